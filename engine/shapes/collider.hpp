@@ -1,0 +1,28 @@
+// Geometry as the kernels see it.
+#pragma once
+
+#include "math/vector.hpp"
+
+namespace cairn {
+
+enum class ShapeKind : int { Sphere, Capsule, Box, Hull, Cylinder, Mesh };
+
+/// A convex collider's frame is its centre of mass and principal axes. A mesh keeps the frame it was given in.
+template <class Real>
+struct alignas(16) Collider {
+    Vector3<Real> half_extents;  // of a box about the origin that holds it
+    ShapeKind kind;
+    Real outer_radius;  // of a sphere about the origin that holds it
+    Real inner_radius;  // of a sphere about the origin that it holds; 0 for a mesh
+    Real spin_radius;   // the most that its surface advances along its own normal for a radian of turn
+    int detail;         // a hull's record in ColliderView, or a mesh's first triangle
+};
+
+/// One convex piece of a collider: the whole of it, or one triangle of a mesh.
+template <class Real>
+struct Part {
+    Collider<Real> collider;
+    int child;  // counts from the mesh's first triangle; 0 for the rest
+};
+
+}  // namespace cairn

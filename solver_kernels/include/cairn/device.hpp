@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace cairn {
+
+enum class DeviceKind {
+    Auto,  ///< The GPU if there is a usable one, or else the CPU.
+    Cpu,
+    Cuda,
+};
+
+/// Runs CPU work in parallel. Supply one to put Cairn on a game's own threads.
+class Scheduler {
+public:
+    virtual ~Scheduler() = default;
+
+    /// How many tasks can run at once.
+    [[nodiscard]] virtual int thread_count() const = 0;
+
+    /// Calls `task` once for each index in [0, count), in any order and on any threads, and returns when all have
+    /// ended. Tasks never wait for each other and never throw.
+    virtual void run(int count, const std::function<void(int)>& task) = 0;
+};
+
+struct GpuInfo {
+    std::string name;
+    int compute_capability = 0;  ///< 90 for sm_90.
+    int multiprocessors = 0;
+    std::size_t memory_bytes = 0;
+};
+
+struct DeviceReport {
+    int cpu_threads = 0;
+    std::vector<GpuInfo> gpus;  ///< Cairn uses the first. CUDA_VISIBLE_DEVICES picks another.
+    std::string gpu_problem;    ///< Why the GPU can't be used, and what to do. Empty if it can.
+};
+
+/// Looks at this machine. Safe to call where there is no driver.
+[[nodiscard]] DeviceReport find_devices();
+
+}  // namespace cairn

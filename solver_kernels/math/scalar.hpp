@@ -1,0 +1,78 @@
+// Scalar arithmetic that has the same bits on every device. Of libm, only sqrt, fma and fabs do.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <limits>
+
+#include "compute/kernel.hpp"
+
+namespace cairn {
+
+template <class Real>
+inline constexpr Real kPi = Real(3.14159265358979323846);
+template <class Real>
+inline constexpr Real kEpsilon = std::numeric_limits<Real>::epsilon();
+template <class Real>
+inline constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
+/// Larger than any length, speed or force, yet its square is finite.
+template <class Real>
+inline constexpr Real kHuge = Real(1e18);
+/// Smaller than any squared length that matters, yet its reciprocal is finite.
+template <class Real>
+inline constexpr Real kTiny = Real(1e-30);
+
+template <std::floating_point Real>
+CAIRN_KERNEL Real fma(Real a, Real b, Real c) {
+    return std::fma(a, b, c);
+}
+
+template <std::floating_point Real>
+CAIRN_KERNEL Real sqrt(Real x) {
+    return std::sqrt(x);
+}
+
+template <std::floating_point Real>
+CAIRN_KERNEL Real abs(Real x) {
+    return std::fabs(x);
+}
+
+/// A branch that a SIMD lane type can overload.
+template <class T>
+CAIRN_KERNEL T select(bool condition, T if_true, T if_false) {
+    return condition ? if_true : if_false;
+}
+
+// The devices' own minimum and maximum disagree about signed zeros and NaN.
+template <class T>
+CAIRN_KERNEL T lesser(T a, T b) {
+    return select(b < a, b, a);
+}
+
+template <class T>
+CAIRN_KERNEL T greater(T a, T b) {
+    return select(a < b, b, a);
+}
+
+template <class T>
+CAIRN_KERNEL T clamp(T x, T low, T high) {
+    return lesser(greater(x, low), high);
+}
+
+template <class T>
+CAIRN_KERNEL T square(T x) {
+    return x * x;
+}
+
+template <class T>
+CAIRN_KERNEL void exchange(T& a, T& b) {
+    const T old_a = a;
+    a = b;
+    b = old_a;
+}
+
+CAIRN_KERNEL constexpr int divide_up(int count, int size) {
+    return (count + size - 1) / size;
+}
+
+}  // namespace cairn
