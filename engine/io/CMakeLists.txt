@@ -1,0 +1,18 @@
+# cairn::io: scenes as data, and the files that hold scenes and results.
+
+find_package(nlohmann_json 3.9 REQUIRED)
+
+add_library(cairn_io STATIC
+    joint_reader.cpp
+    json_document.cpp
+    json_value.cpp
+    output_file.cpp
+    scene.cpp
+    scene_file.cpp
+    shape_reader.cpp
+    spelling.cpp
+    state_file.cpp)
+add_library(cairn::io ALIAS cairn_io)
+target_include_directories(cairn_io PUBLIC include)
+target_link_libraries(cairn_io PUBLIC cairn::cairn PRIVATE cairn_engine_headers nlohmann_json::nlohmann_json)
+cairn_target(cairn_io)

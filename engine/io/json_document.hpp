@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <istream>
+#include <string>
+
+namespace cairn {
+
+enum class JsonKind : std::uint8_t { Null, Boolean, Number, String, Array, Object };
+
+/// One value. The contents of an array or an object follow it directly.
+struct JsonNode {
+    JsonKind kind = JsonKind::Null;
+    std::uint32_t key = 0;  ///< For a member of an object, an index into JsonDocument::strings.
+    union {
+        double number = 0;
+        bool boolean;
+        std::uint32_t string;  ///< An index into JsonDocument::strings.
+        std::uint32_t end;     ///< Of an array or an object: the first node that is not inside it.
+    };
+};
+
+/// A JSON file at 16 bytes a value, a quarter of what a tree takes. It keeps members in order, repeated keys too.
+struct JsonDocument {
+    std::string file;
+    std::deque<JsonNode> nodes;
+    std::deque<std::string> strings;  ///< Each distinct string, once.
+};
+
+/// Accepts comments and a byte order mark. `file` is the name to use in messages.
+JsonDocument parse_json(std::istream& text, const std::string& file);
+
+}  // namespace cairn

@@ -1,0 +1,167 @@
+#include "io/json_value.hpp"
+
+#include <cairn/error.hpp>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "io/spelling.hpp"
+
+namespace cairn {
+
+void JsonValue::fail(const std::string& cause) const {
+    throw Error(Error::Kind::BadInput, document_->file + ": " + (index_ == 0 ? cause : place() + ": " + cause));
+}
+
+void JsonValue::fail_as_not(std::string_view form) const {
+    fail("expected " + std::string(form) + ", found " + description());
+}
+
+std::string JsonValue::fingerprint() const {
+    std::string bytes;
+    const auto append = [&](auto part) { bytes.append(reinterpret_cast<const char*>(&part), sizeof(part)); };
+    for (std::uint32_t index = index_, end = next().index_; index < end; ++index) {
+        const JsonNode& part = document_->nodes[index];
+        append(part.kind);
+        append(part.key);
+        switch (part.kind) {
+            case JsonKind::Null: break;
+            case JsonKind::Boolean: append(part.boolean); break;
+            case JsonKind::Number: append(part.number); break;
+            case JsonKind::String: append(part.string); break;
+            case JsonKind::Array:
+            case JsonKind::Object: append(part.end - index); break;
+        }
+    }
+    return bytes;
+}
+
+bool JsonValue::boolean() const {
+    expect(JsonKind::Boolean, "true or false");
+    return node().boolean;
+}
+
+double JsonValue::number() const {
+    expect(JsonKind::Number, "a number");
+    return node().number;
+}
+
+int JsonValue::count() const {
+    constexpr int kMost = std::numeric_limits<int>::max();
+    const double value = number();
+    if (value < 0 || value > kMost || value != std::floor(value)) {
+        fail_as_not("a whole number from 0 to " + std::to_string(kMost));
+    }
+    return static_cast<int>(value);
+}
+
+const std::string& JsonValue::string() const {
+    expect(JsonKind::String, "a string");
+    return document_->strings[node().string];
+}
+
+Vec3 JsonValue::vector() const {
+    const std::vector<JsonValue> parts = elements(3, "[x, y, z]");
+    return {parts[0].number(), parts[1].number(), parts[2].number()};
+}
+
+Quat JsonValue::quaternion() const {
+    const std::vector<JsonValue> parts = elements(4, "a quaternion [x, y, z, w]");
+    return {parts[0].number(), parts[1].number(), parts[2].number(), parts[3].number()};
+}
+
+std::vector<JsonValue> JsonValue::elements() const {
+    expect(JsonKind::Array, "an array");
+    return children();
+}
+
+std::vector<JsonValue> JsonValue::elements(std::size_t size, std::string_view form) const {
+    expect(JsonKind::Array, form);
+    std::vector<JsonValue> found = children();
+    if (found.size() != size) fail_as_not(form);
+    return found;
+}
+
+std::vector<JsonValue> JsonValue::members() const {
+    expect(JsonKind::Object, "an object");
+    return children();
+}
+
+void JsonValue::allow_keys(std::initializer_list<std::string_view> keys) const {
+    expect(JsonKind::Object, "an object");
+    for (JsonValue member = first_child(); holds(member); member = member.next()) {
+        const std::string& key = member.key();
+        if (std::ranges::find(keys, key) == keys.end()) fail("unknown key " + in_quotes(key) + suggestion(key, keys));
+        if (at(key).index_ != member.index_) fail("the key " + in_quotes(key) + " is given twice");
+    }
+}
+
+std::optional<JsonValue> JsonValue::find(std::string_view key) const {
+    expect(JsonKind::Object, "an object");
+    for (JsonValue member = first_child(); holds(member); member = member.next()) {
+        if (member.key() == key) return member;
+    }
+    return std::nullopt;
+}
+
+JsonValue JsonValue::at(std::string_view key) const {
+    const std::optional<JsonValue> member = find(key);
+    if (!member) fail("the key " + in_quotes(key) + " is missing");
+    return *member;
+}
+
+JsonValue JsonValue::next() const {
+    const bool has_contents = kind() == JsonKind::Array || kind() == JsonKind::Object;
+    return {*document_, has_contents ? node().end : index_ + 1};
+}
+
+std::vector<JsonValue> JsonValue::children() const {
+    std::vector<JsonValue> found;
+    found.reserve(4);  // Most are vectors and quaternions.
+    for (JsonValue child = first_child(); holds(child); child = child.next()) found.push_back(child);
+    return found;
+}
+
+// Found by walking down from the root, so that reading a sound file never builds a path.
+std::string JsonValue::place() const {
+    std::string path;
+    for (JsonValue parent(*document_); parent.index_ != index_;) {
+        JsonValue child = parent.first_child();
+        std::size_t position = 0;
+        for (; child.next().index_ <= index_; child = child.next()) ++position;
+        if (parent.kind() == JsonKind::Array) {
+            path += '[' + std::to_string(position) + ']';
+        } else {
+            path += (path.empty() ? "" : ".") + child.key();
+        }
+        parent = child;
+    }
+    return path;
+}
+
+std::string JsonValue::description() const {
+    std::array<char, 32> digits{};
+    switch (kind()) {
+        case JsonKind::Null: return "null";
+        case JsonKind::Boolean: return node().boolean ? "true" : "false";
+        case JsonKind::Number:
+            return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), node().number).ptr};
+        case JsonKind::String: return "the string " + in_quotes(document_->strings[node().string]);
+        case JsonKind::Array: return "an array of " + std::to_string(children().size());
+        case JsonKind::Object: break;
+    }
+    return "an object";
+}
+
+std::size_t JsonValue::index_among(std::string_view what, std::span<const std::string_view> names) const {
+    const std::string& name = string();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) fail("unknown " + std::string(what) + ' ' + in_quotes(name) + suggestion(name, names));
+    return found - names.begin();
+}
+
+void JsonValue::expect(JsonKind wanted, std::string_view form) const {
+    if (kind() != wanted) fail_as_not(form);
+}
+
+}  // namespace cairn

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cairn/vec3.hpp>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "io/json_document.hpp"
+
+namespace cairn {
+
+/// A value in a document, which must outlive it. Reading it as what it is not throws an error that names its place.
+class JsonValue {
+public:
+    /// The root.
+    explicit JsonValue(const JsonDocument& document) : document_(&document) {}
+
+    /// Throws "file: bodies[12].shape: cause".
+    [[noreturn]] void fail(const std::string& cause) const;
+    /// Fails with "expected `form`, found ...".
+    [[noreturn]] void fail_as_not(std::string_view form) const;
+
+    [[nodiscard]] JsonKind kind() const { return node().kind; }
+    /// Of a member of an object.
+    [[nodiscard]] const std::string& key() const { return document_->strings[node().key]; }
+    /// Bytes that are equal for two values of one document only if the values are.
+    [[nodiscard]] std::string fingerprint() const;
+
+    [[nodiscard]] bool boolean() const;
+    [[nodiscard]] double number() const;
+    /// A whole number from 0 to INT_MAX.
+    [[nodiscard]] int count() const;
+    [[nodiscard]] const std::string& string() const;
+    [[nodiscard]] Vec3 vector() const;
+    [[nodiscard]] Quat quaternion() const;
+
+    [[nodiscard]] std::vector<JsonValue> elements() const;
+    /// `form` shows what is wanted, such as "[lower, upper]".
+    [[nodiscard]] std::vector<JsonValue> elements(std::size_t size, std::string_view form) const;
+
+    [[nodiscard]] std::vector<JsonValue> members() const;
+    /// Refuses an object that has any other key, or one of these twice.
+    void allow_keys(std::initializer_list<std::string_view> keys) const;
+    [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
+    /// A member that is required.
+    [[nodiscard]] JsonValue at(std::string_view key) const;
+
+    /// Looks this string up in a table. `what` says what its names are, such as "shape type".
+    template <class T, std::size_t Size>
+    [[nodiscard]] T choice(std::string_view what, const std::array<std::pair<std::string_view, T>, Size>& table) const {
+        std::array<std::string_view, Size> names;
+        std::ranges::transform(table, names.begin(), [](const auto& row) { return row.first; });
+        return table[index_among(what, names)].second;
+    }
+
+private:
+    JsonValue(const JsonDocument& document, std::uint32_t index) : document_(&document), index_(index) {}
+
+    [[nodiscard]] const JsonNode& node() const { return document_->nodes[index_]; }
+    [[nodiscard]] JsonValue first_child() const { return {*document_, index_ + 1}; }
+    [[nodiscard]] JsonValue next() const;
+    [[nodiscard]] bool holds(JsonValue other) const { return other.index_ < node().end; }
+    [[nodiscard]] std::vector<JsonValue> children() const;
+    [[nodiscard]] std::string place() const;
+    [[nodiscard]] std::string description() const;
+    [[nodiscard]] std::size_t index_among(std::string_view what, std::span<const std::string_view> names) const;
+    void expect(JsonKind wanted, std::string_view form) const;
+
+    const JsonDocument* document_;
+    std::uint32_t index_ = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,16 @@
+// The parts of a message about a name that is not known.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cairn {
+
+/// In double quotes, and cut short if it is very long.
+std::string in_quotes(std::string_view name);
+
+/// `; did you mean "cube"?` if a known name is close to `name`. Otherwise lists them if they are few, or is empty.
+std::string suggestion(std::string_view name, std::span<const std::string_view> known);
+
+}  // namespace cairn
