@@ -1,0 +1,4 @@
+add_subdirectory(scenes)
+if(CAIRN_BUILD_TESTS)
+    add_subdirectory(examples)
+endif()
