@@ -1,0 +1,24 @@
+# The `cairn` program, and `cairn-view`, to which it hands `cairn view`.
+
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+add_library(cairn_commands STATIC
+    command_line.cpp
+    listings.cpp
+    progress_bar.cpp
+    run.cpp
+    run_report.cpp
+    step_times.cpp
+    wording.cpp)
+target_include_directories(cairn_commands PUBLIC .)
+target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+cairn_target(cairn_commands)
+# These run once a process, and optimising their libraries' templates would double the time to compile them.
+set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
+
+add_executable(cairn_program main.cpp)
+set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(cairn_program PRIVATE cairn_commands)
+cairn_target(cairn_program)

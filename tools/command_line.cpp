@@ -1,0 +1,147 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cairn/error.hpp>
+#include <charconv>
+#include <filesystem>
+#include <iostream>
+#include <limits>
+#include <new>
+#include <vector>
+
+#include "scenes/library.hpp"
+
+namespace cairn::tool {
+namespace {
+
+constexpr int kDone = 0;
+constexpr int kBadInput = 2;
+constexpr int kDeviceFailed = 3;
+
+/// Takes plain decimal digits only. CLI11's own conversion would read "010" as octal.
+template <class Target>
+CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, int least, int most,
+                       const std::string& help) {
+    const auto store = [=, &target](const std::string& text) {
+        int count = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+        if (error != std::errc() || end != text.data() + text.size() || count < least || count > most) {
+            throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) + " to " +
+                                                 std::to_string(most) + ", found \"" + text + '"');
+        }
+        target = count;
+    };
+    return command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<Enum>& choices,
+                const std::string& help) {
+    std::string names;
+    for (const Enum choice : choices) names += (names.empty() ? "" : "|") + name_of(choice);
+    const auto store = [=, &target](const std::string& text) {
+        const auto found = std::ranges::find(choices, text, [](Enum choice) { return name_of(choice); });
+        if (found == choices.end()) throw CLI::ValidationError(flag, "expected " + names + ", found \"" + text + '"');
+        target = *found;
+    };
+    command.add_option_function<std::string>(flag, store, help)->type_name(names);
+}
+
+void add_file(CLI::App& command, const std::string& flag, std::optional<std::string>& target, const std::string& help) {
+    const auto store = [&target](const std::string& path) { target = path; };
+    command.add_option_function<std::string>(flag, store, help)->type_name("FILE");
+}
+
+/// The flags of every command that steps a scene. Returns the scene's argument.
+CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std::string& steps_help) {
+    WorldDef& world = options.world;
+    add_count(command, "--bodies", options.size, 1, scenes::kLargestSize,
+              "The size of a built-in scene; for anvil and wrecking_ball, a mass ratio");
+    add_count(command, "--steps", options.steps, 0, std::numeric_limits<int>::max(), steps_help);
+    add_count(command, "--substeps", world.settings.substeps, 0, 1024,
+              "Substeps for every body (default 0: each island picks its own)");
+    add_choice(command, "--device", world.device, {DeviceKind::Auto, DeviceKind::Cpu, DeviceKind::Cuda},
+               "Where to step (default auto: the GPU if one is usable)");
+    add_choice(command, "--precision", world.precision, {Precision::Float, Precision::Double},
+               "The solver's arithmetic (default float)");
+    add_count(command, "--threads", world.threads, 0, 1024, "CPU threads (default 0: one for each core)");
+    return command.add_option("SCENE", options.scene, "A scene file, or a name from `cairn scenes`")->type_name("");
+}
+
+void describe_commands(CLI::App& app, Options& options) {
+    const auto add_command = [&](Command command, const std::string& name, const std::string& help) -> CLI::App& {
+        return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+    };
+    app.set_version_flag("--version", "cairn " CAIRN_VERSION);
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(32);
+    app.option_defaults()->take_last();
+
+    CLI::App& run = add_command(Command::Run, "run", "Step a scene with no window, and report its times and its hash");
+    add_simulation_flags(run, options, "How many steps to take (default: the scene's own count)")->required();
+    add_file(run, "--state", options.state_file, "Write every body's final state as CSV");
+    run.add_flag("--profile", options.world.settings.profile, "Report the time of each stage of a step");
+    run.add_flag("--json", options.json, "Print the report as one line of JSON");
+
+    CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
+    add_simulation_flags(view, options, "Take this many steps first, then pause");
+    add_file(view, "--screenshot", options.screenshot_file, "Save the window as a PNG and exit");
+
+    add_command(Command::Scenes, "scenes", "List the built-in scenes");
+    add_command(Command::Devices, "devices", "Show the devices that Cairn can step on");
+}
+
+int fail(int status, const std::string& message) {
+    std::cerr << "cairn: " << message << '\n';
+    return status;
+}
+
+}  // namespace
+
+int run_program(int argc, char** argv, const std::function<void(const Options&)>& perform) {
+    Options options;
+    CLI::App app("Cairn: rigid-body physics on the GPU, with the same bits on the CPU", "cairn");
+    describe_commands(app, options);
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty()) return fail(kBadInput, "a command is needed\n\n" + app.help());
+        perform(options);
+        return std::cout.flush() ? kDone : fail(kBadInput, "standard output cannot be written");
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::Error& error) {
+        const std::vector<CLI::App*> commands = app.get_subcommands();
+        const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
+        return fail(kBadInput, std::string(error.what()) + "; see `cairn " + command + "--help`");
+    } catch (const Error& error) {
+        return fail(error.kind() == Error::Kind::BadInput ? kBadInput : kDeviceFailed, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(kDeviceFailed, "out of memory; try a smaller scene");
+    } catch (const std::exception& error) {
+        return fail(kDeviceFailed, error.what());
+    }
+}
+
+std::optional<OutputFile> prepare_output(const Options& options, const std::optional<std::string>& path) {
+    if (!path) return std::nullopt;
+    std::error_code ignored;
+    if (!scenes::find(options.scene) && std::filesystem::equivalent(*path, options.scene, ignored)) {
+        throw Error(Error::Kind::BadInput, *path + ": this is the scene's own file; give the output another name");
+    }
+    return OutputFile(*path);
+}
+
+std::string name_of(DeviceKind device) {
+    switch (device) {
+        case DeviceKind::Cpu: return "cpu";
+        case DeviceKind::Cuda: return "cuda";
+        case DeviceKind::Auto: break;
+    }
+    return "auto";
+}
+
+std::string name_of(Precision precision) {
+    return precision == Precision::Double ? "double" : "float";
+}
+
+}  // namespace cairn::tool

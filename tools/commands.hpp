@@ -1,0 +1,12 @@
+// The commands that need no window. Each prints to standard output and throws cairn::Error.
+#pragma once
+
+#include "command_line.hpp"
+
+namespace cairn::tool {
+
+void run_scene(const Options& options);
+void list_scenes();
+void list_devices();
+
+}  // namespace cairn::tool

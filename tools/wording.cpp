@@ -1,0 +1,24 @@
+#include "wording.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+namespace cairn::tool {
+
+std::string counted(int count, const std::string& singular, const std::string& plural) {
+    if (count == 1) return "1 " + singular;
+    return std::to_string(count) + ' ' + (plural.empty() ? singular + 's' : plural);
+}
+
+std::string with_decimals(double value, int decimals) {
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(decimals) << value;
+    return text.str();
+}
+
+std::string memory_size(std::size_t bytes) {
+    const double mebibytes = static_cast<double>(bytes) / (1 << 20);
+    return mebibytes < 1024 ? with_decimals(mebibytes, 1) + " MiB" : with_decimals(mebibytes / 1024, 1) + " GiB";
+}
+
+}  // namespace cairn::tool

@@ -1,0 +1,17 @@
+// Numbers as people read them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace cairn::tool {
+
+/// "1 body", "20 bodies". The plural defaults to the singular with an s.
+std::string counted(int count, const std::string& singular, const std::string& plural = "");
+
+std::string with_decimals(double value, int decimals);
+
+/// "12.5 MiB".
+std::string memory_size(std::size_t bytes);
+
+}  // namespace cairn::tool
