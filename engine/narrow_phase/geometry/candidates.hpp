@@ -1,0 +1,86 @@
+// Gathers points of contact, and chooses the four that support the most.
+#pragma once
+
+#include "narrow_phase/contact_patch.hpp"
+
+namespace cairn::geometry {
+
+inline constexpr int kMaxCandidates = 12;
+
+template <class Real>
+using CandidateArray = std::array<Vector4<Real>, kMaxCandidates>;
+
+/// Moves to the front the deepest point, the furthest from it, and the two that add the most area, leaving out any that
+/// add less than `spacing`. Returns how many that is.
+template <class Real>
+CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Real> normal, Real spacing) {
+    // At rest the points are equally deep, and often equally far apart. These keep rounding from making the choice.
+    constexpr Vector3<Real> kSlope{Real(0.00047), Real(0.00061), Real(0.00083)};
+    constexpr Real kClearlyMore = Real(1.02);
+
+    int best = 0;
+    Real least = kHuge<Real>;
+    for (int i = 0; i < count; ++i) {
+        const Real gap = points[i].w + dot(points[i].xyz(), kSlope);
+        best = select(gap < least, i, best);
+        least = lesser(least, gap);
+    }
+    exchange(points[0], points[best]);
+    const Vector3<Real> first = points[0].xyz();
+
+    std::array<Vector3<Real>, 3> outward{};  // from the sides of the figure so far, each as long as its side
+    Real third_side_offset = 0;
+    Real threshold = square(spacing);
+    for (int kept = 1; kept < kMaxPoints; ++kept) {
+        best = 0;
+        Real most = threshold;
+        for (int i = kept; i < count; ++i) {
+            const Vector3<Real> p = points[i].xyz() - first;
+            const Real area =
+                greater(greater(dot(outward[0], p), dot(outward[1], p)), dot(outward[2], p) - third_side_offset);
+            const Real gain = kept == 1 ? length_squared(cross(p, normal)) : area;
+            best = select(gain > most, i, best);
+            most = select(gain > most, gain * kClearlyMore, most);
+        }
+        if (best == 0) return kept;
+        exchange(points[kept], points[best]);
+
+        const Vector3<Real> added = points[kept].xyz() - first;
+        const Vector3<Real> side = cross(added, normal);
+        if (kept == 1) {
+            outward = {side, -side, {}};
+            threshold = spacing * length(side);
+        } else {
+            const bool on_right = dot(outward[0], added) > 0;
+            outward[0] = on_right ? outward[1] : outward[0];
+            outward[1] = on_right ? side : -side;
+            outward[2] = -(outward[0] + outward[1]);
+            third_side_offset = dot(outward[2], added);
+        }
+    }
+    return kMaxPoints;
+}
+
+/// The array is apart from the rest, which can then stay in registers.
+template <class Real>
+struct Candidates {
+    CandidateArray<Real>& points;  // on a's core, with their gaps
+    Vector3<Real> normal;
+    Real margin;
+    Real spacing;
+    int count = 0;
+    Real least_gap = kHuge<Real>;
+
+    CAIRN_KERNEL void offer(const Vector3<Real>& point, Real gap) {
+        if (!(gap <= margin)) return;
+        if (count == kMaxCandidates) reduce();
+        points[count++] = pack(point, gap);
+        least_gap = lesser(least_gap, gap);
+    }
+
+    CAIRN_KERNEL void reduce() {
+        if (count > 1) count = keep_best(points, count, normal, spacing);
+    }
+};
+
+}  // namespace cairn::geometry

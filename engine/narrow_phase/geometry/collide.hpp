@@ -1,0 +1,73 @@
+// The contact geometry of two convex parts. Part a is never a triangle. docs/collision-geometry.md has the methods.
+#pragma once
+
+#include "narrow_phase/geometry/axis_search.hpp"
+#include "narrow_phase/geometry/box_pairs.hpp"
+#include "narrow_phase/geometry/pair_kind.hpp"
+#include "narrow_phase/geometry/patch.hpp"
+#include "narrow_phase/geometry/triangle_pairs.hpp"
+
+namespace cairn {
+
+/// A point of the part that is furthest along a direction, in the part's own frame.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> support_point(const ColliderView<Real>& table, const Part<Real>& part,
+                                         const Vector3<Real>& unit_direction) {
+    const geometry::Core<Real> core = geometry::core_of(table, part);
+    return add_scaled(geometry::support(table, core, unit_direction), unit_direction, core.radius);
+}
+
+/// The separation along one axis, given in b's axes and from b towards a.
+template <class Real>
+CAIRN_KERNEL Real gap_along(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
+                            const Transform<Real>& a_in_b, const Vector3<Real>& unit_axis) {
+    const geometry::Core<Real> a_core = geometry::core_of(table, a);
+    const geometry::Core<Real> b_core = geometry::core_of(table, b);
+    const Vector3<Real> towards_b = unrotate(a_in_b.rotation, -unit_axis);
+    const Real to_centre = dot(unit_axis, a_in_b.position - geometry::support(table, b_core, unit_axis));
+    return to_centre - dot(towards_b, geometry::support(table, a_core, towards_b)) - (a_core.radius + b_core.radius);
+}
+
+/// Up to four points whose gaps are at most `margin`. `hint` is the pair's last normal, or zero. It makes the search
+/// shorter, settles ties, and is the direction in which coincident shapes part.
+template <class Real>
+CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
+                                        const Transform<Real>& a_in_b, Real margin, const Vector3<Real>& hint) {
+    using namespace geometry;
+    const PairKind kind = pair_kind(a.collider.kind, b.collider.kind);
+    const bool on_mesh = b.collider.kind == ShapeKind::Mesh;
+    ConvexPair<Real> pair = place(table, a, b, a_in_b);
+    Separation<Real> separation{};
+    Real far = margin;
+
+    if (on_mesh) {
+        separation = separate_by_triangle_face(pair, margin);
+    } else if (kind == PairKind::Round || kind == PairKind::CapsuleBox) {
+        separation = separate_round(pair, hint);
+    } else if (b.collider.kind == ShapeKind::Box) {
+        separation = separate_by_box_face(pair, hint, margin);
+        if (separation.found == Found::Guess && crop_box(pair, a.collider.outer_radius)) far = kHuge<Real>;
+        if (separation.found == Found::Guess && kind == PairKind::BoxBox) separation = separate_boxes(pair, hint, far);
+    } else {
+        separation.normal = unit_or(a_in_b.position, hint_or_up(hint));
+    }
+
+    const Separation<Real> first_try = separation;
+    if (separation.found == Found::Guess) {
+        const bool use_hint = length_squared(hint) > 0 && kind != PairKind::BoxBox;
+        separation = kind == PairKind::Round ? separate_sphere_from_edges(pair)
+                                             : search_axis(pair, use_hint ? hint : separation.normal, far);
+    }
+    if (!(separation.gap <= margin)) return empty_patch(separation);
+
+    const bool at_mesh_edge = on_mesh && first_try.found == Found::Guess;
+    ContactPatch<Real> patch = make_patch(
+        pair, at_mesh_edge ? without_bump(table.triangles[pair.b.triangle], separation) : separation, margin);
+    if (at_mesh_edge && patch.count == 0) {
+        // The contact is a neighbour's. A sweep must see no edge here either, unless the face's plane cuts well into a.
+        return empty_patch(first_try.gap > -pair.thickness / 4 ? first_try : separation);
+    }
+    return patch;
+}
+
+}  // namespace cairn

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "narrow_phase/geometry/core.hpp"
+
+namespace cairn::geometry {
+
+/// Two parts in the frame where all the work is done: b's axes, with the origin at a's centre.
+template <class Real>
+struct ConvexPair {
+    ColliderView<Real> table;
+    Core<Real> a, b;
+    Matrix3<Real> a_axes;
+    Vector3<Real> b_centre;
+    Real thickness;  // the lesser inner radius: what makes an overlap deep or two points close
+    Real tolerance;  // lengths that differ by less are equal
+
+    CAIRN_KERNEL Real radii() const { return a.radius + b.radius; }
+
+    /// The point of a's core that reaches furthest towards b, for a normal from b towards a.
+    CAIRN_KERNEL Vector3<Real> lowest_of_a(const Vector3<Real>& normal) const {
+        return a_axes * support(table, a, transposed_times(a_axes, -normal));
+    }
+
+    CAIRN_KERNEL Vector3<Real> highest_of_b(const Vector3<Real>& normal) const {
+        return b_centre + support(table, b, normal);
+    }
+};
+
+template <class Real>
+CAIRN_KERNEL ConvexPair<Real> place(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
+                                    const Transform<Real>& a_in_b) {
+    constexpr Real kRelativeTolerance = sizeof(Real) == 4 ? Real(1e-5) : Real(1e-8);
+    const bool on_mesh = b.collider.kind == ShapeKind::Mesh;
+    const Real size = on_mesh ? a.collider.outer_radius : lesser(a.collider.outer_radius, b.collider.outer_radius);
+    return {table,
+            core_of(table, a),
+            core_of(table, b),
+            to_matrix(a_in_b.rotation),
+            -a_in_b.position,
+            on_mesh ? a.collider.inner_radius : lesser(a.collider.inner_radius, b.collider.inner_radius),
+            kRelativeTolerance * size};
+}
+
+/// What is known of the axis along which two parts are furthest apart, or overlap least.
+enum class Found : int {
+    Guess,         // the normal is only somewhere to start
+    Axis,          // the normal and the gap hold
+    AxisAndPoint,  // and so does the point
+};
+
+template <class Real>
+struct Separation {
+    Vector3<Real> normal;  // unit, from b towards a
+    Real gap;              // between the surfaces, along the normal
+    Vector3<Real> point;   // of a's core, where the gap is least
+    Found found;
+};
+
+/// The way to part two shapes when their geometry suggests none.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> hint_or_up(const Vector3<Real>& hint) {
+    return length_squared(hint) > 0 ? hint : unit_axis<Real>(1);
+}
+
+}  // namespace cairn::geometry

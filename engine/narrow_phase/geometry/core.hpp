@@ -1,0 +1,96 @@
+// Convex parts, described by how far they reach in each direction.
+#pragma once
+
+#include "math/rotation.hpp"
+#include "shapes/collider_view.hpp"
+
+namespace cairn::geometry {
+
+/// A part is all the points within `radius` of its core. A sphere's core is a point and a capsule's a segment, both
+/// held as boxes with no width. The other parts are their own cores.
+template <class Real>
+struct Core {
+    ShapeKind kind;
+    Real radius;
+    Vector3<Real> half_extents;
+    HullRecord hull;
+    int triangle;
+};
+
+template <class Real>
+CAIRN_KERNEL Core<Real> core_of(const ColliderView<Real>& table, const Part<Real>& part) {
+    const Collider<Real>& collider = part.collider;
+    const bool round = collider.kind == ShapeKind::Sphere || collider.kind == ShapeKind::Capsule;
+    const Real radius = round ? collider.half_extents.x : Real(0);
+    HullRecord hull{};
+    if (collider.kind == ShapeKind::Hull) hull = table.hulls[collider.detail];
+    return {collider.kind, radius, collider.half_extents - splat(radius), hull, collider.detail + part.child};
+}
+
+/// Each size, with the sign of that component of `direction`.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> signed_like(const Vector3<Real>& sizes, const Vector3<Real>& direction) {
+    return {direction.x < 0 ? -sizes.x : sizes.x, direction.y < 0 ? -sizes.y : sizes.y,
+            direction.z < 0 ? -sizes.z : sizes.z};
+}
+
+template <class Real>
+CAIRN_KERNEL Vector3<Real> unit_or(const Vector3<Real>& v, const Vector3<Real>& otherwise) {
+    return length_squared(v) > kTiny<Real> ? normalised(v) : otherwise;
+}
+
+/// The part of `v` at right angles to a unit `axis`.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> across(const Vector3<Real>& v, const Vector3<Real>& axis) {
+    return add_scaled(v, axis, -dot(v, axis));
+}
+
+/// The unit direction from the y axis towards `v`.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> radial(const Vector3<Real>& v) {
+    return unit_or(Vector3<Real>{v.x, 0, v.z}, unit_axis<Real>(0));
+}
+
+template <class Real>
+CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const HullRecord& hull,
+                                        const Vector3<Real>& direction) {
+    const Vector4<Real>* vertices = table.vertices + hull.first_vertex;
+    Real highest = -kHuge<Real>;
+    int best = 0;
+    for (int batch = 0; batch < hull.vertex_count; batch += kVertexBatch) {
+        CAIRN_UNROLL
+        for (int i = 0; i < kVertexBatch; ++i) {
+            const Vector4<Real> vertex = vertices[batch + i];
+            const Real height = dot(vertex.xyz(), direction);
+            best = select(highest < height, batch + i, best);
+            highest = greater(highest, height);
+        }
+    }
+    const Vector4<Real> vertex = vertices[best];
+    return vertex.xyz();
+}
+
+/// Which corner is furthest along `direction`.
+template <class Real>
+CAIRN_KERNEL int top_corner(const MeshTriangle<Real>& triangle, const Vector3<Real>& direction) {
+    const Real second = dot(triangle.corners[1].xyz() - triangle.corners[0].xyz(), direction);
+    const Real third = dot(triangle.corners[2].xyz() - triangle.corners[0].xyz(), direction);
+    return third > greater(second, Real(0)) ? 2 : int(second > 0);
+}
+
+/// A point of the core that is furthest along `direction`, in its own frame.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> support(const ColliderView<Real>& table, const Core<Real>& core,
+                                   const Vector3<Real>& direction) {
+    if (core.kind == ShapeKind::Hull) return hull_support(table, core.hull, direction);
+    if (core.kind == ShapeKind::Mesh) {
+        const MeshTriangle<Real>& triangle = table.triangles[core.triangle];
+        return triangle.corners[top_corner(triangle, direction)].xyz();
+    }
+    const Vector3<Real> corner = signed_like(core.half_extents, direction);
+    if (core.kind != ShapeKind::Cylinder) return corner;
+    const Vector3<Real> rim = radial(direction) * core.half_extents.x;
+    return {rim.x, corner.y, rim.z};
+}
+
+}  // namespace cairn::geometry

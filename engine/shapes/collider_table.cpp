@@ -1,0 +1,92 @@
+#include "shapes/collider_table.hpp"
+
+#include "math/functions.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+Vector4<Real> rounded(const Vector4<double>& v) {
+    return pack(vector_cast<Real>(v), Real(v.w));
+}
+
+template <class Real>
+std::array<Vector4<Real>, 3> rounded(const std::array<Vector4<double>, 3>& v) {
+    return {rounded<Real>(v[0]), rounded<Real>(v[1]), rounded<Real>(v[2])};
+}
+
+std::vector<Vector3<double>> unit_outlines() {
+    std::vector<Vector3<double>> corners;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const double side : {1.0, -1.0}) {
+            const Vector3<double> centre = unit_axis<double>(axis) * side;
+            const Vector3<double> u = unit_axis<double>((axis + 1) % 3) * side;
+            const Vector3<double> v = unit_axis<double>((axis + 2) % 3);
+            corners.insert(corners.end(), {centre + u + v, centre - u + v, centre - u - v, centre + u - v});
+        }
+    }
+    corners.insert(corners.end(), {{0, -1, 0}, {0, 1, 0}});
+    for (int i = 0; i < kRimCornerCount; ++i) {
+        const SineCosine<double> turn = sine_cosine(2 * kPi<double> * i / kRimCornerCount);
+        corners.push_back({turn.sine, 1, turn.cosine});
+    }
+    return corners;
+}
+
+}  // namespace
+
+template <class Real>
+ColliderTable<Real>::ColliderTable() {
+    for (const Vector3<double>& corner : unit_outlines()) arrays_.corners.push_back(rounded<Real>(pack(corner)));
+}
+
+template <class Real>
+Collider<Real> ColliderTable<Real>::add(const CookedGeometry& geometry) {
+    const Collider<double>& collider = geometry.collider;
+    int detail = 0;
+    if (collider.kind == ShapeKind::Hull) detail = add_hull(geometry.hull);
+    if (collider.kind == ShapeKind::Mesh) detail = add_mesh(geometry.triangles);
+    return {.half_extents = vector_cast<Real>(collider.half_extents),
+            .kind = collider.kind,
+            .outer_radius = Real(collider.outer_radius),
+            .inner_radius = Real(collider.inner_radius),
+            .spin_radius = Real(collider.spin_radius),
+            .detail = detail};
+}
+
+template <class Real>
+ColliderView<Real> ColliderTable<Real>::view() const {
+    ColliderView<Real> pointers{};
+    for_each_array([](auto& pointer, const auto& array) { pointer = array.data(); }, pointers, arrays_);
+    return pointers;
+}
+
+template <class Real>
+int ColliderTable<Real>::add_hull(const Polyhedron& hull) {
+    const int count = int(hull.vertices.size());
+    const int padded_count = divide_up(count, kVertexBatch) * kVertexBatch;
+    arrays_.hulls.push_back(
+        {int(arrays_.vertices.size()), padded_count, int(arrays_.planes.size()), int(hull.faces.size())});
+    for (int i = 0; i < padded_count; ++i) arrays_.vertices.push_back(rounded<Real>(pack(hull.vertices[i % count])));
+    for (const Polyhedron::Face& face : hull.faces) {
+        arrays_.planes.push_back(rounded<Real>(pack(face.normal, face.offset)));
+        arrays_.outlines.push_back({int(arrays_.corners.size()), int(face.corners.size())});
+        for (const int corner : face.corners) arrays_.corners.push_back(rounded<Real>(pack(hull.vertices[corner])));
+    }
+    return int(arrays_.hulls.size()) - 1;
+}
+
+template <class Real>
+int ColliderTable<Real>::add_mesh(const std::vector<MeshTriangle<double>>& triangles) {
+    const int first = int(arrays_.triangles.size());
+    for (const MeshTriangle<double>& triangle : triangles) {
+        arrays_.triangles.push_back(
+            {rounded<Real>(triangle.corners), rounded<Real>(triangle.normal), rounded<Real>(triangle.onward)});
+    }
+    return first;
+}
+
+template class ColliderTable<float>;
+template class ColliderTable<double>;
+
+}  // namespace cairn

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "shapes/collider_view.hpp"
+#include "shapes/cooked_geometry.hpp"
+
+namespace cairn {
+
+template <class T>
+using HostArray = std::vector<T>;
+
+/// The host's copy of the arrays that kernels read. They only ever grow at the end, and a new table is not empty.
+template <class Real>
+class ColliderTable {
+public:
+    ColliderTable();
+
+    Collider<Real> add(const CookedGeometry& geometry);
+
+    [[nodiscard]] const ColliderArrays<Real, HostArray>& arrays() const { return arrays_; }
+
+    /// Host pointers, valid until the next `add`.
+    [[nodiscard]] ColliderView<Real> view() const;
+
+private:
+    int add_hull(const Polyhedron& hull);
+    int add_mesh(const std::vector<MeshTriangle<double>>& triangles);
+
+    ColliderArrays<Real, HostArray> arrays_;
+};
+
+extern template class ColliderTable<float>;
+extern template class ColliderTable<double>;
+
+}  // namespace cairn

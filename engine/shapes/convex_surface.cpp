@@ -1,0 +1,104 @@
+#include "shapes/convex_surface.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "shapes/cooking.hpp"
+
+extern "C" {
+#include <libqhull_r/qhull_ra.h>
+}
+
+namespace cairn {
+namespace {
+
+struct FreeQhull {
+    void operator()(qhT* qh) const {
+        int blocks_left = 0;
+        int bytes_left = 0;
+        qh_freeqhull(qh, !qh_ALL);
+        qh_memfreeshort(qh, &blocks_left, &bytes_left);
+        delete qh;
+    }
+};
+
+/// Anticlockwise, from the lowest index.
+std::vector<int> corners_of(qhT* qh, facetT* facet) {
+    setT* vertices = qh_facet3vertex(qh, facet);
+    std::vector<int> corners(qh_setsize(qh, vertices));
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        corners[i] = qh_pointid(qh, SETelemt_(vertices, i, vertexT)->point);
+    }
+    qh_settempfree(qh, &vertices);
+    if (!qh_ORIENTclock) std::reverse(corners.begin(), corners.end());
+    std::rotate(corners.begin(), std::min_element(corners.begin(), corners.end()), corners.end());
+    return corners;
+}
+
+void sort_without_repeats(std::vector<int>& indices) {
+    std::sort(indices.begin(), indices.end());
+    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+}
+
+Surface convex_surface_of(const std::vector<Vector3<double>>& points, const std::vector<int>& chosen) {
+    std::vector<Vector3<double>> subset;
+    subset.reserve(chosen.size());
+    for (const int index : chosen) subset.push_back(points[index]);
+    Surface surface = convex_surface(subset);
+    for (auto& triangle : surface) {
+        for (int& index : triangle) index = chosen[index];
+    }
+    return surface;
+}
+
+}  // namespace
+
+Surface convex_surface(const std::vector<Vector3<double>>& points) {
+    std::vector<coordT> coordinates;
+    coordinates.reserve(3 * points.size());
+    for (const Vector3<double>& point : points) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
+
+    const std::unique_ptr<qhT, FreeQhull> qh(new qhT);
+    qh_zero(qh.get(), stderr);
+    std::string options = "qhull Pp Q12";  // no warnings about precision, and no failure for a wide merged facet
+    const int status =
+        qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, stderr);
+    if (status != 0) cooking::reject("points", "Qhull found no hull (its error " + std::to_string(status) + ")");
+
+    Surface surface;
+    for (facetT* facet = qh->facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {
+        const std::vector<int> corners = corners_of(qh.get(), facet);
+        for (std::size_t i = 2; i < corners.size(); ++i) surface.push_back({corners[0], corners[i - 1], corners[i]});
+    }
+    std::sort(surface.begin(), surface.end());
+    return surface;
+}
+
+Surface simplified(const std::vector<Vector3<double>>& points, const Surface& surface, std::vector<int> seeds,
+                   double tolerance) {
+    const std::vector<int> candidates = vertices_of(surface);
+    std::vector<int> chosen = std::move(seeds);
+    sort_without_repeats(chosen);
+    for (;;) {
+        const Surface coarse = convex_surface_of(points, chosen);
+        const std::size_t count_before = chosen.size();
+        for (const auto& triangle : coarse) {
+            const Vector3<double> area = area_vector(points, triangle);
+            const auto height = [&](int index) { return dot(area, points[index] - points[triangle[0]]); };
+            const int furthest = std::ranges::max(candidates, {}, height);
+            if (height(furthest) > tolerance * length(area)) chosen.push_back(furthest);
+        }
+        sort_without_repeats(chosen);
+        if (chosen.size() == count_before) return coarse;
+    }
+}
+
+std::vector<int> vertices_of(const Surface& surface) {
+    std::vector<int> indices;
+    for (const auto& triangle : surface) indices.insert(indices.end(), triangle.begin(), triangle.end());
+    sort_without_repeats(indices);
+    return indices;
+}
+
+}  // namespace cairn

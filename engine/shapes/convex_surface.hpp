@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "math/vector.hpp"
+
+namespace cairn {
+
+/// Triangles as indices into a cloud of points, anticlockwise seen from outside.
+using Surface = std::vector<std::array<int, 3>>;
+
+/// The convex hull of a cloud that is not flat, in an order that depends only on the indices.
+[[nodiscard]] Surface convex_surface(const std::vector<Vector3<double>>& points);
+
+/// The hull of a few of `surface`'s vertices, with none of the others further than `tolerance` outside a face's plane.
+/// `seeds` are always among them, and must not lie in one plane.
+[[nodiscard]] Surface simplified(const std::vector<Vector3<double>>& points, const Surface& surface,
+                                 std::vector<int> seeds, double tolerance);
+
+/// The indices that a surface uses, in order.
+[[nodiscard]] std::vector<int> vertices_of(const Surface& surface);
+
+/// Along a triangle's normal, and twice as long as its area.
+[[nodiscard]] inline Vector3<double> area_vector(const std::vector<Vector3<double>>& points,
+                                                 const std::array<int, 3>& triangle) {
+    return cross(points[triangle[1]] - points[triangle[0]], points[triangle[2]] - points[triangle[0]]);
+}
+
+}  // namespace cairn

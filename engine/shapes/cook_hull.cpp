@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <numeric>
+
+#include "shapes/cooking.hpp"
+#include "shapes/mass_properties.hpp"
+
+namespace cairn::cooking {
+namespace {
+
+using Vector = Vector3<double>;
+using Points = std::vector<Vector>;
+
+constexpr double kFlatness = 2e-5;        // a cloud thinner than this, against its length, has no thickness
+constexpr double kFlatThickness = 2e-3;   // what such a cloud is given, against its width
+constexpr double kCoplanarity = 3e-5;     // how far from a face's plane its corners may be, against the length
+constexpr double kSimplification = 3e-3;  // how far a simplified hull's faces may sink, against the extent that way
+constexpr std::size_t kMostVerticesKeptExactly = 64;
+
+/// A box about a cloud, with its axes along the cloud's length, width and thickness.
+struct Spread {
+    Matrix3<double> axes;
+    Vector extents;
+    std::vector<int> extremes;  // four points that span the cloud
+};
+
+Spread spread_of(const Points& points) {
+    std::vector<int> all(points.size());
+    std::iota(all.begin(), all.end(), 0);
+    const auto furthest = [&](const auto& distance) {
+        return std::ranges::max(all, {}, [&](int i) { return distance(points[i]); });
+    };
+    const int first = furthest([&](const Vector& p) { return length_squared(p - points[0]); });
+    const Vector origin = points[first];
+    const auto extent = [&](const Vector& axis) {
+        const auto [low, high] =
+            std::ranges::minmax(points, {}, [&](const Vector& p) { return dot(p - origin, axis); });
+        return dot(high - low, axis);
+    };
+
+    const int second = furthest([&](const Vector& p) { return length_squared(p - origin); });
+    const double size = length(points[second] - origin);
+    if (size < kSmallestSize) reject("points", "are all in one place, so they have no hull; use a sphere");
+    const Vector x = normalised(points[second] - origin);
+
+    const int third = furthest([&](const Vector& p) { return length_squared(cross(x, p - origin)); });
+    const Vector sideways = cross(x, points[third] - origin);
+    if (length(sideways) < kFlatness * size) reject("points", "lie on one line, so they have no hull; use a capsule");
+    const Vector z = normalised(sideways);
+    const Vector y = cross(z, x);
+
+    const int fourth = furthest([&](const Vector& p) { return abs(dot(z, p - origin)); });
+    return {{x, y, z}, {extent(x), extent(y), extent(z)}, {first, second, third, fourth}};
+}
+
+Points thickened(const Points& points, const Spread& spread) {
+    const double thickness = greater(kFlatThickness * spread.extents.y, 2 * kFlatness * spread.extents.x);
+    Points slab;
+    for (const Vector& point : points) {
+        for (const double side : {-0.5, 0.5}) slab.push_back(add_scaled(point, spread.axes.z, side * thickness));
+    }
+    return slab;
+}
+
+/// Stretched to a unit cube, where a plate or a needle is as easy as any other cloud.
+Points stretched(Points points, const Spread& spread) {
+    const Vector origin = points[spread.extremes[0]];
+    const Vector scale{1 / spread.extents.x, 1 / spread.extents.y, 1 / spread.extents.z};
+    for (Vector& point : points) point = multiply_each(transposed_times(spread.axes, point - origin), scale);
+    return points;
+}
+
+Collider<double> collider_of(const Polyhedron& hull) {
+    Collider<double> collider{{}, ShapeKind::Hull, 0, kHuge<double>, 0, 0};
+    for (const Vector& vertex : hull.vertices) enclose(collider, vertex);
+    for (const Polyhedron::Face& face : hull.faces) {
+        collider.inner_radius = lesser(collider.inner_radius, face.offset);
+        for (const int corner : face.corners) {
+            collider.spin_radius = greater(collider.spin_radius, length(cross(hull.vertices[corner], face.normal)));
+        }
+    }
+    return collider;
+}
+
+}  // namespace
+
+CookedGeometry cook_shape(const Hull& hull) {
+    Points points = distinct_points(checked_points("points", hull.points));
+    Spread spread = spread_of(points);
+    if (spread.extents.z < kFlatness * spread.extents.x) {
+        points = thickened(points, spread);
+        spread = spread_of(points);
+    }
+
+    const Points even = stretched(points, spread);
+    Surface surface = convex_surface(even);
+    const MassProperties mass = mass_properties(points, surface);
+    if (vertices_of(surface).size() > kMostVerticesKeptExactly) {
+        surface = simplified(even, surface, spread.extremes, kSimplification);
+    }
+
+    for (Vector& point : points) point = unrotate(mass.frame.rotation, point - mass.frame.position);
+    // The two sides of a thin plate must stay apart.
+    const double tolerance = lesser(kCoplanarity * spread.extents.x, spread.extents.z / 100);
+    Polyhedron polyhedron = merge_faces(points, surface, tolerance);
+    return {.collider = collider_of(polyhedron),
+            .frame = mass.frame,
+            .volume = mass.volume,
+            .unit_inertia = mass.unit_inertia,
+            .hull = std::move(polyhedron)};
+}
+
+}  // namespace cairn::cooking

@@ -1,0 +1,162 @@
+// Finds which edges and corners of a mesh stand out, and which contact normals each of them can really have.
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "math/functions.hpp"
+#include "shapes/cooking.hpp"
+
+namespace cairn::cooking {
+namespace {
+
+using Vector = Vector3<double>;
+
+constexpr double kThinnest = 1e-10;       // a triangle's height against its length, below which it is a line
+constexpr double kLimitSlack = 0.01;      // radians added to each limit, to cover the error in a normal
+constexpr double kRoundingTurn = 1e-6;    // radians
+constexpr std::size_t kLargestFan = 512;  // a vertex with more triangles is judged by a sample of them
+constexpr double kOpen = kPi<double>;     // the turn at an edge with nothing beyond it
+
+double limit_for(double turn) {
+    if (turn < kFlatTurn<double>) return kInactive<double>;
+    return turn + kLimitSlack < kOpen ? sine_cosine(turn + kLimitSlack).cosine : -2;
+}
+
+/// A triangle's corner, and the edge that leaves it, share the number 3·triangle + corner.
+int next(int corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+int previous(int corner) {
+    return next(next(corner));
+}
+
+class WeldedMesh {
+public:
+    explicit WeldedMesh(const Mesh& mesh) {
+        const std::vector<Vector> given = checked_points("vertices", mesh.vertices);
+        check_count("triangles", mesh.triangles.size());
+        vertices_ = distinct_points(given);
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) add_triangle(given, mesh.triangles[i], i);
+        if (normals_.empty()) reject("triangles", "none of them has any area");
+
+        by_edge_.resize(vertex_at_.size());
+        std::iota(by_edge_.begin(), by_edge_.end(), 0);
+        std::ranges::stable_sort(by_edge_, {}, [&](int corner) { return ends_of(corner); });
+        for (int corner = 0; corner < int(vertex_at_.size()); ++corner) turns_.push_back(turn_at(corner));
+    }
+
+    [[nodiscard]] int triangle_count() const { return int(normals_.size()); }
+
+    [[nodiscard]] MeshTriangle<double> triangle(int index) const {
+        MeshTriangle<double> result{};
+        result.normal = pack(normals_[index]);
+        for (int i = 0; i < 3; ++i) {
+            const int corner = 3 * index + i;
+            result.corners[i] = pack(position(corner), limit_for(turns_[corner]));
+            result.onward[i] = pack(onward_from(corner), corner_limit(corner));
+        }
+        return result;
+    }
+
+private:
+    void add_triangle(const std::vector<Vector>& given, const std::array<std::uint32_t, 3>& indices,
+                      std::size_t number) {
+        std::array<int, 3> welded{};
+        for (int i = 0; i < 3; ++i) {
+            if (indices[i] >= given.size()) {
+                reject("triangles[" + std::to_string(number) + "]", "uses vertex " + std::to_string(indices[i]) +
+                                                                        ", but the last is " +
+                                                                        std::to_string(given.size() - 1));
+            }
+            welded[i] = int(std::ranges::lower_bound(vertices_, given[indices[i]], precedes) - vertices_.begin());
+        }
+        const auto side = [&](int i) { return length_squared(vertices_[welded[i]] - vertices_[welded[next(i)]]); };
+        const Vector area = area_vector(vertices_, welded);
+        if (length(area) <= kThinnest * greatest_of(Vector{side(0), side(1), side(2)})) return;
+        vertex_at_.insert(vertex_at_.end(), welded.begin(), welded.end());
+        normals_.push_back(normalised(area));
+    }
+
+    [[nodiscard]] Vector position(int corner) const { return vertices_[vertex_at_[corner]]; }
+    [[nodiscard]] Vector direction(int from, int to) const { return normalised(position(to) - position(from)); }
+    [[nodiscard]] std::pair<int, int> ends_of(int edge) const { return {vertex_at_[edge], vertex_at_[next(edge)]}; }
+
+    /// The corners of all the triangles that meet at this corner's vertex.
+    [[nodiscard]] std::vector<int> fan_at(int corner) const {
+        const std::span fan =
+            std::ranges::equal_range(by_edge_, vertex_at_[corner], {}, [&](int other) { return vertex_at_[other]; });
+        std::vector<int> sample;
+        for (std::size_t i = 0; i < fan.size(); i += 1 + fan.size() / kLargestFan) sample.push_back(fan[i]);
+        return sample;
+    }
+
+    /// Radians that the surface falls away across an edge: negative in a crease. Of several neighbours, the highest.
+    [[nodiscard]] double turn_at(int edge) const {
+        const Vector normal = normals_[edge / 3];
+        const Vector outward = cross(direction(edge, next(edge)), normal);
+        const auto [from, to] = ends_of(edge);
+        double least = kOpen;
+        for (const int twin :
+             std::ranges::equal_range(by_edge_, std::pair(to, from), {}, [&](int other) { return ends_of(other); })) {
+            const double turn = arctangent(dot(outward, normals_[twin / 3]), dot(normal, normals_[twin / 3]));
+            const bool is_own_back = abs(turn) > kOpen - kRoundingTurn;
+            if (!is_own_back) least = lesser(least, turn);
+        }
+        return least;
+    }
+
+    [[nodiscard]] double sharpest_turn_at(int corner) const {
+        return greater(turns_[corner], turns_[previous(corner)]);
+    }
+
+    [[nodiscard]] double corner_limit(int corner) const {
+        double sharpest = -kOpen;
+        double least_cosine = 1;
+        for (const int other : fan_at(corner)) {
+            sharpest = greater(sharpest, sharpest_turn_at(other));
+            least_cosine = lesser(least_cosine, dot(normals_[corner / 3], normals_[other / 3]));
+        }
+        const bool in_hollow = sharpest < kRoundingTurn;
+        const bool left_to_others = sharpest >= kFlatTurn<double> && sharpest_turn_at(corner) < kFlatTurn<double>;
+        if (in_hollow || left_to_others) return kInactive<double>;
+        // A vertex's normals lie among those of its faces, which bounds them only within a hemisphere.
+        if (sharpest == kOpen || least_cosine < 0) return limit_for(kOpen);
+        return limit_for(arctangent(sqrt(1 - square(least_cosine)), least_cosine));
+    }
+
+    /// Along the edge at this corner's vertex that leads most directly away from its triangle.
+    [[nodiscard]] Vector onward_from(int corner) const {
+        const Vector inward = direction(corner, next(corner)) + direction(corner, previous(corner));
+        Vector onward = direction(corner, next(corner));
+        for (const int other : fan_at(corner)) {
+            for (const Vector& way : {direction(other, next(other)), direction(other, previous(other))}) {
+                if (dot(way, inward) < dot(onward, inward)) onward = way;
+            }
+        }
+        return onward;
+    }
+
+    std::vector<Vector> vertices_;
+    std::vector<Vector> normals_;  // of each triangle
+    std::vector<int> vertex_at_;   // each corner
+    std::vector<double> turns_;    // at each edge
+    std::vector<int> by_edge_;     // corners, in order of the vertices at the ends of their edges
+};
+
+}  // namespace
+
+CookedGeometry cook_shape(const Mesh& mesh) {
+    const WeldedMesh welded(mesh);
+    CookedGeometry cooked;
+    cooked.collider.kind = ShapeKind::Mesh;
+    cooked.triangles.reserve(welded.triangle_count());
+    for (int i = 0; i < welded.triangle_count(); ++i) {
+        cooked.triangles.push_back(welded.triangle(i));
+        for (const Vector4<double>& corner : cooked.triangles.back().corners) enclose(cooked.collider, corner.xyz());
+    }
+    cooked.collider.spin_radius = cooked.collider.outer_radius;
+    return cooked;
+}
+
+}  // namespace cairn::cooking

@@ -1,0 +1,42 @@
+// What the files that cook each kind of shape share.
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "shapes/cooked_geometry.hpp"
+
+namespace cairn::cooking {
+
+// Metres. Collision takes fourth powers of lengths, which must fit in a float.
+inline constexpr double kSmallestSize = 1e-6;
+inline constexpr double kLargestSize = 1e6;
+
+/// Of points, vertices or triangles in one shape.
+inline constexpr std::size_t kLargestCount = 1 << 24;
+
+[[noreturn]] void reject(const std::string& field, const std::string& fault);
+
+void check_count(const std::string& field, std::size_t count);
+
+[[nodiscard]] std::vector<Vector3<double>> checked_points(const std::string& field, const std::vector<Vec3>& points);
+
+/// Sorted, and without repeats.
+[[nodiscard]] std::vector<Vector3<double>> distinct_points(std::vector<Vector3<double>> points);
+
+inline bool precedes(const Vector3<double>& a, const Vector3<double>& b) {
+    return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
+}
+
+/// Grows a collider's box and outer radius to hold a point.
+void enclose(Collider<double>& collider, const Vector3<double>& point);
+
+[[nodiscard]] CookedGeometry cook_shape(const Sphere& sphere);
+[[nodiscard]] CookedGeometry cook_shape(const Box& box);
+[[nodiscard]] CookedGeometry cook_shape(const Cylinder& cylinder);
+[[nodiscard]] CookedGeometry cook_shape(const Capsule& capsule);
+[[nodiscard]] CookedGeometry cook_shape(const Hull& hull);
+[[nodiscard]] CookedGeometry cook_shape(const Mesh& mesh);
+
+}  // namespace cairn::cooking

@@ -1,0 +1,72 @@
+#include "shapes/mass_properties.hpp"
+
+namespace cairn {
+namespace {
+
+using Vector = Vector3<double>;
+
+/// A product of inertia this small, against the spread along its two axes, is noise in the points.
+constexpr double kNegligibleProduct = 1e-5;
+constexpr int kMaxSweeps = 32;
+
+void add_outer_product(Matrix3<double>& sum, const Vector& v, double weight) {
+    sum.x += v * (v.x * weight);
+    sum.y += v * (v.y * weight);
+    sum.z += v * (v.z * weight);
+}
+
+/// Turns two axes in their plane until the product of inertia between them vanishes. False if it already had.
+bool jacobi_turn(const Matrix3<double>& covariance, Vector& u, Vector& v, double negligible) {
+    const double uu = dot(u, covariance * u);
+    const double vv = dot(v, covariance * v);
+    const double uv = dot(u, covariance * v);
+    if (square(uv) <= square(negligible) * abs(uu * vv)) return false;
+    const double cotangent = (vv - uu) / (2 * uv);  // of twice the angle
+    const double tangent = (cotangent < 0 ? -1 : 1) / (abs(cotangent) + sqrt(square(cotangent) + 1));
+    const Vector turned = normalised(u - v * tangent);
+    v = normalised(v + u * tangent);
+    u = turned;
+    return true;
+}
+
+Matrix3<double> principal_axes(const Matrix3<double>& covariance) {
+    Matrix3<double> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
+        const double negligible = sweep == 0 ? kNegligibleProduct : 64 * kEpsilon<double>;
+        const bool xy = jacobi_turn(covariance, axes.x, axes.y, negligible);
+        const bool yz = jacobi_turn(covariance, axes.y, axes.z, negligible);
+        const bool zx = jacobi_turn(covariance, axes.z, axes.x, negligible);
+        if (!xy && !yz && !zx) break;
+    }
+    return axes;
+}
+
+}  // namespace
+
+// Each triangle makes a tetrahedron with one apex. With corners pᵢ measured from the apex and s = Σ pᵢ, a tetrahedron
+// of volume V has ∫ x dV = V·s / 4 and ∫ x xᵀ dV = V·(Σ pᵢ pᵢᵀ + s sᵀ) / 20.
+MassProperties mass_properties(const std::vector<Vector>& points, const Surface& surface) {
+    const Vector apex = points[surface[0][0]];
+    double volume = 0;
+    Vector first_moment{};
+    Matrix3<double> second_moment{};
+    for (const auto& triangle : surface) {
+        const Vector a = points[triangle[0]] - apex;
+        const Vector b = points[triangle[1]] - apex;
+        const Vector c = points[triangle[2]] - apex;
+        const Vector sum = a + b + c;
+        const double piece = dot(a, cross(b, c)) / 6;
+        volume += piece;
+        first_moment += sum * (piece / 4);
+        for (const Vector& v : {a, b, c, sum}) add_outer_product(second_moment, v, piece / 20);
+    }
+    const Vector centre = first_moment * (1 / volume);
+    add_outer_product(second_moment, centre, -volume);
+
+    const Matrix3<double> axes = principal_axes(second_moment);
+    const auto spread = [&](const Vector& axis) { return dot(axis, second_moment * axis) / volume; };
+    const Vector s{spread(axes.x), spread(axes.y), spread(axes.z)};
+    return {volume, {to_quaternion(axes), apex + centre}, {s.y + s.z, s.z + s.x, s.x + s.y}};
+}
+
+}  // namespace cairn
