@@ -11,6 +11,11 @@ Vector4<Real> rounded(const Vector4<double>& v) {
 }
 
 template <class Real>
+Vector4<Real> rounded(const Vector3<double>& v) {
+    return pack(vector_cast<Real>(v));
+}
+
+template <class Real>
 std::array<Vector4<Real>, 3> rounded(const std::array<Vector4<double>, 3>& v) {
     return {rounded<Real>(v[0]), rounded<Real>(v[1]), rounded<Real>(v[2])};
 }
@@ -37,7 +42,7 @@ std::vector<Vector3<double>> unit_outlines() {
 
 template <class Real>
 ColliderTable<Real>::ColliderTable() {
-    for (const Vector3<double>& corner : unit_outlines()) arrays_.corners.push_back(rounded<Real>(pack(corner)));
+    for (const Vector3<double>& corner : unit_outlines()) arrays_.corners.push_back(rounded<Real>(corner));
 }
 
 template <class Real>
@@ -65,13 +70,19 @@ template <class Real>
 int ColliderTable<Real>::add_hull(const Polyhedron& hull) {
     const int count = int(hull.vertices.size());
     const int padded_count = divide_up(count, kVertexBatch) * kVertexBatch;
-    arrays_.hulls.push_back(
-        {int(arrays_.vertices.size()), padded_count, int(arrays_.planes.size()), int(hull.faces.size())});
-    for (int i = 0; i < padded_count; ++i) arrays_.vertices.push_back(rounded<Real>(pack(hull.vertices[i % count])));
+    arrays_.hulls.push_back({int(arrays_.vertices.size()), padded_count, int(arrays_.planes.size()),
+                             int(hull.faces.size()), int(arrays_.edges.size()), int(hull.edges.size())});
+    for (int i = 0; i < padded_count; ++i) arrays_.vertices.push_back(rounded<Real>(hull.vertices[i % count]));
     for (const Polyhedron::Face& face : hull.faces) {
         arrays_.planes.push_back(rounded<Real>(pack(face.normal, face.offset)));
         arrays_.outlines.push_back({int(arrays_.corners.size()), int(face.corners.size())});
-        for (const int corner : face.corners) arrays_.corners.push_back(rounded<Real>(pack(hull.vertices[corner])));
+        for (const int corner : face.corners) arrays_.corners.push_back(rounded<Real>(hull.vertices[corner]));
+    }
+    for (const Polyhedron::Edge& edge : hull.edges) {
+        const Vector3<double> from = hull.vertices[edge.from];
+        arrays_.edges.push_back({rounded<Real>(from), rounded<Real>(normalised(hull.vertices[edge.to] - from)),
+                                 rounded<Real>(hull.faces[edge.left].normal),
+                                 rounded<Real>(hull.faces[edge.right].normal)});
     }
     return int(arrays_.hulls.size()) - 1;
 }

@@ -23,11 +23,19 @@ struct MeshTriangle {
     std::array<Vector4<Real>, 3> onward;  // the unit direction in which the mesh goes on past each corner; w: its limit
 };
 
-struct alignas(16) HullRecord {
+struct alignas(8) HullRecord {
     int first_vertex;
     int vertex_count;  // padded with repeats to a multiple of kVertexBatch
     int first_face;
     int face_count;
+    int first_edge;
+    int edge_count;
+};
+
+template <class Real>
+struct Edge {
+    Vector4<Real> point, direction;
+    Vector4<Real> left, right;  // the normals of the faces that meet at it, or zero where there are none
 };
 
 inline constexpr int kVertexBatch = 4;
@@ -51,6 +59,7 @@ struct ColliderArrays {
     Array<Vector4<Real>> planes;  // of each face: its outward normal, and in w its distance from the origin
     Array<Outline> outlines;      // of each face
     Array<Vector4<Real>> corners;
+    Array<Edge<Real>> edges;
     Array<MeshTriangle<Real>> triangles;
 };
 
@@ -61,6 +70,7 @@ void for_each_array(Function&& f, auto&... tables) {
     f(tables.planes...);
     f(tables.outlines...);
     f(tables.corners...);
+    f(tables.edges...);
     f(tables.triangles...);
 }
 

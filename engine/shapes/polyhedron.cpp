@@ -63,6 +63,21 @@ Polyhedron::Face face_of(const Points& points, const std::vector<int>& members, 
     return {normal, offset, corners};
 }
 
+std::vector<Polyhedron::Edge> edges_between(const std::vector<Polyhedron::Face>& faces) {
+    std::map<std::pair<int, int>, int> face_on_left;
+    std::vector<Polyhedron::Edge> edges;
+    for (int face = 0; face < int(faces.size()); ++face) {
+        int from = faces[face].corners.back();
+        for (const int to : faces[face].corners) {
+            const auto twin = face_on_left.find({to, from});
+            if (twin != face_on_left.end()) edges.push_back({from, to, face, twin->second});
+            face_on_left[{from, to}] = face;
+            from = to;
+        }
+    }
+    return edges;
+}
+
 Polyhedron with_own_vertices(const Points& points, std::vector<Polyhedron::Face> faces) {
     std::ranges::sort(faces, {}, &Polyhedron::Face::corners);
     Polyhedron polyhedron;
@@ -74,6 +89,7 @@ Polyhedron with_own_vertices(const Points& points, std::vector<Polyhedron::Face>
             corner = entry->second;
         }
     }
+    polyhedron.edges = edges_between(faces);
     polyhedron.faces = std::move(faces);
     return polyhedron;
 }

@@ -14,8 +14,14 @@ struct Polyhedron {
         std::vector<int> corners;  // anticlockwise seen from outside
     };
 
+    struct Edge {
+        int from, to;     // vertices
+        int left, right;  // faces
+    };
+
     std::vector<Vector3<double>> vertices;
     std::vector<Face> faces;
+    std::vector<Edge> edges;
 };
 
 /// Joins the triangles of a convex surface that lie within `tolerance` of one plane, and drops the vertices that are

@@ -49,14 +49,15 @@ CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const P
         if (separation.found == Found::Guess && crop_box(pair, a.collider.outer_radius)) far = kHuge<Real>;
         if (separation.found == Found::Guess && kind == PairKind::BoxBox) separation = separate_boxes(pair, hint, far);
     } else {
-        separation.normal = unit_or(a_in_b.position, hint_or_up(hint));
+        separation = {unit_or(a_in_b.position, hint_or_up(hint)), -kHuge<Real>, {}, Found::Guess};
     }
 
     const Separation<Real> first_try = separation;
     if (separation.found == Found::Guess) {
         const bool use_hint = length_squared(hint) > 0 && kind != PairKind::BoxBox;
-        separation = kind == PairKind::Round ? separate_sphere_from_edges(pair)
-                                             : search_axis(pair, use_hint ? hint : separation.normal, far);
+        separation = kind == PairKind::Round
+                         ? separate_sphere_from_edges(pair)
+                         : search_axis(pair, use_hint ? hint : separation.normal, separation.gap, far);
     }
     if (!(separation.gap <= margin)) return empty_patch(separation);
 

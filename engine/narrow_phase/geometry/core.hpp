@@ -39,6 +39,12 @@ CAIRN_KERNEL Vector3<Real> unit_or(const Vector3<Real>& v, const Vector3<Real>& 
     return length_squared(v) > kTiny<Real> ? normalised(v) : otherwise;
 }
 
+/// At least the length, and less than twice it.
+template <class Real>
+CAIRN_KERNEL Real sum_of_sizes(const Vector3<Real>& v) {
+    return abs(v.x) + abs(v.y) + abs(v.z);
+}
+
 /// The part of `v` at right angles to a unit `axis`.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> across(const Vector3<Real>& v, const Vector3<Real>& axis) {
@@ -68,6 +74,12 @@ CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const H
     }
     const Vector4<Real> vertex = vertices[best];
     return vertex.xyz();
+}
+
+/// From one corner to the next.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> edge_vector(const MeshTriangle<Real>& triangle, int i) {
+    return triangle.corners[i == 2 ? 0 : i + 1].xyz() - triangle.corners[i].xyz();
 }
 
 /// Which corner is furthest along `direction`.

@@ -5,14 +5,14 @@
 
 namespace cairn::geometry {
 
-/// Clipping keeps one bit for each corner. A face with more is taken at every second or third corner.
+/// Clipping costs the product of two faces' corners, so a face with more is taken at every second or third.
 inline constexpr int kMaxCorners = 32;
 
 /// In its part's axes.
 template <class Real>
 struct Feature {
     const Vector4<Real>* corners;  // anticlockwise seen from outside
-    int count;                     // 2 for a line, and 0 for a sphere
+    int count;                     // 2 for a line
     int stride;
     Vector3<Real> scale, offset;
     Vector3<Real> normal;  // outward
@@ -44,13 +44,13 @@ CAIRN_KERNEL Feature<Real> hull_feature(const ColliderView<Real>& table, const H
 }
 
 /// The feature that holds `point`, a point of the core's surface, and that faces most nearly along `direction`.
-/// `thickness` is that of the thinner part of the pair.
+/// `thickness` is that of the thinner part of the pair. The core is not a sphere's.
 template <class Real>
 CAIRN_KERNEL Feature<Real> feature_of(const ColliderView<Real>& table, const Core<Real>& core,
                                       const Vector3<Real>& direction, const Vector3<Real>& point, Real thickness) {
     constexpr Real kLift = Real(0.01);  // of the thickness: off the surface, so that the direction decides at an edge
     const Vector3<Real>& half = core.half_extents;
-    if (core.kind == ShapeKind::Sphere) return {table.corners, 0, 1, {}, {}, direction};
+
     if (core.kind == ShapeKind::Hull) {
         return hull_feature(table, core.hull, add_scaled(point, direction, kLift * thickness));
     }

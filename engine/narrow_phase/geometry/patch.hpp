@@ -10,46 +10,53 @@ CAIRN_KERNEL ContactPatch<Real> empty_patch(const Separation<Real>& separation) 
     return {separation.normal, separation.gap, 0, false, {}};
 }
 
+/// A normal this close to a face's, as a cosine, becomes the face's: about a quarter of a degree.
 template <class Real>
-CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, const Separation<Real>& separation,
-                                           Real margin) {
-    constexpr Real kSameDirection = 1 - Real(1e-5);  // a cosine: about a quarter of a degree
-    constexpr Real kTooSteep = Real(0.2);            // the cosine past which a feature is seen edge on
-    constexpr Real kSpacing = Real(0.02);            // of the thickness: points any closer are one
+inline constexpr Real kSameDirection = 1 - Real(1e-5);
 
-    Vector3<Real> normal = separation.normal;
+/// The patch with only the separation's own point, if it has one.
+template <class Real>
+CAIRN_KERNEL ContactPatch<Real> with_nearest_point(const ConvexPair<Real>& pair, const Separation<Real>& separation,
+                                                   bool on_face_of_b) {
+    const Vector4<Real> point = pack(add_scaled(separation.point, separation.normal, -pair.a.radius), separation.gap);
+    return {separation.normal, separation.gap, int(separation.found == Found::AxisAndPoint), on_face_of_b, {point}};
+}
+
+template <class Real>
+CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, Separation<Real> separation, Real margin) {
+    constexpr Real kTooSteep = Real(0.2);  // the cosine past which a feature is seen edge on
+    constexpr Real kSpacing = Real(0.02);  // of the thickness: points any closer are one
+    if (pair.b.kind == ShapeKind::Sphere) return with_nearest_point(pair, separation, false);
+
+    Vector3<Real>& normal = separation.normal;
     const Vector3<Real> on_b = add_scaled(separation.point, normal, -(separation.gap + pair.radii()));
     Feature<Real> b = feature_of(pair.table, pair.b, normal, on_b - pair.b_centre, pair.thickness);
     b.offset += pair.b_centre;
+    const Real b_cosine = dot(b.normal, normal);
+    const bool on_face_of_b = b.is_flat() && b_cosine > kSameDirection<Real>;
+    if (on_face_of_b) normal = b.normal;
+    if (pair.a.kind == ShapeKind::Sphere) return with_nearest_point(pair, separation, on_face_of_b);
+
     const Feature<Real> a = feature_of(pair.table, pair.a, transposed_times(pair.a_axes, -normal),
                                        transposed_times(pair.a_axes, separation.point), pair.thickness);
     const Vector3<Real> a_inward = pair.a_axes * -a.normal;
     const Real a_cosine = dot(a_inward, normal);
-    const Real b_cosine = dot(b.normal, normal);
-    const bool on_face_of_b = b.is_flat() && b_cosine > kSameDirection;
-    if (a.is_flat() && a_cosine > kSameDirection) normal = a_inward;
-    if (on_face_of_b) normal = b.normal;
-
-    ContactPatch<Real> patch{normal, separation.gap, 0, on_face_of_b, {}};
-    const bool has_point = separation.found == Found::AxisAndPoint;
-    if (a.count == 0 || b.count == 0 || lesser(a_cosine, b_cosine) < kTooSteep) {
-        patch.count = int(has_point);
-        patch.points[0] = pack(add_scaled(separation.point, normal, -pair.a.radius), separation.gap);
-        return patch;
-    }
+    if (a.is_flat() && a_cosine > kSameDirection<Real> && !on_face_of_b) normal = a_inward;
+    if (lesser(a_cosine, b_cosine) < kTooSteep) return with_nearest_point(pair, separation, on_face_of_b);
 
     CandidateArray<Real> points;
     Candidates<Real> candidates{points, normal, margin, kSpacing * pair.thickness};
     if (a.is_flat() || b.is_flat()) {
-        clip_faces(pair, a, b, candidates);
+        clip_edges_of_a(pair, a, b, candidates);
+        if (a.is_flat()) clip_corners_of_b(pair, a, b, candidates);
     } else {
         clip_lines(pair, a, b, candidates);
     }
     const bool missed_deepest = candidates.least_gap > separation.gap + 16 * pair.tolerance;
-    if (has_point && missed_deepest) candidates.offer(separation.point, separation.gap);
+    if (missed_deepest && separation.found == Found::AxisAndPoint) candidates.offer(separation.point, separation.gap);
     candidates.reduce();
 
-    patch.count = candidates.count;
+    ContactPatch<Real> patch{normal, separation.gap, candidates.count, on_face_of_b, {}};
     CAIRN_UNROLL
     for (int i = 0; i < kMaxPoints; ++i) {
         if (i < patch.count) patch.points[i] = pack(add_scaled(points[i].xyz(), normal, -pair.a.radius), points[i].w);

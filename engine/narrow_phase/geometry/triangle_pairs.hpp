@@ -5,11 +5,6 @@
 
 namespace cairn::geometry {
 
-template <class Real>
-CAIRN_KERNEL Vector3<Real> edge_of(const MeshTriangle<Real>& triangle, int i) {
-    return triangle.corners[i == 2 ? 0 : i + 1].xyz() - triangle.corners[i].xyz();
-}
-
 /// Tries the triangle's face. It is the answer if a's lowest point is over it, and no nearer to an active edge.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& pair, Real margin) {
@@ -26,7 +21,7 @@ CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& 
     bool over_face = true;
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
-        const Vector3<Real> inward = cross(normal, edge_of(triangle, i));
+        const Vector3<Real> inward = cross(normal, edge_vector(triangle, i));
         const Vector3<Real> from_corner = lowest - (triangle.corners[i].xyz() + pair.b_centre);
         // Rounding must leave no crack between neighbours.
         const Real rounding = 4 * kEpsilon<Real> * dot(abs_each(inward), abs_each(from_corner));
@@ -45,7 +40,7 @@ CAIRN_KERNEL Separation<Real> separate_sphere_from_edges(const ConvexPair<Real>&
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
         const Vector3<Real> start = triangle.corners[i].xyz() + pair.b_centre;
-        const Vector3<Real> edge = edge_of(triangle, i);
+        const Vector3<Real> edge = edge_vector(triangle, i);
         const Real fraction = -dot(start, edge) / (length_squared(edge) + kTiny<Real>);
         const Vector3<Real> point = add_scaled(start, edge, clamp(fraction, Real(0), Real(1)));
         if (length_squared(point) < length_squared(nearest)) nearest = point;
@@ -62,7 +57,7 @@ CAIRN_KERNEL bool mesh_has_normal(const MeshTriangle<Real>& triangle, const Vect
     bool allowed = false;
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
-        const Vector3<Real> edge = edge_of(triangle, i);
+        const Vector3<Real> edge = edge_vector(triangle, i);
         const bool on_this_edge = square(dot(normal, edge)) <= square(kFlatTurn<Real>) * length_squared(edge) &&
                                   dot(normal, cross(edge, face_normal)) > 0;
         on_edge = on_edge || on_this_edge;
