@@ -41,17 +41,6 @@ void sort_without_repeats(std::vector<int>& indices) {
     indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
 }
 
-Surface convex_surface_of(const std::vector<Vector3<double>>& points, const std::vector<int>& chosen) {
-    std::vector<Vector3<double>> subset;
-    subset.reserve(chosen.size());
-    for (const int index : chosen) subset.push_back(points[index]);
-    Surface surface = convex_surface(subset);
-    for (auto& triangle : surface) {
-        for (int& index : triangle) index = chosen[index];
-    }
-    return surface;
-}
-
 }  // namespace
 
 Surface convex_surface(const std::vector<Vector3<double>>& points) {
@@ -72,6 +61,17 @@ Surface convex_surface(const std::vector<Vector3<double>>& points) {
         for (std::size_t i = 2; i < corners.size(); ++i) surface.push_back({corners[0], corners[i - 1], corners[i]});
     }
     std::sort(surface.begin(), surface.end());
+    return surface;
+}
+
+Surface convex_surface_of(const std::vector<Vector3<double>>& points, const std::vector<int>& chosen) {
+    std::vector<Vector3<double>> subset;
+    subset.reserve(chosen.size());
+    for (const int index : chosen) subset.push_back(points[index]);
+    Surface surface = convex_surface(subset);
+    for (auto& triangle : surface) {
+        for (int& index : triangle) index = chosen[index];
+    }
     return surface;
 }
 

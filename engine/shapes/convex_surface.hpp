@@ -18,6 +18,9 @@ using Surface = std::vector<std::array<int, 3>>;
 [[nodiscard]] Surface simplified(const std::vector<Vector3<double>>& points, const Surface& surface,
                                  std::vector<int> seeds, double tolerance);
 
+/// The hull of the points with these indices.
+[[nodiscard]] Surface convex_surface_of(const std::vector<Vector3<double>>& points, const std::vector<int>& chosen);
+
 /// The indices that a surface uses, in order.
 [[nodiscard]] std::vector<int> vertices_of(const Surface& surface);
 

@@ -69,6 +69,19 @@ Points stretched(Points points, const Spread& spread) {
     return points;
 }
 
+/// Of each cluster of vertices within `tolerance`, the furthest from the origin. Faces that meet at a noisy corner must
+/// agree on which point it is.
+std::vector<int> without_near_repeats(const Points& points, std::vector<int> vertices, double tolerance) {
+    std::ranges::stable_sort(vertices, {}, [&](int i) { return -length_squared(points[i]); });
+    std::vector<int> kept;
+    for (const int vertex : vertices) {
+        const auto is_near = [&](int other) { return length(points[other] - points[vertex]) <= tolerance; };
+        if (std::ranges::none_of(kept, is_near)) kept.push_back(vertex);
+    }
+    std::ranges::sort(kept);
+    return kept;
+}
+
 Collider<double> collider_of(const Polyhedron& hull) {
     Collider<double> collider{{}, ShapeKind::Hull, 0, kHuge<double>, 0, 0};
     for (const Vector& vertex : hull.vertices) enclose(collider, vertex);
@@ -101,6 +114,7 @@ CookedGeometry cook_shape(const Hull& hull) {
     for (Vector& point : points) point = unrotate(mass.frame.rotation, point - mass.frame.position);
     // The two sides of a thin plate must stay apart.
     const double tolerance = lesser(kCoplanarity * spread.extents.x, spread.extents.z / 100);
+    surface = convex_surface_of(even, without_near_repeats(points, vertices_of(surface), tolerance));
     Polyhedron polyhedron = merge_faces(points, surface, tolerance);
     return {.collider = collider_of(polyhedron),
             .frame = mass.frame,

@@ -63,17 +63,36 @@ Polyhedron::Face face_of(const Points& points, const std::vector<int>& members, 
     return {normal, offset, corners};
 }
 
-std::vector<Polyhedron::Edge> edges_between(const std::vector<Polyhedron::Face>& faces) {
-    std::map<std::pair<int, int>, int> face_on_left;
+/// The face other than `own` whose plane is nearest to both ends of an edge.
+int face_beside(const Polyhedron& hull, int own, int from, int to) {
+    int nearest = own;
+    double least = kHuge<double>;
+    for (int i = 0; i < int(hull.faces.size()); ++i) {
+        const Polyhedron::Face& face = hull.faces[i];
+        const double depth =
+            face.offset - lesser(dot(face.normal, hull.vertices[from]), dot(face.normal, hull.vertices[to]));
+        if (i != own && depth < least) std::tie(least, nearest) = std::pair(depth, i);
+    }
+    return nearest;
+}
+
+std::vector<Polyhedron::Edge> edges_of(const Polyhedron& hull) {
+    std::map<std::pair<int, int>, int> unpaired;  // the face on the left of each
     std::vector<Polyhedron::Edge> edges;
-    for (int face = 0; face < int(faces.size()); ++face) {
-        int from = faces[face].corners.back();
-        for (const int to : faces[face].corners) {
-            const auto twin = face_on_left.find({to, from});
-            if (twin != face_on_left.end()) edges.push_back({from, to, face, twin->second});
-            face_on_left[{from, to}] = face;
+    for (int face = 0; face < int(hull.faces.size()); ++face) {
+        int from = hull.faces[face].corners.back();
+        for (const int to : hull.faces[face].corners) {
+            if (const auto twin = unpaired.extract({to, from})) {
+                edges.push_back({from, to, face, twin.mapped()});
+            } else {
+                unpaired[{from, to}] = face;
+            }
             from = to;
         }
+    }
+    // Two faces can differ over whether a nearly straight corner is a corner.
+    for (const auto& [ends, face] : unpaired) {
+        edges.push_back({ends.first, ends.second, face, face_beside(hull, face, ends.first, ends.second)});
     }
     return edges;
 }
@@ -89,8 +108,8 @@ Polyhedron with_own_vertices(const Points& points, std::vector<Polyhedron::Face>
             corner = entry->second;
         }
     }
-    polyhedron.edges = edges_between(faces);
     polyhedron.faces = std::move(faces);
+    polyhedron.edges = edges_of(polyhedron);
     return polyhedron;
 }
 
