@@ -70,6 +70,11 @@ CAIRN_KERNEL Vector3<T> multiply_each(const Vector3<T>& a, const Vector3<T>& b) 
 }
 
 template <class T>
+CAIRN_KERNEL Vector3<T> divide_each(const Vector3<T>& a, const Vector3<T>& b) {
+    return {a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
+template <class T>
 CAIRN_KERNEL Vector3<T> abs_each(const Vector3<T>& v) {
     return {abs(v.x), abs(v.y), abs(v.z)};
 }

@@ -61,8 +61,34 @@ struct BoxAxisContest {
     }
 };
 
+/// For boxes that are apart along `normal`: looks for a point of each that proves the gap to be their distance.
+template <class Real>
+CAIRN_KERNEL Separation<Real> with_witness(const ConvexPair<Real>& pair, const Vector3<Real>& normal, Real gap) {
+    const Vector3<Real>& a_half = pair.a.half_extents;
+    const Vector3<Real>& b_half = pair.b.half_extents;
+    const Matrix3<Real>& axes = pair.a_axes;
+    const Vector3<Real> down = transposed_times(axes, -normal);
+    const Vector3<Real> lowest = axes * signed_like(a_half, down);
+    const Vector3<Real> raised_b = add_scaled(pair.b_centre, normal, gap);
+    const Vector3<Real> highest = raised_b + signed_like(b_half, normal);
+
+    Vector3<Real> point = greatest_of(abs_each(normal)) == 1 ? lowest : highest;
+    if (greater(greatest_of(abs_each(normal)), greatest_of(abs_each(down))) < 1 - 8 * kEpsilon<Real>) {
+        const Vector3<Real> a_edge = axes * unit_axis<Real>(greatest_axis(-abs_each(down)));
+        const Vector3<Real> across_b_edge = cross(normal, unit_axis<Real>(greatest_axis(-abs_each(normal))));
+        const Real rate = dot(a_edge, across_b_edge);
+        if (square(rate) > kEpsilon<Real>)
+            point = add_scaled(lowest, a_edge, dot(highest - lowest, across_b_edge) / rate);
+    }
+    // A corner that overhangs a parallel face is moved back over it.
+    point -= outside_box(b_half, point - raised_b);
+    point -= axes * outside_box(a_half, transposed_times(axes, point));
+    const bool proven = length_squared(outside_box(b_half, point - raised_b)) <= square(pair.tolerance);
+    return {normal, gap, point, proven ? Found::AxisAndPoint : Found::Guess};
+}
+
 /// The fifteen separating axes of two boxes, which are exact for an overlap. For boxes that are apart they miss the
-/// cases where a corner is nearest to an edge or a corner, so then the result is a guess unless it is past `far`.
+/// cases where a corner is nearest to an edge or a corner, and the result is then a guess unless it is past `far`.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_boxes(const ConvexPair<Real>& pair, const Vector3<Real>& hint, Real far) {
     constexpr Real kTie = Real(4e-4);       // of the thickness
@@ -102,8 +128,9 @@ CAIRN_KERNEL Separation<Real> separate_boxes(const ConvexPair<Real>& pair, const
             contest.offer(crossed * scale, reach * scale, 0);
         }
     }
-    const bool holds = contest.widest_gap <= pair.tolerance || contest.gap > far;
-    return {contest.normal, contest.gap, {}, holds ? Found::Axis : Found::Guess};
+    if (contest.widest_gap <= pair.tolerance || contest.gap > far)
+        return {contest.normal, contest.gap, {}, Found::Axis};
+    return with_witness(pair, contest.normal, contest.gap);
 }
 
 }  // namespace cairn::geometry

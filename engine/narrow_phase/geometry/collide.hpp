@@ -52,22 +52,25 @@ CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const P
         separation = {unit_or(a_in_b.position, hint_or_up(hint)), -kHuge<Real>, {}, Found::Guess};
     }
 
-    const Separation<Real> first_try = separation;
+    const bool at_mesh_edge = on_mesh && separation.found == Found::Guess;
+    const Separation<Real> first = separation;
     if (separation.found == Found::Guess) {
-        const bool use_hint = length_squared(hint) > 0 && kind != PairKind::BoxBox;
-        separation = kind == PairKind::Round
-                         ? separate_sphere_from_edges(pair)
-                         : search_axis(pair, use_hint ? hint : separation.normal, separation.gap, far);
+        Start<Real> start = length_squared(hint) > 0 ? Start<Real>::good(hint) : Start<Real>::rough(separation.normal);
+        if (kind == PairKind::BoxBox) start = Start<Real>::good(separation.normal);
+        separation =
+            kind == PairKind::Round ? separate_sphere_from_edges(pair) : search_axis(pair, start, hint, first.gap, far);
     }
     if (!(separation.gap <= margin)) return empty_patch(separation);
 
-    const bool at_mesh_edge = on_mesh && first_try.found == Found::Guess;
-    ContactPatch<Real> patch = make_patch(
-        pair, at_mesh_edge ? without_bump(table.triangles[pair.b.triangle], separation) : separation, margin);
-    if (at_mesh_edge && patch.count == 0) {
-        // The contact is a neighbour's. A sweep must see no edge here either, unless the face's plane cuts well into a.
-        return empty_patch(first_try.gap > -pair.thickness / 4 ? first_try : separation);
+    // Where the contact proves to be a neighbouring triangle's, a sweep must see no edge either. The face is then the
+    // separating axis, unless its plane cuts well into a.
+    Separation<Real> otherwise = separation;
+    if (at_mesh_edge) {
+        if (first.gap > -pair.thickness / 4) otherwise = {first.normal, first.gap, {}, Found::Axis};
+        separation = without_bump(pair, separation, first);
     }
+    ContactPatch<Real> patch = make_patch(pair, separation, margin);
+    if (patch.count == 0) patch = empty_patch(otherwise);
     return patch;
 }
 

@@ -15,6 +15,7 @@ struct ConvexPair {
     Real tolerance;  // lengths that differ by less are equal
 
     CAIRN_KERNEL Real radii() const { return a.radius + b.radius; }
+    CAIRN_KERNEL bool has_cylinder() const { return a.kind == ShapeKind::Cylinder || b.kind == ShapeKind::Cylinder; }
 
     /// The point of a's core that reaches furthest towards b, for a normal from b towards a.
     CAIRN_KERNEL Vector3<Real> lowest_of_a(const Vector3<Real>& normal) const {

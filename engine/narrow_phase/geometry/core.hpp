@@ -13,8 +13,8 @@ struct Core {
     ShapeKind kind;
     Real radius;
     Vector3<Real> half_extents;
-    HullRecord hull;
-    int triangle;
+    int record;                      // its hull's or its triangle's place in the table
+    int first_vertex, vertex_count;  // of a hull
 };
 
 template <class Real>
@@ -24,7 +24,8 @@ CAIRN_KERNEL Core<Real> core_of(const ColliderView<Real>& table, const Part<Real
     const Real radius = round ? collider.half_extents.x : Real(0);
     HullRecord hull{};
     if (collider.kind == ShapeKind::Hull) hull = table.hulls[collider.detail];
-    return {collider.kind, radius, collider.half_extents - splat(radius), hull, collider.detail + part.child};
+    return {collider.kind,     radius,           collider.half_extents - splat(radius), collider.detail + part.child,
+            hull.first_vertex, hull.vertex_count};
 }
 
 /// Each size, with the sign of that component of `direction`.
@@ -58,7 +59,7 @@ CAIRN_KERNEL Vector3<Real> radial(const Vector3<Real>& v) {
 }
 
 template <class Real>
-CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const HullRecord& hull,
+CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const Core<Real>& hull,
                                         const Vector3<Real>& direction) {
     const Vector4<Real>* vertices = table.vertices + hull.first_vertex;
     Real highest = -kHuge<Real>;
@@ -94,9 +95,9 @@ CAIRN_KERNEL int top_corner(const MeshTriangle<Real>& triangle, const Vector3<Re
 template <class Real>
 CAIRN_KERNEL Vector3<Real> support(const ColliderView<Real>& table, const Core<Real>& core,
                                    const Vector3<Real>& direction) {
-    if (core.kind == ShapeKind::Hull) return hull_support(table, core.hull, direction);
+    if (core.kind == ShapeKind::Hull) return hull_support(table, core, direction);
     if (core.kind == ShapeKind::Mesh) {
-        const MeshTriangle<Real>& triangle = table.triangles[core.triangle];
+        const MeshTriangle<Real>& triangle = table.triangles[core.record];
         return triangle.corners[top_corner(triangle, direction)].xyz();
     }
     const Vector3<Real> corner = signed_like(core.half_extents, direction);

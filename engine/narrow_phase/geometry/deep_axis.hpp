@@ -4,126 +4,141 @@
 // deep in the other therefore rules out all but the faces and edges near it, before any support point is sought.
 #pragma once
 
+#include "compute/intrinsics.hpp"
 #include "narrow_phase/geometry/convex_pair.hpp"
+#include "narrow_phase/geometry/faces_and_edges.hpp"
 
 namespace cairn::geometry {
 
+/// Faces and edges are sifted this many at a time into a mask, so that a warp's threads do the costly work together.
+inline constexpr int kSieveWidth = 64;
+
+/// Of the faces from `first` on, those that the part's probe is less than `depth` behind.
 template <class Real>
-CAIRN_KERNEL int face_count(const Core<Real>& core) {
-    switch (core.kind) {
-        case ShapeKind::Hull: return core.hull.face_count;
-        case ShapeKind::Box: return 6;
-        case ShapeKind::Cylinder: return 3;
-        case ShapeKind::Mesh: return 1;
-        default: return 0;
+CAIRN_KERNEL Bits64 sift_faces(const FacesAndEdges<Real>& part, int first, Real depth) {
+    Bits64 mask = 0;
+    for (int i = first; i < lesser(part.face_count, first + kSieveWidth); ++i) {
+        const Vector4<Real> plane = part.plane(i);
+        mask |= Bits64(plane.w - dot(plane.xyz(), part.probe) < depth) << (i - first);
     }
+    return mask;
 }
 
-/// The outward normal, and the distance from the core's origin. A cylinder's side is the plane that faces `other`.
+/// The same for edges. A probe that is `depth` behind both of an edge's faces is so behind every plane that touches it.
 template <class Real>
-CAIRN_KERNEL Vector4<Real> face_plane(const ColliderView<Real>& table, const Core<Real>& core, int face,
-                                      const Vector3<Real>& other) {
-    if (core.kind == ShapeKind::Hull) return table.planes[core.hull.first_face + face];
-    if (core.kind == ShapeKind::Mesh) {
-        const MeshTriangle<Real>& triangle = table.triangles[core.triangle];
-        return pack(triangle.normal.xyz(), dot(triangle.normal.xyz(), triangle.corners[0].xyz()));
+CAIRN_KERNEL Bits64 sift_edges(const FacesAndEdges<Real>& part, int first, Real depth) {
+    Bits64 mask = 0;
+    for (int i = first; i < lesser(part.edge_count, first + kSieveWidth); ++i) {
+        const Edge<Real> edge = part.edge(i);
+        const Vector3<Real> to_edge = edge.point.xyz() - part.probe;
+        const Real behind = lesser(dot(edge.left.xyz(), to_edge), dot(edge.right.xyz(), to_edge));
+        mask |= Bits64(behind <= greater(depth, Real(0))) << (i - first);
     }
-    if (core.kind == ShapeKind::Cylinder && face == 2) return pack(radial(other), core.half_extents.x);
-    const int axis = (face / 2 + 1) % 3;
-    return pack(unit_axis<Real>(axis) * Real(face % 2 == 0 ? 1 : -1), core.half_extents[axis]);
+    return mask;
 }
 
-template <class Real>
-CAIRN_KERNEL int edge_count(const Core<Real>& core) {
-    switch (core.kind) {
-        case ShapeKind::Hull: return core.hull.edge_count;
-        case ShapeKind::Box: return 12;
-        case ShapeKind::Mesh: return 3;
-        case ShapeKind::Sphere: return 0;
-        default: return 1;
-    }
-}
-
-/// A capsule's or a cylinder's edge is its axis.
-template <class Real>
-CAIRN_KERNEL Edge<Real> edge_of(const ColliderView<Real>& table, const Core<Real>& core, int edge) {
-    if (core.kind == ShapeKind::Hull) return table.edges[core.hull.first_edge + edge];
-    if (core.kind == ShapeKind::Mesh) {
-        const MeshTriangle<Real>& triangle = table.triangles[core.triangle];
-        return {triangle.corners[edge], pack(edge_vector(triangle, edge)), {}, {}};
-    }
-    if (core.kind != ShapeKind::Box) return {{}, {0, 1, 0, 0}, {}, {}};
-    const Vector3<Real> left = unit_axis<Real>((edge + 1) % 3) * Real(edge & 1 ? 1 : -1);
-    const Vector3<Real> right = unit_axis<Real>((edge + 2) % 3) * Real(edge & 2 ? 1 : -1);
-    return {pack(multiply_each(left + right, core.half_extents)), pack(unit_axis<Real>(edge % 3)), pack(left),
-            pack(right)};
-}
-
-/// Whether one of the edge's normals is at right angles to `direction` .
+/// Whether one of the edge's normals is at right angles to `direction`.
 template <class Real>
 CAIRN_KERNEL bool can_cross(const Edge<Real>& edge, const Vector3<Real>& direction) {
     return dot(edge.left.xyz(), direction) * dot(edge.right.xyz(), direction) <= 0;
 }
 
-/// Whether a point is at least `depth` behind both of the edge's faces, and so behind every plane that touches it.
+/// The axis, from b towards a, along which an edge of a and b's edge `j` can touch, or zero. Both are in b's frame.
 template <class Real>
-CAIRN_KERNEL bool is_behind(const Edge<Real>& edge, const Vector3<Real>& point, Real depth) {
-    const Vector3<Real> to_edge = edge.point.xyz() - point;
-    return lesser(dot(edge.left.xyz(), to_edge), dot(edge.right.xyz(), to_edge)) > greater(depth, Real(0));
+CAIRN_KERNEL Vector3<Real> crossing_axis(const Edge<Real>& a, const Edge<Real>& b, const FacesAndEdges<Real>& of_b,
+                                         int j) {
+    if (!can_cross(a, b.direction.xyz()) || !can_cross(b, a.direction.xyz())) return {};
+    const Vector3<Real> crossed = cross(a.direction.xyz(), b.direction.xyz());
+    const Real out_of_b = dot(crossed, b.left.xyz() + b.right.xyz());
+    const Real into_a = -dot(crossed, a.left.xyz() + a.right.xyz());
+    if (out_of_b * into_a < 0 || length_squared(crossed) < kTiny<Real>) return {};
+    // Where neither edge has faces, the axis points out of b's triangle, or else from b's line to a's.
+    Real side = out_of_b + into_a;
+    if (side == 0 && of_b.core.kind == ShapeKind::Mesh) {
+        side = -dot(crossed, edge_vector(of_b.table.triangles[of_b.core.record], (j + 1) % 3));
+    }
+    if (side == 0) side = dot(crossed, a.point.xyz() - b.point.xyz());
+    return normalised(side < 0 ? -crossed : crossed);
 }
 
+/// Keeps the shallowest of the axes that it is offered.
 template <class Real>
 struct AxisContest {
-    Vector3<Real> normal;
-    Real depth;  // of the cores
+    const ConvexPair<Real>& pair;
+    Vector3<Real> hint;
+    Vector3<Real> barred;  // axes close to this one take no part; may be zero
+    Real depth;            // of the cores, with a little added for straying from the hint
+    Vector3<Real> normal{};
 
-    CAIRN_KERNEL void offer(const ConvexPair<Real>& pair, const Vector3<Real>& axis) {
-        const Real its_depth = dot(axis, pair.highest_of_b(axis) - pair.lowest_of_a(axis));
-        if (its_depth < depth) *this = {axis, its_depth};
+    CAIRN_KERNEL void offer(const Vector3<Real>& axis) {
+        constexpr Real kClose = Real(0.98);
+        if (dot(axis, barred) > kClose) return;
+        const Real penalty = pair.tolerance * (1 - dot(axis, hint)) / 2;
+        const Real its_depth = dot(axis, pair.highest_of_b(axis) - pair.lowest_of_a(axis)) + penalty;
+        if (its_depth >= depth) return;
+        normal = axis;
+        depth = its_depth;
+    }
+
+    CAIRN_KERNEL void offer_faces(const FacesAndEdges<Real>& a, const FacesAndEdges<Real>& b) {
+        for (int first = 0; first < greater(a.face_count, b.face_count); first += kSieveWidth) {
+            Bits64 of_a = sift_faces(a, first, depth);
+            Bits64 of_b = sift_faces(b, first, depth);
+            while ((of_a | of_b) != 0) {
+                const bool is_of_b = of_b != 0;
+                const int face = first + lowest_bit(is_of_b ? of_b : of_a);
+                of_a &= of_a - Bits64(!is_of_b);
+                of_b &= of_b - 1;
+                offer(is_of_b ? b.plane(face).xyz() : pair.a_axes * -a.plane(face).xyz());
+            }
+        }
+    }
+
+    CAIRN_KERNEL void offer_edges(const FacesAndEdges<Real>& a, const FacesAndEdges<Real>& b) {
+        for (int a_first = 0; a_first < a.edge_count; a_first += kSieveWidth) {
+            const Bits64 of_a = sift_edges(a, a_first, depth);
+            for (int b_first = 0; b_first < b.edge_count && of_a != 0; b_first += kSieveWidth) {
+                const Bits64 of_b = sift_edges(b, b_first, depth);
+                for (Bits64 left = of_a; left != 0 && of_b != 0; left &= left - 1) {
+                    offer_crossings(a.edge(a_first + lowest_bit(left)), b, b_first, of_b);
+                }
+            }
+        }
+    }
+
+    CAIRN_KERNEL void offer_crossings(const Edge<Real>& of_a, const FacesAndEdges<Real>& b, int first, Bits64 mask) {
+        const Matrix3<Real>& axes = pair.a_axes;
+        const Edge<Real> edge{pack(axes * of_a.point.xyz() - pair.b_centre), pack(axes * of_a.direction.xyz()),
+                              pack(axes * of_a.left.xyz()), pack(axes * of_a.right.xyz())};
+        for (; mask != 0; mask &= mask - 1) {
+            const int j = first + lowest_bit(mask);
+            const Edge<Real> other = b.edge(j);
+            const Vector3<Real> axis = crossing_axis(edge, other, b, j);
+            if (length_squared(axis) > 0 && dot(axis, other.point.xyz() - edge.point.xyz()) < depth) offer(axis);
+        }
     }
 };
 
-/// An axis that beats the local minimum `known` by more than the tolerance, or zero. Exact unless a part is a cylinder.
+/// An axis that beats the local minimum `known` by more than the tolerance, or zero. If `known` goes against the hint,
+/// a tie is enough. A cylinder's faces and edges are only tangents, so with one an axis need only come near.
 template <class Real>
-CAIRN_KERNEL Vector3<Real> better_axis(const ConvexPair<Real>& pair, const Separation<Real>& known) {
-    const Matrix3<Real>& axes = pair.a_axes;
+CAIRN_KERNEL Vector3<Real> rival_axis(const ConvexPair<Real>& pair, const Separation<Real>& known,
+                                      const Vector3<Real>& hint) {
+    constexpr Real kNearEnough = Real(1.25);
     const Real depth = -known.gap - pair.radii();
-    const Vector3<Real> a_point_in_b = known.point - pair.b_centre;
-    const Vector3<Real> b_point_in_a = transposed_times(axes, add_scaled(known.point, known.normal, depth));
-    AxisContest<Real> best{{}, depth - 2 * pair.tolerance};
-
-    const int faces_of_b = face_count(pair.b);
-    const int faces = faces_of_b + face_count(pair.a);
-    for (int face = 0; face < faces; ++face) {
-        const bool of_b = face < faces_of_b;
-        const Vector3<Real> point = of_b ? a_point_in_b : b_point_in_a;
-        const Vector4<Real> plane = of_b ? face_plane(pair.table, pair.b, face, point)
-                                         : face_plane(pair.table, pair.a, face - faces_of_b, point);
-        if (plane.w - dot(plane.xyz(), point) < best.depth) best.offer(pair, of_b ? plane.xyz() : axes * -plane.xyz());
+    const Vector3<Real> on_b = add_scaled(known.point, known.normal, depth);
+    const FacesAndEdges<Real> a(pair.table, pair.a, transposed_times(pair.a_axes, on_b));
+    const FacesAndEdges<Real> b(pair.table, pair.b, known.point - pair.b_centre);
+    const bool against_hint = dot(known.normal, hint) < 0;
+    AxisContest<Real> contest{pair, hint, {}, fma(Real(against_hint ? 2 : -2), pair.tolerance, depth)};
+    if (pair.has_cylinder()) {
+        contest.barred = known.normal;
+        contest.depth = fma(kNearEnough, depth, 2 * pair.tolerance);
     }
-
-    for (int i = 0; i < edge_count(pair.a); ++i) {
-        const Edge<Real> own = edge_of(pair.table, pair.a, i);
-        if (is_behind(own, b_point_in_a, best.depth)) continue;
-        const Edge<Real> a{pack(axes * own.point.xyz() - pair.b_centre), pack(axes * own.direction.xyz()),
-                           pack(axes * own.left.xyz()), pack(axes * own.right.xyz())};
-        for (int j = 0; j < edge_count(pair.b); ++j) {
-            const Edge<Real> b = edge_of(pair.table, pair.b, j);
-            if (!can_cross(a, b.direction.xyz()) || !can_cross(b, a.direction.xyz())) continue;
-            const Vector3<Real> crossed = cross(a.direction.xyz(), b.direction.xyz());
-            const Real out_of_b = dot(crossed, b.left.xyz() + b.right.xyz());
-            const Real into_a = -dot(crossed, a.left.xyz() + a.right.xyz());
-            if (out_of_b * into_a < 0 || length_squared(crossed) < kTiny<Real>) continue;
-            // Where neither edge has faces, the axis points out of b's triangle, or else from b's line to a's.
-            Real side = out_of_b + into_a;
-            if (side == 0 && pair.b.kind == ShapeKind::Mesh)
-                side = -dot(crossed, edge_of(pair.table, pair.b, (j + 1) % 3).direction.xyz());
-            if (side == 0) side = dot(crossed, a.point.xyz() - b.point.xyz());
-            const Vector3<Real> axis = normalised(side < 0 ? -crossed : crossed);
-            if (dot(axis, b.point.xyz() - a.point.xyz()) < best.depth) best.offer(pair, axis);
-        }
-    }
-    return best.normal;
+    if (against_hint) contest.offer(-known.normal);
+    contest.offer_faces(a, b);
+    contest.offer_edges(a, b);
+    return contest.normal;
 }
 
 }  // namespace cairn::geometry

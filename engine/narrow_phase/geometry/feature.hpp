@@ -48,14 +48,14 @@ CAIRN_KERNEL Feature<Real> hull_feature(const ColliderView<Real>& table, const H
 template <class Real>
 CAIRN_KERNEL Feature<Real> feature_of(const ColliderView<Real>& table, const Core<Real>& core,
                                       const Vector3<Real>& direction, const Vector3<Real>& point, Real thickness) {
-    constexpr Real kLift = Real(0.01);  // of the thickness: off the surface, so that the direction decides at an edge
+    constexpr Real kLift = Real(0.1);  // of the thickness: off the surface, so that the direction decides at an edge
     const Vector3<Real>& half = core.half_extents;
 
     if (core.kind == ShapeKind::Hull) {
-        return hull_feature(table, core.hull, add_scaled(point, direction, kLift * thickness));
+        return hull_feature(table, table.hulls[core.record], add_scaled(point, direction, kLift * thickness));
     }
     if (core.kind == ShapeKind::Mesh) {
-        const MeshTriangle<Real>& triangle = table.triangles[core.triangle];
+        const MeshTriangle<Real>& triangle = table.triangles[core.record];
         return {triangle.corners.data(), 3, 1, splat(Real(1)), {}, triangle.normal.xyz()};
     }
     if (core.kind == ShapeKind::Box) {

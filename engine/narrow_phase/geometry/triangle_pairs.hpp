@@ -8,7 +8,7 @@ namespace cairn::geometry {
 /// Tries the triangle's face. It is the answer if a's lowest point is over it, and no nearer to an active edge.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& pair, Real margin) {
-    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.triangle];
+    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
     const Vector3<Real> normal = triangle.normal.xyz();
     const Real height_of_centre = -dot(normal, triangle.corners[0].xyz() + pair.b_centre);
     if (height_of_centre < 0) return {normal, kHuge<Real>, {}, Found::Axis};
@@ -35,7 +35,7 @@ CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& 
 /// For a sphere whose centre is not over the face.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_sphere_from_edges(const ConvexPair<Real>& pair) {
-    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.triangle];
+    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
     Vector3<Real> nearest = splat(kHuge<Real>);
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
@@ -68,15 +68,43 @@ CAIRN_KERNEL bool mesh_has_normal(const MeshTriangle<Real>& triangle, const Vect
     return cosine >= onward.w && dot(normal, onward.xyz()) <= kFlatTurn<Real>;
 }
 
-/// Replaces a normal that would be a bump with the face's. Unless the two are close, the nearest point is then a
-/// neighbour's to report, and only what lies over the face can touch it.
+/// Whether the point of contact is on an edge or a corner that may give a normal of its own.
 template <class Real>
-CAIRN_KERNEL Separation<Real> without_bump(const MeshTriangle<Real>& triangle, const Separation<Real>& separation) {
+CAIRN_KERNEL bool is_at_active_feature(const ConvexPair<Real>& pair, const Separation<Real>& separation) {
+    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
+    const Real distance = separation.gap + pair.a.radius;
+    const Vector3<Real> point = add_scaled(separation.point, separation.normal, -distance);
+    const Real slack = fma(kFlatTurn<Real>, abs(distance), 16 * pair.tolerance);
+    bool active = false;
+    CAIRN_UNROLL
+    for (int i = 0; i < 3; ++i) {
+        const Vector3<Real> from_corner = point - (triangle.corners[i].xyz() + pair.b_centre);
+        const Vector3<Real> edge = edge_vector(triangle, i);
+        const Real reach_squared = square(fma(16 * kEpsilon<Real>, sum_of_sizes(from_corner), slack));
+        const bool on_edge = length_squared(cross(edge, from_corner)) <= reach_squared * length_squared(edge);
+        const bool on_corner = length_squared(from_corner) <= reach_squared;
+        active = active || (on_edge && triangle.corners[i].w != kInactive<Real>) ||
+                 (on_corner && triangle.onward[i].w != kInactive<Real>);
+    }
+    return active;
+}
+
+/// Replaces a normal that would be a bump with the face's. Unless the two are close, the nearest point is then a
+/// neighbour's to report, and only what lies over the face can touch it. `by_face` is the separation along its normal.
+template <class Real>
+CAIRN_KERNEL Separation<Real> without_bump(const ConvexPair<Real>& pair, const Separation<Real>& separation,
+                                           const Separation<Real>& by_face) {
     // Wide enough that the faces on either side of an inactive edge cover all the normals between theirs.
     constexpr Real kNearFace = 1 - Real(1.2) * kFlatTurn<Real> * kFlatTurn<Real>;
+    const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
     const Vector3<Real> face_normal = triangle.normal.xyz();
     const Real cosine = dot(separation.normal, face_normal);
-    if (cosine > -kNearFace && mesh_has_normal(triangle, separation.normal)) return separation;
+    // The shortest way out is through the back, so a is about half sunk.
+    if (cosine <= -kNearFace && separation.gap < 0)
+        return {face_normal, by_face.gap, by_face.point, Found::AxisAndPoint};
+    // A normal close to the face's is nearly square to every edge, so it takes the point to tell which edge gave it.
+    const bool possible = cosine < kNearFace ? cosine > -kNearFace : is_at_active_feature(pair, separation);
+    if (possible && mesh_has_normal(triangle, separation.normal)) return separation;
     return {face_normal, separation.gap, separation.point, cosine >= kNearFace ? separation.found : Found::Axis};
 }
 
