@@ -169,3 +169,13 @@ TEMPLATE_TEST_CASE("the ridges, peaks and hollows of a mesh leave no hole and ra
         REQUIRE_THAT(least_gap(pair.collide_mesh(pose, kMargin)), near(distance, 5e-4));
     }
 }
+
+TEST_CASE("a crate whose foot presses into a mesh wall is not lifted onto the top of it") {
+    const ShapePair<float> pair(Box{}, triangulate(Box{{2, 2, 2}}));
+    for (double lean = 0.001; lean < 0.1; lean *= 1.2) {
+        CAPTURE(lean);
+        Pose pose = at({0, 2.3, 0.3}, {0, 0, -lean});
+        pose.position.x = 2 + reference::Solid(pair.a, pose).reach({-1, 0, 0}) - 0.004;
+        REQUIRE_THAT(least_gap(pair.collide_mesh(pose, kMargin)), near(-0.004, 1e-4));
+    }
+}

@@ -28,8 +28,8 @@ CAIRN_KERNEL Real gap_along(const ColliderView<Real>& table, const Part<Real>& a
     return to_centre - dot(towards_b, geometry::support(table, a_core, towards_b)) - (a_core.radius + b_core.radius);
 }
 
-/// Up to four points whose gaps are at most `margin`. `hint` is the pair's last normal, or zero. It makes the search
-/// shorter, settles ties, and is the direction in which coincident shapes part.
+/// Up to four points whose gaps are at most `margin`. `hint` is the pair's last unit normal, or zero. It makes the
+/// search shorter, settles ties, and is the direction in which coincident shapes part.
 template <class Real>
 CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
                                         const Transform<Real>& a_in_b, Real margin, const Vector3<Real>& hint) {
@@ -68,6 +68,7 @@ CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const P
     if (at_mesh_edge) {
         if (first.gap > -pair.thickness / 4) otherwise = {first.normal, first.gap, {}, Found::Axis};
         separation = without_bump(pair, separation, first);
+        if (separation.gap == kHuge<Real>) return empty_patch(otherwise);
     }
     ContactPatch<Real> patch = make_patch(pair, separation, margin);
     if (patch.count == 0) patch = empty_patch(otherwise);

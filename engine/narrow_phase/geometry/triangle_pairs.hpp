@@ -105,6 +105,8 @@ CAIRN_KERNEL Separation<Real> without_bump(const ConvexPair<Real>& pair, const S
     // A normal close to the face's is nearly square to every edge, so it takes the point to tell which edge gave it.
     const bool possible = cosine < kNearFace ? cosine > -kNearFace : is_at_active_feature(pair, separation);
     if (possible && mesh_has_normal(triangle, separation.normal)) return separation;
+    // Past an edge and leaning under it, a may reach behind the face without ever having come through it.
+    if (cosine < 0) return {face_normal, kHuge<Real>, {}, Found::Axis};
     return {face_normal, separation.gap, separation.point, cosine >= kNearFace ? separation.found : Found::Axis};
 }
 
