@@ -81,7 +81,7 @@ Surface simplified(const std::vector<Vector3<double>>& points, const Surface& su
     std::vector<int> chosen = std::move(seeds);
     sort_without_repeats(chosen);
     for (;;) {
-        const Surface coarse = convex_surface_of(points, chosen);
+        Surface coarse = convex_surface_of(points, chosen);
         const std::size_t count_before = chosen.size();
         for (const auto& triangle : coarse) {
             const Vector3<double> area = area_vector(points, triangle);

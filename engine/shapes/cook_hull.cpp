@@ -116,7 +116,8 @@ CookedGeometry cook_shape(const Hull& hull) {
     const double tolerance = lesser(kCoplanarity * spread.extents.x, spread.extents.z / 100);
     surface = convex_surface_of(even, without_near_repeats(points, vertices_of(surface), tolerance));
     Polyhedron polyhedron = merge_faces(points, surface, tolerance);
-    return {.collider = collider_of(polyhedron),
+    const Collider<double> collider = collider_of(polyhedron);
+    return {.collider = collider,
             .frame = mass.frame,
             .volume = mass.volume,
             .unit_inertia = mass.unit_inertia,

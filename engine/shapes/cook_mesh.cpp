@@ -82,10 +82,16 @@ private:
     [[nodiscard]] Vector direction(int from, int to) const { return normalised(position(to) - position(from)); }
     [[nodiscard]] std::pair<int, int> ends_of(int edge) const { return {vertex_at_[edge], vertex_at_[next(edge)]}; }
 
+    /// The edges whose ends sort from `first` up to, but not including, `last`.
+    [[nodiscard]] std::span<const int> edges_in(std::pair<int, int> first, std::pair<int, int> last) const {
+        const auto ends = [&](int edge) { return ends_of(edge); };
+        return {std::ranges::lower_bound(by_edge_, first, {}, ends),
+                std::ranges::lower_bound(by_edge_, last, {}, ends)};
+    }
+
     /// The corners of all the triangles that meet at this corner's vertex.
     [[nodiscard]] std::vector<int> fan_at(int corner) const {
-        const std::span fan =
-            std::ranges::equal_range(by_edge_, vertex_at_[corner], {}, [&](int other) { return vertex_at_[other]; });
+        const std::span<const int> fan = edges_in({vertex_at_[corner], 0}, {vertex_at_[corner] + 1, 0});
         std::vector<int> sample;
         for (std::size_t i = 0; i < fan.size(); i += 1 + fan.size() / kLargestFan) sample.push_back(fan[i]);
         return sample;
@@ -97,8 +103,7 @@ private:
         const Vector outward = cross(direction(edge, next(edge)), normal);
         const auto [from, to] = ends_of(edge);
         double least = kOpen;
-        for (const int twin :
-             std::ranges::equal_range(by_edge_, std::pair(to, from), {}, [&](int other) { return ends_of(other); })) {
+        for (const int twin : edges_in({to, from}, {to, from + 1})) {
             const double turn = arctangent(dot(outward, normals_[twin / 3]), dot(normal, normals_[twin / 3]));
             const bool is_own_back = abs(turn) > kOpen - kRoundingTurn;
             if (!is_own_back) least = lesser(least, turn);

@@ -52,7 +52,7 @@ Polyhedron::Face face_of(const Points& points, const std::vector<int>& members, 
                          double tolerance) {
     std::vector<int> corners = outline_of(points, members, rough_normal);
     drop_straight_corners(points, corners, tolerance);
-    std::ranges::rotate(corners, std::ranges::min_element(corners));
+    std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
     Vector area{};
     for (std::size_t i = 2; i < corners.size(); ++i) {
         area += area_vector(points, {corners[0], corners[i - 1], corners[i]});
