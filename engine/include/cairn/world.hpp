@@ -81,6 +81,10 @@ public:
 
 private:
     struct Implementation;
+    friend struct TestModes;
+
+    explicit World(std::unique_ptr<Implementation> self);
+
     std::unique_ptr<Implementation> self_;
 };
 

@@ -1,0 +1,20 @@
+#include "broad_phase/merge.hpp"
+#include "broad_phase/search.hpp"
+#include "broad_phase/update_boxes.hpp"
+#include "broad_phase/update_trees.hpp"
+#include "compute/launch.hpp"
+#include "world/stages.hpp"
+
+namespace cairn {
+
+template <class Real>
+void find_pairs(Device& device, const StepView<Real>& view) {
+    for_each(device, {&view.setting->bodies, view.room.bodies}, UpdateBoxes<Real>{view});
+    run(device, view.room.bodies, UpdateTrees<Real>{view});
+    for_each(device, {&view.counts->searchers, view.room.bodies}, SearchTrees<Real>{view});
+    run(device, view.room.pairs, MergePairs<Real>{view});
+}
+
+CAIRN_INSTANTIATE_STAGE(find_pairs);
+
+}  // namespace cairn

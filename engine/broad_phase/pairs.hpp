@@ -1,0 +1,62 @@
+// The broad phase's data.
+#pragma once
+
+#include <array>
+
+#include "broad_phase/bounds.hpp"
+#include "compute/sort.hpp"
+
+namespace cairn {
+
+/// Two parts whose boxes overlap. Body a is dynamic. If both are, it is the smaller.
+struct alignas(16) PairKey {
+    int a, b;
+    int child_a, child_b;  // which triangle of a mesh; otherwise 0
+
+    /// For keys with the same a.
+    [[nodiscard]] CAIRN_KERNEL bool precedes(const PairKey& other) const {
+        if (b != other.b) return b < other.b;
+        return child_a != other.child_a ? child_a < other.child_a : child_b < other.child_b;
+    }
+};
+
+inline constexpr int kNoManifold = -1;
+
+/// In order of their keys.
+template <class Real>
+struct Pairs {
+    PairKey* keys;
+    Vector3<Real>* axis;  // the last normal found, along b's axes; at first zero
+    int* manifold;
+    int* first_of;  // for each body, where the pairs that have it as a begin
+};
+
+/// Bodies are in one of two trees. Only dynamic ones search.
+enum TreeKind { kDynamicTree, kFixedTree, kTreeKinds };
+
+struct BodyTree {
+    Bounds* nodes;
+    int* bodies;  // by leaf
+    int* moves;   // how many boxes have moved since the leaves were put in order
+};
+
+/// What a step learns about the bodies of one tree.
+struct TreeSurvey {
+    int moved;
+    std::array<GreatestFloat, 3> highest, lowest_negated;
+    Bits64 size_exponents;  // their sum
+};
+
+struct BroadPhase {
+    std::array<BodyTree, kTreeKinds> trees;
+    Bounds* mesh_nodes;
+    // For each body.
+    SortSpace<Bits64> sort_space;
+    int* searchers;
+    int* found_before;  // at first how many pairs were found with it as a, and then how many with an earlier a
+    // For each pair.
+    PairKey* found;    // in order of a
+    int* kept_before;  // of last step's pairs
+};
+
+}  // namespace cairn

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "broad_phase/mesh_search.hpp"
+
+namespace cairn {
+
+/// Finds every pair in which a box has moved, each once. They are left in the new list in no order, each with its
+/// place among those of its body a where its manifold will be.
+template <class Real>
+struct SearchTrees {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(int searcher) const {
+        const int body = view.broad_phase.searchers[searcher];
+        const bool moved = view.bodies.is(body, kBoxMoved);
+        const Bounds box = view.bodies.box_now(body);
+        Finds finds;
+        for (int kind = moved ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
+            const BodyTree& tree = view.broad_phase.trees[kind];
+            Tree(tree.nodes, view.setting->leaves[kind]).for_each_overlap(box, [&](int leaf) {
+                const int other = tree.bodies[leaf];
+                const bool other_moved = view.bodies.is(other, kBoxMoved);
+                if (kind == kDynamicTree ? other_moved && other <= body : !moved && !other_moved) return;
+                if (view.setting->joints > 0 && view.joints.joined.holds(body, other)) return;
+                if (kind == kFixedTree && shape_of(other).triangles > 0) return search_mesh(body, box, other, finds);
+                add(body, {other, 0}, finds);
+            });
+        }
+        hand_in(body, finds);
+    }
+
+private:
+    struct Find {
+        int body, child;
+    };
+
+    // Finds are handed in together, since every searcher takes its places from one counter.
+    struct Finds {
+        static constexpr int kRoom = 24;
+        std::array<Find, kRoom> items;
+        int count = 0;
+    };
+
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_of(int body) const {
+        return view.shapes[view.bodies.placement[body].shape];
+    }
+
+    CAIRN_KERNEL void add(int body, Find find, Finds& finds) const {
+        finds.items[finds.count++] = find;
+        if (finds.count == Finds::kRoom) hand_in(body, finds);
+    }
+
+    CAIRN_OUTLINED void hand_in(int body, Finds& finds) const {
+        const int first = claim(view.counts->found, finds.count);
+        const Real radius = shape_of(body).collider.outer_radius;
+        for (int k = 0; k < finds.count && first >= 0 && first + k < view.room.pairs; ++k) {
+            const Find find = finds.items[k];
+            const Real other_radius = shape_of(find.body).collider.outer_radius;
+            const bool other_first = view.bodies.placement[find.body].is_dynamic() &&
+                                     (other_radius < radius || (other_radius == radius && find.body < body));
+            const PairKey key = other_first ? PairKey{find.body, body, find.child, 0} : PairKey{body, find.body, 0, find.child};
+            view.pairs.keys[first + k] = key;
+            view.pairs.manifold[first + k] = atomic_add(view.broad_phase.found_before[key.a], 1);
+        }
+        finds.count = 0;
+    }
+
+    CAIRN_OUTLINED void search_mesh(int body, const Bounds& box, int mesh, Finds& finds) const {
+        for_each_triangle(view, mesh, box, [&](int triangle) { add(body, {mesh, triangle}, finds); });
+    }
+};
+
+}  // namespace cairn

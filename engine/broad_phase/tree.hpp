@@ -1,0 +1,115 @@
+// A tree of boxes with no pointers. Its leaves are in order along a Hilbert curve, and every eight share a parent
+// (Kamel and Faloutsos 1993). The top eight nodes come first, and the children of node i start at 8·(i + 1).
+#pragma once
+
+#include <array>
+
+#include "broad_phase/bounds.hpp"
+#include "compute/intrinsics.hpp"
+
+namespace cairn {
+
+inline constexpr int kBranches = 8;
+inline constexpr int kMaxCurveBits = 20;
+
+/// The place of a cell along a Hilbert curve through a cube of side 2^bits (Skilling 2004).
+CAIRN_KERNEL Bits64 hilbert_index(std::array<unsigned, 3> cell, int bits) {
+    for (unsigned bit = 1U << (bits - 1); bit > 1; bit >>= 1) {
+        CAIRN_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const bool reflect = (cell[axis] & bit) != 0;
+            const unsigned swapped = reflect ? 0 : (cell[0] ^ cell[axis]) & (bit - 1);
+            cell[axis] ^= swapped;
+            cell[0] ^= reflect ? bit - 1 : swapped;
+        }
+    }
+    Bits64 index = 0;
+    unsigned parity = 0;
+    for (int bit = bits - 1; bit >= 0; --bit) {
+        CAIRN_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            parity ^= cell[axis] >> bit & 1;
+            index = index << 1 | parity;
+        }
+    }
+    return index;
+}
+
+/// A cube of cells, for putting boxes in order.
+struct CurveGrid {
+    Vector3<float> origin;
+    float side;
+    int bits;
+
+    [[nodiscard]] CAIRN_KERNEL Bits64 index_of(const Vector3<float>& point) const {
+        const auto cells = float(1 << bits);
+        const Vector3<float> at = lesser_each(splat(cells - 1), greater_each(splat(0.0F), (point - origin) * (cells / side)));
+        return hilbert_index({unsigned(at.x), unsigned(at.y), unsigned(at.z)}, bits);
+    }
+};
+
+class Tree {
+public:
+    CAIRN_KERNEL Tree(Bounds* nodes, int leaves) : nodes_(nodes), leaves_(leaves) {
+        for (int room = kBranches; room < leaves; room *= kBranches) first_leaf_ += room;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL int node_count() const { return first_leaf_ + whole_families(leaves_); }
+
+    /// Sets every box, given box_of(leaf) and a for_each(count, kernel).
+    template <class BoxOf, class ForEach>
+    CAIRN_KERNEL void refit(const BoxOf& box_of, const ForEach& for_each) const {
+        for_each(whole_families(leaves_),
+                 [&](int i) { nodes_[first_leaf_ + i] = i < leaves_ ? box_of(i) : Bounds::empty(); });
+        for (int first = first_leaf_, count = leaves_; first > 0;) {
+            first = parent(first);
+            count = divide_up(count, kBranches);
+            for_each(whole_families(count), [&](int i) {
+                Bounds box = Bounds::empty();
+                if (i < count) {
+                    CAIRN_UNROLL
+                    for (int k = 0; k < kBranches; ++k) box.include(nodes_[first_child(first + i) + k]);
+                }
+                nodes_[first + i] = box;
+            });
+        }
+    }
+
+    /// Calls visit(leaf) for each leaf that overlaps `box`. The stack is one byte a level: the children still to visit.
+    template <class Visit>
+    CAIRN_KERNEL void for_each_overlap(const Bounds& box, const Visit& visit) const {
+        if (leaves_ == 0) return;
+        Bits64 stack = 0;
+        for (int family = 0;;) {
+            unsigned pending = overlapping(family, box);
+            if (family >= first_leaf_) {
+                for (; pending != 0; pending &= pending - 1) visit(family - first_leaf_ + lowest_bit(pending));
+            }
+            for (; pending == 0; stack >>= kBranches) {
+                if (stack == 0) return;
+                family = parent(family) / kBranches * kBranches;
+                pending = stack % (1U << kBranches);
+            }
+            stack = stack << kBranches | (pending & (pending - 1));
+            family = first_child(family + lowest_bit(pending));
+        }
+    }
+
+private:
+    CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
+    CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
+    CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }
+
+    [[nodiscard]] CAIRN_KERNEL unsigned overlapping(int family, const Bounds& box) const {
+        unsigned mask = 0;
+        CAIRN_UNROLL
+        for (int k = 0; k < kBranches; ++k) mask |= unsigned(Bounds(nodes_[family + k]).overlaps(box)) << k;
+        return mask;
+    }
+
+    Bounds* nodes_;
+    int leaves_;
+    int first_leaf_ = 0;
+};
+
+}  // namespace cairn

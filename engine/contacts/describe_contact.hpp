@@ -1,0 +1,50 @@
+#pragma once
+
+#include "contacts/contact.hpp"
+#include "contacts/seams.hpp"
+#include "dynamics/substep.hpp"
+
+namespace cairn {
+
+/// Enters a manifold in the graph of constraints.
+template <class Real>
+struct DescribeContact {
+    const StepView<Real>& view;
+
+    CAIRN_KERNEL void operator()(int constraint) const {
+        const Graph& graph = view.problem.graph;
+        const int manifold = constraint - view.setting->joints;
+        ManifoldHeader& header = view.manifolds.header[manifold];
+        const PairKey key = view.pairs.keys[header.pair];
+        const Placement<Real>& b = view.bodies.placement[key.b];
+        if (header.count == 0 || (!b.is_dynamic() && Seams<Real>{view}.is_at_seam(manifold, key))) {
+            graph.constraints[constraint] = {};
+            header.tag = {};
+            if (header.count > 0) view.manifolds.forces[manifold] = {};
+            return;
+        }
+        const PairMaterial<Real> material(view.shapes[view.bodies.placement[key.a].shape], view.shapes[b.shape]);
+        const auto points = unsigned(header.count);
+        const Constraint c{key.a, b.is_dynamic() ? key.b : kFixed, hash_of(view.bodies, key), unsigned(material.rows(points)),
+                           points, points - 1, 1};
+        graph.constraints[constraint] = c;
+        graph.tags[constraint] = header.tag;
+        const bool is_new = header.tag.rule == ColourRule::None;
+        view.islands.links[constraint] = {is_new ? expected_load(c, rotate(b.rotation, view.pairs.axis[header.pair])) : header.load,
+                                          !b.is_dynamic() && !view.bodies.is(key.b, kStill)};
+        accumulate(view.counts->contacts, 1);
+    }
+
+private:
+    // A new contact has carried nothing yet, but will at least carry the upper body.
+    [[nodiscard]] CAIRN_KERNEL Load expected_load(const Constraint& c, const Vector3<Real>& normal) const {
+        const Real down = -dot(view.gravity_on(c.a).xyz(), normal);
+        const Real inverse_a = view.bodies.inverse_mass[c.a].w;
+        const Real inverse_b = gather(view.bodies.inverse_mass, c.b).w;
+        const Real force = down > 0 ? down / inverse_a : c.b == kFixed ? 0 : -down / inverse_b;
+        const Real size = contact_size(view, c.a, c.b);
+        return {float(force), strain_of(force * (inverse_a + inverse_b), c.b == kFixed, size, view.time_step())};
+    }
+};
+
+}  // namespace cairn

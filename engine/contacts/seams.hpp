@@ -1,0 +1,65 @@
+#pragma once
+
+#include "narrow_phase/geometry/collide.hpp"
+#include "narrow_phase/moving_pair.hpp"
+
+namespace cairn {
+
+/// A floor made of separate fixed bodies has edges at its seams, on which a sliding body would trip. A contact is at a
+/// seam if the body already touches a face of another, and the edge lies in that face's plane with nothing above it.
+template <class Real>
+struct Seams {
+    const StepView<Real>& view;
+
+    /// For a manifold whose body b is fixed.
+    [[nodiscard]] CAIRN_KERNEL bool is_at_seam(int manifold, const PairKey& key) const {
+        for (int i = view.pairs.first_of[key.a]; i < view.pairs.first_of[key.a + 1]; ++i) {
+            const int other = view.pairs.manifold[i];
+            if (other == kNoManifold || other == manifold || !view.manifolds.header[other].on_face_of_b) continue;
+            const int floor = view.pairs.keys[i].b;
+            if (floor != key.b && !view.bodies.placement[floor].is_dynamic() && lies_in_face(manifold, other)) return true;
+        }
+        return false;
+    }
+
+private:
+    static constexpr Real kSameNormal = 1 - Real(1e-6);
+
+    // A manifold in the world's axes, measured from its body b's centre.
+    struct Contact {
+        MovingPair<Real> pair;
+        const ManifoldPoints<Real>& made;
+        int count;
+        Vector3<Real> axis;
+
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(pair.b.rotation, axis); }
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> point_on_b(int k) const {
+            return rotate(pair.b.rotation, add_scaled(made.position + made.points[k].xyz(), axis, -made.points[k].w));
+        }
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Contact contact(int manifold) const {
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        return {{view, view.pairs.keys[header.pair]}, view.manifolds.points[manifold], header.count, view.pairs.axis[header.pair]};
+    }
+
+    [[nodiscard]] CAIRN_OUTLINED bool lies_in_face(int manifold, int face_manifold) const {
+        const Contact edge = contact(manifold);
+        const Contact face = contact(face_manifold);
+        const Vector3<Real> up = face.normal();
+        if (dot(up, edge.normal()) > kSameNormal || face.made.lead > edge.made.lead) return false;
+
+        Real sunk = 0;
+        for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].w);
+        const Real slop = edge.pair.slop();
+        const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) + face.point_on_b(0));
+        const Vector3<Real> local_up = unrotate(edge.pair.b.rotation, up);
+        if (dot(local_up, support_point(view.colliders, edge.pair.part_b(), local_up)) > level + slop) return false;
+        for (int k = 0; k < edge.count; ++k) {
+            if (dot(up, edge.point_on_b(k)) < level - sunk - slop) return false;
+        }
+        return true;
+    }
+};
+
+}  // namespace cairn

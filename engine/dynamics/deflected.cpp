@@ -1,0 +1,84 @@
+// The narrow phase sweeps a body along the path that it was on. One that a hit has sent off that path is swept again
+// here, as a ball inside it, and is stopped short of whatever that meets. It keeps its velocity for the next step.
+#include "broad_phase/mesh_search.hpp"
+#include "compute/launch.hpp"
+#include "narrow_phase/geometry/collide.hpp"
+#include "world/stages.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+struct SweepDeflected {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const int body = view.islands.awake[i];
+        const Vector3<Real> travel = travel_of(body);
+        const Vector3<Real> expected = view.bodies.sweep[body].xyz() * view.time_step();
+        const Real along = clamp(dot(travel, expected) / (length_squared(expected) + kTiny<Real>), Real(0), Real(1));
+        const Real radius = view.shapes[view.bodies.placement[body].shape].collider.inner_radius;
+        const bool deflected = length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
+        view.bodies.free_share[body] = deflected ? free_share(body, travel, radius) : Real(1);
+    }
+
+private:
+    // The ball is this share of what fits, so that it does not catch on what the body is sliding along.
+    static constexpr Real kBallShare = Real(0.75);
+
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> travel_of(int body) const {
+        if (view.problem.graph.group_of[body] != kNoGroup) return view.problem.bodies.travel[body].linear.xyz();
+        return view.bodies.sweep[body].xyz() * view.time_step();
+    }
+
+    [[nodiscard]] CAIRN_OUTLINED Real free_share(int body, const Vector3<Real>& travel, Real radius) const {
+        const Vector3<Real> half = travel * Real(0.5);
+        const Bounds path = Bounds::around(view.bodies.placement[body].position + vector_cast<double>(half),
+                                           vector_cast<float>(abs_each(half) + splat(radius)), view.bodies.identity[body].world);
+        Real share = 1;
+        for (int kind = 0; kind < kTreeKinds; ++kind) {
+            const BodyTree& tree = view.broad_phase.trees[kind];
+            Tree(tree.nodes, view.setting->leaves[kind]).for_each_overlap(path, [&](int leaf) {
+                const int other = tree.bodies[leaf];
+                if (other == body || (view.setting->joints > 0 && view.joints.joined.holds(body, other))) return;
+                const auto meet = [&](int child) { share = lesser(share, first_touch(body, radius, other, child)); };
+                view.shapes[view.bodies.placement[other].shape].triangles > 0 ? for_each_triangle(view, other, path, meet) : meet(0);
+            });
+        }
+        return share;
+    }
+
+    // The share of the step at which the ball touches a part, or 1.
+    [[nodiscard]] CAIRN_OUTLINED Real first_touch(int body, Real radius, int other, int child) const {
+        const Placement<Real> place = view.bodies.placement[other];
+        const Vector3<Real> start = unrotate(place.rotation, vector_cast<Real>(view.bodies.placement[body].position - place.position));
+        const Vector3<Real> travel = unrotate(place.rotation, travel_of(body) - travel_of(other));
+        const Real core = radius / 16;
+        const Part<Real> centre{{splat(core), ShapeKind::Sphere, core, core, 0, 0}, 0};
+        const Part<Real> part{view.shapes[place.shape].collider, child};
+        Real share = 0;
+        Real ball = 0;
+        for (int advances = 0; advances < kMaxAdvances; ++advances) {
+            const Transform<Real> pose{Quaternion<Real>::identity(), add_scaled(start, travel, share)};
+            const ContactPatch<Real> patch = collide(view.colliders, centre, part, pose, length(travel) + radius, {});
+            const Real distance = patch.gap + core;
+            if (advances == 0) ball = kBallShare * lesser(radius, distance);
+            const Real closing = -dot(travel, patch.normal);
+            if (ball <= 0 || !(closing * (1 - share) > distance - ball)) return 1;
+            if (advances > 0 && distance - ball < core) break;
+            share += (distance - ball) / closing;
+        }
+        return share;
+    }
+};
+
+}  // namespace
+
+template <class Real>
+void sweep_deflected_bodies(Device& device, const StepView<Real>& view) {
+    for_each(device, {&view.counts->islands.awake_bodies, view.room.bodies}, SweepDeflected<Real>{view});
+}
+
+CAIRN_INSTANTIATE_STAGE(sweep_deflected_bodies);
+
+}  // namespace cairn

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compute/launch.hpp"
+#include "dynamics/substep.hpp"
+#include "lcp/sor.hpp"
+
+namespace cairn {
+
+/// Runs Program{view, group}(team) for the large groups in turn, or for a small team's own group.
+template <class Real, template <class> class Program>
+struct EachGroup {
+    StepView<Real> view;
+    bool large;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        const int large_groups = view.counts->islands.large_groups;
+        const int end = large ? large_groups : view.counts->graph.groups;
+        for (int group = large ? 0 : large_groups + team.index(); group < end; group += team.count()) {
+            if (view.islands.plans[group].bodies > 0) Program<Real>{view, group}(team);
+        }
+    }
+};
+
+template <template <class> class Program, class Real>
+void run_on_groups(Device& device, const StepView<Real>& view) {
+    run_each(device, view.room.groups, EachGroup<Real, Program>{view, false});
+    run(device, view.room.joints + view.room.manifolds, EachGroup<Real, Program>{view, true});
+}
+
+template <class Real>
+CAIRN_KERNEL SweepSetting<Real> sweep_setting(Substep<Real> substep, bool soft, Real elapsed, int only = 0) {
+    return {soft, only, 1 / substep.h, elapsed, Real(kMaxPushSpeed), substep.contact(), substep.ground(), substep.joint()};
+}
+
+}  // namespace cairn

@@ -1,0 +1,134 @@
+#pragma once
+
+#include "islands/substep_choice.hpp"
+#include "islands/union_find.hpp"
+#include "lcp/colouring.hpp"
+#include "world/step_view.hpp"
+
+namespace cairn {
+
+/// Finds the islands afresh, sums what each carries, and sorts the bodies of those that are awake into groups.
+template <class Real>
+struct FindIslands {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        if (view.counts->overflowed) return;
+        const int bodies = view.setting->bodies;
+        const int constraints = view.counts->graph.constraints;
+        team.for_each(greater(bodies, view.room.groups), [&](int i) {
+            if (i < bodies) clear(i);
+            if (i < view.room.groups) Zero<GroupPlan>{view.islands.plans}(i);
+        });
+        team.for_each(constraints, [&](int i) { connect(view.problem.graph.constraints[i]); });
+        team.for_each(bodies, [&](int body) { count_body(body); });
+        team.for_each(constraints, [&](int i) { find_extremes(i); });
+        team.for_each(constraints, [&](int i) { sum_load(i); });
+        team.for_each(bodies, [&](int body) { decide(body); });
+        team.once([&] { number_groups(); });
+        team.for_each(bodies, [&](int body) { join_group(body); });
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL Island& island_of(int body) const {
+        return view.islands.islands[view.islands.island_of[body]];
+    }
+
+    CAIRN_KERNEL void clear(int body) const {
+        view.islands.parent[body] = body;
+        Zero<Island>{view.islands.islands}(body);
+        CountDegrees{view.problem.graph}.clear(body);
+    }
+
+    CAIRN_KERNEL void connect(const Constraint c) const {
+        CountDegrees{view.problem.graph}.add(c);
+        if (c.rows > 0 && c.a != kFixed && c.b != kFixed) UnionFind{view.islands.parent}.join(c.a, c.b);
+    }
+
+    CAIRN_KERNEL void count_body(int body) const {
+        view.islands.island_of[body] = UnionFind{view.islands.parent}.root(body);
+        if (!view.bodies.placement[body].is_dynamic()) return;
+        Island& island = island_of(body);
+        const Rest rest = view.bodies.rest[body];
+        view.islands.rank[body] = claim(island.bodies, 1);
+        accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));
+        atomic_max(island.old_tier, rest.tier);
+        const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
+        set_flags(island.flags, (awake ? kAwake : 0) | (view.problem.graph.degree[body].is_hub() ? kHasHub : 0));
+    }
+
+    CAIRN_KERNEL void find_extremes(int i) const {
+        const Constraint c = view.problem.graph.constraints[i];
+        if (c.rows == 0) return;
+        const Link link = view.islands.links[i];
+        Island& island = island_of(c.some_body());
+        set_flags(island.flags, (link.wakes ? kAwake : 0) | (c.a == kFixed || c.b == kFixed ? kGrounded : 0));
+        if (c.contact) island.largest_force.offer(link.load.force);
+        island.worst_demand.offer(link.load.strain / (c.contact ? substep_choice::kContactStrain : substep_choice::kJointStrain));
+    }
+
+    // Forces are summed as shares of the largest, so that fixed point suits any scale.
+    CAIRN_KERNEL void sum_load(int i) const {
+        const Constraint c = view.problem.graph.constraints[i];
+        if (c.rows == 0 || !c.contact) return;
+        const Load load = view.islands.links[i].load;
+        if (!(load.force > 0)) return;
+        Island& island = island_of(c.a);
+        const float share = load.force / island.largest_force.value();
+        accumulate(island.work, substep_choice::to_fixed(share * load.strain));
+        if (c.on_ground()) accumulate(island.support, substep_choice::to_fixed(share));
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_large(const Island& island) const {
+        return island.bodies > view.largest_small_island || (island.flags & kHasHub) != 0;
+    }
+
+    CAIRN_KERNEL void decide(int body) const {
+        Island& island = view.islands.islands[body];
+        if (island.bodies == 0) return;
+        // However slowly it falls, an island that nothing holds up is not at rest.
+        if ((island.flags & kGrounded) == 0 && view.gravity_on(body).w > 0) island.flags |= kAwake;
+        if ((island.flags & kAwake) == 0) return;
+        if (view.setting->substeps == 0) substep_choice::choose(island, float(view.time_step()));
+        TierCounts& tier = view.counts->islands.tiers[island.tier];
+        island.first = claim(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies);
+    }
+
+    CAIRN_KERNEL void number_groups() const {
+        IslandCounts& counts = view.counts->islands;
+        int groups = 0;
+        for (TierCounts& tier : counts.tiers) {
+            tier.first_body = counts.awake_bodies;
+            counts.awake_bodies += tier.large_bodies + tier.small_bodies;
+            if (tier.large_bodies > 0) tier.large_group = groups++;
+        }
+        counts.large_groups = groups;
+        for (TierCounts& tier : counts.tiers) {
+            // A few small islands cost less inside a large group than in a launch of their own.
+            const bool join_large = tier.small_bodies <= tier.large_bodies;
+            tier.first_small_group = join_large ? kNoGroup : groups;
+            groups += join_large ? 0 : divide_up(tier.small_bodies, kGroupBodies);
+        }
+        view.counts->graph.groups = groups;
+        view.counts->graph.bodies = view.setting->bodies;
+    }
+
+    CAIRN_KERNEL void join_group(int body) const {
+        const Island& island = island_of(body);
+        view.problem.graph.group_of[body] = kNoGroup;
+        if ((island.flags & kAwake) == 0) return;
+        const TierCounts& tier = view.counts->islands.tiers[island.tier];
+        const bool alone = !is_large(island) && tier.first_small_group != kNoGroup;
+        const int group = alone ? tier.first_small_group + island.first / kGroupBodies : tier.large_group;
+        const int first = tier.first_body + (is_large(island) ? 0 : tier.large_bodies) + island.first;
+        view.problem.graph.group_of[body] = group;
+        view.islands.awake[first + view.islands.rank[body]] = body;
+        if (view.islands.island_of[body] != body) return;
+        GroupPlan& plan = view.islands.plans[group];
+        accumulate(plan.bodies, island.bodies);
+        atomic_max(plan.end, first + island.bodies);
+        atomic_max(plan.substeps, view.setting->substeps > 0 ? view.setting->substeps : substeps_of_tier(island.tier));
+    }
+};
+
+}  // namespace cairn

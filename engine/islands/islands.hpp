@@ -1,0 +1,81 @@
+// The data of islands: the sets of dynamic bodies that contacts and joints connect.
+#pragma once
+
+#include <array>
+
+#include "compute/intrinsics.hpp"
+
+namespace cairn {
+
+/// An island takes one of these counts of substeps: 4, 6, 8, 12, 16 and so on to 128.
+inline constexpr int kTiers = 11;
+
+CAIRN_KERNEL constexpr int substeps_of_tier(int tier) {
+    return (tier % 2 == 0 ? 4 : 6) << tier / 2;
+}
+
+/// What a constraint carried in the last step.
+struct Load {
+    float force;
+    /// How far it gives under that force, over the size of its bodies, if a step were one substep. With n substeps it
+    /// gives 1/n² of that.
+    float strain;
+};
+
+/// What an island needs to know of a constraint.
+struct Link {
+    Load load;
+    int wakes;  // something outside the island is driving it
+};
+
+enum IslandFlag { kAwake = 1, kGrounded = 2, kHasHub = 4, kBounces = 8 };
+
+/// Kept at the index of its first body. Sums are of integers, so their order does not matter.
+struct Island {
+    int bodies;
+    int flags;
+    GreatestFloat largest_force, worst_demand;
+    Bits64 work, support, old_demand;
+    int old_tier;
+    // What it decides.
+    int tier;
+    float demand;
+    int first;  // its first place among the bodies of its tier and size
+};
+
+/// The solver's Group, as the engine sees it.
+struct GroupPlan {
+    int bodies, end;  // of its run in `awake`
+    int substeps;
+    int bounces;
+};
+
+/// The awake islands of one tier. The large ones make one group, which the whole device solves. The small ones are
+/// packed into many, which take a thread block or a CPU thread each.
+struct TierCounts {
+    int large_bodies, small_bodies;
+    int first_body, large_group, first_small_group;
+};
+
+struct IslandCounts {
+    std::array<TierCounts, kTiers> tiers;
+    int awake_bodies, large_groups;
+};
+
+struct Islands {
+    // For each body.
+    int* parent;
+    int* island_of;
+    int* rank;  // within its island, in no particular order
+    Island* islands;
+    int* awake;  // the bodies to solve, by group
+    // For each constraint.
+    Link* links;
+    // For each group.
+    GroupPlan* plans;
+};
+
+/// Small islands are packed into groups of about this many bodies.
+inline constexpr int kGroupBodies = 384;
+
+}  // namespace cairn

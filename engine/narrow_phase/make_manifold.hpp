@@ -1,0 +1,91 @@
+#pragma once
+
+#include "narrow_phase/sort_pairs.hpp"
+
+namespace cairn {
+
+/// Finds a near pair's points, and carries its last forces over to them.
+///
+/// A fast pair is advanced through the step, each time as far as it surely can go (Mirtich 1996), and gets the points
+/// of its first touch. So it neither passes through, nor hits what it would have missed.
+template <class Real>
+struct MakeManifold {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const NearPair near = view.narrow_phase.near[i];
+        const Manifolds<Real>& old = view.old_manifolds;
+        ManifoldHeader header = near.old_manifold == kNoManifold ? ManifoldHeader{} : old.header[near.old_manifold];
+        header.pair = near.pair;
+        if (view.narrow_phase.treatment[near.pair] == kKeepManifold) {
+            view.manifolds.header[i] = header;
+            view.manifolds.points[i] = old.points[near.old_manifold];
+            view.manifolds.forces[i] = old.forces[near.old_manifold];
+            return;
+        }
+        ManifoldPoints<Real> made{};
+        const ContactPatch<Real> patch = first_touch(near.pair, made);
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : Vector4<Real>{};
+        const bool continues = header.count > 0 && patch.count > 0;
+        view.manifolds.forces[i] = continues ? carry_forces(near.old_manifold, header.count, patch) : ContactForces<Real>{};
+        view.manifolds.points[i] = made;
+        header.count = std::int16_t(patch.count);
+        header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
+        view.manifolds.header[i] = header;
+        view.pairs.axis[near.pair] = patch.normal;
+    }
+
+private:
+    CAIRN_KERNEL ContactPatch<Real> first_touch(int index, ManifoldPoints<Real>& made) const {
+        const MovingPair<Real> pair{view, view.pairs.keys[index]};
+        const Real margin = pair.margin();
+        const Real travel = pair.travel();
+        const Real near_enough = travel > Real(kSlowMargins) * margin ? pair.slop() : kInfinity<Real>;
+        Vector3<Real> hint = view.pairs.axis[index];
+        if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop())) hint = parting_direction(pair.key);
+        for (int advances = 0;; ++advances) {
+            const typename MovingPair<Real>::Moment now = pair.at(made.lead);
+            ContactPatch<Real> patch = collide(view.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
+            const Real closing = pair.closing_speed(rotate(now.rotation_b, patch.normal));
+            const Real least_gap = fma(closing, made.lead - view.time_step(), patch.gap);
+            if (patch.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) {
+                if (!(least_gap <= margin)) patch.count = 0;
+                made.rotation = now.a_in_b.rotation;
+                made.position = now.a_in_b.position;
+                return patch;
+            }
+            made.lead += (patch.gap - near_enough / 2) / closing;
+            hint = patch.normal;
+        }
+    }
+
+    // Bodies made at one point must not all part along one line.
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> parting_direction(const PairKey& key) const {
+        const std::uint32_t hash = hash_of(view.bodies, key);
+        const auto coordinate = [&](int shift) { return Real(hash >> shift & 1023) - Real(511.5); };
+        return normalised(Vector3<Real>{coordinate(0), coordinate(10), coordinate(20)});
+    }
+
+    // Each old point's force goes to the nearest new point, so that the pair's load is the same however they changed.
+    [[nodiscard]] CAIRN_KERNEL ContactForces<Real> carry_forces(int old, int old_count, const ContactPatch<Real>& patch) const {
+        const ContactForces<Real>& before = view.old_manifolds.forces[old];
+        ContactForces<Real> forces{{}, before.sliding, before.rolling};
+        for (int j = 0; j < old_count; ++j) {
+            const Vector3<Real> point = view.old_manifolds.points[old].points[j].xyz();
+            int nearest = 0;
+            Real least = kInfinity<Real>;
+            CAIRN_UNROLL
+            for (int k = 0; k < kMaxPoints; ++k) {
+                const Real distance = k < patch.count ? length_squared(patch.points[k].xyz() - point) : kInfinity<Real>;
+                if (distance < least) nearest = k;
+                least = lesser(least, distance);
+            }
+            CAIRN_UNROLL
+            for (int k = 0; k < kMaxPoints; ++k) forces.normal[k] += k == nearest ? before.normal[j] : Real(0);
+        }
+        return forces;
+    }
+};
+
+}  // namespace cairn

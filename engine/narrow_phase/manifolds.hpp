@@ -1,0 +1,57 @@
+// The narrow phase's data.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "islands/islands.hpp"
+#include "lcp/graph.hpp"
+#include "narrow_phase/contact_patch.hpp"
+
+namespace cairn {
+
+/// A pair's contact points, as ContactPatch has them. The normal is the pair's axis.
+template <class Real>
+struct ManifoldPoints {
+    Quaternion<Real> rotation;  // of a in b's frame, when the points were found
+    Vector3<Real> position;
+    Real lead;  // how far into the step that was: the time of impact, for a fast pair
+    std::array<Vector4<Real>, kMaxPoints> points;
+};
+
+/// The last substep's impulses, divided by its length. Those of friction are also divided by their coefficients.
+template <class Real>
+struct ContactForces {
+    alignas(16) std::array<Real, kMaxPoints> normal;
+    Vector4<Real> sliding;  // in the world's frame; w is the twist about the normal
+    Vector4<Real> rolling;
+};
+
+struct alignas(4) ManifoldHeader {
+    int pair;
+    std::int16_t count;  // of points; may be 0
+    std::int16_t on_face_of_b;
+    ColourTag tag;
+    Load load;
+};
+
+/// One for each pair that is near, in order of how they were made and then of their pairs.
+template <class Real>
+struct Manifolds {
+    ManifoldHeader* header;
+    ManifoldPoints<Real>* points;
+    ContactForces<Real>* forces;
+};
+
+/// A pair that gets a manifold.
+struct alignas(8) NearPair {
+    int pair;
+    int old_manifold;
+};
+
+struct NarrowPhase {
+    std::int8_t* treatment;  // for each pair
+    NearPair* near;          // for each manifold
+};
+
+}  // namespace cairn

@@ -1,0 +1,80 @@
+// Decides what each pair needs, and brings those that need the same together, so that a warp's threads agree.
+#pragma once
+
+#include "narrow_phase/geometry/collide.hpp"
+#include "narrow_phase/moving_pair.hpp"
+
+namespace cairn {
+
+/// A pair's treatment is its PairKind, or one of these.
+inline constexpr int kFarApart = -1;
+inline constexpr int kKeepManifold = kPairKinds;
+
+template <class Real>
+struct ChooseTreatment {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const int treatment = choose(i);
+        view.narrow_phase.treatment[i] = std::int8_t(treatment);
+        if (treatment == kFarApart) view.pairs.manifold[i] = kNoManifold;
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL int choose(int i) const {
+        const PairKey key = view.pairs.keys[i];
+        const int old = view.pairs.manifold[i];
+        const bool touched = old != kNoManifold && view.old_manifolds.header[old].count > 0;
+        if (view.bodies.is(key.a, kStill) && view.bodies.is(key.b, kStill)) return touched ? kKeepManifold : kFarApart;
+        const MovingPair<Real> pair{view, key};
+        if (touched ? can_keep(pair, view.old_manifolds.points[old]) : stays_apart(pair, view.pairs.axis[i])) {
+            return touched ? kKeepManifold : kFarApart;
+        }
+        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind));
+    }
+
+    // Points stay put on flat faces and straight edges. On a curved surface they move with the least turn.
+    CAIRN_KERNEL static bool is_faceted(const Shape<Real>& shape) {
+        const ShapeKind kind = shape.collider.kind;
+        return kind == ShapeKind::Box || kind == ShapeKind::Hull || kind == ShapeKind::Mesh;
+    }
+
+    CAIRN_KERNEL static bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old) {
+        if (!is_faceted(pair.shape_a()) || !is_faceted(pair.shape_b()) || old.lead > 0) return false;
+        const Transform<Real> now = pair.at(0).a_in_b;
+        const Real turn = 2 * length((inverse(old.rotation) * now.rotation).xyz());
+        const Real shift = fma(turn, pair.shape_a().collider.outer_radius, length(now.position - old.position));
+        return shift < pair.slop() && pair.travel() < pair.margin() / 2;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) const {
+        const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
+        const Real margin = pair.margin();
+        if (length_squared(pair.offset) > square(radii + margin + length(pair.velocity) * view.time_step())) return true;
+        if (length_squared(axis) == 0) return false;
+        const Real gap = gap_along(view.colliders, pair.part_a(), pair.part_b(), pair.at(0).a_in_b, axis);
+        return gap > fma(pair.closing_speed(rotate(pair.b.rotation, axis)), view.time_step(), margin);
+    }
+};
+
+template <class Real>
+struct SortPairs {
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        if (view.counts->overflowed) return;
+        const int count = team.partition(
+            view.counts->lists.pairs, [&](int i) { return int(view.narrow_phase.treatment[i]); },
+            [&](int i, int manifold) {
+                if (manifold < view.room.manifolds) view.narrow_phase.near[manifold] = {i, view.pairs.manifold[i]};
+                view.pairs.manifold[i] = manifold;
+            });
+        if (!view.fits(team, &Room::manifolds, count)) return;
+        team.once([&] {
+            view.counts->lists.manifolds = count;
+            view.counts->graph.constraints = view.setting->joints + count;
+        });
+    }
+};
+
+}  // namespace cairn

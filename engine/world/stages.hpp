@@ -1,0 +1,48 @@
+// The stages of a step, in order. Each only launches kernels, so a step can be recorded as one graph.
+#pragma once
+
+#include "compute/device.hpp"
+#include "world/step_view.hpp"
+
+namespace cairn {
+
+/// Lists the pairs of parts whose boxes overlap.
+template <class Real>
+void find_pairs(Device& device, const StepView<Real>& view);
+
+/// Finds where those pairs touch, or will within the step.
+template <class Real>
+void make_manifolds(Device& device, const StepView<Real>& view);
+
+/// Joins bodies into islands, which sleep or pick their substeps.
+template <class Real>
+void update_islands(Device& device, const StepView<Real>& view);
+
+/// Colours the contacts and joints, and lays them out as blocks. The last stage that can run out of room.
+template <class Real>
+void colour_constraints(Device& device, const StepView<Real>& view);
+
+template <class Real>
+void assemble_rows(Device& device, const StepView<Real>& view);
+
+/// Takes every island through its substeps.
+template <class Real>
+void solve(Device& device, const StepView<Real>& view);
+
+/// Restitution.
+template <class Real>
+void bounce(Device& device, const StepView<Real>& view);
+
+/// Stops a body that a hit in this step would send through a wall.
+template <class Real>
+void sweep_deflected_bodies(Device& device, const StepView<Real>& view);
+
+/// Writes the bodies' new state.
+template <class Real>
+void commit(Device& device, const StepView<Real>& view);
+
+}  // namespace cairn
+
+#define CAIRN_INSTANTIATE_STAGE(stage)                    \
+    template void stage(Device&, const StepView<float>&); \
+    template void stage(Device&, const StepView<double>&)

@@ -1,0 +1,155 @@
+#include "world/storage.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <bit>
+#include <utility>
+
+#include "broad_phase/tree.hpp"
+
+namespace cairn {
+namespace {
+
+// A first guess at the lists, for each dynamic body. A heap needs more, and grows a few times as it settles.
+constexpr double kPairsPerBody = 6;
+constexpr double kManifoldsPerBody = 3;
+constexpr double kRowsPerBody = 12;
+constexpr double kRowsPerJoint = 6;
+// A list that overflows gets this share more than it asked for.
+constexpr double kListSpare = 0.3;
+
+// A table starts at just the size asked for, which suits a world that is built once, and then grows by halves.
+bool reserve_items(Table& table, std::size_t count) {
+    return table.reserve(count, table.capacity() > 0 ? 0.5 : 0);
+}
+
+}  // namespace
+
+template <class Real>
+Storage<Real>::Storage(Device& device, bool tight)
+    : device_(device),
+      tight_(tight),
+      singles_(device),
+      worlds_(device),
+      bodies_(device),
+      joints_(device),
+      joined_(device),
+      pairs_(device),
+      manifolds_(device),
+      constraints_(device),
+      nodes_{Table(device), Table(device)},
+      leaves_{Table(device), Table(device)},
+      problem_(device, view.problem) {
+    singles_.bind(Lifetime::Kept, view.setting, view.counts, view.old_counts);
+    worlds_.bind(Lifetime::State, view.gravity);
+    problem_.groups.bind(Lifetime::Step, view.islands.plans);
+    for (int kind = 0; kind < kTreeKinds; ++kind) {
+        BodyTree& tree = view.broad_phase.trees[kind];
+        singles_.bind(Lifetime::Kept, tree.moves);
+        nodes_[kind].bind(Lifetime::Kept, tree.nodes);
+        leaves_[kind].bind(Lifetime::Kept, tree.bodies);
+    }
+    bind_bodies();
+    bind_lists();
+    singles_.reserve(0);
+    view.problem.graph.counts = &view.counts->graph;
+}
+
+template <class Real>
+void Storage<Real>::bind_bodies() {
+    Bodies<Real>& b = view.bodies;
+    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.inverse_mass, b.surface_velocity, b.damping, b.identity, b.rest, b.box);
+    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.turned, b.unconstrained, b.free_share);
+    BroadPhase& broad = view.broad_phase;
+    bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
+    Islands& i = view.islands;
+    bodies_.bind(Lifetime::Step, i.parent, i.island_of, i.rank, i.islands, i.awake);
+
+    Joints<Real>& j = view.joints;
+    joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
+    joints_.bind(Lifetime::Step, j.coupling);
+    joined_.bind(Lifetime::Kept, j.joined.slots);
+}
+
+template <class Real>
+void Storage<Real>::bind_lists() {
+    const auto bind = [&](Pairs<Real>& pairs, Manifolds<Real>& manifolds, Lifetime lifetime) {
+        pairs_.bind(lifetime, pairs.keys, pairs.axis, pairs.manifold);
+        manifolds_.bind(lifetime, manifolds.header, manifolds.points, manifolds.forces);
+    };
+    bind(view.pairs, view.manifolds, Lifetime::Step);
+    bind(view.old_pairs, view.old_manifolds, Lifetime::State);
+    bodies_.bind(Lifetime::Kept, view.pairs.first_of, view.old_pairs.first_of);
+    pairs_.bind(Lifetime::Step, view.broad_phase.found, view.broad_phase.kept_before, view.narrow_phase.treatment);
+    manifolds_.bind(Lifetime::Step, view.narrow_phase.near);
+    constraints_.bind(Lifetime::Step, view.islands.links);
+}
+
+template <class Real>
+bool Storage<Real>::reserve(const StepSetting<Real>& setting, bool bounded_rows) {
+    bool grew = reserve_items(worlds_, setting.worlds);
+    grew |= reserve_items(bodies_, setting.bodies);
+    grew |= reserve_items(joints_, setting.joints);
+    grew |= joined_.reserve(std::bit_ceil(2U * joints_.capacity()));
+    grew |= problem_.bodies.reserve(bodies_.capacity());
+    grew |= problem_.groups.reserve(bodies_.capacity() / kGroupBodies + 2 * kTiers);
+    for (int kind = 0; kind < kTreeKinds; ++kind) {
+        grew |= reserve_items(leaves_[kind], setting.leaves[kind]);
+        grew |= nodes_[kind].reserve(Tree(nullptr, leaves_[kind].capacity()).node_count());
+    }
+    view.joints.joined.mask = joined_.capacity() - 1;
+    view.room.bodies = bodies_.capacity();
+    view.room.joints = joints_.capacity();
+    view.room.groups = problem_.groups.capacity();
+
+    bounded_rows_ = bounded_rows;
+    const auto guess = [&](double for_each_body, double for_each_joint) {
+        return tight_ ? 0 : std::size_t(for_each_body * leaves_[kDynamicTree].capacity() + for_each_joint * joints_.capacity());
+    };
+    return reserve_lists(guess(kPairsPerBody, 0), guess(kManifoldsPerBody, 0), guess(kRowsPerBody, kRowsPerJoint), 0) || grew;
+}
+
+template <class Real>
+void Storage<Real>::grow(const Room& needed) {
+    reserve_lists(needed.pairs, needed.manifolds, needed.rows, tight_ ? 0 : kListSpare);
+}
+
+template <class Real>
+bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std::size_t rows, double spare) {
+    bool grew = pairs_.reserve(pairs, spare);
+    grew |= manifolds_.reserve(manifolds, spare);
+    grew |= problem_.rows.reserve(rows, spare);
+    grew |= problem_.bounds.reserve(bounded_rows_ ? problem_.rows.capacity() : 0);
+    grew |= constraints_.reserve(std::size_t(joints_.capacity()) + manifolds_.capacity());
+    grew |= problem_.reserve_constraints(constraints_.capacity());
+    view.room.pairs = pairs_.capacity();
+    view.room.manifolds = manifolds_.capacity();
+    view.room.rows = problem_.rows.capacity();
+    return grew;
+}
+
+template <class Real>
+void Storage<Real>::swap_lists() {
+    std::swap(view.pairs, view.old_pairs);
+    std::swap(view.manifolds, view.old_manifolds);
+}
+
+template <class Real>
+std::uint64_t Storage<Real>::hash(const StepSetting<Real>& setting, const ListCounts& lists) const {
+    std::uint64_t hash = 0;
+    const auto add = [&](const std::byte* memory, std::size_t bytes) {
+        hash = XXH3_64bits_withSeed(device_.download(memory, bytes).data(), bytes, hash);
+    };
+    worlds_.visit_state(setting.worlds, add);
+    bodies_.visit_state(setting.bodies, add);
+    joints_.visit_state(setting.joints, add);
+    pairs_.visit_state(lists.pairs, add);
+    manifolds_.visit_state(lists.manifolds, add);
+    return hash;
+}
+
+template class Storage<float>;
+template class Storage<double>;
+
+}  // namespace cairn

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cairn/world.hpp>
+#include <cstdint>
+#include <optional>
+
+namespace cairn {
+
+/// Ways to run a world that must not change its results. They are there to be tested against each other.
+struct TestModes {
+    std::uint32_t shuffle_seed = 0;  ///< As in DeviceDef.
+    /// Lists start with no room and grow by just what they need, so that each overflows whenever it gets longer.
+    bool tight_lists = false;
+    std::optional<int> largest_small_island{};  ///< As in StepView.
+
+    [[nodiscard]] World make_world(const WorldDef& def) const;
+};
+
+}  // namespace cairn

@@ -1,0 +1,50 @@
+// The checks that public calls make of their arguments. Each throws Error::Kind::BadInput, naming the field.
+#pragma once
+
+#include <cairn/error.hpp>
+#include <cairn/vec3.hpp>
+#include <string>
+#include <string_view>
+
+#include "math/rotation.hpp"
+
+namespace cairn::check {
+
+/// Above any position, speed or rate that makes sense. Products of a few such numbers still fit in a float.
+inline constexpr double kLargest = 1e9;
+
+[[noreturn]] void refuse(std::string_view field, const std::string& fault);
+
+[[nodiscard]] std::string text(double value);
+
+double within(std::string_view field, double value, double low, double high);
+Vector3<double> vector(std::string_view field, const Vec3& v, double largest = kLargest);
+/// These two give a result of unit length.
+Vector3<double> direction(std::string_view field, const Vec3& v);
+Quaternion<double> rotation(std::string_view field, const Quat& q);
+
+/// Calls work(), and names an item of a list in any refusal.
+template <class Work>
+auto item(std::string_view list, std::size_t index, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.kind(), std::string(list) + '[' + std::to_string(index) + "]." + error.what());
+    }
+}
+
+}  // namespace cairn::check
+
+namespace cairn {
+
+template <class T>
+Vec3 to_public(const Vector3<T>& v) {
+    return {v.x, v.y, v.z};
+}
+
+template <class T>
+Quat to_public(const Quaternion<T>& q) {
+    return {q.x, q.y, q.z, q.w};
+}
+
+}  // namespace cairn

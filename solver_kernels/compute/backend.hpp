@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cairn/device.hpp"
+
+namespace cairn {
+
+/// Launches that were recorded once and can be made again.
+using Recording = std::function<void()>;
+
+/// What differs between the devices, apart from launching a kernel. Copies and launches happen in the order made.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// Null if there is no room.
+    virtual void* allocate(std::size_t bytes) = 0;
+    virtual void release(void* memory) noexcept = 0;
+    virtual void fill(void* memory, unsigned char value, std::size_t bytes) = 0;
+    /// Between any two memories. The host's is free for reuse on return.
+    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    /// Returns when all work so far has ended.
+    virtual void finish() = 0;
+    /// On CUDA, captures the launches of `work` in a graph.
+    virtual Recording record(std::function<void()> work) = 0;
+    /// Notes the moment that the work so far ends.
+    virtual void mark_time() = 0;
+    /// Milliseconds from each mark to the next. Forgets the marks.
+    virtual std::vector<double> take_times() = 0;
+};
+
+/// What a launch needs to know of the GPU.
+struct GpuContext {
+    void* stream = nullptr;
+    int multiprocessors = 0;
+    int* team_scratch = nullptr;
+};
+
+inline constexpr int kDigits = 512;          // the bins of Team::partition
+inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
+inline constexpr int kTeamScratchInts = kDigits * (kMaxTeamBlocks + 1);
+
+std::unique_ptr<Backend> make_cpu_backend();
+std::unique_ptr<Backend> make_cuda_backend(GpuContext& context);
+/// Fills in `gpus` and `gpu_problem`.
+void find_gpus(DeviceReport& report);
+/// Throws if a CUDA call returned an error.
+void check_cuda(int code);
+
+}  // namespace cairn

@@ -1,0 +1,123 @@
+// The team of team.hpp, on the CPU.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "compute/device.hpp"
+#include "compute/intrinsics.hpp"
+#include "compute/range.hpp"
+
+namespace cairn {
+
+class Team {
+public:
+    /// A team that has all of the device's threads.
+    explicit Team(Device& device) : device_(device), threads_(device.thread_count()) {}
+    /// One of several teams that have a thread each.
+    Team(Device& device, int index, int count) : device_(device), index_(index), count_(count) {}
+
+    [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] int count() const { return count_; }
+
+    template <class Kernel>
+    void for_each(int begin, int end, const Kernel& kernel) {
+        if (device_.shuffles()) {
+            for (const int i : device_.shuffled(begin, end)) run(i, i + 1, kernel);
+            return;
+        }
+        split({begin, end}, chunks(end - begin), [&](int, Range range) { run(range.begin, range.end, kernel); });
+    }
+
+    template <class Kernel>
+    void for_each(int count, const Kernel& kernel) {
+        for_each(0, count, kernel);
+    }
+
+    template <class Work>
+    void once(const Work& work) {
+        work();
+    }
+
+    template <class Value, class Store>
+    int scan(int count, const Value& value, const Store& store) {
+        const int parts = chunks(count);
+        std::vector<int> sums(parts);
+        if (parts > 1) {
+            split({0, count}, parts, [&](int part, Range range) {
+                int sum = 0;
+                for (int i = range.begin; i < range.end; ++i) sum += value(i);
+                sums[part] = sum;
+            });
+            std::exclusive_scan(sums.begin(), sums.end(), sums.begin(), 0);
+        }
+        split({0, count}, parts, [&](int part, Range range) {
+            int sum = sums[part];
+            for (int i = range.begin; i < range.end; ++i) store(i, std::exchange(sum, sum + value(i)));
+            sums[part] = sum;
+        });
+        return sums.back();
+    }
+
+    template <class Digit, class Place>
+    int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
+        const int parts = std::min(chunks(count / 8), threads_);
+        std::vector<std::array<int, kDigits>> cursors(parts);
+        split({0, count}, parts, [&](int part, Range range) {
+            for (int i = range.begin; i < range.end; ++i) {
+                if (const int d = digit(i); d >= 0) ++cursors[part][d];
+            }
+        });
+        int total = 0;
+        for (int d = 0; d < kDigits; ++d) {
+            if (starts != nullptr) starts[d] = total;
+            for (auto& cursor : cursors) total += std::exchange(cursor[d], total);
+        }
+        if (starts != nullptr) starts[kDigits] = total;
+        split({0, count}, parts, [&](int part, Range range) {
+            for (int i = range.begin; i < range.end; ++i) {
+                if (const int d = digit(i); d >= 0) place(i, cursors[part][d]++);
+            }
+        });
+        return total;
+    }
+
+    template <class Kernel>
+    void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
+        for (; mask != 0; mask &= mask - 1) {
+            const Range range = ranges[lowest_bit(mask)];
+            for_each(range.begin, range.end, [&](int i) { kernel(i, kernel.prepare(i)); });
+        }
+    }
+
+private:
+    static constexpr int kLeastChunk = 128;  // fewer items cost less to run than to hand over
+    static constexpr int kChunksPerThread = 4;
+
+    template <class Kernel>
+    __attribute__((noinline)) static void run(int begin, int end, const Kernel& kernel) {
+        for (int i = begin; i < end; ++i) kernel(i);
+    }
+
+    [[nodiscard]] int chunks(int count) const {
+        return threads_ == 1 ? 1 : std::clamp(count / kLeastChunk, 1, threads_ * kChunksPerThread);
+    }
+
+    template <class Work>
+    void split(Range all, int parts, const Work& work) {
+        const auto edge = [&](long long part) { return all.begin + int((all.end - all.begin) * part / parts); };
+        const auto task = [&](int part) { work(part, Range{edge(part), edge(part + 1)}); };
+        if (parts == 1) return task(0);
+        device_.run_tasks(parts, std::cref(task));
+    }
+
+    Device& device_;
+    int threads_ = 1;
+    int index_ = 0;
+    int count_ = 1;
+};
+
+}  // namespace cairn

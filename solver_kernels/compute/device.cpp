@@ -1,0 +1,100 @@
+#include "compute/device.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "cairn/error.hpp"
+#include "compute/float_mode.hpp"
+#include "compute/thread_pool.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+constexpr unsigned char kPoison = 0xFB;  // a large negative index, and a huge float
+
+int core_count() {
+    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+void require_vector_instructions() {
+#if CAIRN_NEEDS_AVX2
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
+        throw Error(Error::Kind::Device, "this CPU lacks AVX2 or FMA; rebuild Cairn with -DCAIRN_PORTABLE=ON");
+    }
+#endif
+}
+
+bool takes_gpu(DeviceKind kind) {
+    if (kind == DeviceKind::Cpu) return false;
+    const std::string problem = find_devices().gpu_problem;
+    if (kind == DeviceKind::Cuda && !problem.empty()) throw Error(Error::Kind::Device, "can't use CUDA: " + problem);
+    return problem.empty();
+}
+
+}  // namespace
+
+DeviceReport find_devices() {
+    DeviceReport report;
+    report.cpu_threads = core_count();
+    find_gpus(report);
+    return report;
+}
+
+Device::Device(const DeviceDef& def) : shuffle_state_(def.shuffle_seed) {
+    require_vector_instructions();
+    if (def.threads < 0 || def.threads > kMaxThreads) {
+        throw Error(Error::Kind::BadInput,
+                    "threads: must be from 0 to " + std::to_string(kMaxThreads) + ", not " + std::to_string(def.threads));
+    }
+    if (takes_gpu(def.kind)) {
+        backend_ = make_cuda_backend(gpu_);
+        return;
+    }
+    backend_ = make_cpu_backend();
+    if (def.scheduler == nullptr) {
+        own_scheduler_ = std::make_unique<ThreadPool>(def.threads > 0 ? def.threads : core_count());
+    }
+    scheduler_ = def.scheduler != nullptr ? def.scheduler : own_scheduler_.get();
+}
+
+void Device::run_tasks(int count, const std::function<void(int)>& task) {
+    if (shuffles()) {
+        for (const int i : shuffled(0, count)) task(i);
+        return;
+    }
+    scheduler_->run(count, [&](int i) {
+        const StandardFloatMode mode;
+        task(i);
+    });
+}
+
+std::vector<int> Device::shuffled(int begin, int end) {
+    std::vector<int> order(std::max(end - begin, 0));
+    std::iota(order.begin(), order.end(), begin);
+    std::minstd_rand random(shuffle_state_);
+    std::shuffle(order.begin(), order.end(), random);
+    shuffle_state_ = random();
+    return order;
+}
+
+void* Device::allocate(std::size_t bytes) {
+    void* memory = backend_->allocate(bytes);
+    if (memory == nullptr) {
+        throw Error(Error::Kind::OutOfMemory, std::string("out of ") + (is_cuda() ? "GPU" : "host") +
+                                                  " memory: asked for " + std::to_string(bytes) + " bytes with " +
+                                                  std::to_string(bytes_) + " in use");
+    }
+    if (shuffles()) backend_->fill(memory, kPoison, bytes);
+    bytes_ += bytes;
+    peak_bytes_ = std::max(peak_bytes_, bytes_);
+    return memory;
+}
+
+void Device::release(void* memory, std::size_t bytes) noexcept {
+    backend_->release(memory);
+    bytes_ -= bytes;
+}
+
+}  // namespace cairn

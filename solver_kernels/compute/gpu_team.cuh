@@ -1,0 +1,230 @@
+// The team of team.hpp, on CUDA: a whole cooperative grid, or one thread block.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include "compute/backend.hpp"
+#include "compute/intrinsics.hpp"
+#include "compute/range.hpp"
+#include "math/scalar.hpp"
+
+namespace cairn {
+
+class Team {
+public:
+    static constexpr int kMaxWarps = 16;
+
+    /// With `scratch`, the grid is one team. Without, each thread block is a team, and can't scan or partition.
+    __device__ explicit Team(int* scratch)
+        : scratch_(scratch), block_(scratch != nullptr ? blockIdx.x : 0), blocks_(scratch != nullptr ? gridDim.x : 1) {}
+
+    __device__ int index() const { return blockIdx.x - block_; }
+    __device__ int count() const { return gridDim.x / blocks_; }
+
+    template <class Kernel>
+    __device__ __forceinline__ void for_each(int begin, int end, const Kernel& kernel) {
+        for (int i = begin + rank(); i < end; i += size()) kernel(i);
+        sync();
+    }
+
+    template <class Kernel>
+    __device__ __forceinline__ void for_each(int count, const Kernel& kernel) {
+        for_each(0, count, kernel);
+    }
+
+    template <class Work>
+    __device__ __forceinline__ void once(const Work& work) {
+        if (rank() == 0) work();
+        sync();
+    }
+
+    template <class Value, class Store>
+    __device__ __forceinline__ int scan(int count, const Value& value, const Store& store) {
+        const Range mine = share_of_warp(count);
+        int sum = 0;
+        for (int i = mine.begin + lane(); i < mine.end; i += 32) sum += value(i);
+        sum = warp_total(sum);
+        const Sums in_block = block_scan(lane() == 0 ? sum : 0);
+        if (threadIdx.x == 0) scratch_[block_] = in_block.total;
+        sync();
+        int before = 0;
+        int total = 0;
+        for (int block = lane(); block < blocks_; block += 32) {
+            before += block < block_ ? scratch_[block] : 0;
+            total += scratch_[block];
+        }
+        int offset = warp_total(before) + __shfl_sync(kWarp, in_block.before, 0);
+        for (int i = mine.begin + lane(); i - lane() < mine.end; i += 32) {
+            const Sums in_warp = warp_scan(i < mine.end ? value(i) : 0);
+            if (i < mine.end) store(i, offset + in_warp.before);
+            offset += in_warp.total;
+        }
+        sync();
+        return warp_total(total);
+    }
+
+    // Each warp counts, then places, a run of items of its own, so their order is kept.
+    template <class Digit, class Place>
+    __device__ __forceinline__ int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
+        const Range mine = share_of_warp(count);
+        int* cursors = histograms() + warp() * kDigits;
+        for (int d = lane(); d < kDigits; d += 32) cursors[d] = 0;
+        __syncwarp();
+        for (int i = mine.begin + lane(); i < mine.end; i += 32) {
+            if (const int d = digit(i); d >= 0) atomicAdd(cursors + d, 1);
+        }
+        const int total = histograms_to_cursors(starts);
+        for (int i = mine.begin + lane(); i - lane() < mine.end; i += 32) {
+            const int d = i < mine.end ? digit(i) : -1;
+            const unsigned peers = __match_any_sync(kWarp, d);
+            const int ahead = __popc(peers & ((1U << lane()) - 1));
+            const int first = d >= 0 ? cursors[d] : 0;
+            __syncwarp();
+            if (d >= 0 && ahead == 0) cursors[d] = first + __popc(peers);
+            __syncwarp();
+            if (d >= 0) place(i, first + ahead);
+        }
+        sync();
+        return total;
+    }
+
+    template <class Kernel>
+    __device__ __forceinline__ void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
+        if (mask == 0) return;
+        decltype(kernel.prepare(0)) prepared{};
+        Range range = ranges[lowest_bit(mask)];
+        int i = first_item(range);
+        if (i < range.end) prepared = kernel.prepare(i);
+        while (mask != 0) {
+            mask &= mask - 1;
+            const Range next = mask != 0 ? ranges[lowest_bit(mask)] : Range{0, 0};
+            while (i < range.end) {
+                kernel(i, prepared);
+                i += size();
+                if (i < range.end) prepared = kernel.prepare(i);
+            }
+            range = next;
+            i = first_item(range);
+            sync([&] {
+                if (i < range.end) prepared = kernel.prepare(i);
+            });
+        }
+    }
+
+private:
+    static constexpr unsigned kWarp = ~0U;
+
+    struct Sums {
+        int before, total;
+    };
+
+    __device__ static int lane() { return threadIdx.x % 32; }
+    __device__ static int warp() { return threadIdx.x / 32; }
+    __device__ static int warps() { return blockDim.x / 32; }
+    __device__ int size() const { return blocks_ * blockDim.x; }
+    // Warps are dealt to the blocks in turn, so that a short step still spreads over every multiprocessor.
+    __device__ int rank() const { return (warp() * blocks_ + block_) * 32 + lane(); }
+
+    // Lane k takes the items that are k modulo 32, so that loads of interleaved data coalesce.
+    __device__ int first_item(Range range) const {
+        const int i = (range.begin & ~31) + rank();
+        return i < range.begin ? i + size() : i;
+    }
+
+    __device__ Range share_of_warp(int count) const {
+        const int share = divide_up(count, size()) * 32;
+        const int begin = min((block_ * warps() + warp()) * share, count);
+        return {begin, min(begin + share, count)};
+    }
+
+    template <class Work>
+    __device__ __forceinline__ void sync(const Work& while_waiting) {
+        const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+        cooperative_groups::grid_group::arrival_token token{};
+        if (blocks_ > 1) token = grid.barrier_arrive();
+        while_waiting();
+        blocks_ > 1 ? grid.barrier_wait(std::move(token)) : __syncthreads();
+    }
+
+    __device__ __forceinline__ void sync() {
+        sync([] {});
+    }
+
+    __device__ static Sums warp_scan(int value) {
+        int sum = value;
+        for (int distance = 1; distance < 32; distance *= 2) {
+            const int other = __shfl_up_sync(kWarp, sum, distance);
+            if (lane() >= distance) sum += other;
+        }
+        return {sum - value, __shfl_sync(kWarp, sum, 31)};
+    }
+
+    __device__ static int warp_total(int value) { return warp_scan(value).total; }
+
+    __device__ static Sums block_scan(int value) {
+        __shared__ int totals[kMaxWarps];
+        const Sums in_warp = warp_scan(value);
+        if (lane() == 0) totals[warp()] = in_warp.total;
+        __syncthreads();
+        const Sums of_warps = warp_scan(lane() < warps() ? totals[lane()] : 0);
+        __syncthreads();
+        return {__shfl_sync(kWarp, of_warps.before, warp()) + in_warp.before, of_warps.total};
+    }
+
+    __device__ static int* histograms() {
+        __shared__ int counts[kMaxWarps * kDigits];
+        return counts;
+    }
+
+    // Thread d of each block looks after digit d, so a team that partitions has blocks of kDigits threads.
+    __device__ int histograms_to_cursors(int* starts) {
+        const int d = threadIdx.x;
+        int* column = histograms() + d;
+        __syncthreads();
+        int count = 0;
+        for (int w = 0; w < kMaxWarps; ++w) count += column[w * kDigits];
+        const Sums of_digit = blocks_ > 1 ? scan_across_blocks(count) : Sums{0, count};
+        const Sums of_all = block_scan(of_digit.total);
+        int cursor = of_all.before + of_digit.before;
+        for (int w = 0; w < kMaxWarps; ++w) {
+            const int in_warp = column[w * kDigits];
+            column[w * kDigits] = cursor;
+            cursor += in_warp;
+        }
+        if (starts != nullptr && block_ == 0) {
+            starts[d] = of_all.before;
+            if (d == 0) starts[kDigits] = of_all.total;
+        }
+        __syncthreads();
+        return of_all.total;
+    }
+
+    __device__ Sums scan_across_blocks(int count) {
+        int* totals = scratch_ + kDigits * blocks_;
+        int& mine = scratch_[threadIdx.x * blocks_ + block_];
+        mine = count;
+        sync();
+        for (int d = rank() / 32; d < kDigits; d += size() / 32) {
+            int* row = scratch_ + d * blocks_;
+            const int share = divide_up(blocks_, 32);
+            const int end = min((lane() + 1) * share, blocks_);
+            int sum = 0;
+            for (int block = lane() * share; block < end; ++block) sum += row[block];
+            Sums sums = warp_scan(sum);
+            for (int block = lane() * share; block < end; ++block) {
+                const int in_block = row[block];
+                row[block] = sums.before;
+                sums.before += in_block;
+            }
+            if (lane() == 0) totals[d] = sums.total;
+        }
+        sync();
+        return {mine, totals[threadIdx.x]};
+    }
+
+    int* scratch_;
+    int block_;
+    int blocks_;
+};
+
+}  // namespace cairn

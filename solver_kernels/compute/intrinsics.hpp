@@ -1,0 +1,170 @@
+// Atomics, bit counts and prefetching. Atomics are for integers only, and only where their order can't reach a result.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "compute/kernel.hpp"
+
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#endif
+
+namespace cairn {
+
+using Bits64 = unsigned long long;  // the spelling that CUDA's atomics take
+
+/// Reads a value that other threads may be writing.
+template <class T>
+CAIRN_KERNEL T atomic_load(T& value) {
+#ifdef __CUDA_ARCH__
+    return __ldcg(&value);
+#else
+    return std::atomic_ref(value).load(std::memory_order_relaxed);
+#endif
+}
+
+template <class T>
+CAIRN_KERNEL void atomic_store(T& value, std::type_identity_t<T> desired) {
+#ifdef __CUDA_ARCH__
+    __stcg(&value, desired);
+#else
+    std::atomic_ref(value).store(desired, std::memory_order_relaxed);
+#endif
+}
+
+/// Returns the old value.
+template <class T>
+CAIRN_KERNEL T atomic_add(T& value, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&value, amount);
+#else
+    return std::atomic_ref(value).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+/// For a sum that many neighbouring threads may add to. A warp that agrees on the address makes one addition.
+template <class T>
+CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+    namespace cg = cooperative_groups;
+    const cg::coalesced_group lanes = cg::labeled_partition(cg::coalesced_threads(), &sum);
+    amount = cg::reduce(lanes, amount, cg::plus<T>());
+    if (lanes.thread_rank() != 0) return;
+#endif
+    if (amount != 0) atomic_add(sum, amount);
+}
+
+/// Takes `amount` places from a counter that many neighbouring threads may share, and returns the first.
+CAIRN_KERNEL int claim(int& counter, int amount) {
+#ifdef __CUDA_ARCH__
+    namespace cg = cooperative_groups;
+    const cg::coalesced_group lanes = cg::labeled_partition(cg::coalesced_threads(), &counter);
+    const int before = cg::exclusive_scan(lanes, amount);
+    const unsigned last = lanes.size() - 1;
+    return before + lanes.shfl(lanes.thread_rank() == last ? atomicAdd(&counter, before + amount) : 0, last);
+#else
+    return atomic_add(counter, amount);
+#endif
+}
+
+template <class T>
+CAIRN_KERNEL void atomic_or(T& value, std::type_identity_t<T> bits) {
+#ifdef __CUDA_ARCH__
+    atomicOr(&value, bits);
+#else
+    std::atomic_ref(value).fetch_or(bits, std::memory_order_relaxed);
+#endif
+}
+
+/// The same, for bits that many threads may set.
+CAIRN_KERNEL void set_flags(int& flags, int bits) {
+    if ((atomic_load(flags) & bits) != bits) atomic_or(flags, bits);
+}
+
+/// Returns the old value, which equals `expected` if the exchange was made.
+template <class T>
+CAIRN_KERNEL T compare_exchange(T& value, std::type_identity_t<T> expected, std::type_identity_t<T> desired) {
+#ifdef __CUDA_ARCH__
+    return atomicCAS(&value, expected, desired);
+#else
+    std::atomic_ref(value).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
+    return expected;
+#endif
+}
+
+/// Looks before it writes, so that it stays cheap when many threads share the address.
+template <class T>
+CAIRN_KERNEL void atomic_max(T& value, std::type_identity_t<T> candidate) {
+    for (T seen = atomic_load(value); seen < candidate;) {
+#ifdef __CUDA_ARCH__
+        atomicMax(&value, candidate);
+        return;
+#else
+        if (std::atomic_ref(value).compare_exchange_weak(seen, candidate, std::memory_order_relaxed)) return;
+#endif
+    }
+}
+
+template <class To, class From>
+CAIRN_KERNEL To same_bits(From from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+/// The greatest of the floats that any threads offer. Zeros mean that none has been offered.
+struct GreatestFloat {
+    unsigned ordered;  // sorts as the floats do
+
+    CAIRN_KERNEL void offer(float value) {
+        const auto bits = same_bits<unsigned>(value);
+        atomic_max(ordered, bits >= kSign ? ~bits : bits | kSign);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL float value() const {
+        return ordered == 0 ? 0 : same_bits<float>(ordered >= kSign ? ordered ^ kSign : ~ordered);
+    }
+
+private:
+    static constexpr unsigned kSign = 1U << 31;
+};
+
+CAIRN_KERNEL int count_bits(Bits64 bits) {
+#ifdef __CUDA_ARCH__
+    return __popcll(bits);
+#else
+    return std::popcount(bits);
+#endif
+}
+
+/// -1 if no bit is set.
+CAIRN_KERNEL int highest_bit(Bits64 bits) {
+#ifdef __CUDA_ARCH__
+    return 63 - __clzll(static_cast<long long>(bits));
+#else
+    return 63 - std::countl_zero(bits);
+#endif
+}
+
+/// -1 if no bit is set.
+CAIRN_KERNEL int lowest_bit(Bits64 bits) {
+    return highest_bit(bits & (0 - bits));
+}
+
+/// Asks for memory that will soon be read.
+CAIRN_KERNEL void prefetch(const void* address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#else
+    __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace cairn

@@ -1,0 +1,117 @@
+// The three ways to start work on a device. Include this only in files listed with cairn_kernel_sources.
+#pragma once
+
+#include <algorithm>
+
+#include "compute/device.hpp"
+#include "compute/team.hpp"
+#include "math/scalar.hpp"
+
+namespace cairn {
+
+/// A count that lives on the device. The host knows only about how large it may be, which sizes the launch.
+struct Count {
+    const int* value;  // or null, for a count that is just `capacity`
+    int capacity;
+
+    [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? *value : capacity; }
+};
+
+/// The threads in a block of a program's team. A program that never partitions may ask for fewer, and so have more
+/// registers for each.
+template <class Program>
+inline constexpr int kTeamThreads = kDigits;
+
+#ifdef __CUDACC__
+namespace gpu {
+
+inline constexpr int kThreads = 128;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kThreads) each(Count count, const __grid_constant__ Kernel kernel) {
+    const int end = count.get();
+    for (int i = blockIdx.x * kThreads + threadIdx.x; i < end; i += gridDim.x * kThreads) kernel(i);
+}
+
+template <class Program>
+__global__ void __launch_bounds__(kTeamThreads<Program>) team([[maybe_unused]] int* scratch,
+                                                              const __grid_constant__ Program program) {
+#ifdef __CUDA_ARCH__
+    Team team(scratch);
+    program(team);
+#endif
+}
+
+template <class... Parameters, class... Arguments>
+void launch(const Device& device, void (*kernel)(Parameters...), int blocks, int threads, bool cooperative,
+            const Arguments&... arguments) {
+    cudaLaunchAttribute attribute{};
+    attribute.id = cudaLaunchAttributeCooperative;
+    attribute.val.cooperative = cooperative;
+    const cudaLaunchConfig_t config{dim3(blocks), dim3(threads), 0, cudaStream_t(device.gpu().stream), &attribute, 1};
+    check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+template <class Program>
+int resident_blocks(const Device& device) {
+    int each = 0;
+    check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, team<Program>, kTeamThreads<Program>, 0));
+    return std::min(std::min(each, 2) * device.gpu().multiprocessors, kMaxTeamBlocks);
+}
+
+}  // namespace gpu
+#endif
+
+/// Calls kernel(i) for each i below the count, in any order.
+template <class Kernel>
+void for_each(Device& device, Count count, const Kernel& kernel) {
+#ifdef __CUDACC__
+    if (device.is_cuda()) {
+        const int blocks = std::clamp(divide_up(count.capacity, gpu::kThreads), 1, 64 * device.gpu().multiprocessors);
+        return gpu::launch(device, gpu::each<Kernel>, blocks, gpu::kThreads, false, count, kernel);
+    }
+#endif
+#ifndef __CUDA_ARCH__
+    Team(device).for_each(count.get(), kernel);
+#endif
+}
+
+template <class Kernel>
+void for_each(Device& device, int count, const Kernel& kernel) {
+    for_each(device, {nullptr, count}, kernel);
+}
+
+/// Runs program(team) with one team of up to the whole device. `items` is about the size of its largest step.
+template <class Program>
+void run(Device& device, [[maybe_unused]] int items, const Program& program) {
+#ifdef __CUDACC__
+    if (device.is_cuda()) {
+        constexpr int kThreads = kTeamThreads<Program>;
+        const int blocks = std::clamp(divide_up(items, kThreads), 1, gpu::resident_blocks<Program>(device));
+        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().team_scratch, program);
+    }
+#endif
+#ifndef __CUDA_ARCH__
+    Team team(device);
+    program(team);
+#endif
+}
+
+/// Runs program(team) with `teams` small teams at once: a thread block, or a CPU thread, for each.
+template <class Program>
+void run_each(Device& device, int teams, const Program& program) {
+#ifdef __CUDACC__
+    if (device.is_cuda()) {
+        return gpu::launch(device, gpu::team<Program>, teams, 256, false, static_cast<int*>(nullptr), program);
+    }
+#endif
+#ifndef __CUDA_ARCH__
+    const auto task = [&](int index) {
+        Team team(device, index, teams);
+        program(team);
+    };
+    device.run_tasks(teams, std::cref(task));
+#endif
+}
+
+}  // namespace cairn

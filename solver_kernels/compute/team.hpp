@@ -1,0 +1,28 @@
+// A team is a set of threads that run one program together: resident thread blocks on CUDA, or the calling thread
+// with the scheduler's help on the CPU. A program is ordinary code, with loops and branches, whose parallel steps are
+// these calls. Each returns when the whole step is done and its writes are visible.
+//
+//   for_each(count, kernel), for_each(begin, end, kernel)
+//       kernel(i), for each i in any order.
+//   once(work)
+//       work(), on one thread.
+//   scan(count, value, store) -> total
+//       store(i, the sum of value(j) for j < i). `value` may be called more than once.
+//   partition(count, digit, place, starts) -> the count placed
+//       A stable counting sort: place(i, position) for each i whose digit(i), which is under kDigits, is not negative.
+//       Unless `starts` is null, it receives the first position of each digit, and the count at [kDigits].
+//   waves(mask, ranges, kernel)
+//       For each set bit w of `mask` in turn, kernel(i, kernel.prepare(i)) for each i in ranges[w]. `prepare` may run
+//       during the wave before, so it reads only what no wave writes.
+//   index(), count()
+//       Which team this is, among those launched together.
+//
+// On CUDA every thread runs the code between the steps. So that code writes nothing, and what it reads must not be
+// written by the step that follows.
+#pragma once
+
+#ifdef __CUDA_ARCH__
+#include "compute/gpu_team.cuh"
+#else
+#include "compute/cpu_team.hpp"
+#endif

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compute/kernel.hpp"
+
+namespace cairn {
+
+/// The rows of this many neighbouring blocks are interleaved, so that a warp's loads coalesce.
+inline constexpr int kBundle = 32;
+
+/// What a block is, and how it is treated. A contact's rows are its normals, then a disc of two friction rows, then
+/// perhaps a twist row, then perhaps a disc of two rolling rows. Any other block has rows with bounds of their own.
+enum BlockFlag : std::uint8_t {
+    kContact = 1,
+    kSplitA = 2,    // body a is a hub, and this block works on a share of its mass
+    kSplitB = 4,    // the same of body b
+    kResummed = 8,  // one of its bodies sums its slots again at each substep
+    kActive = 16,   // takes part in a sweep that is only for some islands
+};
+
+/// All the rows of one manifold or one joint. One thread solves them.
+struct alignas(16) Block {
+    int a, b;  // bodies, or kFixed
+    int first_row;
+    std::uint16_t rows;
+    std::uint8_t leading;  // how many are a contact's normals, or how many at the front have no bounds
+    std::uint8_t flags;
+
+    CAIRN_KERNEL int row(int k) const { return first_row + kBundle * k; }
+    CAIRN_KERNEL bool has(int flag) const { return (flags & flag) != 0; }
+};
+
+/// Where a block leaves M⁻¹Jᵀλ for each of its bodies, for the reductions to sum.
+struct alignas(8) BlockSlots {
+    int a, b;
+};
+
+}  // namespace cairn

@@ -1,0 +1,75 @@
+// Bodies as the solver sees them.
+//
+// A body's inverse inertia is S·Sᵀ, where S = R·D^-½ comes from its rotation R at the start of the step and its
+// principal moments D. The solver keeps angular velocity as S⁻¹ω and angular Jacobians as SᵀJ, and calls these
+// whitened. Whitened inertia is the identity, so one stored vector serves as both J and M⁻¹Jᵀ.
+#pragma once
+
+#include "math/rotation.hpp"
+
+namespace cairn {
+
+/// In place of a body's index: something that the solver can't move.
+inline constexpr int kFixed = -1;
+
+/// A linear and an angular part: of a velocity, a change of velocity, or a small change of pose.
+template <class T>
+struct Twist {
+    Vector3<T> linear, angular;
+
+    CAIRN_KERNEL Twist operator+(const Twist& t) const { return {linear + t.linear, angular + t.angular}; }
+    CAIRN_KERNEL Twist operator-(const Twist& t) const { return {linear - t.linear, angular - t.angular}; }
+};
+
+template <class T>
+struct PackedTwist {
+    Vector4<T> linear, angular;
+
+    CAIRN_KERNEL PackedTwist operator+(const PackedTwist& t) const { return pack(unpack(*this) + unpack(t)); }
+};
+
+template <class T>
+CAIRN_KERNEL PackedTwist<T> pack(const Twist<T>& twist) {
+    return {pack(twist.linear), pack(twist.angular)};
+}
+
+template <class T>
+CAIRN_KERNEL Twist<T> unpack(PackedTwist<T> twist) {
+    return {twist.linear.xyz(), twist.angular.xyz()};
+}
+
+/// All zeros for a fixed body.
+template <class Real>
+struct BodyMass {
+    Quaternion<Real> frame;  // R
+    Vector4<Real> inverse;   // D^-½, and 1/mass in w
+
+    /// Sᵀ·v, for a torque or an angular Jacobian.
+    CAIRN_KERNEL Vector3<Real> whiten_torque(const Vector3<Real>& v) const {
+        return multiply_each(unrotate(frame, v), inverse.xyz());
+    }
+
+    CAIRN_KERNEL Twist<Real> whiten(const Twist<Real>& velocity) const {
+        return {velocity.linear, divide_each(unrotate(frame, velocity.angular), inverse.xyz())};
+    }
+
+    CAIRN_KERNEL Twist<Real> unwhiten(const Twist<Real>& velocity) const {
+        return {velocity.linear, rotate(frame, multiply_each(velocity.angular, inverse.xyz()))};
+    }
+};
+
+template <class Real>
+struct SolverBodies {
+    BodyMass<Real>* mass;
+    PackedTwist<Real>* velocity;   // what the sweeps read and change
+    PackedTwist<Real>* travel;     // the integral of velocity since the step began
+    PackedTwist<Real>* split_sum;  // for a hub, the sum of its split slots
+};
+
+/// array[body], or zeros for a fixed body.
+template <class T>
+CAIRN_KERNEL T gather(const T* array, int body) {
+    return body == kFixed ? T{} : array[body];
+}
+
+}  // namespace cairn

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "compute/sort.hpp"
+#include "lcp/graph.hpp"
+
+namespace cairn {
+
+/// Turns coloured constraints into blocks, in order of group, colour and form, and gives them their rows and slots.
+/// A body's slots are in the order of their colours, so that their sum is the same on every device.
+class LayOutBlocks {
+public:
+    CAIRN_KERNEL explicit LayOutBlocks(const Graph& graph) : graph_(graph) {}
+
+    /// Returns how many rows the blocks need.
+    CAIRN_KERNEL int operator()(Team& team) const {
+        const int count = graph_.counts->constraints;
+        const int groups = graph_.counts->groups;
+        team.for_each(greater(count, groups), [&](int i) {
+            if (i < count) make_key(i);
+            if (i < groups) clear(graph_.groups[i]);
+        });
+        const Sorted<unsigned> sorted = sort(team, graph_.sort_space, count, kGroupShift + bits_for(groups));
+        for_each_run(team, sorted, kFormBits, [&](int i, bool starts, bool ends) { place(sorted, i, starts, ends); });
+        const int rows = team.scan(
+            divide_up(sorted.count, kBundle), [&](int i) { return graph_.bundle_rows[i] * kBundle; },
+            [&](int i, int first) { graph_.bundle_rows[i] = first; });
+        const int slots = team.scan(
+            graph_.counts->bodies, [&](int body) { return count_bits(graph_.colours_held[body]); },
+            [&](int body, int first) { graph_.first_slot[body] = first; });
+        team.for_each(greater(sorted.count, 1), [&](int i) {
+            if (i < sorted.count) make_block(i);
+            if (i > 0) return;
+            graph_.counts->blocks = sorted.count;
+            graph_.counts->rows = rows;
+            graph_.counts->first_split_slot = slots;
+        });
+        if (graph_.counts->hubs > 0) assign_split_slots(team, sorted.count, slots);
+        return rows;
+    }
+
+private:
+    static constexpr int kGroupShift = 6 + kFormBits;
+
+    CAIRN_KERNEL static void clear(Group& group) {
+        group.colours = 0;
+        group.blocks = {0, 0};
+        group.has_joints = group.has_hubs = 0;
+    }
+
+    CAIRN_KERNEL void make_key(int i) const {
+        const Constraint c = graph_.constraints[i];
+        if (i % kBundle == 0) graph_.bundle_rows[i / kBundle] = 0;
+        Keyed<unsigned> item{0, -1};
+        if (graph_.is_solved(c)) {
+            item = {unsigned(graph_.group_of[c.some_body()] << kGroupShift | graph_.tags[i].colour << kFormBits) | c.form, i};
+        }
+        graph_.sort_space.first[i] = item;
+    }
+
+    CAIRN_KERNEL void place(Sorted<unsigned> sorted, int i, bool starts_wave, bool ends_wave) const {
+        const auto group_at = [&](int j) { return int(sorted.items[j].key >> kGroupShift); };
+        const Keyed<unsigned> item = sorted.items[i];
+        const Constraint c = graph_.constraints[item.value];
+        const int colour = int(item.key >> kFormBits) % kColours;
+        Group& group = graph_.groups[group_at(i)];
+        graph_.source[i] = item.value;
+        atomic_max(graph_.bundle_rows[i / kBundle], int(c.rows));
+        if (!c.contact) atomic_max(group.has_joints, 1);
+        if (starts_wave) {
+            group.waves[colour].begin = i;
+            atomic_or(group.colours, Bits64{1} << colour);
+            atomic_or(graph_.counts->colours, Bits64{1} << colour);
+            if (i == 0 || group_at(i - 1) != group_at(i)) group.blocks.begin = i;
+        }
+        if (ends_wave) {
+            group.waves[colour].end = i + 1;
+            if (i + 1 == sorted.count || group_at(i + 1) != group_at(i)) group.blocks.end = i + 1;
+        }
+    }
+
+    CAIRN_KERNEL int slot_at(int body, int colour) const {
+        if (body == kFixed) return -1;
+        return graph_.first_slot[body] + count_bits(graph_.colours_held[body] & ((Bits64{1} << colour) - 1));
+    }
+
+    CAIRN_KERNEL void make_block(int i) const {
+        const Constraint c = graph_.constraints[graph_.source[i]];
+        const ColourTag tag = graph_.tags[graph_.source[i]];
+        const bool resummed = gather(graph_.degree, c.a).resummed() || gather(graph_.degree, c.b).resummed();
+        const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
+                          (resummed ? kResummed : 0);
+        graph_.blocks[i] = {c.a, c.b, graph_.bundle_rows[i / kBundle] + i % kBundle,
+                            std::uint16_t(c.rows), std::uint8_t(c.leading), std::uint8_t(flags)};
+        graph_.slots_of[i] = {slot_at(c.a, tag.colour), slot_at(c.b, tag.colour)};
+    }
+
+    // The split sides of blocks, sorted by hub, so that each hub's slots lie together for the tree reduction.
+    CAIRN_KERNEL void assign_split_slots(Team& team, int blocks, int first_slot) const {
+        team.for_each(blocks, [&](int i) {
+            const Block block = graph_.blocks[i];
+            graph_.sort_space.first[2 * i] = {unsigned(block.a), block.has(kSplitA) ? 2 * i : -1};
+            graph_.sort_space.first[2 * i + 1] = {unsigned(block.b), block.has(kSplitB) ? 2 * i + 1 : -1};
+        });
+        const Sorted<unsigned> sides = sort(team, graph_.sort_space, 2 * blocks, bits_for(graph_.counts->bodies));
+        for_each_run(team, sides, 0, [&](int i, bool starts, bool ends) {
+            const int hub = int(sides.items[i].key);
+            const int side = sides.items[i].value;
+            BlockSlots& slots = graph_.slots_of[side / 2];
+            (side % 2 == 0 ? slots.a : slots.b) = first_slot + i;
+            graph_.hub_of[i] = hub;
+            if (starts) graph_.split_slots[hub].begin = i;
+            if (ends) graph_.split_slots[hub].end = i + 1;
+            if (starts) atomic_store(graph_.groups[graph_.group_of[hub]].has_hubs, 1);
+            if (i == 0) graph_.counts->split_sides = sides.count;
+        });
+    }
+
+    const Graph& graph_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "lcp/graph.hpp"
+#include "lcp/rows.hpp"
+
+namespace cairn {
+
+/// Everything that the solver's kernels work on.
+template <class Real, bool kWide = false>
+struct Problem {
+    Graph graph;
+    SolverBodies<Real> bodies;
+    Rows<Real, kWide> rows;
+    Mobility<Real>* mobility;  // for each block
+    PackedTwist<Real>* slots;  // for each side of each block
+
+    /// Into how many shares a block's side splits its body's mass.
+    CAIRN_KERNEL Real shares(int body, bool split) const {
+        return split ? Real(graph.split_slots[body].end - graph.split_slots[body].begin) : Real(1);
+    }
+
+    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block, const BodyMass<Real>& a, const BodyMass<Real>& b) const {
+        const Real of_a = shares(block.a, block.has(kSplitA));
+        const Real of_b = shares(block.b, block.has(kSplitB));
+        return {a.inverse.w * of_a, b.inverse.w * of_b, of_a, of_b};
+    }
+};
+
+/// The memory behind a Problem.
+template <class Real, bool kWide = false>
+class ProblemTables {
+public:
+    ProblemTables(Device& device, Problem<Real, kWide>& problem)
+        : bodies(device), groups(device), rows(device), bounds(device), constraints_(device), sides_(device) {
+        problem.graph.bind(bodies, constraints_, sides_, groups);
+        SolverBodies<Real>& b = problem.bodies;
+        bodies.bind(Lifetime::Step, b.mass, b.velocity, b.travel, b.split_sum);
+        Rows<Real, kWide>& r = problem.rows;
+        rows.bind(Lifetime::Step, r.linear, r.angular_a, r.angular_b, r.gap, r.lambda);
+        if (kWide) rows.bind(Lifetime::Step, r.linear_b);
+        bounds.bind(Lifetime::Step, r.bounds);
+        constraints_.bind(Lifetime::Step, problem.mobility);
+        sides_.bind(Lifetime::Step, problem.slots);
+    }
+
+    bool reserve_constraints(std::size_t count) {
+        const bool grew = constraints_.reserve(count);
+        return sides_.reserve(2 * count) || grew;
+    }
+
+    Table bodies, groups, rows, bounds;
+
+private:
+    Table constraints_, sides_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,80 @@
+// The arithmetic of one row's step. It has no branches, so `T` can be a scalar or a SIMD lane type.
+#pragma once
+
+#include "lcp/rows.hpp"
+
+namespace cairn {
+
+/// The velocities of a block's two bodies, while it is being solved.
+template <class T>
+struct BodyPair {
+    Twist<T> a, b;
+    Mobility<T> mobility;
+
+    /// Sets a row's λ, and adds M⁻¹Jᵀ times the change to the velocities.
+    CAIRN_KERNEL void push(Row<T>& row, T lambda) {
+        const T change = lambda - row.lambda;
+        a.linear = add_scaled(a.linear, row.a.linear, change * mobility.linear_a);
+        b.linear = add_scaled(b.linear, row.b.linear, change * mobility.linear_b);
+        turn(row, lambda);
+    }
+
+    /// The same, for a row with no linear part.
+    CAIRN_KERNEL void turn(Row<T>& row, T lambda) {
+        const T change = lambda - row.lambda;
+        a.angular = add_scaled(a.angular, row.a.angular, change * mobility.angular_a);
+        b.angular = add_scaled(b.angular, row.b.angular, change * mobility.angular_b);
+        row.lambda = lambda;
+    }
+};
+
+/// λ + rhs − Adcfm·λ − Ad·J·v, before clamping.
+template <class T>
+CAIRN_KERNEL T unclamped(const Row<T>& row, T speed) {
+    return fma(-row.ad, speed, fma(-row.adcfm, row.lambda, row.lambda) + row.rhs);
+}
+
+/// A spring and damper as a row's cfm and bias (Catto 2011). Frequency is in radians a second.
+template <class T>
+struct Softness {
+    T rate;        // ERP/h: a soft row closes its gap at this many gaps a second
+    T compliance;  // cfm/K
+
+    CAIRN_KERNEL static Softness of(T frequency, T damping_ratio, T h) {
+        const T a = fma(h, frequency, 2 * damping_ratio);
+        return {frequency / a, T(1) / (h * frequency * a)};
+    }
+};
+
+/// Aims a row at what one sweep should reach. A soft sweep pushes a gap closed with a spring. A relaxing sweep is
+/// rigid and does not push, which takes the push back out of the velocities. In both, the open gap of a one-sided row
+/// may close within the substep, and no more.
+template <class T>
+struct Aim {
+    bool soft;
+    T inverse_substep;
+    T max_push;  // a speed
+    Softness<T> softness;
+
+    template <class Mask>
+    CAIRN_KERNEL void operator()(Row<T>& row, Mask one_sided) const {
+        const auto open = one_sided && row.gap > T(0);
+        const auto rigid = open || !soft;
+        const T push = soft ? lesser(-row.gap * softness.rate, max_push * row.ad) : T(0);
+        const T stiffen = select(rigid && row.adcfm > T(0), T(1) + softness.compliance, T(1));
+        row.rhs = (row.rhs + select(open, -row.gap * inverse_substep, push)) * stiffen;
+        row.ad = row.ad * stiffen;
+        row.adcfm = select(rigid, T(0), row.adcfm);
+    }
+};
+
+/// Scales (x, y) back onto the disc of this radius, if it lies outside.
+template <class T>
+CAIRN_KERNEL void clamp_to_disc(T& x, T& y, T radius) {
+    const T size = sqrt(fma(x, x, y * y));
+    const T scale = select(size > radius, radius / greater(size, kTiny<T>), T(1));
+    x = x * scale;
+    y = y * scale;
+}
+
+}  // namespace cairn

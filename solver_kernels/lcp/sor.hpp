@@ -1,0 +1,180 @@
+// The coloured SOR-LCP sweep: λ′ = clamp(λ + rhs − Adcfm·λ − Ad·J·v), then v += M⁻¹Jᵀ(λ′ − λ), row by row.
+#pragma once
+
+#include <array>
+
+#include "lcp/row_step.hpp"
+#include "lcp/strided_reduction.hpp"
+#include "lcp/tree_reduction.hpp"
+
+namespace cairn {
+
+/// What sweeps need to know of substeps. With zeros, and `soft` set, they solve the rows just as they were assembled.
+template <class Real>
+struct SweepSetting {
+    bool soft;
+    int only;  // unless 0, a BlockFlag that a block needs to take part
+    Real inverse_substep;
+    Real elapsed;  // the time that bodies' `travel` covers
+    Real max_push;
+    Softness<Real> contact, ground, joint;
+};
+
+/// Solves one block.
+template <class Real, bool kWide>
+class SorLcp {
+public:
+    struct Header {
+        Block block;
+        Mobility<Real> mobility;
+    };
+
+    CAIRN_KERNEL SorLcp(const Problem<Real, kWide>& problem, const SweepSetting<Real>& setting)
+        : problem_(problem), rows_(problem.rows), setting_(setting) {}
+
+    CAIRN_KERNEL Header prepare(int i) const {
+        const Block block = problem_.graph.blocks[i];
+#ifdef __CUDA_ARCH__
+        for (int k = 0; k < lesser<int>(block.rows, 8); ++k) {
+            prefetch(rows_.linear + block.row(k));
+            prefetch(rows_.angular_a + block.row(k));
+            prefetch(rows_.angular_b + block.row(k));
+            prefetch(rows_.gap + block.row(k));
+            prefetch(rows_.lambda + block.row(k));
+        }
+#endif
+        return {block, problem_.mobility[i]};
+    }
+
+    CAIRN_KERNEL void operator()(int i, const Header& header) const {
+        const Block& block = header.block;
+        if (setting_.only != 0 && !block.has(setting_.only)) return;
+        PackedTwist<Real>* velocity = problem_.bodies.velocity;
+        BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), header.mobility};
+        !kWide && block.has(kContact) ? solve_contact(block, pair) : solve_bounded(block, pair);
+        if (block.a != kFixed && !block.has(kSplitA)) velocity[block.a] = pack(pair.a);
+        if (block.b != kFixed && !block.has(kSplitB)) velocity[block.b] = pack(pair.b);
+        if (block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed))) WriteSlots<Real, kWide>{problem_}(i);
+    }
+
+    /// The bounds of row k of a block that is not a contact.
+    CAIRN_KERNEL RowBounds<Real> bounds_of(const Block& block, int k) const {
+        return k < block.leading ? RowBounds<Real>{-kInfinity<Real>, kInfinity<Real>, -1} : rows_.bounds[block.row(k)];
+    }
+
+    CAIRN_KERNEL Real project(const Block& block, const RowBounds<Real>& bounds, Real lambda) const {
+        const Real scale = bounds.friction_index < 0 ? Real(1) : abs(rows_.lambda[block.row(bounds.friction_index)]);
+        return clamp(lambda, bounds.lower * scale, bounds.upper * scale);
+    }
+
+private:
+    static constexpr int kMaxNormals = 4;
+    // One relaxing pass over several points leaves some of the push behind. More passes cost no memory traffic.
+    static constexpr int kRelaxPasses = 3;
+    // Rows are loaded this many at a time, so that their latencies overlap.
+    static constexpr int kRowsAtOnce = 4;
+
+    CAIRN_KERNEL Aim<Real> aim_with(const Softness<Real>& softness, Real max_push) const {
+        return {setting_.soft, setting_.inverse_substep, max_push, softness};
+    }
+
+    CAIRN_KERNEL void solve_contact(const Block& block, BodyPair<Real>& pair) const {
+        const Real load = solve_normals(block, pair);
+        // Friction rows are scaled by their coefficients, so each is bounded by the load itself.
+        solve_disc(block, block.leading, load, pair);
+        if (block.rows > block.leading + 2) {
+            Row<Real> twist = rows_.load(block.row(block.leading + 2));
+            pair.turn(twist, clamp(fma(-twist.ad, twist.spin(pair.a, pair.b), twist.lambda + twist.rhs), -load, load));
+            rows_.lambda[block.row(block.leading + 2)] = twist.lambda;
+        }
+        if (block.rows > block.leading + 3) solve_disc(block, block.leading + 3, load, pair);
+    }
+
+    // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
+    CAIRN_KERNEL Real solve_normals(const Block& block, BodyPair<Real>& pair) const {
+        const Twist<Real> travel_a = unpack(gather(problem_.bodies.travel, block.a));
+        const Twist<Real> travel_b = unpack(gather(problem_.bodies.travel, block.b));
+        const Aim<Real> aim = aim_with(block.a == kFixed || block.b == kFixed ? setting_.ground : setting_.contact,
+                                       setting_.max_push);
+        const Row<Real> first = rows_.load(block.row(0));
+        std::array<Row<Real>, kMaxNormals> normals;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxNormals; ++k) normals[k] = k > 0 && k < block.leading ? rows_.load(block.row(k)) : first;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxNormals; ++k) {
+            Row<Real>& row = normals[k];
+            row.a.linear = first.a.linear;
+            row.b.linear = first.b.linear;
+            row.adcfm = first.adcfm;
+            if (k >= block.leading) continue;
+            row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(-setting_.elapsed, row.rhs, row.gap));
+            aim(row, true);
+        }
+        for (int pass = setting_.soft || block.leading == 1 ? 1 : kRelaxPasses; pass > 0; --pass) {
+            CAIRN_UNROLL
+            for (int k = 0; k < kMaxNormals; ++k) {
+                Row<Real>& row = normals[k];
+                if (k < block.leading) pair.push(row, greater(unclamped(row, row.speed(pair.a, pair.b)), Real(0)));
+            }
+        }
+        Real load = 0;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxNormals; ++k) {
+            if (k >= block.leading) continue;
+            rows_.lambda[block.row(k)] = normals[k].lambda;
+            load += normals[k].lambda;
+        }
+        return load;
+    }
+
+    CAIRN_KERNEL void solve_disc(const Block& block, int k, Real radius, BodyPair<Real>& pair) const {
+        Row<Real> u = rows_.load(block.row(k));
+        Row<Real> v = rows_.load(block.row(k + 1));
+        Real along_u = fma(-u.ad, u.speed(pair.a, pair.b), u.lambda + u.rhs);
+        Real along_v = fma(-v.ad, v.speed(pair.a, pair.b), v.lambda + v.rhs);
+        clamp_to_disc(along_u, along_v, radius);
+        pair.push(u, along_u);
+        pair.push(v, along_v);
+        rows_.lambda[block.row(k)] = along_u;
+        rows_.lambda[block.row(k + 1)] = along_v;
+    }
+
+    CAIRN_KERNEL void solve_bounded(const Block& block, BodyPair<Real>& pair) const {
+        const Aim<Real> aim = aim_with(setting_.joint, kHuge<Real>);
+        for (int first = 0; first < block.rows; first += kRowsAtOnce) {
+            std::array<Row<Real>, kRowsAtOnce> rows;
+            std::array<RowBounds<Real>, kRowsAtOnce> bounds;
+            CAIRN_UNROLL
+            for (int k = 0; k < kRowsAtOnce; ++k) {
+                const int loaded = lesser(first + k, block.rows - 1);
+                rows[k] = rows_.load(block.row(loaded));
+                bounds[k] = bounds_of(block, loaded);
+            }
+            CAIRN_UNROLL
+            for (int k = 0; k < kRowsAtOnce; ++k) {
+                if (first + k >= block.rows) continue;
+                aim(rows[k], bounds[k].lower == 0);
+                pair.push(rows[k], project(block, bounds[k], unclamped(rows[k], rows[k].speed(pair.a, pair.b))));
+                rows_.lambda[block.row(first + k)] = rows[k].lambda;
+            }
+        }
+    }
+
+    const Problem<Real, kWide>& problem_;
+    const Rows<Real, kWide>& rows_;
+    const SweepSetting<Real>& setting_;
+};
+
+/// One sweep over a group, colour by colour. Hubs for which included(hub) holds are summed after the split colours.
+template <class Real, bool kWide, class Included>
+CAIRN_KERNEL void sweep(Team& team, const Problem<Real, kWide>& problem, const Group& group,
+                        const SweepSetting<Real>& setting, const Included& included) {
+    const Bits64 early = group.has_hubs ? (Bits64{1} << kHubDegree) - 1 : 0;
+    for (bool hubs_next = group.has_hubs;; hubs_next = false) {
+        team.waves(group.colours & (hubs_next ? early : ~early), group.waves.data(), SorLcp(problem, setting));
+        if (!hubs_next) return;
+        ReduceHubs<Real, kWide>{problem, true}(team, included);
+    }
+}
+
+}  // namespace cairn

@@ -1,0 +1,55 @@
+// fc = M⁻¹Jᵀλ for each body, without atomics: each block leaves its part in a slot, and each body sums its own.
+#pragma once
+
+#include "lcp/problem.hpp"
+
+namespace cairn {
+
+/// Jᵀλ of a block's rows, as it is being summed.
+template <class Real>
+struct BlockImpulse {
+    Twist<Real> a{}, b{};
+
+    CAIRN_KERNEL void add(const Row<Real>& row) {
+        a = {add_scaled(a.linear, row.a.linear, row.lambda), add_scaled(a.angular, row.a.angular, row.lambda)};
+        b = {add_scaled(b.linear, row.b.linear, row.lambda), add_scaled(b.angular, row.b.angular, row.lambda)};
+    }
+
+    /// A slot holds the change to the whole body, even where the block has only a share of it.
+    template <bool kWide>
+    CAIRN_KERNEL void write_slots(const Problem<Real, kWide>& problem, int block, const Mobility<Real>& m) const {
+        const BlockSlots slots = problem.graph.slots_of[block];
+        if (slots.a >= 0) problem.slots[slots.a] = {pack(a.linear * (m.linear_a / m.angular_a)), pack(a.angular)};
+        if (slots.b >= 0) problem.slots[slots.b] = {pack(b.linear * (m.linear_b / m.angular_b)), pack(b.angular)};
+    }
+};
+
+/// Writes a block's slots from its stored rows.
+template <class Real, bool kWide>
+struct WriteSlots {
+    const Problem<Real, kWide>& problem;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const Block block = problem.graph.blocks[i];
+        BlockImpulse<Real> impulse;
+        for (int k = 0; k < block.rows; ++k) impulse.add(problem.rows.load(block.row(k)));
+        impulse.write_slots(problem, i, problem.mobility[i]);
+    }
+};
+
+/// One thread sums one body's slots, in order. A hub's split slots must have been through the tree reduction.
+template <class Real, bool kWide>
+struct ReduceStrided {
+    const Problem<Real, kWide>& problem;
+
+    CAIRN_KERNEL Twist<Real> operator()(int body) const {
+        const Graph& graph = problem.graph;
+        const PackedTwist<Real>* slots = problem.slots + graph.first_slot[body];
+        const int count = count_bits(graph.colours_held[body]);
+        Twist<Real> sum = graph.split_slots[body].end > 0 ? unpack(problem.bodies.split_sum[body]) : Twist<Real>{};
+        for (int k = 0; k < count; ++k) sum = sum + unpack(slots[k]);
+        return sum;
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "compute/team.hpp"
+#include "lcp/problem.hpp"
+
+namespace cairn {
+
+/// Sums runs of values in place, leaving each run's sum in its first value. The tree's shape depends only on the
+/// run's length, so the sum has the same bits on every device. run_of(i) is the run that value i is in.
+template <class T>
+struct ReduceTree {
+    static constexpr int kFanIn = 32;
+
+    T* values;
+    int count;
+    int longest_run;
+
+    template <class RunOf>
+    CAIRN_KERNEL void operator()(Team& team, const RunOf& run_of) const {
+        for (long long stride = 1; stride < longest_run; stride *= kFanIn) {
+            team.for_each(count, [&](int i) {
+                const Range run = run_of(i);
+                if (i >= run.end || ((i - run.begin) & (stride * kFanIn - 1)) != 0) return;
+                const long long end = lesser<long long>(i + stride * kFanIn, run.end);
+                T sum = values[i];
+                for (long long j = i + stride; j < end; j += stride) sum = sum + values[j];
+                values[i] = sum;
+            });
+        }
+    }
+};
+
+/// Sums the split slots of each hub for which included(hub) holds.
+template <class Real, bool kWide>
+struct ReduceHubs {
+    const Problem<Real, kWide>& problem;
+    /// After a sweep, the hub's velocity gains what its sum has gained. That averages the velocities of its shares.
+    bool after_sweep;
+
+    template <class Included>
+    CAIRN_KERNEL void operator()(Team& team, const Included& included) const {
+        const Graph& graph = problem.graph;
+        const SolverBodies<Real>& bodies = problem.bodies;
+        const int count = graph.counts->split_sides;
+        PackedTwist<Real>* slots = problem.slots + graph.counts->first_split_slot;
+        const auto run_of = [&](int i) {
+            return included(graph.hub_of[i]) ? graph.split_slots[graph.hub_of[i]] : Range{-1, -1};
+        };
+        ReduceTree<PackedTwist<Real>>{slots, count, graph.counts->largest_hub}(team, run_of);
+        team.for_each(count, [&](int i) {
+            if (run_of(i).begin != i) return;
+            const int hub = graph.hub_of[i];
+            if (after_sweep) {
+                bodies.velocity[hub] = bodies.velocity[hub] + pack(unpack(slots[i]) - unpack(bodies.split_sum[hub]));
+            }
+            bodies.split_sum[hub] = slots[i];
+        });
+    }
+};
+
+}  // namespace cairn
