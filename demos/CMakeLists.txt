@@ -1,4 +1,7 @@
 add_subdirectory(scenes)
+if(CAIRN_BUILD_VIEWER)
+    add_subdirectory(viewer)
+endif()
 if(CAIRN_BUILD_TESTS)
     add_subdirectory(examples)
 endif()

@@ -22,3 +22,11 @@ add_executable(cairn_program main.cpp)
 set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(cairn_program PRIVATE cairn_commands)
 cairn_target(cairn_program)
+
+if(CAIRN_BUILD_VIEWER)
+    add_executable(cairn_view_program view_main.cpp)
+    set_target_properties(cairn_view_program PROPERTIES
+        OUTPUT_NAME cairn-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_viewer)
+    cairn_target(cairn_view_program)
+endif()

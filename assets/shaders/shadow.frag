@@ -1,0 +1,4 @@
+#version 330 core
+// A shadow map needs only depth.
+
+void main() {}

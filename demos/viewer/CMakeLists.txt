@@ -1,0 +1,34 @@
+# The window of `cairn view`. It sees only the engine's public headers.
+
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(PkgConfig REQUIRED)
+# Debian's libimgui holds the GLFW and OpenGL backends, ready compiled.
+pkg_check_modules(CAIRN_GRAPHICS REQUIRED IMPORTED_TARGET epoxy imgui stb)
+
+# The shaders are compiled in as strings, so that the program needs no files. body.vert becomes shaders::kBodyVert.
+set(constants "")
+foreach(shader Body.Vert Body.Frag Shadow.Frag Sky.Vert Sky.Frag)
+    string(TOLOWER ${shader} file)
+    string(REPLACE "." "" name ${shader})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/shaders/${file})
+    file(READ ${PROJECT_SOURCE_DIR}/assets/shaders/${file} source)
+    string(APPEND constants "inline constexpr const char* k${name} = R\"glsl(${source})glsl\";\n")
+endforeach()
+file(CONFIGURE OUTPUT shaders.hpp CONTENT "#pragma once\nnamespace cairn::viewer::shaders {\n@constants@}\n" @ONLY)
+
+add_library(cairn_viewer STATIC
+    batch.cpp
+    camera.cpp
+    gl.cpp
+    panel.cpp
+    playback.cpp
+    renderer.cpp
+    staging.cpp
+    surface.cpp
+    viewer.cpp
+    window.cpp)
+target_include_directories(cairn_viewer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(cairn_viewer PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(cairn_viewer PUBLIC cairn_scenes PRIVATE PkgConfig::CAIRN_GRAPHICS glfw glm::glm ${CMAKE_DL_LIBS})
+cairn_target(cairn_viewer)

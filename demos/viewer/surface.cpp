@@ -1,0 +1,70 @@
+#include "viewer/surface.hpp"
+
+#include <cmath>
+
+namespace cairn::viewer {
+namespace {
+
+// Faces share a normal where the cosine of the angle between them is above these.
+constexpr float kSmoothCosine = 0.7F;
+constexpr float kFlatCosine = 0.9999F;
+
+/// A triangle, at one of its vertices.
+struct Corner {
+    std::size_t slot;  ///< In Surface::indices.
+    glm::vec3 normal;
+    float angle;
+};
+
+/// The corners at each vertex. Counts the slots that they take.
+std::vector<std::vector<Corner>> corners_by_vertex(const Mesh& mesh, std::size_t& slots) {
+    std::vector<std::vector<Corner>> corners(mesh.vertices.size());
+    for (const auto& triangle : mesh.triangles) {
+        const auto point = [&](int corner) { return to_glm(mesh.vertices[triangle[corner % 3]]); };
+        const glm::vec3 across = glm::cross(point(1) - point(0), point(2) - point(0));
+        const float twice_area = glm::length(across);
+        if (twice_area == 0) continue;
+        for (int i = 0; i < 3; ++i) {
+            const float angle = std::atan2(twice_area, glm::dot(point(i + 1) - point(i), point(i + 2) - point(i)));
+            corners[triangle[i]].push_back({slots++, across / twice_area, angle});
+        }
+    }
+    return corners;
+}
+
+/// Weighting by angle makes the normal independent of how faces were cut into triangles.
+glm::vec3 blended_normal(const Corner& corner, const std::vector<Corner>& around, float least_cosine) {
+    glm::vec3 sum(0);
+    for (const Corner& other : around) {
+        if (glm::dot(corner.normal, other.normal) > least_cosine) sum += other.angle * other.normal;
+    }
+    return glm::normalize(sum);
+}
+
+}  // namespace
+
+Surface make_surface(const Geometry& geometry, int segments) {
+    const bool faceted = std::holds_alternative<Box>(geometry) || std::holds_alternative<Hull>(geometry);
+    const Mesh mesh = triangulate(geometry, segments);
+    std::size_t slots = 0;
+    const std::vector<std::vector<Corner>> corners = corners_by_vertex(mesh, slots);
+
+    Surface surface;
+    surface.round = !faceted && !std::holds_alternative<Mesh>(geometry);
+    surface.indices.resize(slots);
+    for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+        const glm::vec3 position = to_glm(mesh.vertices[vertex]);
+        surface.bounds.include(position);
+        const std::size_t first_copy = surface.vertices.size();
+        for (const Corner& corner : corners[vertex]) {
+            const glm::vec3 normal = blended_normal(corner, corners[vertex], faceted ? kFlatCosine : kSmoothCosine);
+            std::size_t copy = first_copy;
+            while (copy < surface.vertices.size() && surface.vertices[copy].normal != normal) ++copy;
+            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal});
+            surface.indices[corner.slot] = static_cast<std::uint32_t>(copy);
+        }
+    }
+    return surface;
+}
+
+}  // namespace cairn::viewer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cairn/shape.hpp>
+#include <cstdint>
+#include <vector>
+
+#include "viewer/bounds.hpp"
+
+namespace cairn::viewer {
+
+/// A shape as it is drawn, in its own frame.
+struct Surface {
+    struct Vertex {
+        glm::vec3 position, normal;
+    };
+
+    std::vector<Vertex> vertices;
+    std::vector<std::uint32_t> indices;
+    Bounds bounds;
+    bool round = false;  ///< Its outline does not show it turning.
+};
+
+/// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 12.
+Surface make_surface(const Geometry& geometry, int segments);
+
+}  // namespace cairn::viewer
