@@ -27,13 +27,14 @@ public:
         } catch (const Error& error) {
             if (error.kind() != Error::Kind::BadInput) throw;
             const std::string& source = scene_.file.empty() ? scene_.name : scene_.file;
-            throw Error(error.kind(), source + ": " + place() + ": " + error.what());
+            const std::string where = place();
+            throw Error(error.kind(), source + ": " + where + (where.empty() ? "" : ": ") + error.what());
         }
         return std::move(bodies_);
     }
 
 private:
-    enum class Part { Gravity, Shape, Body, Joint };
+    enum class Part { Settings, Shape, Body, Joint };
 
     void apply_settings() {
         Settings settings = world_.settings();
@@ -91,11 +92,11 @@ private:
         throw Error(Error::Kind::BadInput, "the scene has no " + std::string(what) + ' ' + std::to_string(index));
     }
 
-    /// As a scene file would name it.
+    /// As a scene file would name it. Settings are at its top level.
     [[nodiscard]] std::string place() const {
         const auto [part, index] = at_;
         switch (part) {
-            case Part::Gravity: return "gravity";
+            case Part::Settings: return {};
             case Part::Body: return "bodies[" + std::to_string(index) + ']';
             case Part::Joint: return "joints[" + std::to_string(index) + ']';
             case Part::Shape: break;
@@ -107,7 +108,7 @@ private:
 
     World& world_;
     const Scene& scene_;
-    std::pair<Part, std::size_t> at_{Part::Gravity, 0};
+    std::pair<Part, std::size_t> at_{Part::Settings, 0};
     std::vector<ShapeId> geometries_;
     std::map<std::pair<std::size_t, MaterialBits>, ShapeId> variants_;
     std::vector<BodyId> bodies_;

@@ -1,0 +1,61 @@
+// The `cairn` script, with stand-ins for apt and the build tools.
+#include "workspace.hpp"
+
+namespace {
+
+class FakeMachine : public Workspace {
+public:
+    FakeMachine() {
+        std::filesystem::create_directory(path("bin"));
+        for (const char* tool : {"apt-get", "cmake", "ctest", "dpkg-query", "ninja", "nvcc", "nvidia-smi", "sudo"}) {
+            std::filesystem::create_symlink(CAIRN_SOURCE_DIR "/tests/tools/fixtures/fake_tool.sh", path("bin") / tool);
+        }
+    }
+
+    [[nodiscard]] Outcome script(const std::string& arguments, const std::string& variables = "") const {
+        return shell("env -i PATH=\"$PWD/bin:$PATH\" CAIRN_BUILD_DIR=build " + variables + " \"$SOURCE/cairn\" " +
+                     arguments);
+    }
+};
+
+}  // namespace
+
+TEST_CASE("the script installs and builds only what a run needs and keeps that off standard output") {
+    const FakeMachine machine;
+    const Outcome outcome = machine.script("run 'my scene.json' --json");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == "<cairn><run><my scene.json><--json>");
+    CHECK_THAT(outcome.err, has("cairn: installing libqhull-dev\n"));
+    CHECK_THAT(machine.read("calls.txt"), has("--target cairn_program\n") && !has("=ON"));
+}
+
+TEST_CASE("the script is silent and builds nothing when nothing has changed") {
+    const FakeMachine machine;
+    REQUIRE(machine.script("view").status == 0);
+    const std::string calls = machine.read("calls.txt");
+    CHECK_THAT(calls, has("libglfw3-dev") && has("-DCAIRN_BUILD_VIEWER=ON"));
+    for (const char* command : {"view", "run pile"}) CHECK(machine.script(command).err.empty());
+    CHECK(machine.read("calls.txt") == calls);
+}
+
+TEST_CASE("the script hands the arguments of test to CTest") {
+    const Outcome outcome = FakeMachine().script("test -R 'two words'");
+    CHECK(outcome.out.starts_with("<ctest>"));
+    CHECK(outcome.out.ends_with("<-R><two words>"));
+}
+
+TEST_CASE("the script has nvcc build for the newest architecture that the card can run") {
+    CHECK_THAT(FakeMachine().script("devices").err, has("-DCMAKE_CUDA_ARCHITECTURES=86"));
+    CHECK_THAT(FakeMachine().script("devices", "CAIRN_CUDA=off").err, has("-DCAIRN_CUDA=OFF") && !has("nvcc"));
+}
+
+TEST_CASE("the script runs nothing after a failed install or build and says what to try") {
+    const auto check = [](const std::string& tool, const std::string& advice) {
+        const Outcome outcome = FakeMachine().script("run pile", "FAILING_TOOL=" + tool);
+        CHECK(outcome.status == 125);
+        CHECK(outcome.out.empty());
+        CHECK_THAT(outcome.err, has(advice));
+    };
+    check("apt-get", "As root, run: apt-get install libqhull-dev");
+    check("cmake", "CAIRN_CUDA=off");
+}
