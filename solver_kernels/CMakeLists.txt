@@ -11,7 +11,10 @@ add_library(cairn_solver
     compute/cpu_backend.cpp
     compute/device.cpp
     compute/table.cpp
-    compute/thread_pool.cpp)
+    compute/thread_pool.cpp
+    lcp_solver/given_rows.cpp
+    lcp_solver/lcp_solver.cpp)
+cairn_kernel_sources(cairn_solver lcp_solver/programs.cpp)
 add_library(cairn::solver ALIAS cairn_solver)
 if(CAIRN_HAS_CUDA)
     target_sources(cairn_solver PRIVATE compute/cuda_backend.cu)

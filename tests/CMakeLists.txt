@@ -20,3 +20,12 @@ add_subdirectory(solver)
 add_subdirectory(geometry)
 add_subdirectory(world)
 add_subdirectory(tools)
+
+# cairn_example_test(<claim> <example> <what it prints>)
+function(cairn_example_test claim example output)
+    add_test(NAME "${claim}" COMMAND ${example})
+    set_tests_properties("${claim}" PROPERTIES PASS_REGULAR_EXPRESSION "${output}")
+endfunction()
+
+cairn_example_test("The first program's ball comes to rest on the floor" first_program "^0\\.(499|5\n|500)")
+cairn_example_test("The example's chain of ten 1 kg links hangs straight down" hanging_chain "2\\.00 m down.* 98\\.1 N")

@@ -5,9 +5,6 @@
 namespace cairn {
 namespace {
 
-// Kilograms. The solver squares inverse masses, in float.
-constexpr double kLeastMass = 1e-12;
-constexpr double kMostMass = 1e15;
 constexpr double kMostFriction = 1e3;
 
 Vector3<double> checked_velocity(const char* field, const Vec3& velocity, Motion motion) {
@@ -34,9 +31,9 @@ double mass_of(const BodyDef& def, const ShapeMeasures& shape) {
     if (def.motion == Motion::Static || def.motion == Motion::Kinematic) return 0;
     if (def.motion != Motion::Dynamic) check::refuse("motion", "must be static, kinematic or dynamic");
     if (shape.is_mesh) check::refuse("shape", "a mesh has no inside, so it can't be dynamic; make the body static or kinematic, or use a hull");
-    if (def.mass) return check::within("mass", *def.mass, kLeastMass, kMostMass);
+    if (def.mass) return check::mass("mass", *def.mass);
     if (!(def.density > 0)) check::refuse("density", "must be positive, but is " + check::text(def.density));
-    return check::within("density times volume", def.density * shape.volume, kLeastMass, kMostMass);
+    return check::mass("density times volume", def.density * shape.volume);
 }
 
 NewBody<double> make_body(const BodyDef& def, const ShapeMeasures& shape, int index) {

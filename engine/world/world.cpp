@@ -10,10 +10,6 @@
 namespace cairn {
 namespace {
 
-// Seconds. The solver squares the rate of its substeps, in float.
-constexpr double kShortestStep = 1e-9;
-constexpr double kLongestStep = 1e3;
-
 // Each world's handles have a generation of their own, which tells them from another's.
 std::uint32_t next_generation() {
     static std::atomic<std::uint32_t> worlds{0};
@@ -127,7 +123,7 @@ JointId World::add_joint(const JointDef& def) {
 
 void World::step(double time_step) {
     const StandardFloatMode mode;
-    self_->simulation->step(check::within("time_step", time_step, kShortestStep, kLongestStep));
+    self_->simulation->step(check::time_step(time_step));
     self_->render_poses.clear();
 }
 
@@ -195,7 +191,7 @@ Statistics World::statistics() const {
 }
 
 DeviceKind World::device() const noexcept {
-    return self_->device.is_cuda() ? DeviceKind::Cuda : DeviceKind::Cpu;
+    return self_->device.kind();
 }
 
 Precision World::precision() const noexcept {

@@ -19,6 +19,13 @@ inline constexpr double kLargest = 1e9;
 
 double within(std::string_view field, double value, double low, double high);
 Vector3<double> vector(std::string_view field, const Vec3& v, double largest = kLargest);
+/// The solver squares inverse masses and inverse times, perhaps in float, which sets their ranges.
+inline double mass(std::string_view field, double kilograms) {
+    return within(field, kilograms, 1e-12, 1e15);
+}
+inline double time_step(double seconds) {
+    return within("time_step", seconds, 1e-9, 1e3);
+}
 /// These two give a result of unit length.
 Vector3<double> direction(std::string_view field, const Vec3& v);
 Quaternion<double> rotation(std::string_view field, const Quat& q);

@@ -24,6 +24,7 @@ public:
     explicit Device(const DeviceDef& def);
 
     [[nodiscard]] bool is_cuda() const { return gpu_.stream != nullptr; }
+    [[nodiscard]] DeviceKind kind() const { return is_cuda() ? DeviceKind::Cuda : DeviceKind::Cpu; }
     [[nodiscard]] const GpuContext& gpu() const { return gpu_; }
     [[nodiscard]] Backend& backend() const { return *backend_; }
 

@@ -1,0 +1,143 @@
+#include <cairn/lcp_solver.hpp>
+
+#include "checks/checks.hpp"
+#include "compute/float_mode.hpp"
+#include "lcp_solver/given_rows.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+BodyMass<Real> mass_of(const LcpBody& body) {
+    const auto root = [](double moment) { return Real(1 / sqrt(check::within("inertia", moment, 1 / kHuge<double>, kHuge<double>))); };
+    return {quaternion_cast<Real>(check::rotation("rotation", body.rotation)),
+            {root(body.inertia.x), root(body.inertia.y), root(body.inertia.z), Real(1 / check::mass("mass", body.mass))}};
+}
+
+template <class Real>
+MovingBody<Real> moving_body(const LcpBody& body, const VelocityChange& change) {
+    const auto vector = [](const char* field, const Vec3& v) { return vector_cast<Real>(check::vector(field, v, kHuge<double>)); };
+    return {mass_of<Real>(body),
+            check::vector("position", body.position),
+            {vector("velocity", body.velocity), vector("angular_velocity", body.angular_velocity)},
+            {vector("force", body.force), vector("torque", body.torque)},
+            {vector("change", change.linear), vector("change", change.angular)}};
+}
+
+void check_options(const LcpOptions& options) {
+    check::within("sweeps", options.sweeps, 0, check::kLargest);
+    check::within("tolerance", options.tolerance, 0, check::kLargest);
+    if (!(options.relaxation > 0 && options.relaxation < 2)) {
+        check::refuse("relaxation", "must be between 0 and 2, but is " + check::text(options.relaxation));
+    }
+}
+
+}  // namespace
+
+template <class T>
+struct LcpSolver<T>::Implementation {
+    explicit Implementation(const LcpSolverDef& def) : device({def.device, def.threads, def.scheduler}) {
+        singles.bind(Lifetime::Step, view.problem.graph.counts, view.outcome);
+        given.bind(Lifetime::Step, view.given, view.lambda, view.direction);
+        constraints.bind(Lifetime::Step, view.first_given, view.squares);
+        moving.bind(Lifetime::Step, moving_bodies);
+    }
+
+    void upload(const std::vector<BodyMass<T>>& masses, const GivenRows<T>& rows) {
+        const Graph& graph = view.problem.graph;
+        singles.reserve(1);
+        tables.groups.reserve(1);
+        tables.bodies.reserve(masses.size());
+        tables.reserve_constraints(rows.constraints.size());
+        constraints.reserve(rows.constraints.size());
+        given.reserve(rows.rows.size());
+        GraphCounts counts{};
+        counts.bodies = static_cast<int>(masses.size());
+        counts.constraints = static_cast<int>(rows.constraints.size());
+        counts.groups = 1;
+        device.upload(graph.counts, {counts});
+        device.upload(graph.constraints, rows.constraints);
+        device.upload(view.problem.bodies.mass, masses);
+        device.upload(view.first_given, rows.first_row);
+        device.upload(view.given, rows.rows);
+    }
+
+    Device device;
+    GivenProblem<T> view{};
+    MovingBody<T>* moving_bodies = nullptr;
+    ProblemTables<T, true> tables{device, view.problem};
+    Table singles{device}, given{device}, constraints{device}, moving{device};
+};
+
+template <class T>
+LcpSolver<T>::LcpSolver(const LcpSolverDef& def) : self_(std::make_unique<Implementation>(def)) {}
+template <class T>
+LcpSolver<T>::LcpSolver(LcpSolver&& other) noexcept = default;
+template <class T>
+LcpSolver<T>& LcpSolver<T>::operator=(LcpSolver&& other) noexcept = default;
+template <class T>
+LcpSolver<T>::~LcpSolver() = default;
+
+template <class T>
+LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows, const LcpOptions& options) {
+    const StandardFloatMode mode;
+    check_options(options);
+    std::vector<BodyMass<T>> masses(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) masses[i] = check::item("bodies", i, [&] { return mass_of<T>(bodies[i]); });
+    const GivenRows<T> given(rows, bodies.size());
+    if (rows.empty()) return {{}, std::vector<VelocityChange>(bodies.size()), 0, 0, true};
+
+    Device& device = self_->device;
+    GivenProblem<T>& view = self_->view;
+    const auto size = static_cast<int>(std::max(bodies.size(), given.constraints.size()));
+    self_->upload(masses, given);
+    lay_out(device, view.problem.graph, size);
+    const int laid_out = device.download(view.problem.graph.counts, 1).front().rows;
+    self_->tables.rows.reserve(laid_out);
+    self_->tables.bounds.reserve(laid_out);
+    view.sweeps = options.sweeps;
+    view.tolerance = T(options.tolerance);
+    view.relaxation = T(options.relaxation);
+    solve_given(device, view, size);
+
+    const Outcome<T> outcome = device.download(view.outcome, 1).front();
+    LcpResult result{{}, {}, outcome.residual, outcome.sweeps, outcome.residual <= options.tolerance};
+    const std::vector<T> lambda = device.download(view.lambda, rows.size());
+    for (const int place : given.place_of) result.lambda.push_back(lambda[place]);
+    for (const PackedTwist<T>& change : device.download(view.problem.bodies.velocity, bodies.size())) {
+        result.velocity_changes.push_back({to_public(change.linear.xyz()), to_public(change.angular.xyz())});
+    }
+    return result;
+}
+
+template <class T>
+void LcpSolver<T>::integrate(std::span<LcpBody> bodies, std::span<const VelocityChange> changes, double time_step) {
+    const StandardFloatMode mode;
+    check::time_step(time_step);
+    if (changes.size() != bodies.size()) check::refuse("changes", "there must be one for each body");
+    std::vector<MovingBody<T>> moving(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        moving[i] = check::item("bodies", i, [&] { return moving_body<T>(bodies[i], changes[i]); });
+    }
+    Device& device = self_->device;
+    self_->moving.reserve(moving.size());
+    device.upload(self_->moving_bodies, moving);
+    integrate_bodies(device, self_->moving_bodies, static_cast<int>(moving.size()), T(time_step));
+    moving = device.download(self_->moving_bodies, moving.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        bodies[i].position = to_public(moving[i].position);
+        bodies[i].rotation = to_public(moving[i].mass.frame);
+        bodies[i].velocity = to_public(moving[i].velocity.linear);
+        bodies[i].angular_velocity = to_public(moving[i].velocity.angular);
+    }
+}
+
+template <class T>
+DeviceKind LcpSolver<T>::device() const noexcept {
+    return self_->device.kind();
+}
+
+template class LcpSolver<float>;
+template class LcpSolver<double>;
+
+}  // namespace cairn

@@ -1,0 +1,163 @@
+#include "lcp_solver/programs.hpp"
+
+#include "compute/launch.hpp"
+#include "lcp/adcfm_b.hpp"
+#include "lcp/colouring.hpp"
+#include "lcp/integrate.hpp"
+#include "lcp/inv_mjt.hpp"
+#include "lcp/layout.hpp"
+#include "lcp/sor.hpp"
+
+namespace cairn {
+namespace {
+
+struct LayOut {
+    Graph graph;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        team.for_each(graph.counts->bodies, [&](int body) {
+            CountDegrees{graph}.clear(body);
+            Zero<int>{graph.group_of}(body);
+        });
+        team.for_each(graph.counts->constraints, [&](int i) {
+            CountDegrees{graph}.add(graph.constraints[i]);
+            Zero<ColourTag>{graph.tags}(i);
+        });
+        Colouring{graph}(team);
+        LayOutBlocks{graph}(team);
+    }
+};
+
+// To a tolerance, each sweep's change of λ is taken as a gradient, and steps along conjugate directions are added
+// (Silcowitz-Hansen, Niebe and Erleben 2010).
+template <class Real>
+struct Solve : GivenProblem<Real> {
+    using GivenProblem<Real>::problem;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        const SweepSetting<Real> setting{true, 0, 0, 0, 0, {}, {}, {}};
+        team.for_each(problem.graph.counts->blocks, [&](int i) { assemble(i); });
+        sum_velocities(team);
+        int taken = 0;
+        for (Real last_change = 0; taken < this->sweeps;) {
+            sweep(team, problem, problem.graph.groups[0], setting, [](int) { return true; });
+            if (++taken == this->sweeps || this->tolerance == 0) continue;
+            const Squares<Real> sums = measure(team, setting);
+            // Half the tolerance leaves room for the rounding that the sweeps have left in the velocities.
+            if (sums.residual <= square(this->tolerance / 2)) break;
+            accelerate(team, sums.change < last_change ? sums.change / last_change : Real(0));
+            last_change = sums.change;
+            sum_velocities(team);
+        }
+        sum_velocities(team);
+        const Real residual = sqrt(measure(team, setting).residual);
+        for_each_row(team, [&](int row, int source) { this->lambda[source] = problem.rows.lambda[row]; });
+        team.for_each(problem.graph.counts->bodies, [&](int body) {
+            problem.bodies.velocity[body] = pack(problem.bodies.mass[body].unwhiten(unpack(problem.bodies.velocity[body])));
+            if (body == 0) *this->outcome = {residual, taken};
+        });
+    }
+
+private:
+    template <class Kernel>
+    CAIRN_KERNEL void for_rows_of(int i, const Kernel& kernel) const {
+        const Block block = problem.graph.blocks[i];
+        const int first = this->first_given[problem.graph.source[i]];
+        for (int k = 0; k < block.rows; ++k) kernel(block.row(k), first + k);
+    }
+
+    template <class Kernel>
+    CAIRN_KERNEL void for_each_row(Team& team, const Kernel& kernel) const {
+        team.for_each(problem.graph.counts->blocks, [&](int i) { for_rows_of(i, kernel); });
+    }
+
+    CAIRN_KERNEL void assemble(int i) const {
+        const Block block = problem.graph.blocks[i];
+        const ComputeInvMJT<Real> whiten{gather(problem.bodies.mass, block.a), gather(problem.bodies.mass, block.b)};
+        problem.mobility[i] = problem.mobility_of(block, whiten.a, whiten.b);
+        for_rows_of(i, [&](int index, int source) {
+            const GivenRow<Real>& from = this->given[source];
+            Row<Real> row{from.a, from.b, from.rhs, 0, from.lambda, 0, 0};
+            whiten(row);
+            ComputeAdcfmB<Real>{problem.mobility[i], this->relaxation}(row, from.cfm, 0);
+            problem.rows.store(index, row);
+            problem.rows.bounds[index] = from.bounds;
+            this->lambda[source] = from.lambda;
+            Zero<Real>{this->direction}(source);
+        });
+    }
+
+    CAIRN_KERNEL void sum_velocities(Team& team) const {
+        team.for_each(problem.graph.counts->blocks, WriteSlots<Real, true>{problem});
+        if (problem.graph.counts->hubs > 0) ReduceHubs<Real, true>{problem, false}(team, [](int) { return true; });
+        team.for_each(problem.graph.counts->bodies,
+                      [&](int body) { problem.bodies.velocity[body] = pack(ReduceStrided<Real, true>{problem}(body)); });
+    }
+
+    CAIRN_KERNEL Squares<Real> measure(Team& team, const SweepSetting<Real>& setting) const {
+        const int blocks = problem.graph.counts->blocks;
+        team.for_each(blocks, [&](int i) {
+            const Block block = problem.graph.blocks[i];
+            const Twist<Real> a = unpack(gather(problem.bodies.velocity, block.a));
+            const Twist<Real> b = unpack(gather(problem.bodies.velocity, block.b));
+            Squares<Real> sums{};
+            for_rows_of(i, [&](int index, int source) {
+                const Row<Real> row = problem.rows.load(index);
+                const Real next = SorLcp(problem, setting).project(block, problem.rows.bounds[index], unclamped(row, row.speed(a, b)));
+                if (row.ad > 0) sums = sums + Squares<Real>{square((next - row.lambda) / row.ad), square(row.lambda - this->lambda[source]) / row.ad};
+            });
+            this->squares[i] = sums;
+        });
+        ReduceTree<Squares<Real>>{this->squares, blocks, blocks}(team, [&](int) { return Range{0, blocks}; });
+        return this->squares[0];
+    }
+
+    CAIRN_KERNEL void accelerate(Team& team, Real momentum) const {
+        for_each_row(team, [&](int row, int source) {
+            Real& now = problem.rows.lambda[row];
+            const Real carried = momentum * this->direction[source];
+            this->direction[source] = carried + (now - this->lambda[source]);
+            now += carried;
+            this->lambda[source] = now;
+        });
+    }
+};
+
+template <class Real>
+struct MoveBody {
+    MovingBody<Real>* bodies;
+    Real time_step;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        MovingBody<Real>& body = bodies[i];
+        const BodyMass<Real> mass = body.mass;
+        const Integrate<Real> integrate{time_step};
+        const Twist<Real> acceleration{body.load.linear * mass.inverse.w, mass.whiten_torque(body.load.angular)};
+        const Twist<Real> velocity = integrate.velocity(mass.whiten(body.velocity + body.change), acceleration, 0, 0);
+        body.position += vector_cast<double>(integrate.travel({}, velocity).linear);
+        body.velocity = mass.unwhiten({velocity.linear, integrate.turn(mass, body.mass.frame, velocity.angular)});
+    }
+};
+
+}  // namespace
+
+void lay_out(Device& device, const Graph& graph, int size) {
+    run(device, size, LayOut{graph});
+}
+
+template <class Real>
+void solve_given(Device& device, const GivenProblem<Real>& given, int size) {
+    run(device, size, Solve<Real>{given});
+}
+
+template <class Real>
+void integrate_bodies(Device& device, MovingBody<Real>* bodies, int count, Real time_step) {
+    for_each(device, count, MoveBody<Real>{bodies, time_step});
+}
+
+template void solve_given(Device&, const GivenProblem<float>&, int);
+template void solve_given(Device&, const GivenProblem<double>&, int);
+template void integrate_bodies(Device&, MovingBody<float>*, int, float);
+template void integrate_bodies(Device&, MovingBody<double>*, int, double);
+
+}  // namespace cairn

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "device_programs.hpp"
+#include "support/catch.hpp"
+#include "support/gpu.hpp"
+#include "support/random.hpp"
+
+using namespace cairn;
+
+namespace {
+
+constexpr int kBodies = 3000;
+
+void check_scan_and_sort(Device& device) {
+    TestRandom random(1);
+    for (const int count : {0, 1, 31, 32, 33, 511, 513, 5000, 300'007}) {
+        CAPTURE(count);
+        std::vector<int> values(count);
+        std::vector<Keyed<unsigned>> items(count);
+        for (int i = 0; i < count; ++i) {
+            values[i] = random.below(100);
+            items[i] = {unsigned(random.below(1 << 14)), i % 7 == 0 ? -1 : i};
+        }
+        std::vector<int> sums(count + 1);
+        std::inclusive_scan(values.begin(), values.end(), sums.begin() + 1);
+        CHECK((scan_on(device, values) == sums));
+
+        const std::vector<Keyed<unsigned>> sorted = sort_on(device, items, 14);
+        std::erase_if(items, [](const auto& item) { return item.value < 0; });
+        std::stable_sort(items.begin(), items.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
+        items.resize(count, {0, -1});
+        CHECK(std::equal(items.begin(), items.end(), sorted.begin(), [](auto a, auto b) { return a.value == b.value; }));
+    }
+}
+
+// Bodies 0 to 3 are hubs. Some constraints are joints, and some are on the ground.
+std::vector<Constraint> random_graph(TestRandom& random, int count) {
+    std::vector<Constraint> constraints;
+    while (static_cast<int>(constraints.size()) < count) {
+        const int a = random.below(kBodies);
+        const int kind = random.below(10);
+        const int b = kind == 0 ? kFixed : random.below(kind == 1 ? 4 : kBodies);
+        if (a != b) constraints.push_back({a, b, unsigned(random.below(1 << 30)), 1, 1, 0, random.below(50) > 0});
+    }
+    return constraints;
+}
+
+void check_valid(const std::vector<Constraint>& constraints, const std::vector<ColourTag>& tags) {
+    std::set<std::pair<int, int>> held;
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+        REQUIRE(tags[i].colour < (tags[i].splits_a() || tags[i].splits_b() ? kHubDegree : kColours));
+        if (!tags[i].splits_a()) REQUIRE(held.insert({constraints[i].a, tags[i].colour}).second);
+        if (!tags[i].splits_b() && constraints[i].b != kFixed) REQUIRE(held.insert({constraints[i].b, tags[i].colour}).second);
+    }
+}
+
+int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag>& b) {
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(), [](auto x, auto y) { return int(x.colour != y.colour); });
+}
+
+// Colours a graph, replaces a twentieth of it again and again, and returns the last colours.
+std::vector<ColourTag> colour_changing_graph(Device& device) {
+    TestRandom random(2);
+    std::vector<Constraint> constraints = random_graph(random, 12'000);
+    std::vector<ColourTag> tags = colour_on(device, kBodies, constraints, std::vector<ColourTag>(constraints.size()));
+    for (int step = 0; step < 10; ++step) {
+        for (const Constraint& fresh : random_graph(random, 600)) {
+            const int i = random.below(12'000);
+            constraints[i] = fresh;
+            tags[i] = {};
+        }
+        const std::vector<ColourTag> before = std::exchange(tags, colour_on(device, kBodies, constraints, tags));
+        check_valid(constraints, tags);
+        CHECK(changed_colours(before, tags) < 12'000 / 4);
+    }
+    return tags;
+}
+
+void check_colours_match_one_thread(Device& device) {
+    Device one_thread({DeviceKind::Cpu, 1});
+    CHECK(changed_colours(colour_changing_graph(one_thread), colour_changing_graph(device)) == 0);
+}
+
+}  // namespace
+
+TEST_CASE("Scan and sort agree with the standard library on any count of threads") {
+    for (const DeviceDef& def : {DeviceDef{DeviceKind::Cpu, 1}, {DeviceKind::Cpu, 5}, {DeviceKind::Cpu, 5, nullptr, 9}}) {
+        Device device(def);
+        check_scan_and_sort(device);
+    }
+}
+
+TEST_CASE("GPU: scan and sort agree with the standard library") {
+    if (skipped_without_gpu()) return;
+    Device device({DeviceKind::Cuda});
+    check_scan_and_sort(device);
+}
+
+TEST_CASE("Colours are valid, mostly kept, and the same in any order of work") {
+    Device shuffled({DeviceKind::Cpu, 3, nullptr, 7});
+    check_colours_match_one_thread(shuffled);
+}
+
+TEST_CASE("GPU: colours are the same as on the CPU") {
+    if (skipped_without_gpu()) return;
+    Device device({DeviceKind::Cuda});
+    check_colours_match_one_thread(device);
+}
+
+TEST_CASE("A table that grows keeps what it must, and fills the rest with zeros") {
+    Device device({DeviceKind::Cpu, 1, nullptr, 1});
+    int* kept = nullptr;
+    Table table(device);
+    table.bind(Lifetime::Kept, kept);
+    table.reserve(2);
+    device.upload(kept, {7, 8});
+    CHECK_FALSE(table.reserve(2));
+    CHECK(table.reserve(4));
+    CHECK(device.download(kept, 4) == std::vector{7, 8, 0, 0});
+}
