@@ -39,7 +39,7 @@ public:
     bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const nlohmann::json::exception& error) {
         // The library's messages begin with their own code, such as "[json.exception.parse_error.101] ".
         const std::string message = error.what();
-        fail(message.substr(message.find(' ') + 1));
+        fail("not JSON in UTF-8: " + message.substr(message.find(' ') + 1));
     }
 
 private:

@@ -187,12 +187,15 @@ TEST_CASE("a scene gives the same result however it was saved") {
 }
 
 TEST_CASE("a file that is not JSON is refused with the line of the fault") {
-    check_refused("", "parse error at line 1");
-    check_refused("{\n\"bodies\": [],\n}", "parse error at line 3");
-    check_refused("{\"bodies\": [\n{\"shape\": ", "parse error at line 2");
-    check_refused("{\"bodies\": [],\n\"time_step\": NaN}", "parse error at line 2");
-    check_refused("{\"bodies\": [],\n\"time_step\": 0,01}", "parse error at line 2");
-    check_refused(R"({"bodies": []} {"bodies": []})", "parse error at line 1");
+    const std::string at_line = "not JSON in UTF-8: parse error at line ";
+    check_refused("", at_line + '1');
+    check_refused("{\n\"bodies\": [],\n}", at_line + '3');
+    check_refused("{\"bodies\": [\n{\"shape\": ", at_line + '2');
+    check_refused("{\"bodies\": [],\n\"time_step\": NaN}", at_line + '2');
+    check_refused("{\"bodies\": [],\n\"time_step\": 0,01}", at_line + '2');
+    check_refused(R"({"bodies": []} {"bodies": []})", at_line + '1');
+    check_refused(std::string("\xFF\xFE{\0}\0", 6), at_line + '1');           // UTF-16
+    check_refused("{\"bodies\": [],\n\"name\": \"caf\xE9\"}", at_line + '2');  // Latin-1
     check_refused(std::string(10'000, '['), "arrays and objects are nested more than 64 deep");
 }
 
