@@ -26,7 +26,9 @@ struct Bounds {
     [[nodiscard]] CAIRN_KERNEL Vector3<float> size() const { return high.xyz() - low.xyz(); }
 
     // These use & since branches would cost more than the comparisons that they save.
-    [[nodiscard]] CAIRN_KERNEL bool overlaps(const Bounds& b) const { return within(low, b.high) & within(b.low, high); }
+    [[nodiscard]] CAIRN_KERNEL bool overlaps(const Bounds& b) const {
+        return within(low, b.high) & within(b.low, high);
+    }
     [[nodiscard]] CAIRN_KERNEL bool holds(const Bounds& b) const { return within(low, b.low) & within(b.high, high); }
 
     CAIRN_KERNEL void include(const Bounds& b) {

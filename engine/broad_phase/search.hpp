@@ -58,7 +58,8 @@ private:
             const Real other_radius = shape_of(find.body).collider.outer_radius;
             const bool other_first = view.bodies.placement[find.body].is_dynamic() &&
                                      (other_radius < radius || (other_radius == radius && find.body < body));
-            const PairKey key = other_first ? PairKey{find.body, body, find.child, 0} : PairKey{body, find.body, 0, find.child};
+            const PairKey key =
+                other_first ? PairKey{find.body, body, find.child, 0} : PairKey{body, find.body, 0, find.child};
             view.pairs.keys[first + k] = key;
             view.pairs.manifold[first + k] = atomic_add(view.broad_phase.found_before[key.a], 1);
         }

@@ -43,7 +43,8 @@ struct CurveGrid {
 
     [[nodiscard]] CAIRN_KERNEL Bits64 index_of(const Vector3<float>& point) const {
         const auto cells = float(1 << bits);
-        const Vector3<float> at = lesser_each(splat(cells - 1), greater_each(splat(0.0F), (point - origin) * (cells / side)));
+        const Vector3<float> at =
+            lesser_each(splat(cells - 1), greater_each(splat(0.0F), (point - origin) * (cells / side)));
         return hilbert_index({unsigned(at.x), unsigned(at.y), unsigned(at.z)}, bits);
     }
 };

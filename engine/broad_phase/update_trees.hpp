@@ -27,7 +27,9 @@ struct UpdateTrees {
                 }
                 return view.bodies.box_now(body);
             };
-            Tree(tree.nodes, leaves).refit(box_of, [&](int count, const auto& kernel) { team.for_each(count, kernel); });
+            Tree(tree.nodes, leaves).refit(box_of, [&](int count, const auto& kernel) {
+                team.for_each(count, kernel);
+            });
             team.once([&] { *tree.moves = reorder ? 0 : *tree.moves + moved; });
         }
     }

@@ -6,6 +6,7 @@
 
 #include "contacts/contact.hpp"
 #include "dynamics/substep.hpp"
+#include "islands/substep_choice.hpp"
 #include "lcp/adcfm_b.hpp"
 #include "lcp/inv_mjt.hpp"
 #include "lcp/strided_reduction.hpp"
@@ -23,8 +24,8 @@ public:
           manifold_(view.problem.graph.source[index] - view.setting->joints),
           pair_{view, view.pairs.keys[view.manifolds.header[manifold_].pair]},
           substep_(substep),
-          whiten_{{pair_.a.rotation, view.bodies.inverse_mass[pair_.key.a]}, {pair_.b.rotation, view.bodies.inverse_mass[pair_.key.b]}},
-          scale_{view.problem.mobility_of(block_, whiten_.a, whiten_.b), 1} {
+          whiten_(view.bodies.mass(pair_.key.a), view.bodies.mass(pair_.key.b)),
+          scale_{view.problem.mobility_of(block_), 1} {
         if (block_.b == kFixed) fixed_velocity_ = unpack(view.bodies.velocity[pair_.key.b]);
     }
 
@@ -60,7 +61,9 @@ private:
         return with_jacobian({direction, cross(arm, direction)}, {-direction, cross(direction, arm + offset_)});
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<Real> turn_row(const Vector3<Real>& axis) const { return with_jacobian({{}, axis}, {{}, -axis}); }
+    [[nodiscard]] CAIRN_KERNEL Row<Real> turn_row(const Vector3<Real>& axis) const {
+        return with_jacobian({{}, axis}, {{}, -axis});
+    }
 
     [[nodiscard]] CAIRN_KERNEL Row<Real> with_jacobian(const Twist<Real>& a, const Twist<Real>& b) const {
         return {a, b, -(dot(b.linear, fixed_velocity_.linear) + dot(b.angular, fixed_velocity_.angular)), 0, 0, 0, 0};
@@ -72,7 +75,8 @@ private:
     }
 
     CAIRN_KERNEL void add_normals(const ContactForces<Real>& forces) {
-        const Real compliance = (block_.b == kFixed ? substep_.ground() : substep_.contact()).compliance;
+        const Real compliance =
+            (block_.b == kFixed ? substep_.ground() : substep_.contact()).for_contact(block_).compliance;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.leading) continue;
@@ -80,7 +84,8 @@ private:
             row.gap = points_[k].w;
             if (lead_ > 0) {
                 // The gap is taken back to the start of the step, along the row.
-                const Real speed = row.speed(unpack(view_.bodies.velocity[pair_.key.a]), unpack(view_.bodies.velocity[pair_.key.b]));
+                const Real speed =
+                    row.speed(unpack(view_.bodies.velocity[pair_.key.a]), unpack(view_.bodies.velocity[pair_.key.b]));
                 row.gap = fma(greater(-speed, Real(0)), lead_, row.gap);
             }
             row.lambda = forces.normal[k] * substep_.h;
@@ -96,7 +101,8 @@ private:
         if (block_.leading == 1) return pack(points_[0].xyz());
         Real least_gap = points_[0].w;
         CAIRN_UNROLL
-        for (int k = 1; k < kMaxPoints; ++k) least_gap = k < block_.leading ? lesser(least_gap, points_[k].w) : least_gap;
+        for (int k = 1; k < kMaxPoints; ++k)
+            least_gap = k < block_.leading ? lesser(least_gap, points_[k].w) : least_gap;
         const Real fade = 1 / (2 * pair_.slop());
         const Real touching = greater(least_gap, Real(0));
         std::array<Real, kMaxPoints> weights{};
@@ -147,8 +153,8 @@ private:
         store(block_.leading + 2, twist);
         if (block_.rows == block_.leading + 3) return;
 
-        add_disc(block_.leading + 3, turn_row(u * material.rolling_resistance), turn_row(v * material.rolling_resistance),
-                 dot(forces.rolling.xyz(), u), dot(forces.rolling.xyz(), v));
+        add_disc(block_.leading + 3, turn_row(u * material.rolling_resistance),
+                 turn_row(v * material.rolling_resistance), dot(forces.rolling.xyz(), u), dot(forces.rolling.xyz(), v));
     }
 
     const StepView<Real>& view_;
@@ -163,7 +169,7 @@ private:
     BlockImpulse<Real> impulse_;
 
     Real lead_ = 0;
-    Vector3<Real> normal_{}, offset_{};              // at the time `lead_`; the offset is from b's centre to a's
+    Vector3<Real> normal_{}, offset_{};               // at the time `lead_`; the offset is from b's centre to a's
     std::array<Vector4<Real>, kMaxPoints> points_{};  // from a's centre; w is the gap
 };
 
@@ -193,12 +199,14 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
     forces.rolling = pack(add_scaled(u * force(block.leading + 3), v, force(block.leading + 4)));
 
     // K = (1 − Adcfm)/Ad, so this is the mean of f·K over the points, weighted by their forces.
-    const Real acceleration = total > 0 ? work * (1 - normal.w) / total : Real(0);
+    const Real acceleration = total > 0 ? work * (1 - normal.w) / total * Real(block.softening()) : Real(0);
+    const float strain =
+        strain_of(acceleration, block.b == kFixed, contact_size(view, block.a, block.b), view.time_step());
     const int manifold = constraint - view.setting->joints;
     view.manifolds.forces[manifold] = forces;
     view.manifolds.header[manifold].tag = view.problem.graph.tags[constraint];
     view.manifolds.header[manifold].load = {
-        float(total), strain_of(acceleration, block.b == kFixed, contact_size(view, block.a, block.b), view.time_step())};
+        float(total), block.has(kSplitA | kSplitB) ? substep_choice::kHubStrain * strain : strain};
 }
 
 }  // namespace cairn

@@ -25,17 +25,32 @@ struct DescribeContact {
         }
         const PairMaterial<Real> material(view.shapes[view.bodies.placement[key.a].shape], view.shapes[b.shape]);
         const auto points = unsigned(header.count);
-        const Constraint c{key.a, b.is_dynamic() ? key.b : kFixed, hash_of(view.bodies, key), unsigned(material.rows(points)),
-                           points, points - 1, 1};
+        const Constraint c{key.a,
+                           b.is_dynamic() ? key.b : kFixed,
+                           hash_of(view.bodies, key),
+                           unsigned(material.rows(points)),
+                           points,
+                           points - 1,
+                           1};
         graph.constraints[constraint] = c;
         graph.tags[constraint] = header.tag;
         const bool is_new = header.tag.rule == ColourRule::None;
-        view.islands.links[constraint] = {is_new ? expected_load(c, rotate(b.rotation, view.pairs.axis[header.pair])) : header.load,
-                                          !b.is_dynamic() && !view.bodies.is(key.b, kStill)};
+        const Load load = is_new ? expected_load(c, rotate(b.rotation, view.pairs.axis[header.pair])) : header.load;
+        const bool wakes = !b.is_dynamic() && !view.bodies.is(key.b, kStill);
+        view.islands.links[constraint] = {load, is_new ? load.strain : 0, stir(c, key), wakes};
         accumulate(view.counts->contacts, 1);
     }
 
 private:
+    // A contact is fully stirred at the speed of a fall through this share of its size.
+    static constexpr Real kStirringFall = Real(0.05);
+
+    [[nodiscard]] CAIRN_KERNEL std::uint16_t stir(const Constraint& c, const PairKey& key) const {
+        const Real speed_squared = length_squared(view.bodies.sweep[key.a].xyz() - view.bodies.sweep[key.b].xyz());
+        const Real full = 2 * kStirringFall * view.gravity_on(c.a).w * contact_size(view, c.a, c.b);
+        return std::uint16_t(speed_squared < full ? kFullStir * speed_squared / full : Real(kFullStir));
+    }
+
     // A new contact has carried nothing yet, but will at least carry the upper body.
     [[nodiscard]] CAIRN_KERNEL Load expected_load(const Constraint& c, const Vector3<Real>& normal) const {
         const Real down = -dot(view.gravity_on(c.a).xyz(), normal);

@@ -9,7 +9,8 @@ namespace cairn {
 /// Aims the points of a solved contact that were hit in this step at their rebound speed. Says whether any was.
 ///
 /// Under an acceleration a, the substeps keep (u + a·h/2)² + 2·a·gap constant, where u is the speed of approach. The
-/// rebound is worked out from that, so a restitution of 1 neither gains nor loses energy, wherever in the step the hit was.
+/// rebound is worked out from that, so a restitution of 1 neither gains nor loses energy, wherever in the step the hit
+/// was.
 template <class Real>
 CAIRN_KERNEL bool aim_bounce(const StepView<Real>& view, int index, Substep<Real> substep) {
     const Problem<Real>& problem = view.problem;
@@ -20,7 +21,7 @@ CAIRN_KERNEL bool aim_bounce(const StepView<Real>& view, int index, Substep<Real
     if (restitution == 0) return false;
 
     const auto first_velocity = [&](int body) {
-        return body == kFixed ? Twist<Real>{} : problem.bodies.mass[body].whiten(unpack(view.bodies.velocity[body]));
+        return body == kFixed ? Twist<Real>{} : view.bodies.mass(body).whiten(unpack(view.bodies.velocity[body]));
     };
     const Twist<Real> first_a = first_velocity(block.a);
     const Twist<Real> first_b = first_velocity(block.b);

@@ -17,7 +17,8 @@ struct Seams {
             const int other = view.pairs.manifold[i];
             if (other == kNoManifold || other == manifold || !view.manifolds.header[other].on_face_of_b) continue;
             const int floor = view.pairs.keys[i].b;
-            if (floor != key.b && !view.bodies.placement[floor].is_dynamic() && lies_in_face(manifold, other)) return true;
+            if (floor != key.b && !view.bodies.placement[floor].is_dynamic() && lies_in_face(manifold, other))
+                return true;
         }
         return false;
     }
@@ -40,7 +41,10 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL Contact contact(int manifold) const {
         const ManifoldHeader header = view.manifolds.header[manifold];
-        return {{view, view.pairs.keys[header.pair]}, view.manifolds.points[manifold], header.count, view.pairs.axis[header.pair]};
+        return {{view, view.pairs.keys[header.pair]},
+                view.manifolds.points[manifold],
+                header.count,
+                view.pairs.axis[header.pair]};
     }
 
     [[nodiscard]] CAIRN_OUTLINED bool lies_in_face(int manifold, int face_manifold) const {

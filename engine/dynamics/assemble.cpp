@@ -14,11 +14,10 @@ struct LoadBody {
     CAIRN_KERNEL void operator()(int i) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const int body = view.islands.awake[i];
-        const BodyMass<Real> mass{view.bodies.placement[body].rotation, view.bodies.inverse_mass[body]};
+        const BodyMass<Real> mass = view.bodies.mass(body);
         solver.mass[body] = mass;
         solver.velocity[body] = pack(mass.whiten(unpack(view.bodies.velocity[body])));
         Zero<PackedTwist<Real>>{solver.travel}(body);
-        view.bodies.turned[body] = mass.frame;
     }
 };
 

@@ -32,7 +32,9 @@ struct Bounce {
     }
 
 private:
-    [[nodiscard]] CAIRN_KERNEL Island& island_of(int body) const { return view.islands.islands[view.islands.island_of[body]]; }
+    [[nodiscard]] CAIRN_KERNEL Island& island_of(int body) const {
+        return view.islands.islands[view.islands.island_of[body]];
+    }
     [[nodiscard]] CAIRN_KERNEL bool bounces(int body) const { return (island_of(body).flags & kBounces) != 0; }
 };
 

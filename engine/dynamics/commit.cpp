@@ -33,16 +33,19 @@ private:
         const Twist<Real> travel = mass.unwhiten(unpack(solver.travel[body]));
         Placement<Real> place = view.bodies.placement[body];
         place.position += vector_cast<double>(travel.linear * view.bodies.free_share[body]);
-        place.rotation = view.bodies.turned[body];
+        place.rotation = mass.frame;
         view.bodies.placement[body] = place;
         view.bodies.velocity[body] = pack(velocity);
 
         // Travel counts too, since a body that is being pushed out of another has no velocity.
         const Real dt = view.time_step();
         const Real radius = view.shapes[place.shape].collider.outer_radius;
-        const auto fastest_point = [&](const Twist<Real>& t) { return fma(length(t.angular), radius, length(t.linear)); };
+        const auto fastest_point = [&](const Twist<Real>& t) {
+            return fma(length(t.angular), radius, length(t.linear));
+        };
         const Real speed = greater(fastest_point(velocity), fastest_point(travel) / dt);
-        const bool still = speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) && !view.setting->wake_all;
+        const bool still =
+            speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) && !view.setting->wake_all;
         const float still_time = still ? lesser(view.bodies.rest[body].still_time + float(dt), float(kSleepTime)) : 0;
         const Island& island = view.islands.islands[view.islands.island_of[body]];
         view.bodies.rest[body] = {still_time, island.demand, island.tier, 0};

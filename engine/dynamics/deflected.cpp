@@ -18,7 +18,8 @@ struct SweepDeflected {
         const Vector3<Real> expected = view.bodies.sweep[body].xyz() * view.time_step();
         const Real along = clamp(dot(travel, expected) / (length_squared(expected) + kTiny<Real>), Real(0), Real(1));
         const Real radius = view.shapes[view.bodies.placement[body].shape].collider.inner_radius;
-        const bool deflected = length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
+        const bool deflected =
+            length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
         view.bodies.free_share[body] = deflected ? free_share(body, travel, radius) : Real(1);
     }
 
@@ -33,8 +34,9 @@ private:
 
     [[nodiscard]] CAIRN_OUTLINED Real free_share(int body, const Vector3<Real>& travel, Real radius) const {
         const Vector3<Real> half = travel * Real(0.5);
-        const Bounds path = Bounds::around(view.bodies.placement[body].position + vector_cast<double>(half),
-                                           vector_cast<float>(abs_each(half) + splat(radius)), view.bodies.identity[body].world);
+        const Bounds path =
+            Bounds::around(view.bodies.placement[body].position + vector_cast<double>(half),
+                           vector_cast<float>(abs_each(half) + splat(radius)), view.bodies.identity[body].world);
         Real share = 1;
         for (int kind = 0; kind < kTreeKinds; ++kind) {
             const BodyTree& tree = view.broad_phase.trees[kind];
@@ -42,7 +44,9 @@ private:
                 const int other = tree.bodies[leaf];
                 if (other == body || (view.setting->joints > 0 && view.joints.joined.holds(body, other))) return;
                 const auto meet = [&](int child) { share = lesser(share, first_touch(body, radius, other, child)); };
-                view.shapes[view.bodies.placement[other].shape].triangles > 0 ? for_each_triangle(view, other, path, meet) : meet(0);
+                view.shapes[view.bodies.placement[other].shape].triangles > 0
+                    ? for_each_triangle(view, other, path, meet)
+                    : meet(0);
             });
         }
         return share;
@@ -51,7 +55,8 @@ private:
     // The share of the step at which the ball touches a part, or 1.
     [[nodiscard]] CAIRN_OUTLINED Real first_touch(int body, Real radius, int other, int child) const {
         const Placement<Real> place = view.bodies.placement[other];
-        const Vector3<Real> start = unrotate(place.rotation, vector_cast<Real>(view.bodies.placement[body].position - place.position));
+        const Vector3<Real> start =
+            unrotate(place.rotation, vector_cast<Real>(view.bodies.placement[body].position - place.position));
         const Vector3<Real> travel = unrotate(place.rotation, travel_of(body) - travel_of(other));
         const Real core = radius / 16;
         const Part<Real> centre{{splat(core), ShapeKind::Sphere, core, core, 0, 0}, 0};

@@ -33,7 +33,8 @@ struct TakeSubsteps {
             sweep(team, problem, group, sweep_setting(substep, false, end), in_group);
         }
         team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
-            problem.graph.blocks[i].has(kContact) ? remember_contact(view, i, substep) : remember_joint(view, i, substep);
+            problem.graph.blocks[i].has(kContact) ? remember_contact(view, i, substep)
+                                                  : remember_joint(view, i, substep);
         });
     }
 
@@ -52,8 +53,8 @@ private:
                                            ? ReduceStrided<Real, false>{view.problem}(body)
                                            : velocity - unpack(view.bodies.unconstrained[body]);
         const Damping<Real> damping = view.bodies.damping[body];
-        const Twist<Real> unconstrained =
-            Integrate<Real>{substep.h}.velocity(velocity, {view.gravity_on(body).xyz(), {}}, damping.linear, damping.angular);
+        const Twist<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
+            velocity, {view.gravity_on(body).xyz(), {}}, damping.linear, damping.angular);
         view.bodies.unconstrained[body] = pack(unconstrained);
         view.problem.bodies.velocity[body] = pack(unconstrained + warm_start);
     }
@@ -63,9 +64,9 @@ private:
         const Integrate<Real> integrate{substep.h};
         const Twist<Real> velocity = unpack(solver.velocity[body]);
         solver.travel[body] = pack(integrate.travel(unpack(solver.travel[body]), velocity));
-        Quaternion<Real> rotation = view.bodies.turned[body];
-        const Vector3<Real> spin = integrate.turn(BodyMass<Real>(solver.mass[body]), rotation, velocity.angular);
-        view.bodies.turned[body] = rotation;
+        BodyMass<Real> mass = solver.mass[body];
+        const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
+        solver.mass[body].frame = mass.frame;
         solver.velocity[body].angular = pack(spin);
         Vector4<Real>& unconstrained = view.bodies.unconstrained[body].angular;
         unconstrained = pack(Vector4<Real>(unconstrained).xyz() + (spin - velocity.angular));

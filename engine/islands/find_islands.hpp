@@ -54,7 +54,20 @@ private:
         accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));
         atomic_max(island.old_tier, rest.tier);
         const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
-        set_flags(island.flags, (awake ? kAwake : 0) | (view.problem.graph.degree[body].is_hub() ? kHasHub : 0));
+        const Degree degree = view.problem.graph.degree[body];
+        set_flags(island.flags,
+                  (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) | (degree.joints > 0 ? kHasJoint : 0));
+    }
+
+    // How many times the strain of a constraint counts, if it will have only a share of a hub's mass.
+    [[nodiscard]] CAIRN_KERNEL float hub_softness(const Constraint& c) const {
+        if (c.firm() || view.counts->graph.hubs == 0) return 1;
+        const auto extra = [&](int body) {
+            const Degree degree = view.problem.graph.degree[body];
+            return degree.is_hub() ? float(degree.all) * float(view.bodies.inverse_mass[body].w) : 0;
+        };
+        const auto whole = float(view.bodies.inverse_mass[c.a].w + view.bodies.inverse_mass[c.b].w);
+        return 1 + substep_choice::kHubStrain * substep_choice::kRimMobility * (extra(c.a) + extra(c.b)) / whole;
     }
 
     CAIRN_KERNEL void find_extremes(int i) const {
@@ -63,8 +76,11 @@ private:
         const Link link = view.islands.links[i];
         Island& island = island_of(c.some_body());
         set_flags(island.flags, (link.wakes ? kAwake : 0) | (c.a == kFixed || c.b == kFixed ? kGrounded : 0));
+        WorstStrains& worst = c.contact ? island.contacts : island.joints;
+        worst.carried.offer(link.load.strain);
+        if (link.expected_strain > 0) worst.expected.offer(link.expected_strain * hub_softness(c));
         if (c.contact) island.largest_force.offer(link.load.force);
-        island.worst_demand.offer(link.load.strain / (c.contact ? substep_choice::kContactStrain : substep_choice::kJointStrain));
+        if (link.stir > 0) accumulate(island.stir, int(link.stir));
     }
 
     // Forces are summed as shares of the largest, so that fixed point suits any scale.

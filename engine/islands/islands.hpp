@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 #include "compute/intrinsics.hpp"
 
@@ -22,21 +23,31 @@ struct Load {
     float strain;
 };
 
+inline constexpr int kFullStir = 64;
+
 /// What an island needs to know of a constraint.
-struct Link {
+struct alignas(16) Link {
     Load load;
-    int wakes;  // something outside the island is driving it
+    float expected_strain;  // from its bodies' weights alone
+    std::uint16_t stir;     // how fast a contact's bodies move against each other, from 0 to kFullStir
+    std::uint16_t wakes;    // something outside the island is driving it
 };
 
-enum IslandFlag { kAwake = 1, kGrounded = 2, kHasHub = 4, kBounces = 8 };
+enum IslandFlag { kAwake = 1, kGrounded = 2, kHasHub = 4, kHasJoint = 8, kBounces = 16 };
+
+struct WorstStrains {
+    GreatestFloat carried, expected;
+};
 
 /// Kept at the index of its first body. Sums are of integers, so their order does not matter.
 struct Island {
     int bodies;
     int flags;
-    GreatestFloat largest_force, worst_demand;
-    Bits64 work, support, old_demand;
+    GreatestFloat largest_force;
+    WorstStrains contacts, joints;
+    int stir;
     int old_tier;
+    Bits64 work, support, old_demand;
     // What it decides.
     int tier;
     float demand;

@@ -16,13 +16,16 @@ struct DescribeJoint {
         const int b = solver_body(header.b);
         const auto locked = unsigned(header.locked());
         const unsigned rows = a == kFixed && b == kFixed ? 0 : locked + count_bits(header.axial_rows);
-        const std::uint32_t hash = mix(gather(view.bodies.identity, header.a).local, gather(view.bodies.identity, header.b).local);
+        const std::uint32_t hash =
+            mix(gather(view.bodies.identity, header.a).local, gather(view.bodies.identity, header.b).local);
         const Constraint c{a, b, hash, rows, locked, kFirstForm + unsigned(header.kind), 0};
         view.problem.graph.constraints[joint] = c;
         view.problem.graph.tags[joint] = memory.tag;
         if (rows == 0) return;
-        const float strain = memory.tag.rule == ColourRule::None ? expected_strain(joint, c) : memory.strain;
-        view.islands.links[joint] = {{0, strain}, is_carried(header.a) || is_carried(header.b) || is_driven(joint, header)};
+        view.islands.links[joint] = {{0, memory.strain},
+                                     expected_strain(joint, c),
+                                     0,
+                                     is_carried(header.a) || is_carried(header.b) || is_driven(joint, header)};
     }
 
 private:
@@ -47,7 +50,7 @@ private:
         return abs(clamp(axes.goal, axes.lower, axes.upper) - position) > kOnTarget;
     }
 
-    // A new joint has carried nothing yet, but may have to carry the heavier body.
+    // A joint may have to carry the heavier body.
     [[nodiscard]] CAIRN_KERNEL float expected_strain(int joint, const Constraint& c) const {
         const Real inverse_a = gather(view.bodies.inverse_mass, c.a).w;
         const Real inverse_b = gather(view.bodies.inverse_mass, c.b).w;

@@ -52,13 +52,14 @@ private:
         Twist<Real> given_velocity;  // of a body that the solver can't move
     };
 
-    CAIRN_KERNEL static End end_of(const StepView<Real>& view, int joint, int body, const Vector3<Real>& anchor, Real time) {
+    CAIRN_KERNEL static End end_of(const StepView<Real>& view, int joint, int body, const Vector3<Real>& anchor,
+                                   Real time) {
         if (body == kFixed) return {view.joints.world_anchor[joint], {}, Quaternion<Real>::identity(), {}, {}};
         const Placement<Real> place = view.bodies.placement[body];
         End end{place.position, {}, place.rotation, {}, {}};
         if (place.is_dynamic() && time > 0) {
             end.travel = view.problem.bodies.travel[body].linear.xyz();
-            end.rotation = view.bodies.turned[body];
+            end.rotation = view.problem.bodies.mass[body].frame;
         } else if (place.motion == Motion::Kinematic) {
             end.given_velocity = unpack(view.bodies.velocity[body]);
             end.travel = end.given_velocity.linear * time;
@@ -72,7 +73,9 @@ private:
         return row_of({-u, cross(u, arm_a)}, {u, cross(b_.arm, u)}, dot(u, apart_));
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<Real> about(const Vector3<Real>& u, Real angle) const { return row_of({{}, -u}, {{}, u}, angle); }
+    [[nodiscard]] CAIRN_KERNEL Row<Real> about(const Vector3<Real>& u, Real angle) const {
+        return row_of({{}, -u}, {{}, u}, angle);
+    }
 
     [[nodiscard]] CAIRN_KERNEL Row<Real> row_of(const Twist<Real>& a, const Twist<Real>& b, Real gap) const {
         Row<Real> row{a, b, 0, gap, 0, 0, 0};

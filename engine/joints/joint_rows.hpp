@@ -36,7 +36,8 @@ public:
         for (int j = kSize - 1; j >= 0; --j) {
             impulses.locked[j] = j < block_.leading ? lambda[block_.row(j)] : net(impulses.axial);
             CAIRN_UNROLL
-            for (int k = j + 1; k < kSize; ++k) impulses.locked[j] = fma(-coupling().at(k, j), impulses.locked[k], impulses.locked[j]);
+            for (int k = j + 1; k < kSize; ++k)
+                impulses.locked[j] = fma(-coupling().at(k, j), impulses.locked[k], impulses.locked[j]);
         }
         return impulses;
     }
@@ -83,7 +84,8 @@ private:
     }
 
     CAIRN_KERNEL void make_independent(std::array<Row<Real>, kSize>& rows, const JointForces<Real>& impulses) const {
-        const ComputeInvMJT<Real> whiten{gather(view_.problem.bodies.mass, block_.a), gather(view_.problem.bodies.mass, block_.b)};
+        const ComputeInvMJT<Real> whiten{gather(view_.problem.bodies.mass, block_.a),
+                                         gather(view_.problem.bodies.mass, block_.b)};
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
             whiten(rows[k]);
@@ -118,7 +120,8 @@ private:
 
     // A servo is a speed motor that is steered by its error, and is never faster than it could stop from.
     [[nodiscard]] CAIRN_KERNEL Real servo_speed(Real error, Real most_acceleration) const {
-        const Real speed = lesser(abs(error) * (kServoGain / substep_.h), sqrt(2 * kServoBraking * most_acceleration * abs(error)));
+        const Real speed =
+            lesser(abs(error) * (kServoGain / substep_.h), sqrt(2 * kServoBraking * most_acceleration * abs(error)));
         return error < 0 ? -speed : speed;
     }
 
@@ -170,7 +173,7 @@ template <class Real>
 CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
     const Problem<Real>& problem = view.problem;
     const Block block = problem.graph.blocks[index];
-    problem.mobility[index] = problem.mobility_of(block, gather(problem.bodies.mass, block.a), gather(problem.bodies.mass, block.b));
+    problem.mobility[index] = problem.mobility_of(block);
     const JointForces<Real> impulses = scaled(view.joints.forces[problem.graph.source[index]], substep.h);
     with_joint_rows(view, index, substep, [&](const auto& rows) { rows.make(0, impulses); });
 }
@@ -185,7 +188,8 @@ CAIRN_KERNEL void refresh_joint(const StepView<Real>& view, int index, Substep<R
 template <class Real>
 CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
     const int joint = view.problem.graph.source[index];
-    with_joint_rows(view, index, substep, [&](const auto& rows) { view.joints.forces[joint] = scaled(rows.impulses(), 1 / substep.h); });
+    with_joint_rows(view, index, substep,
+                    [&](const auto& rows) { view.joints.forces[joint] = scaled(rows.impulses(), 1 / substep.h); });
     view.joints.memory[joint].tag = view.problem.graph.tags[joint];
 }
 

@@ -23,7 +23,9 @@ struct alignas(16) JointHeader {
 
     [[nodiscard]] CAIRN_KERNEL bool has(int row) const { return (axial_rows >> row & 1) != 0; }
     /// How many of the six freedoms it takes away.
-    [[nodiscard]] CAIRN_KERNEL int locked() const { return kind == JointKind::Ball ? 3 : kind == JointKind::Fixed ? 6 : 5; }
+    [[nodiscard]] CAIRN_KERNEL int locked() const {
+        return kind == JointKind::Ball ? 3 : kind == JointKind::Fixed ? 6 : 5;
+    }
 };
 
 /// In each body's frame.
@@ -85,7 +87,9 @@ struct JoinedPairs {
 
 private:
     CAIRN_KERNEL static Bits64 key(int a, int b) { return Bits64(lesser(a, b)) << 32 | Bits64(greater(a, b)); }
-    [[nodiscard]] CAIRN_KERNEL unsigned first_slot(int a, int b) const { return mix(lesser(a, b), greater(a, b)) & mask; }
+    [[nodiscard]] CAIRN_KERNEL unsigned first_slot(int a, int b) const {
+        return mix(lesser(a, b), greater(a, b)) & mask;
+    }
 };
 
 template <class Real>

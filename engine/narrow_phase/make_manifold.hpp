@@ -28,7 +28,8 @@ struct MakeManifold {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : Vector4<Real>{};
         const bool continues = header.count > 0 && patch.count > 0;
-        view.manifolds.forces[i] = continues ? carry_forces(near.old_manifold, header.count, patch) : ContactForces<Real>{};
+        view.manifolds.forces[i] =
+            continues ? carry_forces(near.old_manifold, header.count, patch) : ContactForces<Real>{};
         view.manifolds.points[i] = made;
         header.count = std::int16_t(patch.count);
         header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
@@ -43,10 +44,12 @@ private:
         const Real travel = pair.travel();
         const Real near_enough = travel > Real(kSlowMargins) * margin ? pair.slop() : kInfinity<Real>;
         Vector3<Real> hint = view.pairs.axis[index];
-        if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop())) hint = parting_direction(pair.key);
+        if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
+            hint = parting_direction(pair.key);
         for (int advances = 0;; ++advances) {
             const typename MovingPair<Real>::Moment now = pair.at(made.lead);
-            ContactPatch<Real> patch = collide(view.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
+            ContactPatch<Real> patch =
+                collide(view.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
             const Real closing = pair.closing_speed(rotate(now.rotation_b, patch.normal));
             const Real least_gap = fma(closing, made.lead - view.time_step(), patch.gap);
             if (patch.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) {
@@ -68,7 +71,8 @@ private:
     }
 
     // Each old point's force goes to the nearest new point, so that the pair's load is the same however they changed.
-    [[nodiscard]] CAIRN_KERNEL ContactForces<Real> carry_forces(int old, int old_count, const ContactPatch<Real>& patch) const {
+    [[nodiscard]] CAIRN_KERNEL ContactForces<Real> carry_forces(int old, int old_count,
+                                                                const ContactPatch<Real>& patch) const {
         const ContactForces<Real>& before = view.old_manifolds.forces[old];
         ContactForces<Real> forces{{}, before.sliding, before.rolling};
         for (int j = 0; j < old_count; ++j) {

@@ -50,7 +50,8 @@ private:
     [[nodiscard]] CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) const {
         const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
         const Real margin = pair.margin();
-        if (length_squared(pair.offset) > square(radii + margin + length(pair.velocity) * view.time_step())) return true;
+        if (length_squared(pair.offset) > square(radii + margin + length(pair.velocity) * view.time_step()))
+            return true;
         if (length_squared(axis) == 0) return false;
         const Real gap = gap_along(view.colliders, pair.part_a(), pair.part_b(), pair.at(0).a_in_b, axis);
         return gap > fma(pair.closing_speed(rotate(pair.b.rotation, axis)), view.time_step(), margin);

@@ -73,12 +73,17 @@ struct Bodies {
     Bounds* new_box;
     std::uint8_t* activity;
     Vector4<Real>* sweep;              // its velocity, and in w how fast its spin can advance its surface
-    Quaternion<Real>* turned;          // its rotation so far
     PackedTwist<Real>* unconstrained;  // the solver's velocity, without this substep's impulses
-    Real* free_share;  // how much of its travel is clear of other bodies
+    Real* free_share;                  // how much of its travel is clear of other bodies
 
+    /// At the start of the step.
+    [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {
+        return {placement[body].rotation, inverse_mass[body]};
+    }
     [[nodiscard]] CAIRN_KERNEL bool is(int body, Activity flag) const { return (activity[body] & flag) != 0; }
-    [[nodiscard]] CAIRN_KERNEL Bounds box_now(int body) const { return is(body, kBoxMoved) ? new_box[body] : box[body]; }
+    [[nodiscard]] CAIRN_KERNEL Bounds box_now(int body) const {
+        return is(body, kBoxMoved) ? new_box[body] : box[body];
+    }
 };
 
 /// The rotation after `time` at a steady angular velocity.

@@ -8,7 +8,8 @@ namespace {
 constexpr double kMostFriction = 1e3;
 
 Vector3<double> checked_velocity(const char* field, const Vec3& velocity, Motion motion) {
-    if (motion == Motion::Static && velocity != Vec3{}) check::refuse(field, "a static body can't move; make it kinematic");
+    if (motion == Motion::Static && velocity != Vec3{})
+        check::refuse(field, "a static body can't move; make it kinematic");
     return check::vector(field, velocity);
 }
 
@@ -30,7 +31,9 @@ void check_material(const Material& material) {
 double mass_of(const BodyDef& def, const ShapeMeasures& shape) {
     if (def.motion == Motion::Static || def.motion == Motion::Kinematic) return 0;
     if (def.motion != Motion::Dynamic) check::refuse("motion", "must be static, kinematic or dynamic");
-    if (shape.is_mesh) check::refuse("shape", "a mesh has no inside, so it can't be dynamic; make the body static or kinematic, or use a hull");
+    if (shape.is_mesh)
+        check::refuse("shape",
+                      "a mesh has no inside, so it can't be dynamic; make the body static or kinematic, or use a hull");
     if (def.mass) return check::mass("mass", *def.mass);
     if (!(def.density > 0)) check::refuse("density", "must be positive, but is " + check::text(def.density));
     return check::mass("density times volume", def.density * shape.volume);
@@ -38,7 +41,8 @@ double mass_of(const BodyDef& def, const ShapeMeasures& shape) {
 
 NewBody<double> make_body(const BodyDef& def, const ShapeMeasures& shape, int index) {
     const Transform<double> pose =
-        Transform<double>{check::rotation("rotation", def.rotation), check::vector("position", def.position)} * shape.frame;
+        Transform<double>{check::rotation("rotation", def.rotation), check::vector("position", def.position)} *
+        shape.frame;
     Vector4<double> inverse_mass{};
     if (const double mass = mass_of(def, shape); mass > 0) {
         const Vector3<double> inertia = shape.unit_inertia * mass;
@@ -48,7 +52,8 @@ NewBody<double> make_body(const BodyDef& def, const ShapeMeasures& shape, int in
             .velocity = {pack(checked_velocity("velocity", def.velocity, def.motion)),
                          pack(checked_velocity("angular_velocity", def.angular_velocity, def.motion))},
             .inverse_mass = inverse_mass,
-            .surface_velocity = pack(unrotate(shape.frame.rotation, check::vector("surface_velocity", def.surface_velocity))),
+            .surface_velocity =
+                pack(unrotate(shape.frame.rotation, check::vector("surface_velocity", def.surface_velocity))),
             .damping = {check::within("linear_damping", def.linear_damping, 0, check::kLargest),
                         check::within("angular_damping", def.angular_damping, 0, check::kLargest)},
             .identity = {0, index}};

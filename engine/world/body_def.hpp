@@ -20,7 +20,9 @@ struct ShapeMeasures {
     explicit ShapeMeasures(const CookedGeometry& geometry);
 
     /// The pose of the shape's own frame, from its collider's.
-    [[nodiscard]] Transform<double> shape_pose(const Transform<double>& collider) const { return collider * inverse(frame); }
+    [[nodiscard]] Transform<double> shape_pose(const Transform<double>& collider) const {
+        return collider * inverse(frame);
+    }
 };
 
 void check_material(const Material& material);

@@ -1,4 +1,5 @@
-// The numbers that set the engine's behaviour, each with its reason. A change to any but the last group changes results.
+// The numbers that set the engine's behaviour, each with its reason. A change to any but the last group changes
+// results.
 #pragma once
 
 #include "math/scalar.hpp"
@@ -32,6 +33,10 @@ inline constexpr double kGroundDamping = 5;
 inline constexpr double kJointDamping = 2;
 /// Metres a second. Bodies that overlap part no faster than this.
 inline constexpr double kMaxPushSpeed = 3;
+/// A few millimetres of overlap can't be seen. So a small body may give as much as one of this many metres, or of this
+/// many times its own size if that is less.
+inline constexpr double kLeastStrainSize = 0.4;
+inline constexpr double kMostStrainSizes = 4;
 /// A hit bounces if it is faster than this many steps of gravity, plus the speed of sleep. Slower ones would never
 /// come to rest.
 inline constexpr double kLeastBounceSteps = 2;

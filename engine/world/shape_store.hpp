@@ -16,7 +16,8 @@ template <class Real>
 class ShapeStore {
 public:
     ShapeStore(Device& device, StepView<Real>& view) : device_(device) {
-        for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders, colliders_.arrays());
+        for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders,
+                       colliders_.arrays());
         mirror(view.shapes, shapes_);
         mirror(view.broad_phase.mesh_nodes, mesh_nodes_);
     }

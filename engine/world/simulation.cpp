@@ -1,6 +1,5 @@
 #include "world/simulation.hpp"
 
-
 #include "world/edit_queue.hpp"
 #include "world/shape_store.hpp"
 #include "world/stages.hpp"
@@ -18,7 +17,12 @@ template <class Real>
 class SimulationIn final : public Simulation {
 public:
     SimulationIn(Device& device, const TestModes& modes)
-        : device_(device), modes_(modes), storage_(device, modes.tight_lists), shapes_(device, view_), bodies_(device), joints_(device) {
+        : device_(device),
+          modes_(modes),
+          storage_(device, modes.tight_lists),
+          shapes_(device, view_),
+          bodies_(device),
+          joints_(device) {
         setting_.worlds = 1;
     }
 
@@ -71,8 +75,8 @@ public:
     }
 
     Transform<double> pose(int body) override {
-        const Placement<Real>& place =
-            body < bodies_.sent() ? fetched(placements_, view_.bodies.placement)[body] : bodies_.waiting(body).placement;
+        const Placement<Real>& place = body < bodies_.sent() ? fetched(placements_, view_.bodies.placement)[body]
+                                                             : bodies_.waiting(body).placement;
         return {normalised(quaternion_cast<double>(place.rotation)), place.position};
     }
 
@@ -92,7 +96,8 @@ public:
         for (int tier = 0; tier < kTiers; ++tier) {
             const TierCounts& counts = counts_.islands.tiers[tier];
             const int taken = sent_setting_.substeps > 0 ? sent_setting_.substeps : substeps_of_tier(tier);
-            if (const int bodies = counts.large_bodies + counts.small_bodies; bodies > 0) substeps.push_back({taken, bodies});
+            if (const int bodies = counts.large_bodies + counts.small_bodies; bodies > 0)
+                substeps.push_back({taken, bodies});
         }
         return {.bodies = setting_.bodies,
                 .awake_bodies = counts_.islands.awake_bodies,

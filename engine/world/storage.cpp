@@ -59,8 +59,9 @@ Storage<Real>::Storage(Device& device, bool tight)
 template <class Real>
 void Storage<Real>::bind_bodies() {
     Bodies<Real>& b = view.bodies;
-    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.inverse_mass, b.surface_velocity, b.damping, b.identity, b.rest, b.box);
-    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.turned, b.unconstrained, b.free_share);
+    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.inverse_mass, b.surface_velocity, b.damping, b.identity,
+                 b.rest, b.box);
+    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.unconstrained, b.free_share);
     BroadPhase& broad = view.broad_phase;
     bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
     Islands& i = view.islands;
@@ -105,9 +106,12 @@ bool Storage<Real>::reserve(const StepSetting<Real>& setting, bool bounded_rows)
 
     bounded_rows_ = bounded_rows;
     const auto guess = [&](double for_each_body, double for_each_joint) {
-        return tight_ ? 0 : std::size_t(for_each_body * leaves_[kDynamicTree].capacity() + for_each_joint * joints_.capacity());
+        return tight_ ? 0
+                      : std::size_t(for_each_body * leaves_[kDynamicTree].capacity() +
+                                    for_each_joint * joints_.capacity());
     };
-    return reserve_lists(guess(kPairsPerBody, 0), guess(kManifoldsPerBody, 0), guess(kRowsPerBody, kRowsPerJoint), 0) || grew;
+    return reserve_lists(guess(kPairsPerBody, 0), guess(kManifoldsPerBody, 0), guess(kRowsPerBody, kRowsPerJoint), 0) ||
+           grew;
 }
 
 template <class Real>

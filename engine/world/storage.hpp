@@ -14,7 +14,8 @@ public:
     /// With `tight`, lists get no more room than they have asked for.
     Storage(Device& device, bool tight);
 
-    /// Makes room for the counts in a setting, with a guess at the lists that they will need. Says whether `view` changed.
+    /// Makes room for the counts in a setting, with a guess at the lists that they will need. Says whether `view`
+    /// changed.
     bool reserve(const StepSetting<Real>& setting, bool bounded_rows);
     /// Makes room for the lists that a step has asked for.
     void grow(const Room& needed);

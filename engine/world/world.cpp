@@ -36,7 +36,8 @@ struct World::Implementation {
 
     template <class Tag>
     int index_of(const char* field, Handle<Tag> handle, std::size_t count) const {
-        if (!holds(handle, count)) check::refuse(field, handle ? "the handle is not one of this world's" : "the handle is not set");
+        if (!holds(handle, count))
+            check::refuse(field, handle ? "the handle is not one of this world's" : "the handle is not set");
         return static_cast<int>(handle.index);
     }
 
@@ -143,12 +144,14 @@ BodyState World::state(BodyId body) const {
     const int index = self_->index_of("body", body, self_->bodies.size());
     const Transform<double> pose = self_->shape_of(index).shape_pose(self_->simulation->pose(index));
     const Twist<double> velocity = self_->simulation->velocity(index);
-    return {to_public(pose.position), to_public(pose.rotation), to_public(velocity.linear), to_public(velocity.angular)};
+    return {to_public(pose.position), to_public(pose.rotation), to_public(velocity.linear),
+            to_public(velocity.angular)};
 }
 
 std::vector<BodyState> World::states(std::span<const BodyId> bodies) const {
     std::vector<BodyState> states(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) states[i] = check::item("bodies", i, [&] { return state(bodies[i]); });
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        states[i] = check::item("bodies", i, [&] { return state(bodies[i]); });
     return states;
 }
 
@@ -156,7 +159,8 @@ MassProperties World::mass_properties(BodyId body) const {
     const int index = self_->index_of("body", body, self_->bodies.size());
     const ShapeMeasures& shape = self_->shape_of(index);
     const double mass = self_->bodies[index].mass;
-    return {mass, to_public(shape.frame.position), to_public(shape.unit_inertia * mass), to_public(shape.frame.rotation)};
+    return {mass, to_public(shape.frame.position), to_public(shape.unit_inertia * mass),
+            to_public(shape.frame.rotation)};
 }
 
 std::span<const RenderPose> World::poses() const {

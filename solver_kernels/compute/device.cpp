@@ -45,8 +45,8 @@ DeviceReport find_devices() {
 Device::Device(const DeviceDef& def) : shuffle_state_(def.shuffle_seed) {
     require_vector_instructions();
     if (def.threads < 0 || def.threads > kMaxThreads) {
-        throw Error(Error::Kind::BadInput,
-                    "threads: must be from 0 to " + std::to_string(kMaxThreads) + ", not " + std::to_string(def.threads));
+        throw Error(Error::Kind::BadInput, "threads: must be from 0 to " + std::to_string(kMaxThreads) + ", not " +
+                                               std::to_string(def.threads));
     }
     if (takes_gpu(def.kind)) {
         backend_ = make_cuda_backend(gpu_);

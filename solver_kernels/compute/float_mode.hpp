@@ -18,8 +18,12 @@ public:
 private:
 #ifdef __x86_64__
     static constexpr unsigned long kStandard = 0x1F80;  // MXCSR at reset
-    static unsigned long read() { return _mm_getcsr(); }
-    static void write(unsigned long mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+    static unsigned long read() {
+        return _mm_getcsr();
+    }
+    static void write(unsigned long mode) {
+        _mm_setcsr(static_cast<unsigned>(mode));
+    }
 #else
     static constexpr unsigned long kStandard = 0;  // AArch64's FPCR at reset
     static unsigned long read() {
@@ -27,7 +31,9 @@ private:
         asm volatile("mrs %0, fpcr" : "=r"(mode));
         return mode;
     }
-    static void write(unsigned long mode) { asm volatile("msr fpcr, %0" ::"r"(mode)); }
+    static void write(unsigned long mode) {
+        asm volatile("msr fpcr, %0" ::"r"(mode));
+    }
 #endif
 
     unsigned long saved_ = read();

@@ -34,8 +34,8 @@ __global__ void __launch_bounds__(kThreads) each(Count count, const __grid_const
 }
 
 template <class Program>
-__global__ void __launch_bounds__(kTeamThreads<Program>) team([[maybe_unused]] int* scratch,
-                                                              const __grid_constant__ Program program) {
+__global__ void __launch_bounds__(kTeamThreads<Program>)
+    team([[maybe_unused]] int* scratch, const __grid_constant__ Program program) {
 #ifdef __CUDA_ARCH__
     Team team(scratch);
     program(team);
@@ -88,7 +88,8 @@ void run(Device& device, [[maybe_unused]] int items, const Program& program) {
     if (device.is_cuda()) {
         constexpr int kThreads = kTeamThreads<Program>;
         const int blocks = std::clamp(divide_up(items, kThreads), 1, gpu::resident_blocks<Program>(device));
-        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().team_scratch, program);
+        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().team_scratch,
+                           program);
     }
 #endif
 #ifndef __CUDA_ARCH__

@@ -4,7 +4,8 @@
 
 namespace cairn {
 
-constexpr const char* kNoToolkit = "this build has no CUDA support; install the CUDA toolkit, 12.4 or later, and rebuild";
+constexpr const char* kNoToolkit =
+    "this build has no CUDA support; install the CUDA toolkit, 12.4 or later, and rebuild";
 
 std::unique_ptr<Backend> make_cuda_backend(GpuContext& /*context*/) {
     throw Error(Error::Kind::Device, kNoToolkit);

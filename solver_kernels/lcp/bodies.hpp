@@ -1,8 +1,11 @@
 // Bodies as the solver sees them.
 //
-// A body's inverse inertia is S·Sᵀ, where S = R·D^-½ comes from its rotation R at the start of the step and its
-// principal moments D. The solver keeps angular velocity as S⁻¹ω and angular Jacobians as SᵀJ, and calls these
-// whitened. Whitened inertia is the identity, so one stored vector serves as both J and M⁻¹Jᵀ.
+// A body's inverse inertia is S², where S = R·D^-½·Rᵀ comes from its rotation R and its principal moments D. The solver
+// keeps angular velocity as S⁻¹ω and angular Jacobians as S·J, and calls these whitened. Whitened inertia is the
+// identity, so one stored vector serves as both J and M⁻¹Jᵀ.
+//
+// S follows the body as it turns, so the whitened velocity's square is always its true energy, and no row can add to
+// that. This root is the symmetric one: it does not change as a wheel turns on its axle, so neither need its rows.
 #pragma once
 
 #include "math/rotation.hpp"
@@ -44,18 +47,27 @@ struct BodyMass {
     Quaternion<Real> frame;  // R
     Vector4<Real> inverse;   // D^-½, and 1/mass in w
 
-    /// Sᵀ·v, for a torque or an angular Jacobian.
-    CAIRN_KERNEL Vector3<Real> whiten_torque(const Vector3<Real>& v) const {
-        return multiply_each(unrotate(frame, v), inverse.xyz());
+    /// S, which whitens a torque or an angular Jacobian.
+    CAIRN_KERNEL Matrix3<Real> whitening() const {
+        const Matrix3<Real> r = to_matrix(frame);
+        const Matrix3<Real> scaled{r.x * inverse.x, r.y * inverse.y, r.z * inverse.z};
+        const Vector3<Real> x = scaled * Vector3<Real>{r.x.x, r.y.x, r.z.x};
+        const Vector3<Real> y = scaled * Vector3<Real>{r.x.y, r.y.y, r.z.y};
+        const Vector3<Real> z = scaled * Vector3<Real>{r.x.z, r.y.z, r.z.z};
+        return {x, {x.y, y.y, y.z}, {x.z, y.z, z.z}};
     }
 
     CAIRN_KERNEL Twist<Real> whiten(const Twist<Real>& velocity) const {
-        return {velocity.linear, divide_each(unrotate(frame, velocity.angular), inverse.xyz())};
+        if (is_isotropic()) return {velocity.linear, divide_each(velocity.angular, inverse.xyz())};
+        return {velocity.linear, rotate(frame, divide_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
 
     CAIRN_KERNEL Twist<Real> unwhiten(const Twist<Real>& velocity) const {
-        return {velocity.linear, rotate(frame, multiply_each(velocity.angular, inverse.xyz()))};
+        if (is_isotropic()) return {velocity.linear, velocity.angular * inverse.x};
+        return {velocity.linear, rotate(frame, multiply_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
+
+    CAIRN_KERNEL bool is_isotropic() const { return inverse.x == inverse.y && inverse.y == inverse.z; }
 };
 
 template <class Real>

@@ -26,8 +26,8 @@ inline constexpr int kFormBits = 3;
 
 /// What will become a block.
 struct alignas(16) Constraint {
-    int a, b;               // bodies, or kFixed
-    std::uint32_t hash;     // of ids that are local to the world; breaks ties
+    int a, b;                 // bodies, or kFixed
+    std::uint32_t hash;       // of ids that are local to the world; breaks ties
     std::uint32_t rows : 16;  // 0 if it is not in use
     std::uint32_t leading : 8;
     std::uint32_t form : kFormBits;

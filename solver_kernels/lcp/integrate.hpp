@@ -28,19 +28,16 @@ struct Integrate {
     /// Its kinetic energy is split into that of a sphere and a term for each axis that differs from the middle one.
     /// Each term alone gives an exact rotation (McLachlan 1993). So angular momentum is kept exactly, energy does not
     /// drift, and a body with an axis of symmetry has no error at all.
-    CAIRN_KERNEL Vector3<Real> turn(const BodyMass<Real>& mass, Quaternion<Real>& rotation,
-                                    const Vector3<Real>& spin) const {
+    CAIRN_KERNEL Vector3<Real> turn(BodyMass<Real>& mass, const Vector3<Real>& spin) const {
         const Vector3<Real> root = mass.inverse.xyz();
-        const Vector3<Real> at_start = multiply_each(spin, root);
-        if (root.x == root.y && root.y == root.z) {
-            rotation = normalised(rotation_by(rotate(mass.frame, at_start) * h) * rotation);
+        if (mass.is_isotropic()) {
+            mass.frame = normalised(rotation_by(spin * (root.x * h)) * mass.frame);
             return spin;
         }
         const Vector3<Real> inverse_inertia = multiply_each(root, root);
         const Real middle = clamp(inverse_inertia.x, lesser(inverse_inertia.y, inverse_inertia.z),
                                   greater(inverse_inertia.y, inverse_inertia.z));
-        const Quaternion<Real> since_start = inverse(mass.frame) * rotation;
-        Vector3<Real> momentum = divide_each(unrotate(since_start, at_start), inverse_inertia);
+        Vector3<Real> momentum = divide_each(unrotate(mass.frame, spin), root);
         Quaternion<Real> change = rotation_by(momentum * (middle * h));
         for (int stage = 0; stage < 5; ++stage) {
             const int axis = stage < 3 ? stage : 4 - stage;
@@ -52,8 +49,8 @@ struct Integrate {
             change = change * about_axis;
             momentum = unrotate(about_axis, momentum);
         }
-        rotation = normalised(rotation * change);
-        return divide_each(rotate(since_start * change, multiply_each(momentum, inverse_inertia)), root);
+        mass.frame = normalised(mass.frame * change);
+        return rotate(mass.frame, multiply_each(momentum, root));
     }
 };
 

@@ -8,11 +8,14 @@ namespace cairn {
 /// multiplied by its block's Mobility.
 template <class Real>
 struct ComputeInvMJT {
-    BodyMass<Real> a, b;
+    Matrix3<Real> of_a, of_b;
+
+    CAIRN_KERNEL ComputeInvMJT(const BodyMass<Real>& a, const BodyMass<Real>& b)
+        : of_a(a.whitening()), of_b(b.whitening()) {}
 
     CAIRN_KERNEL void operator()(Row<Real>& row) const {
-        row.a.angular = a.whiten_torque(row.a.angular);
-        row.b.angular = b.whiten_torque(row.b.angular);
+        row.a.angular = of_a * row.a.angular;
+        row.b.angular = of_b * row.b.angular;
     }
 };
 

@@ -52,7 +52,9 @@ private:
         if (i % kBundle == 0) graph_.bundle_rows[i / kBundle] = 0;
         Keyed<unsigned> item{0, -1};
         if (graph_.is_solved(c)) {
-            item = {unsigned(graph_.group_of[c.some_body()] << kGroupShift | graph_.tags[i].colour << kFormBits) | c.form, i};
+            item = {
+                unsigned(graph_.group_of[c.some_body()] << kGroupShift | graph_.tags[i].colour << kFormBits) | c.form,
+                i};
         }
         graph_.sort_space.first[i] = item;
     }
@@ -89,8 +91,12 @@ private:
         const bool resummed = gather(graph_.degree, c.a).resummed() || gather(graph_.degree, c.b).resummed();
         const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
                           (resummed ? kResummed : 0);
-        graph_.blocks[i] = {c.a, c.b, graph_.bundle_rows[i / kBundle] + i % kBundle,
-                            std::uint16_t(c.rows), std::uint8_t(c.leading), std::uint8_t(flags)};
+        graph_.blocks[i] = {c.a,
+                            c.b,
+                            graph_.bundle_rows[i / kBundle] + i % kBundle,
+                            std::uint16_t(c.rows),
+                            std::uint8_t(c.leading),
+                            std::uint8_t(flags)};
         graph_.slots_of[i] = {slot_at(c.a, tag.colour), slot_at(c.b, tag.colour)};
     }
 

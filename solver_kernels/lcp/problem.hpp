@@ -19,10 +19,11 @@ struct Problem {
         return split ? Real(graph.split_slots[body].end - graph.split_slots[body].begin) : Real(1);
     }
 
-    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block, const BodyMass<Real>& a, const BodyMass<Real>& b) const {
+    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block) const {
         const Real of_a = shares(block.a, block.has(kSplitA));
         const Real of_b = shares(block.b, block.has(kSplitB));
-        return {a.inverse.w * of_a, b.inverse.w * of_b, of_a, of_b};
+        return {gather(bodies.mass, block.a).inverse.w * of_a, gather(bodies.mass, block.b).inverse.w * of_b, of_a,
+                of_b};
     }
 };
 

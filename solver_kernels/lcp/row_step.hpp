@@ -44,6 +44,10 @@ struct Softness {
         const T a = fma(h, frequency, 2 * damping_ratio);
         return {frequency / a, T(1) / (h * frequency * a)};
     }
+
+    [[nodiscard]] CAIRN_KERNEL Softness for_contact(const Block& block) const {
+        return {rate, compliance * T(block.softening())};
+    }
 };
 
 /// Aims a row at what one sweep should reach. A soft sweep pushes a gap closed with a spring. A relaxing sweep is

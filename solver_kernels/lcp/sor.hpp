@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "lcp/row_step.hpp"
+#include "lcp/normal_rows.hpp"
 #include "lcp/strided_reduction.hpp"
 #include "lcp/tree_reduction.hpp"
 
@@ -51,7 +51,7 @@ public:
         if (setting_.only != 0 && !block.has(setting_.only)) return;
         PackedTwist<Real>* velocity = problem_.bodies.velocity;
         BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), header.mobility};
-        !kWide && block.has(kContact) ? solve_contact(block, pair) : solve_bounded(block, pair);
+        !kWide&& block.has(kContact) ? solve_contact(block, pair) : solve_bounded(block, pair);
         if (block.a != kFixed && !block.has(kSplitA)) velocity[block.a] = pack(pair.a);
         if (block.b != kFixed && !block.has(kSplitB)) velocity[block.b] = pack(pair.b);
         if (block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed))) WriteSlots<Real, kWide>{problem_}(i);
@@ -68,9 +68,7 @@ public:
     }
 
 private:
-    static constexpr int kMaxNormals = 4;
-    // One relaxing pass over several points leaves some of the push behind. More passes cost no memory traffic.
-    static constexpr int kRelaxPasses = 3;
+    static constexpr int kMaxNormals = NormalRows<Real>::kMost;
     // Rows are loaded this many at a time, so that their latencies overlap.
     static constexpr int kRowsAtOnce = 4;
 
@@ -94,15 +92,18 @@ private:
     CAIRN_KERNEL Real solve_normals(const Block& block, BodyPair<Real>& pair) const {
         const Twist<Real> travel_a = unpack(gather(problem_.bodies.travel, block.a));
         const Twist<Real> travel_b = unpack(gather(problem_.bodies.travel, block.b));
-        const Aim<Real> aim = aim_with(block.a == kFixed || block.b == kFixed ? setting_.ground : setting_.contact,
-                                       setting_.max_push);
+        const Softness<Real>& softness = block.a == kFixed || block.b == kFixed ? setting_.ground : setting_.contact;
+        const Aim<Real> aim = aim_with(softness.for_contact(block), setting_.max_push);
         const Row<Real> first = rows_.load(block.row(0));
-        std::array<Row<Real>, kMaxNormals> normals;
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxNormals; ++k) normals[k] = k > 0 && k < block.leading ? rows_.load(block.row(k)) : first;
+        NormalRows<Real> normals;
+        normals.count = block.leading;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            Row<Real>& row = normals[k];
+            normals.rows[k] = k > 0 && k < block.leading ? rows_.load(block.row(k)) : first;
+        }
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxNormals; ++k) {
+            Row<Real>& row = normals.rows[k];
             row.a.linear = first.a.linear;
             row.b.linear = first.b.linear;
             row.adcfm = first.adcfm;
@@ -110,19 +111,13 @@ private:
             row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(-setting_.elapsed, row.rhs, row.gap));
             aim(row, true);
         }
-        for (int pass = setting_.soft || block.leading == 1 ? 1 : kRelaxPasses; pass > 0; --pass) {
-            CAIRN_UNROLL
-            for (int k = 0; k < kMaxNormals; ++k) {
-                Row<Real>& row = normals[k];
-                if (k < block.leading) pair.push(row, greater(unclamped(row, row.speed(pair.a, pair.b)), Real(0)));
-            }
-        }
+        normals.solve(pair);
         Real load = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
             if (k >= block.leading) continue;
-            rows_.lambda[block.row(k)] = normals[k].lambda;
-            load += normals[k].lambda;
+            rows_.lambda[block.row(k)] = normals.rows[k].lambda;
+            load += normals.rows[k].lambda;
         }
         return load;
     }

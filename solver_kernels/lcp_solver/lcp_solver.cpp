@@ -9,14 +9,19 @@ namespace {
 
 template <class Real>
 BodyMass<Real> mass_of(const LcpBody& body) {
-    const auto root = [](double moment) { return Real(1 / sqrt(check::within("inertia", moment, 1 / kHuge<double>, kHuge<double>))); };
-    return {quaternion_cast<Real>(check::rotation("rotation", body.rotation)),
-            {root(body.inertia.x), root(body.inertia.y), root(body.inertia.z), Real(1 / check::mass("mass", body.mass))}};
+    const auto root = [](double moment) {
+        return Real(1 / sqrt(check::within("inertia", moment, 1 / kHuge<double>, kHuge<double>)));
+    };
+    return {
+        quaternion_cast<Real>(check::rotation("rotation", body.rotation)),
+        {root(body.inertia.x), root(body.inertia.y), root(body.inertia.z), Real(1 / check::mass("mass", body.mass))}};
 }
 
 template <class Real>
 MovingBody<Real> moving_body(const LcpBody& body, const VelocityChange& change) {
-    const auto vector = [](const char* field, const Vec3& v) { return vector_cast<Real>(check::vector(field, v, kHuge<double>)); };
+    const auto vector = [](const char* field, const Vec3& v) {
+        return vector_cast<Real>(check::vector(field, v, kHuge<double>));
+    };
     return {mass_of<Real>(body),
             check::vector("position", body.position),
             {vector("velocity", body.velocity), vector("angular_velocity", body.angular_velocity)},
@@ -79,11 +84,13 @@ template <class T>
 LcpSolver<T>::~LcpSolver() = default;
 
 template <class T>
-LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows, const LcpOptions& options) {
+LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows,
+                              const LcpOptions& options) {
     const StandardFloatMode mode;
     check_options(options);
     std::vector<BodyMass<T>> masses(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) masses[i] = check::item("bodies", i, [&] { return mass_of<T>(bodies[i]); });
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        masses[i] = check::item("bodies", i, [&] { return mass_of<T>(bodies[i]); });
     const GivenRows<T> given(rows, bodies.size());
     if (rows.empty()) return {{}, std::vector<VelocityChange>(bodies.size()), 0, 0, true};
 

@@ -53,7 +53,8 @@ struct Solve : GivenProblem<Real> {
         const Real residual = sqrt(measure(team, setting).residual);
         for_each_row(team, [&](int row, int source) { this->lambda[source] = problem.rows.lambda[row]; });
         team.for_each(problem.graph.counts->bodies, [&](int body) {
-            problem.bodies.velocity[body] = pack(problem.bodies.mass[body].unwhiten(unpack(problem.bodies.velocity[body])));
+            problem.bodies.velocity[body] =
+                pack(problem.bodies.mass[body].unwhiten(unpack(problem.bodies.velocity[body])));
             if (body == 0) *this->outcome = {residual, taken};
         });
     }
@@ -74,7 +75,7 @@ private:
     CAIRN_KERNEL void assemble(int i) const {
         const Block block = problem.graph.blocks[i];
         const ComputeInvMJT<Real> whiten{gather(problem.bodies.mass, block.a), gather(problem.bodies.mass, block.b)};
-        problem.mobility[i] = problem.mobility_of(block, whiten.a, whiten.b);
+        problem.mobility[i] = problem.mobility_of(block);
         for_rows_of(i, [&](int index, int source) {
             const GivenRow<Real>& from = this->given[source];
             Row<Real> row{from.a, from.b, from.rhs, 0, from.lambda, 0, 0};
@@ -90,8 +91,9 @@ private:
     CAIRN_KERNEL void sum_velocities(Team& team) const {
         team.for_each(problem.graph.counts->blocks, WriteSlots<Real, true>{problem});
         if (problem.graph.counts->hubs > 0) ReduceHubs<Real, true>{problem, false}(team, [](int) { return true; });
-        team.for_each(problem.graph.counts->bodies,
-                      [&](int body) { problem.bodies.velocity[body] = pack(ReduceStrided<Real, true>{problem}(body)); });
+        team.for_each(problem.graph.counts->bodies, [&](int body) {
+            problem.bodies.velocity[body] = pack(ReduceStrided<Real, true>{problem}(body));
+        });
     }
 
     CAIRN_KERNEL Squares<Real> measure(Team& team, const SweepSetting<Real>& setting) const {
@@ -103,8 +105,11 @@ private:
             Squares<Real> sums{};
             for_rows_of(i, [&](int index, int source) {
                 const Row<Real> row = problem.rows.load(index);
-                const Real next = SorLcp(problem, setting).project(block, problem.rows.bounds[index], unclamped(row, row.speed(a, b)));
-                if (row.ad > 0) sums = sums + Squares<Real>{square((next - row.lambda) / row.ad), square(row.lambda - this->lambda[source]) / row.ad};
+                const Real next = SorLcp(problem, setting)
+                                      .project(block, problem.rows.bounds[index], unclamped(row, row.speed(a, b)));
+                if (row.ad > 0)
+                    sums = sums + Squares<Real>{square((next - row.lambda) / row.ad),
+                                                square(row.lambda - this->lambda[source]) / row.ad};
             });
             this->squares[i] = sums;
         });
@@ -130,12 +135,13 @@ struct MoveBody {
 
     CAIRN_KERNEL void operator()(int i) const {
         MovingBody<Real>& body = bodies[i];
-        const BodyMass<Real> mass = body.mass;
+        BodyMass<Real>& mass = body.mass;
         const Integrate<Real> integrate{time_step};
-        const Twist<Real> acceleration{body.load.linear * mass.inverse.w, mass.whiten_torque(body.load.angular)};
+        const Twist<Real> acceleration{body.load.linear * mass.inverse.w, mass.whitening() * body.load.angular};
         const Twist<Real> velocity = integrate.velocity(mass.whiten(body.velocity + body.change), acceleration, 0, 0);
         body.position += vector_cast<double>(integrate.travel({}, velocity).linear);
-        body.velocity = mass.unwhiten({velocity.linear, integrate.turn(mass, body.mass.frame, velocity.angular)});
+        const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
+        body.velocity = mass.unwhiten({velocity.linear, spin});
     }
 };
 

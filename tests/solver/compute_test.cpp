@@ -31,7 +31,8 @@ void check_scan_and_sort(Device& device) {
         std::erase_if(items, [](const auto& item) { return item.value < 0; });
         std::stable_sort(items.begin(), items.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
         items.resize(count, {0, -1});
-        CHECK(std::equal(items.begin(), items.end(), sorted.begin(), [](auto a, auto b) { return a.value == b.value; }));
+        CHECK(
+            std::equal(items.begin(), items.end(), sorted.begin(), [](auto a, auto b) { return a.value == b.value; }));
     }
 }
 
@@ -52,12 +53,14 @@ void check_valid(const std::vector<Constraint>& constraints, const std::vector<C
     for (std::size_t i = 0; i < constraints.size(); ++i) {
         REQUIRE(tags[i].colour < (tags[i].splits_a() || tags[i].splits_b() ? kHubDegree : kColours));
         if (!tags[i].splits_a()) REQUIRE(held.insert({constraints[i].a, tags[i].colour}).second);
-        if (!tags[i].splits_b() && constraints[i].b != kFixed) REQUIRE(held.insert({constraints[i].b, tags[i].colour}).second);
+        if (!tags[i].splits_b() && constraints[i].b != kFixed)
+            REQUIRE(held.insert({constraints[i].b, tags[i].colour}).second);
     }
 }
 
 int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag>& b) {
-    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(), [](auto x, auto y) { return int(x.colour != y.colour); });
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(),
+                                 [](auto x, auto y) { return int(x.colour != y.colour); });
 }
 
 // Colours a graph, replaces a twentieth of it again and again, and returns the last colours.
@@ -86,7 +89,8 @@ void check_colours_match_one_thread(Device& device) {
 }  // namespace
 
 TEST_CASE("Scan and sort agree with the standard library on any count of threads") {
-    for (const DeviceDef& def : {DeviceDef{DeviceKind::Cpu, 1}, {DeviceKind::Cpu, 5}, {DeviceKind::Cpu, 5, nullptr, 9}}) {
+    for (const DeviceDef& def :
+         {DeviceDef{DeviceKind::Cpu, 1}, {DeviceKind::Cpu, 5}, {DeviceKind::Cpu, 5, nullptr, 9}}) {
         Device device(def);
         check_scan_and_sort(device);
     }

@@ -10,7 +10,9 @@ using Matrix = std::vector<std::vector<double>>;
 
 Wrench jacobian(const cairn::LcpRow& row, int body) {
     const auto join = [](const cairn::Vec3& l, const cairn::Vec3& a) { return Wrench{l.x, l.y, l.z, a.x, a.y, a.z}; };
-    return body == row.body_a ? join(row.linear_a, row.angular_a) : body == row.body_b ? join(row.linear_b, row.angular_b) : Wrench{};
+    return body == row.body_a   ? join(row.linear_a, row.angular_a)
+           : body == row.body_b ? join(row.linear_b, row.angular_b)
+                                : Wrench{};
 }
 
 // The inverse inertia is the sum over the principal axes e of e·eᵀ/I.

@@ -8,8 +8,10 @@
 /// The sum of the values before each, and then the sum of all.
 std::vector<int> scan_on(cairn::Device& device, const std::vector<int>& values);
 
-std::vector<cairn::Keyed<unsigned>> sort_on(cairn::Device& device, const std::vector<cairn::Keyed<unsigned>>& items, int bits);
+std::vector<cairn::Keyed<unsigned>> sort_on(cairn::Device& device, const std::vector<cairn::Keyed<unsigned>>& items,
+                                            int bits);
 
 /// Colours constraints that already have these tags.
-std::vector<cairn::ColourTag> colour_on(cairn::Device& device, int bodies, const std::vector<cairn::Constraint>& constraints,
+std::vector<cairn::ColourTag> colour_on(cairn::Device& device, int bodies,
+                                        const std::vector<cairn::Constraint>& constraints,
                                         const std::vector<cairn::ColourTag>& tags);

@@ -22,7 +22,8 @@ struct Lcp {
     }
 
     LcpRow& add_row(int a, int b, double cfm) {
-        LcpRow row{a, b, random.vector(), random.vector(), random.vector(), random.vector(), random.between(-2, 2), cfm};
+        LcpRow row{a,  b, random.vector(), random.vector(), random.vector(), random.vector(), random.between(-2, 2),
+                   cfm};
         const int kind = random.below(3);
         if (kind > 0) row.lower = kind == 1 ? 0 : random.between(-0.5, 0);
         if (kind > 1) row.upper = random.between(0, 0.5);
@@ -62,7 +63,8 @@ constexpr double kAgreement = sizeof(T) == 4 ? 2e-3 : 1e-8;
 
 template <class T>
 LcpResult solve_fully(const Lcp& lcp) {
-    LcpResult result = LcpSolver<T>(kOneThread).solve(lcp.bodies, lcp.rows, {.sweeps = 20'000, .tolerance = kTolerance<T>});
+    LcpResult result =
+        LcpSolver<T>(kOneThread).solve(lcp.bodies, lcp.rows, {.sweeps = 20'000, .tolerance = kTolerance<T>});
     CHECK(result.converged);
     return result;
 }
@@ -86,7 +88,8 @@ template <class T>
 void check_same_bits(const LcpSolverDef& def) {
     Lcp lcp = hub_problem(1, 3000);
     for (int i = 0; i < 9000; ++i) lcp.add_any_row(0.1);
-    for (const LcpOptions& options : {LcpOptions{.sweeps = 10, .relaxation = 1.2}, LcpOptions{.sweeps = 30, .tolerance = 1e-9}}) {
+    for (const LcpOptions& options :
+         {LcpOptions{.sweeps = 10, .relaxation = 1.2}, LcpOptions{.sweeps = 30, .tolerance = 1e-9}}) {
         std::array<LcpSolver<T>, 2> solvers{LcpSolver<T>(kOneThread), LcpSolver<T>(def)};
         std::array<LcpResult, 2> results;
         std::array<std::vector<LcpBody>, 2> moved{lcp.bodies, lcp.bodies};
@@ -146,7 +149,8 @@ TEMPLATE_TEST_CASE("Redundant rows change no velocity", "", float, double) {
         for (const LcpRow& row : lcp.rows) {
             if (row.upper == kNoBound) repeated.rows.insert(repeated.rows.end(), 2, row);
         }
-        check_velocities(lcp, solve_fully<TestType>(repeated), dense::solve(lcp.bodies, lcp.rows), kAgreement<TestType>);
+        check_velocities(lcp, solve_fully<TestType>(repeated), dense::solve(lcp.bodies, lcp.rows),
+                         kAgreement<TestType>);
     }
 }
 
@@ -194,7 +198,8 @@ TEST_CASE("Acceleration leaves under a fifth of the error in a stack that plain 
 }
 
 TEST_CASE("Integrate applies forces and changes, and then moves") {
-    std::vector<LcpBody> bodies{{.mass = 2, .inertia = {4, 4, 4}, .velocity = {1, 0, 0}, .force = {0, 8, 0}, .torque = {0, 0, 8}}};
+    std::vector<LcpBody> bodies{
+        {.mass = 2, .inertia = {4, 4, 4}, .velocity = {1, 0, 0}, .force = {0, 8, 0}, .torque = {0, 0, 8}}};
     const std::vector<VelocityChange> changes{{{1, 0, 0}, {0, 0, 1}}};
     LcpSolver<double>(kOneThread).integrate(bodies, changes, 0.5);
     CHECK((bodies[0].velocity == Vec3{2, 2, 0}));

@@ -194,7 +194,7 @@ TEST_CASE("a file that is not JSON is refused with the line of the fault") {
     check_refused("{\"bodies\": [],\n\"time_step\": NaN}", at_line + '2');
     check_refused("{\"bodies\": [],\n\"time_step\": 0,01}", at_line + '2');
     check_refused(R"({"bodies": []} {"bodies": []})", at_line + '1');
-    check_refused(std::string("\xFF\xFE{\0}\0", 6), at_line + '1');           // UTF-16
+    check_refused(std::string("\xFF\xFE{\0}\0", 6), at_line + '1');            // UTF-16
     check_refused("{\"bodies\": [],\n\"name\": \"caf\xE9\"}", at_line + '2');  // Latin-1
     check_refused(std::string(10'000, '['), "arrays and objects are nested more than 64 deep");
 }
