@@ -1,0 +1,17 @@
+cairn_test(world_tests
+    SOURCES
+        api_test.cpp
+        conservation_test.cpp
+        continuous_test.cpp
+        friction_test.cpp
+        joint_test.cpp
+        load_test.cpp
+        same_bits_test.cpp
+        scale_test.cpp
+        seam_test.cpp
+        sleep_test.cpp
+        test_scenes.cpp
+    LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)
+target_compile_definitions(world_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The work is done in the library under test, so optimising would only slow the build.
+target_compile_options(world_tests PRIVATE -O0)
