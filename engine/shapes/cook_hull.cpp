@@ -106,7 +106,7 @@ CookedGeometry cook_shape(const Hull& hull) {
 
     const Points even = stretched(points, spread);
     Surface surface = convex_surface(even);
-    const MassProperties mass = mass_properties(points, surface);
+    const SolidMeasures mass = mass_properties(points, surface);
     if (vertices_of(surface).size() > kMostVerticesKeptExactly) {
         surface = simplified(even, surface, spread.extremes, kSimplification);
     }

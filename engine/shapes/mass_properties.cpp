@@ -45,7 +45,7 @@ Matrix3<double> principal_axes(const Matrix3<double>& covariance) {
 
 // Each triangle makes a tetrahedron with one apex. With corners pᵢ measured from the apex and s = Σ pᵢ, a tetrahedron
 // of volume V has ∫ x dV = V·s / 4 and ∫ x xᵀ dV = V·(Σ pᵢ pᵢᵀ + s sᵀ) / 20.
-MassProperties mass_properties(const std::vector<Vector>& points, const Surface& surface) {
+SolidMeasures mass_properties(const std::vector<Vector>& points, const Surface& surface) {
     const Vector apex = points[surface[0][0]];
     double volume = 0;
     Vector first_moment{};

@@ -7,13 +7,13 @@
 
 namespace cairn {
 
-struct MassProperties {
+struct SolidMeasures {
     double volume;
     Transform<double> frame;       // the centre of mass and principal axes
     Vector3<double> unit_inertia;  // principal moments per kg
 };
 
 /// Of the uniform solid inside a closed surface. Axes that are already principal are kept.
-[[nodiscard]] MassProperties mass_properties(const std::vector<Vector3<double>>& points, const Surface& surface);
+[[nodiscard]] SolidMeasures mass_properties(const std::vector<Vector3<double>>& points, const Surface& surface);
 
 }  // namespace cairn

@@ -35,7 +35,7 @@ std::vector<Vector> points_of(const Mesh& mesh) {
     return points;
 }
 
-MassProperties mass_inside(const Mesh& mesh) {
+SolidMeasures mass_inside(const Mesh& mesh) {
     Surface surface;
     for (const auto& t : mesh.triangles) surface.push_back({int(t[0]), int(t[1]), int(t[2])});
     return mass_properties(points_of(mesh), surface);
@@ -70,7 +70,7 @@ TEST_CASE("every shape has the volume and inertia of its own fine triangulation"
                                   Geometry(Capsule{0.3, 0}), Geometry(Cylinder{0.4, 0.9})}) {
         CAPTURE(shape.index());
         const CookedGeometry cooked = cook(shape);
-        const MassProperties mass = mass_inside(triangulate(shape, 256));
+        const SolidMeasures mass = mass_inside(triangulate(shape, 256));
         CHECK_THAT(mass.volume / cooked.volume, near(1, 1e-3));
         CHECK(length(mass.unit_inertia - cooked.unit_inertia) < 1e-3 * length(cooked.unit_inertia));
     }
