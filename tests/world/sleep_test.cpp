@@ -78,15 +78,21 @@ TEST_CASE("A slow conveyor and a slow motor keep their loads moving", "[sleep]")
     CHECK_THAT(world.position(ram).x, near(0.1, 0.002));
 }
 
-TEST_CASE("A change of gravity wakes sleepers", "[sleep]") {
-    TestWorld world;
-    world.add_floor();
-    const BodyId top = add_stack(world, 0);
-    world.run(1.5);
-    REQUIRE(world.statistics().awake_bodies == 0);
-    world.set_settings({.gravity = {0, 2, 0}});
-    world.run(1);
-    CHECK_THAT(world.position(top).y, near(2.5, 0.03));
+TEST_CASE("After a change of gravity sleepers move as if they had never slept", "[sleep]") {
+    const Precision precision = each_precision();
+    const auto final_height = [&](bool sleep) {
+        TestWorld world({.sleep = sleep}, precision);
+        world.add_floor();
+        const BodyId top = add_stack(world, 0);
+        world.run(1.5);
+        REQUIRE(world.statistics().awake_bodies == (sleep ? 0 : 3));
+        world.set_settings({.gravity = {0, 2, 0}, .sleep = sleep});
+        world.run(1);
+        return world.position(top).y;
+    };
+    const double height = final_height(true);
+    CHECK(height > 2.49);  // soft contacts spring back as their load goes, which adds to the rise of 1 m
+    CHECK_THAT(height, near(final_height(false), 0.001));
 }
 
 TEST_CASE("A new joint to a moving body wakes a sleeper", "[sleep]") {
