@@ -131,13 +131,24 @@ private:
         store(k + 1, v);
     }
 
+    // Rows are straight for the whole step. A body that rides round on another must follow the chord of its circle,
+    // since the tangent would take it outwards.
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> bend_of_path() const {
+        if (block_.leading < 3) return {};
+        const Vector3<Real> of_a = view_.bodies.velocity[pair_.key.a].angular.xyz();
+        const Vector3<Real> of_b = view_.bodies.velocity[pair_.key.b].angular.xyz();
+        const Vector3<Real> shared = of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + kTiny<Real>), Real(0), Real(1));
+        return cross(shared, cross(shared, offset_)) * (view_.time_step() / 2);
+    }
+
     CAIRN_KERNEL void add_friction(const ContactForces<Real>& forces) {
         const PairMaterial<Real> material(pair_.shape_a(), pair_.shape_b());
         const Vector4<Real> patch = friction_patch();
         const Vector3<Real> u = perpendicular(normal_);
         const Vector3<Real> v = cross(normal_, u);
         const Vector3<Real> belt = rotate(pair_.b.rotation, view_.bodies.surface_velocity[pair_.key.b].xyz()) -
-                                   rotate(pair_.a.rotation, view_.bodies.surface_velocity[pair_.key.a].xyz());
+                                   rotate(pair_.a.rotation, view_.bodies.surface_velocity[pair_.key.a].xyz()) +
+                                   bend_of_path();
         const auto sliding = [&](const Vector3<Real>& tangent) {
             Row<Real> row = push_row(tangent * material.friction, patch.xyz());
             row.rhs += dot(row.a.linear, belt);

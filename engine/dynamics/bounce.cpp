@@ -27,7 +27,7 @@ struct Bounce {
         });
         const auto included = [&](int hub) { return graph.group_of[hub] == index && bounces(hub); };
         for (int pass = 0; pass < kBounceSweeps; ++pass) {
-            sweep(team, view.problem, group, sweep_setting(substep, false, view.time_step(), kActive), included);
+            sweep(team, view.problem, group, sweep_setting(substep, false, substep.count, kActive), included);
         }
     }
 

@@ -32,7 +32,7 @@ private:
         const Twist<Real> velocity = mass.unwhiten(unpack(solver.velocity[body]));
         const Twist<Real> travel = mass.unwhiten(unpack(solver.travel[body]));
         Placement<Real> place = view.bodies.placement[body];
-        place.position += vector_cast<double>(travel.linear * view.bodies.free_share[body]);
+        place.position += vector_cast<double>(view.bodies.clear_travel[body]);
         place.rotation = mass.frame;
         view.bodies.placement[body] = place;
         view.bodies.velocity[body] = pack(velocity);

@@ -20,7 +20,7 @@ struct SweepDeflected {
         const Real radius = view.shapes[view.bodies.placement[body].shape].collider.inner_radius;
         const bool deflected =
             length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
-        view.bodies.free_share[body] = deflected ? free_share(body, travel, radius) : Real(1);
+        view.bodies.clear_travel[body] = pack(deflected ? clear_travel(body, travel, radius) : travel);
     }
 
 private:
@@ -32,24 +32,32 @@ private:
         return view.bodies.sweep[body].xyz() * view.time_step();
     }
 
-    [[nodiscard]] CAIRN_OUTLINED Real free_share(int body, const Vector3<Real>& travel, Real radius) const {
+    [[nodiscard]] CAIRN_OUTLINED Vector3<Real> clear_travel(int body, const Vector3<Real>& travel, Real radius) const {
         const Vector3<Real> half = travel * Real(0.5);
         const Bounds path =
             Bounds::around(view.bodies.placement[body].position + vector_cast<double>(half),
                            vector_cast<float>(abs_each(half) + splat(radius)), view.bodies.identity[body].world);
         Real share = 1;
+        int first = kFixed;
         for (int kind = 0; kind < kTreeKinds; ++kind) {
             const BodyTree& tree = view.broad_phase.trees[kind];
             Tree(tree.nodes, view.setting->leaves[kind]).for_each_overlap(path, [&](int leaf) {
                 const int other = tree.bodies[leaf];
                 if (other == body || (view.setting->joints > 0 && view.joints.joined.holds(body, other))) return;
-                const auto meet = [&](int child) { share = lesser(share, first_touch(body, radius, other, child)); };
+                const auto meet = [&](int child) {
+                    const Real touch = first_touch(body, radius, other, child);
+                    if (touch > share || (touch == share && other > first)) return;
+                    share = touch;
+                    first = other;
+                };
                 view.shapes[view.bodies.placement[other].shape].triangles > 0
                     ? for_each_triangle(view, other, path, meet)
                     : meet(0);
             });
         }
-        return share;
+        // A kinematic body goes on whatever it meets, and takes this one with it.
+        const bool carried = first != kFixed && !view.bodies.placement[first].is_dynamic();
+        return add_scaled(travel * share, carried ? travel_of(first) : Vector3<Real>{}, 1 - share);
     }
 
     // The share of the step at which the ball touches a part, or 1.

@@ -28,8 +28,8 @@ void run_on_groups(Device& device, const StepView<Real>& view) {
 }
 
 template <class Real>
-CAIRN_KERNEL SweepSetting<Real> sweep_setting(Substep<Real> substep, bool soft, Real elapsed, int only = 0) {
-    return {soft,           only, 1 / substep.h, elapsed, Real(kMaxPushSpeed), substep.contact(), substep.ground(),
+CAIRN_KERNEL SweepSetting<Real> sweep_setting(Substep<Real> substep, bool soft, int taken, int only = 0) {
+    return {soft, taken == substep.count, only, 1 / substep.h, Real(taken) * substep.h, Real(kMaxPushSpeed), substep.contact(), substep.ground(),
             substep.joint()};
 }
 

@@ -20,17 +20,16 @@ struct TakeSubsteps {
         const auto in_group = [&](int hub) { return problem.graph.group_of[hub] == index; };
         if (group.has_hubs) ReduceHubs<Real, false>{problem, false}(team, in_group);
         for (int taken = 0; taken < substep.count; ++taken) {
-            const Real start = Real(taken) * substep.h;
             const Real end = Real(taken + 1) * substep.h;
             for_each_body(team, [&](int body) { advance_velocity(body, taken == 0); });
-            sweep(team, problem, group, sweep_setting(substep, true, start), in_group);
+            sweep(team, problem, group, sweep_setting(substep, true, taken), in_group);
             for_each_body(team, [&](int body) { advance_pose(body); });
             if (group.has_joints) {
                 team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
                     if (!problem.graph.blocks[i].has(kContact)) refresh_joint(view, i, substep, end);
                 });
             }
-            sweep(team, problem, group, sweep_setting(substep, false, end), in_group);
+            sweep(team, problem, group, sweep_setting(substep, false, taken + 1), in_group);
         }
         team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
             problem.graph.blocks[i].has(kContact) ? remember_contact(view, i, substep)

@@ -64,6 +64,8 @@ private:
     // A servo closes this share of its error in a substep, and plans to brake with this share of its force.
     static constexpr Real kServoGain = Real(0.25);
     static constexpr Real kServoBraking = Real(0.5);
+    // Fixed joints make beams, along which a small bend is a large droop.
+    static constexpr Real kBeamLever = 8;
 
     [[nodiscard]] CAIRN_KERNEL Coupling<Real>& coupling() const { return view_.joints.coupling[joint_]; }
 
@@ -74,11 +76,12 @@ private:
     // Taken from the gaps, it also shows where the sweeps have not converged.
     CAIRN_KERNEL void note_strain(const std::array<Row<Real>, kSize>& rows) const {
         const Real per_metre = 1 / view_.joints.anchors[joint_].a.w;
+        const Real per_radian = header_.kind == JointKind::Fixed ? kBeamLever : Real(1);
         Real sum = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
             const bool is_linear = (k < 3) != (header_.kind == JointKind::Slider);
-            if (k < block_.leading) sum += square(is_linear ? rows[k].gap * per_metre : rows[k].gap);
+            if (k < block_.leading) sum += square(rows[k].gap * (is_linear ? per_metre : per_radian));
         }
         view_.joints.memory[joint_].strain = float(sqrt(sum) * Real(square(substep_.count)));
     }

@@ -24,23 +24,25 @@ private:
     [[nodiscard]] CAIRN_KERNEL int choose(int i) const {
         const PairKey key = view.pairs.keys[i];
         const int old = view.pairs.manifold[i];
-        const bool touched = old != kNoManifold && view.old_manifolds.header[old].count > 0;
+        const int points = old != kNoManifold ? view.old_manifolds.header[old].count : 0;
+        const bool touched = points > 0;
         if (view.bodies.is(key.a, kStill) && view.bodies.is(key.b, kStill)) return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
-        if (touched ? can_keep(pair, view.old_manifolds.points[old]) : stays_apart(pair, view.pairs.axis[i])) {
+        if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, view.pairs.axis[i])) {
             return touched ? kKeepManifold : kFarApart;
         }
         return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind));
     }
 
-    // Points stay put on flat faces and straight edges. On a curved surface they move with the least turn.
-    CAIRN_KERNEL static bool is_faceted(const Shape<Real>& shape) {
+    // Points stay put on flat faces and straight edges. On a curved surface they move with the least turn. Only the
+    // end of a cylinder has three.
+    CAIRN_KERNEL static bool is_faceted(const Shape<Real>& shape, int points) {
         const ShapeKind kind = shape.collider.kind;
-        return kind == ShapeKind::Box || kind == ShapeKind::Hull || kind == ShapeKind::Mesh;
+        return kind == ShapeKind::Cylinder ? points >= 3 : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
     }
 
-    CAIRN_KERNEL static bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old) {
-        if (!is_faceted(pair.shape_a()) || !is_faceted(pair.shape_b()) || old.lead > 0) return false;
+    CAIRN_KERNEL static bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, int points) {
+        if (!is_faceted(pair.shape_a(), points) || !is_faceted(pair.shape_b(), points) || old.lead > 0) return false;
         const Transform<Real> now = pair.at(0).a_in_b;
         const Real turn = 2 * length((inverse(old.rotation) * now.rotation).xyz());
         const Real shift = fma(turn, pair.shape_a().collider.outer_radius, length(now.position - old.position));

@@ -74,7 +74,7 @@ struct Bodies {
     std::uint8_t* activity;
     Vector4<Real>* sweep;              // its velocity, and in w how fast its spin can advance its surface
     PackedTwist<Real>* unconstrained;  // the solver's velocity, without this substep's impulses
-    Real* free_share;                  // how much of its travel is clear of other bodies
+    Vector4<Real>* clear_travel;  // as much of its travel as is clear of other bodies
 
     /// At the start of the step.
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {

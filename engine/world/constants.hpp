@@ -24,11 +24,12 @@ inline constexpr double kPaddingSteps = 2;
 
 // The solver. Frequencies are in radians a substep, so that stiffness rises with the count of substeps.
 
-/// An eighth of a turn is the usual choice. 15% more keeps the overlaps in a deep pile under 1% of a body.
-inline constexpr double kContactFrequency = 1.15 * 2 * kPi<double> / 8;
-inline constexpr double kContactDamping = 10;
+/// Impulses lag behind their need in a deep stack, and a lagging spring rings unless this is under 1. It settles sooner
+/// with less damping, since that widens the margin.
+inline constexpr double kContactFrequency = 0.88;
+inline constexpr double kContactDamping = 4;
 /// The ground and joints are stiffer: a body pushed through a floor, or a joint that opens, is easier to see.
-inline constexpr double kFirmFrequency = 2 * kContactFrequency;
+inline constexpr double kFirmFrequency = 1.8;
 inline constexpr double kGroundDamping = 5;
 inline constexpr double kJointDamping = 2;
 /// Metres a second. Bodies that overlap part no faster than this.

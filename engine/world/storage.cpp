@@ -61,7 +61,7 @@ void Storage<Real>::bind_bodies() {
     Bodies<Real>& b = view.bodies;
     bodies_.bind(Lifetime::State, b.placement, b.velocity, b.inverse_mass, b.surface_velocity, b.damping, b.identity,
                  b.rest, b.box);
-    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.unconstrained, b.free_share);
+    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.unconstrained, b.clear_travel);
     BroadPhase& broad = view.broad_phase;
     bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
     Islands& i = view.islands;

@@ -31,7 +31,8 @@ struct alignas(16) Block {
     CAIRN_KERNEL bool has(int flag) const { return (flags & flag) != 0; }
     /// What multiplies a contact's compliance. A split block's impulse lags behind its need, and a lagging spring is
     /// stable only while its compliance is over half of its ERP. So its points together are no stiffer than one.
-    CAIRN_KERNEL int softening() const { return has(kSplitA | kSplitB) ? leading : 1; }
+    /// A lone point has no others to share its load, and is as stiff as that rule allows.
+    CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(leading) : leading == 1 ? 0.8F : 1; }
 };
 
 /// Where a block leaves M⁻¹Jᵀλ for each of its bodies, for the reductions to sum.

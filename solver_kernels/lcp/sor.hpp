@@ -13,6 +13,7 @@ namespace cairn {
 template <class Real>
 struct SweepSetting {
     bool soft;
+    bool ends_step;
     int only;  // unless 0, a BlockFlag that a block needs to take part
     Real inverse_substep;
     Real elapsed;  // the time that bodies' `travel` covers
@@ -109,6 +110,9 @@ private:
             row.adcfm = first.adcfm;
             if (k >= block.leading) continue;
             row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(-setting_.elapsed, row.rhs, row.gap));
+            // A gap that is still open is the next step's to close. Braking for it now would spoil a bounce, and
+            // deflect what was going to miss.
+            if (setting_.ends_step && row.lambda == 0 && row.gap > 0) row.gap = kHuge<Real>;
             aim(row, true);
         }
         normals.solve(pair);
