@@ -17,15 +17,20 @@ struct SweepDeflected {
         const Vector3<Real> travel = travel_of(body);
         const Vector3<Real> expected = view.bodies.sweep[body].xyz() * view.time_step();
         const Real along = clamp(dot(travel, expected) / (length_squared(expected) + kTiny<Real>), Real(0), Real(1));
-        const Real radius = view.shapes[view.bodies.placement[body].shape].collider.inner_radius;
+        const Collider<Real>& collider = view.shapes[view.bodies.placement[body].shape].collider;
+        const Real radius = collider.inner_radius;
         const bool deflected =
             length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
-        view.bodies.clear_travel[body] = pack(deflected ? clear_travel(body, travel, radius) : travel);
+        const bool whirls = view.problem.graph.degree[body].all > 0 &&
+                            view.bodies.sweep[body].w * view.time_step() > kWhirl * collider.outer_radius;
+        view.bodies.clear_travel[body] = pack(deflected || whirls ? clear_travel(body, travel, radius) : travel);
     }
 
 private:
     // The ball is this share of what fits, so that it does not catch on what the body is sliding along.
     static constexpr Real kBallShare = Real(0.75);
+    // Radians a step. A body that turns further leaves its contacts behind, so they may not hold it.
+    static constexpr Real kWhirl = 1;
 
     [[nodiscard]] CAIRN_KERNEL Vector3<Real> travel_of(int body) const {
         if (view.problem.graph.group_of[body] != kNoGroup) return view.problem.bodies.travel[body].linear.xyz();
@@ -75,7 +80,7 @@ private:
             const Transform<Real> pose{Quaternion<Real>::identity(), add_scaled(start, travel, share)};
             const ContactPatch<Real> patch = collide(view.colliders, centre, part, pose, length(travel) + radius, {});
             const Real distance = patch.gap + core;
-            if (advances == 0) ball = kBallShare * lesser(radius, distance);
+            if (advances == 0) ball = greater(kBallShare * lesser(radius, distance), lesser(radius / 4, distance));
             const Real closing = -dot(travel, patch.normal);
             if (ball <= 0 || !(closing * (1 - share) > distance - ball)) return 1;
             if (advances > 0 && distance - ball < core) break;

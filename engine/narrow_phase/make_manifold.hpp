@@ -1,5 +1,6 @@
 #pragma once
 
+#include "narrow_phase/keep_supports.hpp"
 #include "narrow_phase/sort_pairs.hpp"
 
 namespace cairn {
@@ -24,10 +25,15 @@ struct MakeManifold {
             return;
         }
         ManifoldPoints<Real> made{};
-        const ContactPatch<Real> patch = first_touch(near.pair, made);
+        const MovingPair<Real> pair{view, view.pairs.keys[near.pair]};
+        ContactPatch<Real> patch = first_touch(pair, view.pairs.axis[near.pair], made);
+        const bool continues = header.count > 0 && patch.count > 0;
+        if (continues && has_facets(view.narrow_phase.treatment[near.pair])) {
+            KeepSupports<Real>{old.points[near.old_manifold], header.count, view.pairs.axis[near.pair], pair.slop()}(
+                patch, made);
+        }
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : Vector4<Real>{};
-        const bool continues = header.count > 0 && patch.count > 0;
         view.manifolds.forces[i] =
             continues ? carry_forces(near.old_manifold, header.count, patch) : ContactForces<Real>{};
         view.manifolds.points[i] = made;
@@ -38,12 +44,15 @@ struct MakeManifold {
     }
 
 private:
-    CAIRN_KERNEL ContactPatch<Real> first_touch(int index, ManifoldPoints<Real>& made) const {
-        const MovingPair<Real> pair{view, view.pairs.keys[index]};
+    CAIRN_KERNEL static bool has_facets(int kind) {
+        return kind == int(PairKind::HullPolyhedron) || kind == int(PairKind::PolyhedronTriangle);
+    }
+
+    CAIRN_KERNEL ContactPatch<Real> first_touch(const MovingPair<Real>& pair, Vector3<Real> hint,
+                                                ManifoldPoints<Real>& made) const {
         const Real margin = pair.margin();
         const Real travel = pair.travel();
         const Real near_enough = travel > Real(kSlowMargins) * margin ? pair.slop() : kInfinity<Real>;
-        Vector3<Real> hint = view.pairs.axis[index];
         if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
             hint = parting_direction(pair.key);
         for (int advances = 0;; ++advances) {

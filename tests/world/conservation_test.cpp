@@ -129,5 +129,30 @@ TEST_CASE("A top on a pivot precesses at m g l / (I omega)", "[conservation]") {
     CHECK_THAT(at.y, near(0, kArm / 20));
 }
 
+TEST_CASE("With restitution 1 a body keeps its height over a dozen bounces", "[conservation]") {
+    TestWorld world;
+    const double height = GENERATE(0.8, 3.3);
+    const bool cube = GENERATE(false, true);
+    CAPTURE(height, cube);
+    world.add_floor();
+    const Geometry shape = cube ? Geometry{Box{{0.2, 0.2, 0.2}}} : Sphere{0.2};
+    world.add(shape, {.position = {0, 0.2 + height, 0}, .mass = 1}, {.restitution = 1});
+    world.run(24 * std::sqrt(2 * height / kGravity));
+    CHECK_THAT(world.totals().energy / kGravity - 0.2, near(height, height / 50));
+}
+
+TEST_CASE("With restitution 1 the first bounce keeps its energy from any height", "[conservation]") {
+    const Precision precision = each_precision();
+    int lost = 0;
+    for (const double height : marks(0.5, 0.023, 200)) {
+        TestWorld world({}, precision);
+        world.add_floor();
+        world.add(Sphere{0.2}, {.position = {0, 0.2 + height, 0}, .mass = 1}, {.restitution = 1});
+        world.run(2 * std::sqrt(2 * height / kGravity));
+        lost += std::abs(world.totals().energy / kGravity - 0.2 - height) > height / 50;
+    }
+    CHECK(lost == 0);
+}
+
 }  // namespace
 }  // namespace cairn::test

@@ -9,14 +9,16 @@ namespace {
 const std::vector<Geometry> kShots{Sphere{0.03}, Box{{0.02, 0.04, 0.08}}, Capsule{0.015, 0.12}, Cylinder{0.06, 0.01},
                                    box_hull({0.03, 0.03, 0.06})};
 
-TEST_CASE("No spinning shot passes through a thin static sheet", "[continuous]") {
+TEST_CASE("No spinning shot passes through a thin sheet", "[continuous]") {
     TestWorld world(kWeightless);
     const int shot = GENERATE(range(0, 5));
     const bool mesh = GENERATE(false, true);
-    CAPTURE(shot, mesh);
+    const Motion motion = GENERATE(Motion::Static, Motion::Kinematic);
+    CAPTURE(shot, mesh, motion);
     const Geometry sheet =
         mesh ? Geometry{level_mesh(marks(-400, 100, 9), marks(-400, 100, 9))} : Box{{400, 0.004, 400}};
-    const BodyId wall = world.add_static(sheet);
+    const BodyId wall =
+        world.add(sheet, {.motion = motion, .velocity = {0, motion == Motion::Kinematic ? 25.0 : 0, 0}});
     TestRandom random(shot);
     for (const double z : marks(-100, 25, 8)) {
         world.add(kShots[shot], {.position = {0, random.between(3, 9), z},
@@ -64,13 +66,14 @@ TEST_CASE("A bat swung at 48 m/s at its tip hits the ball", "[continuous]") {
     CHECK(dot(world.velocity(ball), heading(degrees + 90)) > 30);
 }
 
-TEST_CASE("A shot that passes three centimetres from a static post feels nothing", "[continuous]") {
+TEST_CASE("A shot that passes three centimetres from a post feels nothing", "[continuous]") {
     TestWorld world(kWeightless);
     const int post = GENERATE(range(0, 4));
+    const Motion motion = GENERATE(Motion::Static, Motion::Dynamic);
     const bool cube = GENERATE(false, true);
-    CAPTURE(post, cube);
+    CAPTURE(post, motion, cube);
     const std::vector<Geometry> posts{Sphere{0.3}, Box{{0.3, 2, 0.3}}, Cylinder{0.3, 2}, Capsule{0.3, 2}};
-    world.add_static(posts[post]);
+    world.add(posts[post], {.motion = motion});
     const Geometry shape = cube ? Geometry{Box{{0.06, 0.06, 0.06}}} : Sphere{0.06};
     const BodyId shot = world.add(shape, {.position = {-7.3, 0, 0.39}, .velocity = {170, 0, 0}});
     world.run(0.2);

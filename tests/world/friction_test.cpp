@@ -101,5 +101,14 @@ TEST_CASE("Damping slows speed and spin as exp(-ct) at any count of substeps", "
     CHECK_THAT(world.angular_velocity(cube).x / (4 * std::exp(-1.05)), near(1, 0.01));
 }
 
+TEST_CASE("A crate rides a turntable round without wandering outwards", "[friction]") {
+    TestWorld world;
+    world.add(Cylinder{3, 0.1}, {.position = {0, -0.1, 0}, .motion = Motion::Kinematic, .angular_velocity = kY});
+    const BodyId crate =
+        world.add(Box{{0.2, 0.1, 0.2}}, {.position = {2, 0.1, 0}, .velocity = {0, 0, -2}, .angular_velocity = kY});
+    world.run(10);
+    CHECK(distance(world.position(crate), {2 * std::cos(10), 0.1, -2 * std::sin(10)}) < 0.05);
+}
+
 }  // namespace
 }  // namespace cairn::test

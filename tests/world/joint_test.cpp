@@ -189,5 +189,20 @@ TEST_CASE("Joining two bodies that already touch ends their contact", "[joints]"
     CHECK_THAT(world.velocity(crate).y, near(-kGravity / 2, 0.01));
 }
 
+TEST_CASE("A cantilever of fixed joints droops by under a hundredth of its length", "[joints]") {
+    TestWorld world(kAwake);
+    const int count = GENERATE(1, 3, 6);
+    CAPTURE(count);
+    BodyId last;
+    for (const double x : marks(0, 0.5, count)) {
+        const BodyId part = world.add(Box{{0.25, 0.1, 0.1}}, {.position = {x + 0.25, 0, 0}});
+        world.add_joint(FixedJoint{.body_a = last, .body_b = part, .anchor = x * kX});
+        last = part;
+    }
+    world.run(5);
+    CHECK(world.drift() < 0.005 * count);
+    CHECK(world.top_speed() < 0.01);
+}
+
 }  // namespace
 }  // namespace cairn::test

@@ -79,7 +79,7 @@ TEST_CASE("A slow ball and a pendulum move a hundred kilometres out as they do a
 
 TEST_CASE("Hulls of noisy or repeated or very many points stack like the box that they fill", "[scale]") {
     TestWorld world(kAwake);
-    const double noise = GENERATE(0.0, 3e-7);
+    const double noise = GENERATE(0.0, 3e-7, 1e-4, 2e-4);
     const int copies = GENERATE(3, 200);
     CAPTURE(noise, copies);
     TestRandom random(copies);
@@ -179,6 +179,15 @@ TEST_CASE("A cylinder rolls on the level with no bump and no loss of speed", "[s
     world.run(10, [&] { bump = worse(bump, std::abs(world.position(drum).y - radius)); });
     CHECK(bump < radius / 100);
     CHECK(distance(world.position(drum), 12 * ahead + radius * kY) < 0.12);
+}
+
+TEST_CASE("Coins and drums stack on their ends", "[scale]") {
+    TestWorld world(kAwake);
+    const auto [radius, height] = GENERATE(std::pair{0.15, 0.04}, std::pair{0.3, 0.9}, std::pair{6.0, 5.0});
+    const double error = error_of_stack(world, Cylinder{radius, height / 2}, height);
+    INFO("radius " << radius);
+    CHECK(error < 0.05);
+    CHECK(world.top_speed() < 0.001);
 }
 
 }  // namespace
