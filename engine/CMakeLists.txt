@@ -8,24 +8,8 @@ target_link_libraries(cairn_engine_headers INTERFACE cairn_solver_headers)
 add_subdirectory(shapes)
 find_path(CAIRN_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(cairn
-    broad_phase/mesh_tree.cpp
-    joints/joint_def.cpp
-    world/body_def.cpp
-    world/simulation.cpp
-    world/storage.cpp
-    world/world.cpp)
-cairn_kernel_sources(cairn
-    narrow_phase/narrow_phase.cpp
-    dynamics/solve.cpp
-    dynamics/assemble.cpp
-    dynamics/bounce.cpp
-    dynamics/colouring.cpp
-    dynamics/commit.cpp
-    dynamics/deflected.cpp
-    broad_phase/broad_phase.cpp
-    islands/islands.cpp
-    world/edits.cpp)
+add_library(cairn)
+include(sources.cmake)
 add_library(cairn::cairn ALIAS cairn)
 target_include_directories(cairn PUBLIC include)
 target_include_directories(cairn SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR})
