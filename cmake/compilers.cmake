@@ -1,5 +1,9 @@
 # Finds the CUDA toolkit, and sets CAIRN_HAS_CUDA.
 
+if(MSVC)
+    message(FATAL_ERROR "Cairn needs GCC or Clang, with GCC's command line. On Windows, use MinGW-w64.")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -8,7 +12,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(CAIRN_HAS_CUDA OFF)
-if(CAIRN_CUDA)
+# nvcc does not work with MinGW, and a cross build would find the nvcc of the machine that builds.
+if(CAIRN_CUDA AND NOT MINGW)
     include(CheckLanguage)
     check_language(CUDA)
     if(CMAKE_CUDA_COMPILER)

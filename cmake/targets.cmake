@@ -1,8 +1,10 @@
 # The flags that every Cairn target is built with. They are all private, so none reaches a user's code.
 
 # Results must have the same bits on every device: no multiply and add is fused unless the source says fma. g++ 12
-# fuses inside auto-vectorised code whatever -ffp-contract says, so that is off too.
-set(CAIRN_HOST_FLAGS -Wall -Wextra -Wshadow -ffp-contract=off -fno-tree-vectorize -fno-math-errno)
+# fuses inside auto-vectorised code whatever -ffp-contract says, so that is off too. The first two flags undo what a
+# game may have set for its whole build.
+set(CAIRN_HOST_FLAGS
+    -fexceptions -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno -Wall -Wextra -Wshadow)
 set(CAIRN_CUDA_FLAGS -fmad=false --expt-relaxed-constexpr)
 if(CAIRN_WARNINGS_AS_ERRORS)
     list(APPEND CAIRN_HOST_FLAGS -Werror)
@@ -10,6 +12,10 @@ if(CAIRN_WARNINGS_AS_ERRORS)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CAIRN_PORTABLE)
     set(CAIRN_VECTOR_FLAGS -mavx2 -mfma)
+    # GCC for Windows aligns the stack to 16 bytes, but may store AVX registers there as if to 32 (its bug 54412).
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        list(APPEND CAIRN_VECTOR_FLAGS -Wa,-muse-unaligned-vector-move)
+    endif()
 endif()
 
 # cairn_target(<target>): warnings and exact arithmetic.
@@ -18,6 +24,20 @@ function(cairn_target target)
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:${CAIRN_HOST_FLAGS}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:${CAIRN_CUDA_FLAGS};-Xcompiler=${host_flags}>")
+endfunction()
+
+# cairn_library(<target> <name>): a library that users link as cairn::<name>. Its public headers are in include/.
+function(cairn_library target name)
+    cairn_target(${target})
+    add_library(cairn::${name} ALIAS ${target})
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    # A minor release may add fields to a struct. With no DEFINE_SYMBOL, static and shared builds have the same objects.
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        DEFINE_SYMBOL "")
 endfunction()
 
 # cairn_kernel_sources(<target> <file>...): files that launch kernels. Each is compiled once, as CUDA where there is a

@@ -6,12 +6,11 @@ target_include_directories(cairn_engine_headers INTERFACE . include)
 target_link_libraries(cairn_engine_headers INTERFACE cairn_solver_headers)
 
 add_subdirectory(shapes)
-find_path(CAIRN_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(cairn)
 include(sources.cmake)
-add_library(cairn::cairn ALIAS cairn)
-target_include_directories(cairn PUBLIC include)
 target_include_directories(cairn SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR})
-target_link_libraries(cairn PUBLIC cairn::solver PRIVATE cairn_engine_headers cairn_shapes)
-cairn_target(cairn)
+target_link_libraries(cairn
+    PUBLIC cairn::solver
+    PRIVATE $<BUILD_INTERFACE:cairn_engine_headers> $<BUILD_INTERFACE:cairn_shapes>)
+cairn_library(cairn cairn)

@@ -4,8 +4,6 @@
 add_library(cairn_solver_headers INTERFACE)
 target_include_directories(cairn_solver_headers INTERFACE . include)
 
-find_package(Threads REQUIRED)
-
 add_library(cairn_solver
     checks/checks.cpp
     compute/cpu_backend.cpp
@@ -15,15 +13,12 @@ add_library(cairn_solver
     lcp_solver/given_rows.cpp
     lcp_solver/lcp_solver.cpp)
 cairn_kernel_sources(cairn_solver lcp_solver/programs.cpp)
-add_library(cairn::solver ALIAS cairn_solver)
 if(CAIRN_HAS_CUDA)
     target_sources(cairn_solver PRIVATE compute/cuda_backend.cu)
-    target_link_libraries(cairn_solver PRIVATE CUDA::cudart_static)
+    target_link_libraries(cairn_solver PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)
 else()
     target_sources(cairn_solver PRIVATE compute/no_cuda.cpp)
 endif()
-target_compile_features(cairn_solver PUBLIC cxx_std_20)
 target_compile_definitions(cairn_solver PRIVATE CAIRN_NEEDS_AVX2=$<BOOL:${CAIRN_VECTOR_FLAGS}>)
-target_include_directories(cairn_solver PUBLIC include)
-target_link_libraries(cairn_solver PRIVATE cairn_solver_headers Threads::Threads)
-cairn_target(cairn_solver)
+target_link_libraries(cairn_solver PRIVATE $<BUILD_INTERFACE:cairn_solver_headers> Threads::Threads)
+cairn_library(cairn_solver solver)

@@ -2,7 +2,7 @@
 
 find_package(nlohmann_json 3.9 REQUIRED)
 
-add_library(cairn_io STATIC
+add_library(cairn_io
     joint_reader.cpp
     json_document.cpp
     json_value.cpp
@@ -12,7 +12,7 @@ add_library(cairn_io STATIC
     shape_reader.cpp
     spelling.cpp
     state_file.cpp)
-add_library(cairn::io ALIAS cairn_io)
-target_include_directories(cairn_io PUBLIC include)
-target_link_libraries(cairn_io PUBLIC cairn::cairn PRIVATE cairn_engine_headers nlohmann_json::nlohmann_json)
-cairn_target(cairn_io)
+target_link_libraries(cairn_io
+    PUBLIC cairn::cairn
+    PRIVATE $<BUILD_INTERFACE:cairn_engine_headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+cairn_library(cairn_io io)

@@ -1,0 +1,18 @@
+# What the libraries are built with, apart from CUDA. Sets CAIRN_QHULL_LIBRARY and CAIRN_QHULL_IS_STATIC.
+
+find_package(Threads REQUIRED)
+find_path(CAIRN_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash.h (libxxhash-dev)")
+find_path(CAIRN_QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h REQUIRED DOC "The folder that holds libqhull_r (libqhull-dev)")
+
+# A program linked with the static Qhull runs where Qhull is not installed. Distributions do not build that library for
+# use in a shared one.
+find_library(CAIRN_QHULL_STATIC_LIBRARY qhullstatic_r DOC "The static, reentrant Qhull")
+if(CAIRN_QHULL_STATIC_LIBRARY AND CAIRN_STATIC_QHULL AND NOT BUILD_SHARED_LIBS)
+    set(CAIRN_QHULL_IS_STATIC ON)
+    set(CAIRN_QHULL_LIBRARY ${CAIRN_QHULL_STATIC_LIBRARY})
+else()
+    find_library(CAIRN_QHULL_SHARED_LIBRARY qhull_r REQUIRED DOC "The shared, reentrant Qhull")
+    set(CAIRN_QHULL_IS_STATIC OFF)
+    set(CAIRN_QHULL_LIBRARY ${CAIRN_QHULL_SHARED_LIBRARY})
+endif()
+mark_as_advanced(CAIRN_XXHASH_INCLUDE_DIR CAIRN_QHULL_INCLUDE_DIR CAIRN_QHULL_STATIC_LIBRARY CAIRN_QHULL_SHARED_LIBRARY)
