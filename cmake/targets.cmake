@@ -1,16 +1,18 @@
 # The flags that every Cairn target is built with. They are all private, so none reaches a user's code.
 
 # Results must have the same bits on every device: no multiply and add is fused unless the source says fma. g++ 12
-# fuses inside auto-vectorised code whatever -ffp-contract says, so that is off too. The first two flags undo what a
-# game may have set for its whole build.
-set(CAIRN_HOST_FLAGS
-    -fexceptions -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno -Wall -Wextra -Wshadow)
+# fuses inside auto-vectorised code whatever -ffp-contract says, so that is off too.
+# -fno-fast-math and -fexceptions undo what a game may have set for its whole build. nvcc must get them bare, as it gets
+# the game's, because it puts what -Xcompiler holds first.
+set(CAIRN_CODE_FLAGS -ffp-contract=off -fno-tree-vectorize -fno-fast-math -fno-math-errno -fexceptions)
+set(CAIRN_HOST_FLAGS -Wall -Wextra -Wshadow)
 set(CAIRN_CUDA_FLAGS -fmad=false --expt-relaxed-constexpr)
 if(CAIRN_WARNINGS_AS_ERRORS)
     list(APPEND CAIRN_HOST_FLAGS -Werror)
     list(APPEND CAIRN_CUDA_FLAGS -Werror=all-warnings)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CAIRN_PORTABLE)
+    set(CAIRN_NEEDS_AVX2 ON)
     set(CAIRN_VECTOR_FLAGS -mavx2 -mfma)
     # GCC for Windows aligns the stack to 16 bytes, but may store AVX registers there as if to 32 (its bug 54412).
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -22,6 +24,7 @@ endif()
 function(cairn_target target)
     list(JOIN CAIRN_HOST_FLAGS "," host_flags)
     target_compile_options(${target} PRIVATE
+        ${CAIRN_CODE_FLAGS}
         "$<$<COMPILE_LANGUAGE:CXX>:${CAIRN_HOST_FLAGS}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:${CAIRN_CUDA_FLAGS};-Xcompiler=${host_flags}>")
 endfunction()

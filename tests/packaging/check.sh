@@ -1,0 +1,165 @@
+#!/usr/bin/env bash
+# usage: tests/packaging/check.sh BUILD_DIR [CHECK...]
+#
+# Builds and runs consumer/ outside the checkout, against each kind of package. BUILD_DIR is a finished static build
+# with cairn::io. The checks are the functions named check_*, and all run by default.
+set -euo pipefail
+shopt -s inherit_errexit
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+build=$(realpath "${1:?usage: $0 BUILD_DIR [CHECK...]}")
+checks=("${@:2}")
+((${#checks[@]})) || checks=(install headers archive shared fetch clang mingw)
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work
+fi
+
+fail() {
+    echo "packaging: $*" >&2
+    exit 1
+}
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    "$@" >"$work/log" 2>&1 || fail "$* failed:"$'\n'"$(<"$work/log")"
+}
+
+# expect WHAT ACTUAL PATTERN
+expect() {
+    # shellcheck disable=SC2053
+    [[ $2 == $3 ]] || fail "$1: got \"$2\", not \"$3\""
+}
+
+# setting NAME: its value in BUILD_DIR.
+setting() {
+    sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
+
+# configure_game NAME OPTION...
+configure_game() {
+    cmake -S "$work/game" -B "$work/$1" "${@:2}"
+}
+
+# play NAME OPTION...: builds the consumer in a folder of that name, and runs its programs.
+play() {
+    local game=$work/$1 hash
+    quietly configure_game "$@"
+    quietly cmake --build "$game"
+    expect "the game's flags" "$(<"$game/flags.txt")" "-fno-exceptions;-fno-rtti;-ffast-math||-ffast-math"
+    expect "the chain" "$("$game/hanging_chain")" "*2.00 m down* 98.1 N"
+    [[ ! -e $game/count_bodies ]] || expect "the scene's bodies" "$("$game/count_bodies")" 1
+    hash=$("$game/pile")
+    expect "the pile's hash" "$hash" "${first_hash:=$hash}"
+}
+
+# play_package NAME PREFIX OPTION...: the same for an installed Cairn, which must stand alone.
+play_package() {
+    ! grep -rE '[";:]/[a-z]+/' "$2" --include='cairn*-targets*.cmake' || fail "the package holds an absolute path"
+    play "$1" -DCMAKE_PREFIX_PATH="$2" "${@:3}"
+    ! grep -E '^(CMAKE_CUDA|CUDA|CAIRN_QHULL)' "$work/$1/CMakeCache.txt" || fail "the package looked for CUDA or Qhull"
+}
+
+# install_moved BUILD PREFIX: installs elsewhere first, since a package may be moved.
+install_moved() {
+    quietly cmake --install "$1" --prefix "$work/staged"
+    rm -rf "$2"
+    mv "$work/staged" "$2"
+}
+
+# Commits the working tree, so that changes not yet committed are tested too.
+make_repository() {
+    [[ ! -d $work/cairn.git ]] || return 0
+    local git=(git -C "$root" --git-dir="$work/cairn.git" --work-tree=. -c user.name=test -c user.email=test@localhost)
+    quietly git init --bare --initial-branch=main "$work/cairn.git"
+    quietly "${git[@]}" add --all
+    quietly "${git[@]}" commit --no-gpg-sign --no-verify --message=Test
+}
+
+check_install() {
+    install_moved "$build" "$work/static prefix"
+    play_package install "$work/static prefix" -DNEEDED=io
+    ! ldd "$work/install/pile" | grep -E 'cairn|cuda|qhull' || fail "a static program needs a shared library"
+
+    rm "$work/static prefix"/lib*/cmake/cairn/cairn-io-*
+    expect "a missing component" "$(configure_game install 2>&1)" '*no component "io"*'
+    quietly configure_game install -DNEEDED=
+}
+
+check_headers() {
+    local compiler header
+    install_moved "$build" "$work/headers"
+    for compiler in g++ clang++; do
+        for header in "$work"/headers/include/cairn/*.hpp; do
+            quietly "$compiler" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror \
+                -fsyntax-only -I "$work/headers/include" -include "$header" -x c++ /dev/null
+        done
+    done
+}
+
+check_archive() {
+    quietly cpack --config "$build/CPackConfig.cmake" -B "$work/cpack"
+    mkdir "$work/unpacked"
+    tar -xf "$work"/cpack/cairn-*.tar.gz -C "$work/unpacked"
+    play_package archive "$work"/unpacked/cairn-* -DNEEDED=io
+}
+
+# With the flags of BUILD_DIR, ccache has every object.
+check_shared() {
+    local name options=()
+    for name in CAIRN_{CUDA,PORTABLE,WARNINGS_AS_ERRORS} CMAKE_{BUILD_TYPE,CUDA_ARCHITECTURES} \
+        CMAKE_{CXX,CUDA}_{COMPILER,FLAGS,FLAGS_RELEASE}; do
+        [[ ! $(setting "$name") ]] || options+=("-D$name=$(setting "$name")")
+    done
+    quietly cmake -S "$root" -B "$work/shared-cairn" "${options[@]}" \
+        -DBUILD_SHARED_LIBS=ON -DCAIRN_BUILD_IO=ON -DCAIRN_BUILD_TOOLS=OFF -DCAIRN_BUILD_TESTS=OFF
+    quietly cmake --build "$work/shared-cairn"
+    install_moved "$work/shared-cairn" "$work/shared-prefix"
+    rm -r "$work/shared-cairn"
+    play_package shared "$work/shared-prefix" -DNEEDED=io
+    expect "the program's libraries" "$(ldd "$work/shared/pile")" "*shared-prefix/*/libcairn_solver.so*"
+}
+
+# Static, and with CUDA if BUILD_DIR has it. Unoptimised host code and no machine code for the GPU make it quick.
+check_fetch() {
+    local options=(-DCAIRN_CUDA=OFF) nvcc
+    nvcc=$(setting CMAKE_CUDA_COMPILER)
+    [[ ! -x $nvcc ]] || options=(-DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_ARCHITECTURES=75-virtual)
+    make_repository
+    play fetch -DGIT_URL="file://$work/cairn.git" "${options[@]}"
+    quietly cmake --install "$work/fetch" --prefix "$work/fetch-prefix"
+    [[ ! -e $work/fetch-prefix ]] || fail "Cairn added itself to the game's install"
+}
+
+# Shared, and optimised, since that is when a compiler would change the bits.
+check_clang() {
+    make_repository
+    play clang -DGIT_URL="file://$work/cairn.git" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-O2 \
+        -DBUILD_SHARED_LIBS=ON -DCAIRN_CUDA=OFF -DCAIRN_WARNINGS_AS_ERRORS=ON
+}
+
+# Debian has no Qhull for Windows. The static libraries need only its headers, and the solver's program needs nothing.
+check_mingw() {
+    local headers=$work/mingw-headers
+    mkdir "$headers"
+    cp -r "$(setting CAIRN_QHULL_INCLUDE_DIR)/libqhull_r" "$(setting CAIRN_XXHASH_INCLUDE_DIR)/xxhash.h" "$headers"
+    quietly cmake -S "$root" -B "$work/mingw-cairn" --toolchain "$root/cmake/mingw.cmake" -DCMAKE_BUILD_TYPE=None \
+        -DCAIRN_WARNINGS_AS_ERRORS=ON -DCAIRN_BUILD_TOOLS=OFF -DCAIRN_BUILD_TESTS=OFF \
+        -DCAIRN_{QHULL,XXHASH}_INCLUDE_DIR="$headers" -DCAIRN_QHULL_SHARED_LIBRARY=qhull_r
+    quietly cmake --build "$work/mingw-cairn"
+    install_moved "$work/mingw-cairn" "$work/mingw-prefix"
+    quietly configure_game mingw --toolchain "$root/cmake/mingw.cmake" -DCMAKE_FIND_ROOT_PATH="$work/mingw-prefix" \
+        -DCAIRN_QHULL_SHARED_LIBRARY=qhull_r
+    quietly cmake --build "$work/mingw" --target hanging_chain
+}
+
+cp -r "$root/tests/packaging/consumer" "$work/game"
+cp "$root/demos/examples/hanging_chain.cpp" "$work/game"
+for check in "${checks[@]}"; do
+    started=$SECONDS
+    "check_$check"
+    echo "packaging: $check passed in $((SECONDS - started)) s"
+done
