@@ -1,10 +1,23 @@
 target_sources(cairn PRIVATE
-    broad_phase/mesh_tree.cpp
-    joints/joint_def.cpp
-    world/body_def.cpp
+    api/bodies.cpp
+    api/body_def.cpp
+    api/body_motion.cpp
+    api/body_reads.cpp
+    api/events.cpp
+    api/joint_def.cpp
+    api/joints.cpp
+    api/queries.cpp
+    api/shapes.cpp
+    api/snapshot_format.cpp
+    api/snapshots.cpp
+    api/world.cpp
+    broad_phase/part_tree.cpp
+    queries/host_queries.cpp
+    world/shape_store.cpp
     world/simulation.cpp
-    world/storage.cpp
-    world/world.cpp)
+    world/stepper.cpp
+    world/storage.cpp)
+set_source_files_properties(queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 cairn_kernel_sources(cairn
     narrow_phase/narrow_phase.cpp
     dynamics/solve.cpp
@@ -15,4 +28,7 @@ cairn_kernel_sources(cairn
     dynamics/deflected.cpp
     broad_phase/broad_phase.cpp
     islands/islands.cpp
+    queries/device_queries.cpp
+    reports/readings.cpp
+    reports/touches.cpp
     world/edits.cpp)

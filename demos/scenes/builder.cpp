@@ -49,7 +49,11 @@ std::size_t add_static_body(Scene& scene, std::size_t shape, const Vec3& positio
 }
 
 void add_joint(Scene& scene, std::size_t body_a, std::size_t body_b, JointDef def) {
-    std::visit([](auto& joint) { joint.anchor = rounded(joint.anchor); }, def);
+    std::visit(
+        [](auto& joint) {
+            if constexpr (requires { joint.anchor; }) joint.anchor = rounded(joint.anchor);
+        },
+        def);
     scene.joints.push_back({body_a, body_b, def});
 }
 

@@ -31,6 +31,10 @@ struct Bounds {
     }
     [[nodiscard]] CAIRN_KERNEL bool holds(const Bounds& b) const { return within(low, b.low) & within(b.high, high); }
 
+    [[nodiscard]] CAIRN_KERNEL Bounds clipped_to(const Bounds& b) const {
+        return {pack(greater_each(low.xyz(), b.low.xyz()), low.w), pack(lesser_each(high.xyz(), b.high.xyz()), high.w)};
+    }
+
     CAIRN_KERNEL void include(const Bounds& b) {
         low = pack(lesser_each(low.xyz(), b.low.xyz()), lesser(low.w, b.low.w));
         high = pack(greater_each(high.xyz(), b.high.xyz()), greater(high.w, b.high.w));

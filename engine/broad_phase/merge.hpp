@@ -28,7 +28,7 @@ struct MergePairs {
             phase.found[phase.found_before[key.a] + view.pairs.manifold[i]] = key;
         });
         team.for_each(greater(greater(old_count, found), bodies + 1), [&](int i) {
-            if (i < old_count && is_kept(view.old_pairs.keys[i])) place(view.old_pairs.keys[i], i, true);
+            if (i < old_count) pass_on(i);
             if (i < found) place_found(phase.found[i]);
             if (i <= bodies) view.pairs.first_of[i] = phase.kept_before[first_old(i)] + phase.found_before[i];
             if (i == 0) view.counts->lists.pairs = kept + found;
@@ -44,14 +44,24 @@ private:
         return view.old_pairs.first_of[lesser(body, view.old_counts->bodies)];
     }
 
+    [[nodiscard]] CAIRN_KERNEL bool is_replaced(const PairKey& key) const {
+        return view.bodies.is(key.a, kReplaced) || view.bodies.is(key.b, kReplaced);
+    }
+
+    CAIRN_KERNEL void pass_on(int old) const {
+        const PairKey key = view.old_pairs.keys[old];
+        if (is_kept(key)) return place(key, old, true);
+        if (!is_replaced(key) || view.old_pairs.manifold[old] == kNoManifold) return;
+        if (view.old_manifolds.header[view.old_pairs.manifold[old]].tag.rule == ColourRule::None) return;
+        // What leant on a body that has been taken away must not sleep on.
+        atomic_store(view.bodies.rest[key.a].still_time, 0.0F);
+        atomic_store(view.bodies.rest[key.b].still_time, 0.0F);
+    }
+
     CAIRN_KERNEL void place_found(const PairKey& key) const {
         const int end = first_old(key.a + 1);
-        int low = first_old(key.a);
-        for (int high = end; low < high;) {
-            const int middle = low + (high - low) / 2;
-            view.old_pairs.keys[middle].precedes(key) ? low = middle + 1 : high = middle;
-        }
-        place(key, low, low < end && !key.precedes(view.old_pairs.keys[low]));
+        const int old = view.old_pairs.place_of(key, {first_old(key.a), end});
+        place(key, old, old < end && !key.precedes(view.old_pairs.keys[old]) && !is_replaced(key));
     }
 
     // `old` is where the key is in the last step's list, or where it would have been.

@@ -8,10 +8,10 @@
 
 namespace cairn {
 
-/// Two parts whose boxes overlap. Body a is dynamic. If both are, it is the smaller.
+/// Two parts whose boxes overlap. Body a is dynamic or a sensor. If both are, it is the smaller.
 struct alignas(16) PairKey {
     int a, b;
-    int child_a, child_b;  // which triangle of a mesh; otherwise 0
+    int child_a, child_b;  // which triangle of a mesh or child of a compound; otherwise 0
 
     /// For keys with the same a.
     [[nodiscard]] CAIRN_KERNEL bool precedes(const PairKey& other) const {
@@ -29,9 +29,18 @@ struct Pairs {
     Vector3<Real>* axis;  // the last normal found, along b's axes; at first zero
     int* manifold;
     int* first_of;  // for each body, where the pairs that have it as a begin
+
+    /// Where a key is in a run of pairs that have its a, or where it would be.
+    [[nodiscard]] CAIRN_KERNEL int place_of(const PairKey& key, Range run) const {
+        while (run.begin < run.end) {
+            const int middle = run.begin + (run.end - run.begin) / 2;
+            keys[middle].precedes(key) ? run.begin = middle + 1 : run.end = middle;
+        }
+        return run.begin;
+    }
 };
 
-/// Bodies are in one of two trees. Only dynamic ones search.
+/// Bodies are in one of two trees. Only those of the dynamic tree search, and it has the sensors too.
 enum TreeKind { kDynamicTree, kFixedTree, kTreeKinds };
 
 struct BodyTree {
@@ -49,7 +58,6 @@ struct TreeSurvey {
 
 struct BroadPhase {
     std::array<BodyTree, kTreeKinds> trees;
-    Bounds* mesh_nodes;
     // For each body.
     SortSpace<Bits64> sort_space;
     int* searchers;

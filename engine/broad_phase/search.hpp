@@ -1,6 +1,6 @@
 #pragma once
 
-#include "broad_phase/mesh_search.hpp"
+#include "broad_phase/part_search.hpp"
 
 namespace cairn {
 
@@ -14,6 +14,7 @@ struct SearchTrees {
         const int body = view.broad_phase.searchers[searcher];
         const bool moved = view.bodies.is(body, kBoxMoved);
         const Bounds box = view.bodies.box_now(body);
+        const int parts = shape_of(body).parts;
         Finds finds;
         for (int kind = moved ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
             const BodyTree& tree = view.broad_phase.trees[kind];
@@ -21,9 +22,9 @@ struct SearchTrees {
                 const int other = tree.bodies[leaf];
                 const bool other_moved = view.bodies.is(other, kBoxMoved);
                 if (kind == kDynamicTree ? other_moved && other <= body : !moved && !other_moved) return;
-                if (view.setting->joints > 0 && view.joints.joined.holds(body, other)) return;
-                if (kind == kFixedTree && shape_of(other).triangles > 0) return search_mesh(body, box, other, finds);
-                add(body, {other, 0}, finds);
+                if (!view.may_pair(body, other)) return;
+                if (parts > 0 || shape_of(other).parts > 0) return search_parts(body, box, other, finds);
+                add(body, {other, 0, 0}, finds);
             });
         }
         hand_in(body, finds);
@@ -31,7 +32,7 @@ struct SearchTrees {
 
 private:
     struct Find {
-        int body, child;
+        int body, child, own_child;
     };
 
     // Finds are handed in together, since every searcher takes its places from one counter.
@@ -56,18 +57,23 @@ private:
         for (int k = 0; k < finds.count && first >= 0 && first + k < view.room.pairs; ++k) {
             const Find find = finds.items[k];
             const Real other_radius = shape_of(find.body).collider.outer_radius;
-            const bool other_first = view.bodies.placement[find.body].is_dynamic() &&
+            const bool other_first = view.bodies.placement[find.body].searches() &&
                                      (other_radius < radius || (other_radius == radius && find.body < body));
-            const PairKey key =
-                other_first ? PairKey{find.body, body, find.child, 0} : PairKey{body, find.body, 0, find.child};
+            const PairKey key = other_first ? PairKey{find.body, body, find.child, find.own_child}
+                                            : PairKey{body, find.body, find.own_child, find.child};
             view.pairs.keys[first + k] = key;
             view.pairs.manifold[first + k] = atomic_add(view.broad_phase.found_before[key.a], 1);
         }
         finds.count = 0;
     }
 
-    CAIRN_OUTLINED void search_mesh(int body, const Bounds& box, int mesh, Finds& finds) const {
-        for_each_triangle(view, mesh, box, [&](int triangle) { add(body, {mesh, triangle}, finds); });
+    CAIRN_OUTLINED void search_parts(int body, const Bounds& box, int other, Finds& finds) const {
+        const bool whole = shape_of(body).parts == 0;
+        for_each_part(view, body, view.bodies.box_now(other).clipped_to(box), [&](int own) {
+            for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
+                add(body, {other, child, own}, finds);
+            });
+        });
     }
 };
 

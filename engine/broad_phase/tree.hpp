@@ -96,6 +96,43 @@ public:
         }
     }
 
+    /// Calls visit(leaf) for each leaf whose distance_to(box) is within limit(), which may fall as it goes. The nearer
+    /// of a node's children come first.
+    template <class DistanceTo, class Limit, class Visit>
+    CAIRN_KERNEL void for_each_nearest(const DistanceTo& distance_to, const Limit& limit, const Visit& visit) const {
+        if (leaves_ == 0) return;
+        Bits64 stack = 0;
+        int family = 0;
+        for (unsigned pending = (1U << kBranches) - 1;;) {
+            int nearest = -1;
+            const float furthest = limit() * (1 + 8 * kEpsilon<float>);
+            float least = kInfinity<float>;
+            CAIRN_UNROLL
+            for (int k = 0; k < kBranches; ++k) {
+                if ((pending >> k & 1) == 0) continue;
+                const float distance = distance_to(Bounds(nodes_[family + k]));
+                if (!(distance <= furthest)) pending ^= 1U << k;
+                if (distance <= furthest && distance < least) nearest = k;
+                least = lesser(least, distance);
+            }
+            if (nearest >= 0) {
+                pending ^= 1U << nearest;
+                if (family < first_leaf_) {
+                    stack = stack << kBranches | pending;
+                    family = first_child(family + nearest);
+                    pending = (1U << kBranches) - 1;
+                    continue;
+                }
+                visit(family - first_leaf_ + nearest);
+            }
+            for (; pending == 0; stack >>= kBranches) {
+                if (stack == 0) return;
+                family = parent(family) / kBranches * kBranches;
+                pending = stack % (1U << kBranches);
+            }
+        }
+    }
+
 private:
     CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
     CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }

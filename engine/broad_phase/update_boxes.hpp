@@ -14,8 +14,11 @@ struct UpdateBoxes {
         view.broad_phase.found_before[body] = 0;
         const Placement<Real> place = bodies.placement[body];
         const Bounds box = bodies.box[body];
-        if (!box.is_empty() && is_still(body, place)) {
-            bodies.activity[body] = kStill;
+        bodies.gravity[body] = gravity_on(body, place);
+        if (place.motion == Motion::Kinematic && view.uses(kLoads)) follow_errand(body);
+        if (place.role == Role::Absent || (!box.is_empty() && is_still(body, place))) {
+            bodies.activity[body] = place.role == Role::Absent ? kStill | kBoxMoved | kReplaced : kStill;
+            if (place.role == Role::Absent) bodies.new_box[body] = Bounds::empty();
             bodies.sweep[body] = {};
             return;
         }
@@ -25,7 +28,7 @@ struct UpdateBoxes {
         bodies.sweep[body] = pack(velocity.linear, spin_speed);
 
         const Real dt = view.time_step();
-        const Real margin = greater(shape.margin() / 2, place.is_dynamic() ? view.fall_in_step(body) : Real(0));
+        const Real margin = greater(shape.margin() / 2, view.fall_in_step(body));
         const Vector3<Real> half = half_extents(shape.collider, place.rotation, spin_speed * dt) + splat(margin);
         const auto swept = [&](Real steps, Real padding) {
             const Vector3<Real> midway = velocity.linear * (steps * dt / 2);
@@ -35,17 +38,33 @@ struct UpdateBoxes {
         const Real padding = place.motion == Motion::Static ? 0 : Real(kPaddingPerRadius) * shape.collider.outer_radius;
         const Bounds padded = swept(Real(1 + kPaddingSteps), padding);
         const bool too_large = dot(box.size(), splat(1.0F)) > dot(padded.size(), splat(kMostExcess));
-        // A mesh's pairs are with its triangles, which can move inside a box that does not.
-        const bool mesh_moves = shape.collider.kind == ShapeKind::Mesh && has_velocity(body);
-        const bool moved = !box.holds(swept(1, 0)) || too_large || mesh_moves;
-        bodies.activity[body] = moved ? kBoxMoved : 0;
+        // Triangles and children have pairs of their own, and can move inside a box that does not.
+        const bool parts_move = shape.parts > 0 && (place.is_dynamic() || has_velocity(body));
+        const bool moved = !box.holds(swept(1, 0)) || too_large || parts_move;
+        bodies.activity[body] = (moved ? kBoxMoved : 0) | (box.is_empty() ? kReplaced : 0);
         if (!moved) return;
         bodies.new_box[body] = padded;
-        accumulate(view.counts->trees[place.is_dynamic() ? kDynamicTree : kFixedTree].moved, 1);
+        accumulate(view.counts->trees[place.searches() ? kDynamicTree : kFixedTree].moved, 1);
     }
 
 private:
     static constexpr float kMostExcess = 1.12F;
+
+    [[nodiscard]] CAIRN_KERNEL Vector4<Real> gravity_on(int body, const Placement<Real>& place) const {
+        if (!place.is_dynamic()) return {};
+        const Vector4<Real> gravity = view.gravity[view.bodies.identity[body].world];
+        const Real scale = view.bodies.traits[body].gravity_scale;
+        const unsigned locks = view.uses(kLockedTravel) ? view.bodies.locked_travel[body] : 0;
+        const Vector3<Real> pull = without_axes(gravity.xyz() * scale, locks);
+        return pack(pull, locks == 0 ? gravity.w * abs(scale) : length(pull));
+    }
+
+    CAIRN_KERNEL void follow_errand(int body) const {
+        const PackedTwist<Real> way = view.bodies.load[body];
+        if (way.linear.w == Real(kPlainLoad)) return;
+        const Real rate = way.linear.w == Real(kOnErrand) ? 1 / view.time_step() : Real(0);
+        view.bodies.velocity[body] = {pack(way.linear.xyz() * rate), pack(way.angular.xyz() * rate)};
+    }
 
     [[nodiscard]] CAIRN_KERNEL bool has_velocity(int body) const {
         const Twist<Real> velocity = unpack(view.bodies.velocity[body]);
@@ -53,7 +72,7 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL bool is_still(int body, const Placement<Real>& place) const {
-        if (place.is_dynamic()) return view.bodies.rest[body].asleep != 0;
+        if (place.is_dynamic()) return view.bodies.rest[body].sleep == kAsleep;
         return !has_velocity(body) && length_squared(view.bodies.surface_velocity[body].xyz()) == 0;
     }
 
@@ -61,15 +80,6 @@ private:
     CAIRN_KERNEL static Real surface_advance(const Collider<Real>& collider, Vector3<Real> local_spin) {
         if (collider.kind == ShapeKind::Capsule || collider.kind == ShapeKind::Cylinder) local_spin.y = 0;
         return length(local_spin) * collider.spin_radius;
-    }
-
-    CAIRN_KERNEL static Vector3<Real> half_extents(const Collider<Real>& collider, const Quaternion<Real>& rotation,
-                                                   Real spin_reach) {
-        const Matrix3<Real> axes = to_matrix(rotation);
-        const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
-        const Matrix3<Real> spread{abs_each(axes.x), abs_each(axes.y), abs_each(axes.z)};
-        const Vector3<Real> half = spread * (collider.half_extents - splat(rounding)) + splat(rounding + spin_reach);
-        return lesser_each(half, splat(collider.outer_radius));
     }
 };
 

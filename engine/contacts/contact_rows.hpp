@@ -5,12 +5,12 @@
 #pragma once
 
 #include "contacts/contact.hpp"
+#include "contacts/placed_manifold.hpp"
 #include "dynamics/substep.hpp"
 #include "islands/substep_choice.hpp"
 #include "lcp/adcfm_b.hpp"
 #include "lcp/inv_mjt.hpp"
 #include "lcp/strided_reduction.hpp"
-#include "narrow_phase/moving_pair.hpp"
 
 namespace cairn {
 
@@ -25,13 +25,13 @@ public:
           pair_{view, view.pairs.keys[view.manifolds.header[manifold_].pair]},
           substep_(substep),
           whiten_(view.bodies.mass(pair_.key.a), view.bodies.mass(pair_.key.b)),
-          scale_{view.problem.mobility_of(block_), 1} {
+          scale_{view.problem.mobility_of(block_), 1},
+          placed_(pair_, manifold_) {
         if (block_.b == kFixed) fixed_velocity_ = unpack(view.bodies.velocity[pair_.key.b]);
     }
 
     CAIRN_KERNEL void operator()() {
         const ContactForces<Real> forces = view_.manifolds.forces[manifold_];
-        place_points();
         add_normals(forces);
         add_friction(forces);
         view_.problem.mobility[index_] = scale_.mobility;
@@ -39,26 +39,8 @@ public:
     }
 
 private:
-    // Points are fixed to body a and the normal to b, so a kept manifold follows what little they have moved.
-    CAIRN_KERNEL void place_points() {
-        const ManifoldPoints<Real> made = view_.manifolds.points[manifold_];
-        const Vector3<Real> axis = view_.pairs.axis[view_.manifolds.header[manifold_].pair];
-        const typename MovingPair<Real>::Moment now = pair_.at(made.lead);
-        const Quaternion<Real> turn = now.a_in_b.rotation * inverse(made.rotation);
-        lead_ = made.lead;
-        normal_ = rotate(now.rotation_b, axis);
-        offset_ = add_scaled(pair_.offset, pair_.velocity, lead_);
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxPoints; ++k) {
-            if (k >= block_.leading) continue;
-            const Vector3<Real> point = rotate(turn, made.points[k].xyz());
-            const Vector3<Real> shift = (now.a_in_b.position - made.position) + (point - made.points[k].xyz());
-            points_[k] = pack(rotate(now.rotation_b, point), made.points[k].w + dot(axis, shift));
-        }
-    }
-
     [[nodiscard]] CAIRN_KERNEL Row<Real> push_row(const Vector3<Real>& direction, const Vector3<Real>& arm) const {
-        return with_jacobian({direction, cross(arm, direction)}, {-direction, cross(direction, arm + offset_)});
+        return with_jacobian({direction, cross(arm, direction)}, {-direction, cross(direction, arm + placed_.offset)});
     }
 
     [[nodiscard]] CAIRN_KERNEL Row<Real> turn_row(const Vector3<Real>& axis) const {
@@ -80,13 +62,13 @@ private:
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.leading) continue;
-            Row<Real> row = push_row(normal_, points_[k].xyz());
-            row.gap = points_[k].w;
-            if (lead_ > 0) {
+            Row<Real> row = push_row(placed_.normal, placed_.points[k].xyz());
+            row.gap = placed_.points[k].w;
+            if (placed_.lead > 0) {
                 // The gap is taken back to the start of the step, along the row.
                 const Real speed =
                     row.speed(unpack(view_.bodies.velocity[pair_.key.a]), unpack(view_.bodies.velocity[pair_.key.b]));
-                row.gap = fma(greater(-speed, Real(0)), lead_, row.gap);
+                row.gap = fma(greater(-speed, Real(0)), placed_.lead, row.gap);
             }
             row.lambda = forces.normal[k] * substep_.h;
             whiten_(row);
@@ -98,11 +80,11 @@ private:
     // The middle of the points, and in w their mean distance from it. A point counts for less the further it is
     // from touching.
     [[nodiscard]] CAIRN_KERNEL Vector4<Real> friction_patch() const {
-        if (block_.leading == 1) return pack(points_[0].xyz());
-        Real least_gap = points_[0].w;
+        if (block_.leading == 1) return pack(placed_.points[0].xyz());
+        Real least_gap = placed_.points[0].w;
         CAIRN_UNROLL
         for (int k = 1; k < kMaxPoints; ++k)
-            least_gap = k < block_.leading ? lesser(least_gap, points_[k].w) : least_gap;
+            least_gap = k < block_.leading ? lesser(least_gap, placed_.points[k].w) : least_gap;
         const Real fade = 1 / (2 * pair_.slop());
         const Real touching = greater(least_gap, Real(0));
         std::array<Real, kMaxPoints> weights{};
@@ -110,14 +92,15 @@ private:
         Real total = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
-            if (k < block_.leading) weights[k] = clamp(fma(touching - points_[k].w, fade, Real(1)), Real(0), Real(1));
-            middle = add_scaled(middle, points_[k].xyz(), weights[k]);
+            if (k < block_.leading)
+                weights[k] = clamp(fma(touching - placed_.points[k].w, fade, Real(1)), Real(0), Real(1));
+            middle = add_scaled(middle, placed_.points[k].xyz(), weights[k]);
             total += weights[k];
         }
         middle = middle * (1 / total);
         Real spread = 0;
         CAIRN_UNROLL
-        for (int k = 0; k < kMaxPoints; ++k) spread = fma(weights[k], length(points_[k].xyz() - middle), spread);
+        for (int k = 0; k < kMaxPoints; ++k) spread = fma(weights[k], length(placed_.points[k].xyz() - middle), spread);
         return pack(middle, spread / total);
     }
 
@@ -137,15 +120,16 @@ private:
         if (block_.leading < 3) return {};
         const Vector3<Real> of_a = view_.bodies.velocity[pair_.key.a].angular.xyz();
         const Vector3<Real> of_b = view_.bodies.velocity[pair_.key.b].angular.xyz();
-        const Vector3<Real> shared = of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + kTiny<Real>), Real(0), Real(1));
-        return cross(shared, cross(shared, offset_)) * (view_.time_step() / 2);
+        const Vector3<Real> shared =
+            of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + kTiny<Real>), Real(0), Real(1));
+        return cross(shared, cross(shared, placed_.offset)) * (view_.time_step() / 2);
     }
 
     CAIRN_KERNEL void add_friction(const ContactForces<Real>& forces) {
         const PairMaterial<Real> material(pair_.shape_a(), pair_.shape_b());
         const Vector4<Real> patch = friction_patch();
-        const Vector3<Real> u = perpendicular(normal_);
-        const Vector3<Real> v = cross(normal_, u);
+        const Vector3<Real> u = perpendicular(placed_.normal);
+        const Vector3<Real> v = cross(placed_.normal, u);
         const Vector3<Real> belt = rotate(pair_.b.rotation, view_.bodies.surface_velocity[pair_.key.b].xyz()) -
                                    rotate(pair_.a.rotation, view_.bodies.surface_velocity[pair_.key.a].xyz()) +
                                    bend_of_path();
@@ -157,7 +141,7 @@ private:
         add_disc(block_.leading, sliding(u), sliding(v), dot(forces.sliding.xyz(), u), dot(forces.sliding.xyz(), v));
         if (block_.rows == block_.leading + 2) return;
 
-        Row<Real> twist = turn_row(normal_ * greater(material.friction * patch.w, material.rolling_resistance));
+        Row<Real> twist = turn_row(placed_.normal * greater(material.friction * patch.w, material.rolling_resistance));
         twist.lambda = forces.sliding.w * substep_.h;
         whiten_(twist);
         scale_(twist, 0, 0);
@@ -176,12 +160,9 @@ private:
     Substep<Real> substep_;
     ComputeInvMJT<Real> whiten_;
     ComputeAdcfmB<Real> scale_;
+    PlacedManifold<Real> placed_;
     Twist<Real> fixed_velocity_{};
     BlockImpulse<Real> impulse_;
-
-    Real lead_ = 0;
-    Vector3<Real> normal_{}, offset_{};               // at the time `lead_`; the offset is from b's centre to a's
-    std::array<Vector4<Real>, kMaxPoints> points_{};  // from a's centre; w is the gap
 };
 
 /// Keeps a solved block's forces, load and colour for the next step.

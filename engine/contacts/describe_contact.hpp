@@ -17,13 +17,17 @@ struct DescribeContact {
         ManifoldHeader& header = view.manifolds.header[manifold];
         const PairKey key = view.pairs.keys[header.pair];
         const Placement<Real>& b = view.bodies.placement[key.b];
-        if (header.count == 0 || (!b.is_dynamic() && Seams<Real>{view}.is_at_seam(manifold, key))) {
+        const Placement<Real>& a = view.bodies.placement[key.a];
+        if (header.count == 0 || a.role == Role::Sensor || b.role == Role::Sensor ||
+            (!b.is_dynamic() && Seams<Real>{view}.is_at_seam(manifold, key))) {
             graph.constraints[constraint] = {};
             header.tag = {};
+            header.touch = Touch::None;
             if (header.count > 0) view.manifolds.forces[manifold] = {};
             return;
         }
-        const PairMaterial<Real> material(view.shapes[view.bodies.placement[key.a].shape], view.shapes[b.shape]);
+        const Piece<Real> piece_b = view.shapes.piece(b.shape, key.child_b);
+        const PairMaterial<Real> material(*view.shapes.piece(a.shape, key.child_a).shape, *piece_b.shape);
         const auto points = unsigned(header.count);
         const Constraint c{key.a,
                            b.is_dynamic() ? key.b : kFixed,
@@ -35,7 +39,9 @@ struct DescribeContact {
         graph.constraints[constraint] = c;
         graph.tags[constraint] = header.tag;
         const bool is_new = header.tag.rule == ColourRule::None;
-        const Load load = is_new ? expected_load(c, rotate(b.rotation, view.pairs.axis[header.pair])) : header.load;
+        const Load load = is_new
+                              ? expected_load(c, rotate(piece_b.on(b.rotation).rotation, view.pairs.axis[header.pair]))
+                              : header.load;
         const bool wakes = !b.is_dynamic() && !view.bodies.is(key.b, kStill);
         view.islands.links[constraint] = {load, is_new ? load.strain : 0, stir(c, key), wakes};
         accumulate(view.counts->contacts, 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "contacts/contact.hpp"
+#include "contacts/contact_history.hpp"
 #include "dynamics/substep.hpp"
 #include "narrow_phase/moving_pair.hpp"
 
@@ -20,22 +21,13 @@ CAIRN_KERNEL bool aim_bounce(const StepView<Real>& view, int index, Substep<Real
     const Real restitution = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution;
     if (restitution == 0) return false;
 
-    const auto first_velocity = [&](int body) {
-        return body == kFixed ? Twist<Real>{} : view.bodies.mass(body).whiten(unpack(view.bodies.velocity[body]));
-    };
-    const Twist<Real> first_a = first_velocity(block.a);
-    const Twist<Real> first_b = first_velocity(block.b);
-    const Twist<Real> travel_a = unpack(problem.bodies.travel[block.a]);
-    const Twist<Real> travel_b = unpack(gather(problem.bodies.travel, block.b));
+    const ContactHistory<Real> history(view, block);
     const Real dt = view.time_step();
     bool any = false;
     for (int k = 0; k < block.leading; ++k) {
         Row<Real> row = problem.rows.load(block.row(k));
-        const Real target = row.rhs / row.ad;
-        const Real closed = fma(target, dt, -row.speed(travel_a, travel_b));
-        const Real last_gap = row.gap / row.ad - closed;
-        const Real fall = block.b == kFixed ? -dot(view.gravity_on(block.a).xyz(), row.a.linear) : Real(0);
-        const Real approach = fma(fall, substep.h / 2, target - row.speed(first_a, first_b));
+        const auto [first_speed, closed, last_gap, fall] = history.of(row);
+        const Real approach = fma(fall, substep.h / 2, first_speed);
         const Real speed = sqrt(greater(fma(2 * fall, closed, square(approach)), Real(0)));
         const Real least = fma(Real(kLeastBounceSteps) * dt, abs(fall), Real(kSleepSpeed));
         if (last_gap > pair.slop() / 4 || approach <= 0 || speed < least) continue;

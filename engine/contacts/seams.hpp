@@ -5,8 +5,9 @@
 
 namespace cairn {
 
-/// A floor made of separate fixed bodies has edges at its seams, on which a sliding body would trip. A contact is at a
-/// seam if the body already touches a face of another, and the edge lies in that face's plane with nothing above it.
+/// A floor made of separate fixed bodies, or of a compound's children, has edges at its seams, on which a sliding body
+/// would trip. A contact is at a seam if the body already touches a face of another, and the edge lies in that face's
+/// plane with nothing above it.
 template <class Real>
 struct Seams {
     const StepView<Real>& view;
@@ -16,9 +17,10 @@ struct Seams {
         for (int i = view.pairs.first_of[key.a]; i < view.pairs.first_of[key.a + 1]; ++i) {
             const int other = view.pairs.manifold[i];
             if (other == kNoManifold || other == manifold || !view.manifolds.header[other].on_face_of_b) continue;
-            const int floor = view.pairs.keys[i].b;
-            if (floor != key.b && !view.bodies.placement[floor].is_dynamic() && lies_in_face(manifold, other))
-                return true;
+            const Placement<Real>& floor = view.bodies.placement[view.pairs.keys[i].b];
+            const bool own_mesh =
+                view.pairs.keys[i].b == key.b && view.shapes[floor.shape].collider.kind == ShapeKind::Mesh;
+            if (!own_mesh && !floor.searches() && lies_in_face(manifold, other)) return true;
         }
         return false;
     }
@@ -26,16 +28,17 @@ struct Seams {
 private:
     static constexpr Real kSameNormal = 1 - Real(1e-6);
 
-    // A manifold in the world's axes, measured from its body b's centre.
+    // A manifold in the world's axes, measured from its part b's centre.
     struct Contact {
         MovingPair<Real> pair;
         const ManifoldPoints<Real>& made;
         int count;
         Vector3<Real> axis;
+        Transform<Real> b = pair.piece_b.on(pair.b.rotation);
 
-        [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(pair.b.rotation, axis); }
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(b.rotation, axis); }
         [[nodiscard]] CAIRN_KERNEL Vector3<Real> point_on_b(int k) const {
-            return rotate(pair.b.rotation, add_scaled(made.position + made.points[k].xyz(), axis, -made.points[k].w));
+            return rotate(b.rotation, add_scaled(made.position + made.points[k].xyz(), axis, -made.points[k].w));
         }
     };
 
@@ -56,9 +59,11 @@ private:
         Real sunk = 0;
         for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].w);
         const Real slop = edge.pair.slop();
-        const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) + face.point_on_b(0));
-        const Vector3<Real> local_up = unrotate(edge.pair.b.rotation, up);
-        if (dot(local_up, support_point(view.colliders, edge.pair.part_b(), local_up)) > level + slop) return false;
+        const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) +
+                                       (face.b.position - edge.b.position) + face.point_on_b(0));
+        const Vector3<Real> local_up = unrotate(edge.b.rotation, up);
+        if (dot(local_up, support_point(view.shapes.colliders, edge.pair.part_b(), local_up)) > level + slop)
+            return false;
         for (int k = 0; k < edge.count; ++k) {
             if (dot(up, edge.point_on_b(k)) < level - sunk - slop) return false;
         }

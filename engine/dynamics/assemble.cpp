@@ -1,6 +1,6 @@
 #include "compute/launch.hpp"
 #include "contacts/contact_rows.hpp"
-#include "joints/joint_rows.hpp"
+#include "joints/joint_block.hpp"
 #include "lcp/zero.hpp"
 #include "world/stages.hpp"
 
@@ -17,6 +17,16 @@ struct LoadBody {
         const BodyMass<Real> mass = view.bodies.mass(body);
         solver.mass[body] = mass;
         solver.velocity[body] = pack(mass.whiten(unpack(view.bodies.velocity[body])));
+        Twist<Real> acceleration{view.gravity_on(body).xyz(), {}};
+        if (view.uses(kLoads)) {
+            const Twist<Real> load = unpack(view.bodies.load[body]);
+            if (length_squared(load.linear) + length_squared(load.angular) > 0)
+                acceleration = {add_scaled(acceleration.linear, load.linear, mass.inverse.w),
+                                mass.whitening() * load.angular};
+        }
+        const Traits<Real> traits = view.bodies.traits[body];
+        view.bodies.outside[body] = {pack(acceleration.linear, traits.linear_damping),
+                                     pack(acceleration.angular, traits.angular_damping)};
         Zero<PackedTwist<Real>>{solver.travel}(body);
     }
 };
@@ -31,7 +41,7 @@ struct AssembleBlock {
         const auto substep = Substep<Real>::of_group(view, graph.group_of[block.a == kFixed ? block.b : block.a]);
         if (block.has(kContact)) return AssembleContact<Real>(view, i, substep)();
         assemble_joint(view, i, substep);
-        WriteSlots<Real, false>{view.problem}(i);
+        WriteSlots<Real>{view.problem}(i);
     }
 };
 

@@ -12,30 +12,63 @@ struct CommitBody {
         const Bodies<Real>& bodies = view.bodies;
         if (body == 0) *view.old_counts = view.counts->lists;
         if (bodies.is(body, kBoxMoved)) bodies.box[body] = bodies.new_box[body];
+        if (view.uses(kLoads) && clear_load(body) == Real(kSpoilt)) return freeze(body);
         if (view.problem.graph.group_of[body] != kNoGroup) return commit_solved(body);
         if (bodies.is(body, kStill)) return;
-        Placement<Real>& place = bodies.placement[body];
+        Placement<Real> place = bodies.placement[body];
         if (place.is_dynamic()) {
             bodies.velocity[body] = {};
-            bodies.rest[body].asleep = 1;
-        } else {
-            const Twist<Real> velocity = unpack(bodies.velocity[body]);
-            place.position += vector_cast<double>(velocity.linear) * double(view.time_step());
-            place.rotation = spun(place.rotation, velocity.angular, view.time_step());
+            if (bodies.rest[body].sleep == kNotAsleep) report(body, place, kReportsSleep, kFellAsleep);
+            bodies.rest[body].sleep = kAsleep;
+            return;
         }
+        const Twist<Real> velocity = unpack(bodies.velocity[body]);
+        if (length_squared(velocity.linear) + length_squared(velocity.angular) == 0) return;
+        place.position += vector_cast<double>(velocity.linear) * double(view.time_step());
+        place.rotation = spun(place.rotation, velocity.angular, view.time_step());
+        move(body, place, velocity);
     }
 
 private:
+    CAIRN_KERNEL void report(int body, const Placement<Real>& place, Wish wish, Activity event) const {
+        if ((place.wishes & wish) != 0) view.bodies.activity[body] |= event;
+    }
+
+    CAIRN_KERNEL Real clear_load(int body) const {
+        const Real tag = view.bodies.load[body].linear.w;
+        view.bodies.load[body] = {{0, 0, 0, Real(tag == Real(kOnErrand) ? kErrandDone : kPlainLoad)}, {}};
+        return tag;
+    }
+
+    // A NaN fails each of these comparisons.
+    CAIRN_KERNEL void move(int body, const Placement<Real>& place, const Twist<Real>& velocity) const {
+        const Vector3<Real> far = vector_cast<Real>(abs_each(place.position));
+        const Real range = Real(kWorldRange);
+        if (far.x <= range && far.y <= range && far.z <= range && abs(place.rotation.w) < 2 &&
+            length_squared(velocity.linear) + length_squared(velocity.angular) <= square(Real(kMaxSpeed))) {
+            view.bodies.placement[body] = place;
+            view.bodies.velocity[body] = pack(velocity);
+            return report(body, place, kReportsMoves, kMoved);
+        }
+        freeze(body);
+    }
+
+    // The host does the rest.
+    CAIRN_KERNEL void freeze(int body) const {
+        view.bodies.velocity[body] = {};
+        view.bodies.activity[body] |= kFrozen;
+        accumulate(view.counts->reports.frozen, 1);
+    }
+
     CAIRN_KERNEL void commit_solved(int body) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const BodyMass<Real> mass = solver.mass[body];
-        const Twist<Real> velocity = mass.unwhiten(unpack(solver.velocity[body]));
+        const Twist<Real> velocity = mass.unwhiten(solver.unlocked(body, unpack(solver.velocity[body])));
         const Twist<Real> travel = mass.unwhiten(unpack(solver.travel[body]));
         Placement<Real> place = view.bodies.placement[body];
-        place.position += vector_cast<double>(view.bodies.clear_travel[body]);
+        place.position += vector_cast<double>(solver.unlocked(body, {view.bodies.clear_travel[body].xyz(), {}}).linear);
         place.rotation = mass.frame;
-        view.bodies.placement[body] = place;
-        view.bodies.velocity[body] = pack(velocity);
+        move(body, place, velocity);
 
         // Travel counts too, since a body that is being pushed out of another has no velocity.
         const Real dt = view.time_step();
@@ -44,11 +77,13 @@ private:
             return fma(length(t.angular), radius, length(t.linear));
         };
         const Real speed = greater(fastest_point(velocity), fastest_point(travel) / dt);
-        const bool still =
-            speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) && !view.setting->wake_all;
-        const float still_time = still ? lesser(view.bodies.rest[body].still_time + float(dt), float(kSleepTime)) : 0;
+        const bool still = speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) &&
+                           !view.setting->wake_all && (place.wishes & kStaysAwake) == 0;
+        const Rest rest = view.bodies.rest[body];
+        if (rest.sleep != kNotAsleep) report(body, place, kReportsSleep, kWoke);
+        const float still_time = still ? lesser(rest.still_time + float(dt), float(kSleepTime)) : 0;
         const Island& island = view.islands.islands[view.islands.island_of[body]];
-        view.bodies.rest[body] = {still_time, island.demand, island.tier, 0};
+        view.bodies.rest[body] = {still_time, island.demand, island.tier, kNotAsleep};
     }
 };
 

@@ -1,6 +1,6 @@
 // The narrow phase sweeps a body along the path that it was on. One that a hit has sent off that path is swept again
 // here, as a ball inside it, and is stopped short of whatever that meets. It keeps its velocity for the next step.
-#include "broad_phase/mesh_search.hpp"
+#include "broad_phase/part_search.hpp"
 #include "compute/launch.hpp"
 #include "narrow_phase/geometry/collide.hpp"
 #include "world/stages.hpp"
@@ -14,7 +14,7 @@ struct SweepDeflected {
 
     CAIRN_KERNEL void operator()(int i) const {
         const int body = view.islands.awake[i];
-        const Vector3<Real> travel = travel_of(body);
+        const Vector3<Real> travel = view.travel_of(body);
         const Vector3<Real> expected = view.bodies.sweep[body].xyz() * view.time_step();
         const Real along = clamp(dot(travel, expected) / (length_squared(expected) + kTiny<Real>), Real(0), Real(1));
         const Collider<Real>& collider = view.shapes[view.bodies.placement[body].shape].collider;
@@ -23,7 +23,8 @@ struct SweepDeflected {
             length_squared(add_scaled(travel, expected, -along)) > square(radius / 2 + view.fall_in_step(body));
         const bool whirls = view.problem.graph.degree[body].all > 0 &&
                             view.bodies.sweep[body].w * view.time_step() > kWhirl * collider.outer_radius;
-        view.bodies.clear_travel[body] = pack(deflected || whirls ? clear_travel(body, travel, radius) : travel);
+        view.bodies.clear_travel[body] =
+            pack((deflected || whirls) && is_sound(body, travel) ? clear_travel(body, travel, radius) : travel);
     }
 
 private:
@@ -32,9 +33,8 @@ private:
     // Radians a step. A body that turns further leaves its contacts behind, so they may not hold it.
     static constexpr Real kWhirl = 1;
 
-    [[nodiscard]] CAIRN_KERNEL Vector3<Real> travel_of(int body) const {
-        if (view.problem.graph.group_of[body] != kNoGroup) return view.problem.bodies.travel[body].linear.xyz();
-        return view.bodies.sweep[body].xyz() * view.time_step();
+    [[nodiscard]] CAIRN_KERNEL bool is_sound(int body, const Vector3<Real>& travel) const {
+        return view.bodies.placement[body].role == Role::Solid && length(travel) < Real(kWorldRange);
     }
 
     [[nodiscard]] CAIRN_OUTLINED Vector3<Real> clear_travel(int body, const Vector3<Real>& travel, Real radius) const {
@@ -48,37 +48,38 @@ private:
             const BodyTree& tree = view.broad_phase.trees[kind];
             Tree(tree.nodes, view.setting->leaves[kind]).for_each_overlap(path, [&](int leaf) {
                 const int other = tree.bodies[leaf];
-                if (other == body || (view.setting->joints > 0 && view.joints.joined.holds(body, other))) return;
+                if (other == body || !view.may_pair(body, other) || view.bodies.placement[other].role != Role::Solid)
+                    return;
                 const auto meet = [&](int child) {
                     const Real touch = first_touch(body, radius, other, child);
                     if (touch > share || (touch == share && other > first)) return;
                     share = touch;
                     first = other;
                 };
-                view.shapes[view.bodies.placement[other].shape].triangles > 0
-                    ? for_each_triangle(view, other, path, meet)
-                    : meet(0);
+                for_each_part(view, other, path, meet);
             });
         }
         // A kinematic body goes on whatever it meets, and takes this one with it.
         const bool carried = first != kFixed && !view.bodies.placement[first].is_dynamic();
-        return add_scaled(travel * share, carried ? travel_of(first) : Vector3<Real>{}, 1 - share);
+        return add_scaled(travel * share, carried ? view.travel_of(first) : Vector3<Real>{}, 1 - share);
     }
 
     // The share of the step at which the ball touches a part, or 1.
     [[nodiscard]] CAIRN_OUTLINED Real first_touch(int body, Real radius, int other, int child) const {
         const Placement<Real> place = view.bodies.placement[other];
-        const Vector3<Real> start =
-            unrotate(place.rotation, vector_cast<Real>(view.bodies.placement[body].position - place.position));
-        const Vector3<Real> travel = unrotate(place.rotation, travel_of(body) - travel_of(other));
+        const Piece<Real> piece = view.shapes.piece(place.shape, child);
+        const Transform<Real> on = piece.on(place.rotation);
+        const Vector3<Real> start = unrotate(
+            on.rotation, vector_cast<Real>(view.bodies.placement[body].position - place.position) - on.position);
+        const Vector3<Real> travel = unrotate(on.rotation, view.travel_of(body) - view.travel_of(other));
         const Real core = radius / 16;
         const Part<Real> centre{{splat(core), ShapeKind::Sphere, core, core, 0, 0}, 0};
-        const Part<Real> part{view.shapes[place.shape].collider, child};
         Real share = 0;
         Real ball = 0;
         for (int advances = 0; advances < kMaxAdvances; ++advances) {
             const Transform<Real> pose{Quaternion<Real>::identity(), add_scaled(start, travel, share)};
-            const ContactPatch<Real> patch = collide(view.colliders, centre, part, pose, length(travel) + radius, {});
+            const ContactPatch<Real> patch =
+                collide(view.shapes.colliders, centre, piece.part(), pose, length(travel) + radius, {});
             const Real distance = patch.gap + core;
             if (advances == 0) ball = greater(kBallShare * lesser(radius, distance), lesser(radius / 4, distance));
             const Real closing = -dot(travel, patch.normal);

@@ -1,7 +1,7 @@
 // The soft step (Catto 2024): contacts are found once, and each substep has one soft sweep and one that relaxes.
 #include "contacts/contact_rows.hpp"
 #include "dynamics/groups.hpp"
-#include "joints/joint_rows.hpp"
+#include "joints/joint_block.hpp"
 #include "lcp/integrate.hpp"
 #include "world/stages.hpp"
 
@@ -18,7 +18,7 @@ struct TakeSubsteps {
         const Problem<Real>& problem = view.problem;
         const Group& group = problem.graph.groups[index];
         const auto in_group = [&](int hub) { return problem.graph.group_of[hub] == index; };
-        if (group.has_hubs) ReduceHubs<Real, false>{problem, false}(team, in_group);
+        if (group.has_hubs) ReduceHubs<Real>{problem, false}(team, in_group);
         for (int taken = 0; taken < substep.count; ++taken) {
             const Real end = Real(taken + 1) * substep.h;
             for_each_body(team, [&](int body) { advance_velocity(body, taken == 0); });
@@ -49,19 +49,19 @@ private:
     CAIRN_KERNEL void advance_velocity(int body, bool is_first) const {
         const Twist<Real> velocity = unpack(view.problem.bodies.velocity[body]);
         const Twist<Real> warm_start = is_first || view.problem.graph.degree[body].resummed()
-                                           ? ReduceStrided<Real, false>{view.problem}(body)
+                                           ? ReduceStrided<Real>{view.problem}(body)
                                            : velocity - unpack(view.bodies.unconstrained[body]);
-        const Damping<Real> damping = view.bodies.damping[body];
-        const Twist<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
-            velocity, {view.gravity_on(body).xyz(), {}}, damping.linear, damping.angular);
-        view.bodies.unconstrained[body] = pack(unconstrained);
-        view.problem.bodies.velocity[body] = pack(unconstrained + warm_start);
+        const PackedTwist<Real> outside = view.bodies.outside[body];
+        const Twist<Real> unconstrained =
+            Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
+        view.bodies.unconstrained[body] = pack(view.problem.bodies.unlocked(body, unconstrained));
+        view.problem.bodies.velocity[body] = pack(view.problem.bodies.unlocked(body, unconstrained + warm_start));
     }
 
     CAIRN_KERNEL void advance_pose(int body) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const Integrate<Real> integrate{substep.h};
-        const Twist<Real> velocity = unpack(solver.velocity[body]);
+        const Twist<Real> velocity = solver.unlocked(body, unpack(solver.velocity[body]));
         solver.travel[body] = pack(integrate.travel(unpack(solver.travel[body]), velocity));
         BodyMass<Real> mass = solver.mass[body];
         const Vector3<Real> spin = integrate.turn(mass, velocity.angular);

@@ -74,8 +74,10 @@ private:
         JointDef def = joint.def;
         std::visit(
             [&](auto& typed) {
-                typed.body_a = handle_of(joint.body_a);
-                typed.body_b = handle_of(joint.body_b);
+                if constexpr (requires { typed.body_a; }) {
+                    typed.body_a = handle_of(joint.body_a);
+                    typed.body_b = handle_of(joint.body_b);
+                }
             },
             def);
         world_.add_joint(def);

@@ -14,24 +14,25 @@ struct DescribeJoint {
         const JointMemory memory = view.joints.memory[joint];
         const int a = solver_body(header.a);
         const int b = solver_body(header.b);
-        const auto locked = unsigned(header.locked());
-        const unsigned rows = a == kFixed && b == kFixed ? 0 : locked + count_bits(header.axial_rows);
+        const bool idle = (a == kFixed && b == kFixed) || (header.kind == JointKind::Gear && !can_mesh(joint));
+        const auto locked = unsigned(count_bits(header.locked));
+        const unsigned rows = idle ? 0 : locked + count_bits(header.drive_rows);
         const std::uint32_t hash =
             mix(gather(view.bodies.identity, header.a).local, gather(view.bodies.identity, header.b).local);
-        const Constraint c{a, b, hash, rows, locked, kFirstForm + unsigned(header.kind), 0};
+        const Constraint c{
+            a, b, hash, rows, header.kind == JointKind::Custom ? 0 : locked, form_of(header), 0, header.is_wide()};
         view.problem.graph.constraints[joint] = c;
         view.problem.graph.tags[joint] = memory.tag;
         if (rows == 0) return;
-        view.islands.links[joint] = {{0, memory.strain},
-                                     expected_strain(joint, c),
-                                     0,
-                                     is_carried(header.a) || is_carried(header.b) || is_driven(joint, header)};
+        // However slowly a motor turns, its island must not sleep.
+        view.islands.links[joint] = {
+            {0, memory.strain},
+            header.drive_rows == 1U << kSpringRow && locked == 0 ? 0 : expected_strain(joint, c),
+            0,
+            is_carried(header.a) || is_carried(header.b) || memory.is_driven};
     }
 
 private:
-    static constexpr unsigned kFirstForm = kMaxPoints;  // those below are contacts'
-    static constexpr Real kOnTarget = Real(1e-3);
-
     [[nodiscard]] CAIRN_KERNEL int solver_body(int body) const {
         return body != kFixed && view.bodies.placement[body].is_dynamic() ? body : kFixed;
     }
@@ -40,14 +41,21 @@ private:
         return body != kFixed && solver_body(body) == kFixed && !view.bodies.is(body, kStill);
     }
 
-    // However slowly a motor turns, its island must not sleep.
-    [[nodiscard]] CAIRN_KERNEL bool is_driven(int joint, const JointHeader& header) const {
-        if (!header.has(kMotorRow)) return false;
-        const JointAxes<Real>& axes = view.joints.axes[joint];
-        if (!header.is_servo) return axes.goal != 0;
-        const JointMemory memory = view.joints.memory[joint];
-        const Real position = fma(Real(memory.turns), 2 * kPi<Real>, Real(memory.angle));
-        return abs(clamp(axes.goal, axes.lower, axes.upper) - position) > kOnTarget;
+    // The forms below kMaxPoints are contacts'.
+    CAIRN_KERNEL static unsigned form_of(const JointHeader& header) {
+        if (header.kind == JointKind::Point) return kMaxPoints;
+        if (header.kind == JointKind::Frames && (header.locked & kSwings) == kSwings) return kMaxPoints + 1;
+        return kMaxPoints + (header.is_wide() ? 3 : 2);
+    }
+
+    // A gear reads its housings while they are being solved, so they must be in its island.
+    [[nodiscard]] CAIRN_KERNEL bool can_mesh(int gear) const {
+        bool sound = true;
+        for (const int joint : view.joints.gearing[gear].joints) {
+            const JointHeader header = view.joints.header[joint];
+            sound = sound && (header.b == kFixed || solver_body(header.a) == kFixed || solver_body(header.b) != kFixed);
+        }
+        return sound;
     }
 
     // A joint may have to carry the heavier body.

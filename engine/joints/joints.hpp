@@ -1,30 +1,51 @@
-// Joints on the device.
+// Joints on the device. A joint measures up to six coordinates of body b relative to body a. Each is locked, or free
+// with perhaps a drive, which is any of a spring, a motor and limits.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
 #include "islands/islands.hpp"
+#include "joints/joined_pairs.hpp"
 #include "lcp/graph.hpp"
-#include "math/hash.hpp"
 
 namespace cairn {
 
-enum class JointKind : int { Ball, Hinge, Slider, Fixed };
+enum Coordinate { kAlongX, kAlongY, kAlongZ, kHeading, kElevation, kTwist, kCoordinates };
 
-/// The rows that may act along a joint's free axis, in the order that they are solved.
-enum AxialRow { kMotorRow, kLowerRow, kUpperRow, kAxialRows };
+inline constexpr unsigned kTravels = 0b000111, kSwings = 0b011000, kEveryCoordinate = 0b111111;
+
+/// What the coordinates mean.
+enum class JointKind : std::uint8_t {
+    None,      // there are none
+    Point,     // three, along the world's axes
+    Frames,    // as their names say
+    Cone,      // the same, but kHeading is the angle between the x axes, and there is no kElevation
+    Distance,  // kAlongX is the distance between the anchors
+    Gear,      // kAlongX is the error between two other joints
+    Custom,    // each is one of the user's rows
+};
+
+/// A drive's rows, in the order that they are solved.
+enum DriveRow { kSpringRow, kMotorRow, kLowerRow, kUpperRow, kDriveRows };
 
 struct alignas(16) JointHeader {
     int a, b;  // bodies of any motion, or kFixed for the world
     JointKind kind;
-    std::uint16_t axial_rows;  // a bit for each AxialRow
-    std::uint16_t is_servo;
+    std::uint8_t locked;  // a bit for each coordinate
+    std::uint8_t bodies_collide;
+    std::uint8_t breakable;
+    std::uint32_t drive_rows;  // a bit for each DriveRow of each coordinate
 
-    [[nodiscard]] CAIRN_KERNEL bool has(int row) const { return (axial_rows >> row & 1) != 0; }
-    /// How many of the six freedoms it takes away.
-    [[nodiscard]] CAIRN_KERNEL int locked() const {
-        return kind == JointKind::Ball ? 3 : kind == JointKind::Fixed ? 6 : 5;
+    [[nodiscard]] CAIRN_KERNEL bool locks(int coordinate) const { return (locked >> coordinate & 1) != 0; }
+    [[nodiscard]] CAIRN_KERNEL unsigned rows_of(int coordinate) const {
+        return drive_rows >> kDriveRows * coordinate & 15;
+    }
+    [[nodiscard]] CAIRN_KERNEL bool uses(int coordinate) const { return locks(coordinate) || rows_of(coordinate) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
+    /// What Axis::Main means.
+    [[nodiscard]] CAIRN_KERNEL int main() const {
+        return kind == JointKind::Distance || is_wide() || locks(kTwist) ? kAlongX : kTwist;
     }
 };
 
@@ -32,64 +53,63 @@ struct alignas(16) JointHeader {
 template <class Real>
 struct JointAnchors {
     Vector4<Real> a;  // w: the size against which its strain is measured
-    Vector4<Real> b;
+    Vector4<Real> b;  // w: a rod's length
 };
 
-/// What every joint but a ball has. Each body's frame has x along the axis, and they agree where the joint is at 0.
+/// The joint's frame in each body's. They agree where the joint is at 0.
 template <class Real>
 struct JointAxes {
     Quaternion<Real> a, b;
-    Real lower, upper;
-    Real goal;  // a motor's speed, or a servo's target
-    Real max_force;
 };
 
-/// Forces in the state, and impulses within a step.
 template <class Real>
-struct JointForces {
-    std::array<Real, 6> locked;
-    std::array<Real, kAxialRows> axial;
+struct Drive {
+    Real lower, upper;
+    Real goal, motor_force, is_servo;  // the goal is a motor's speed, or a servo's target
+    Real stiffness, damping, target, speed, spring_force;
 };
+
+/// One for each coordinate: a force in the state, and an impulse within a step.
+template <class Real>
+using JointForces = std::array<Real, kCoordinates>;
 
 struct alignas(16) JointMemory {
     ColourTag tag;
     float strain;
-    int turns;    // of a hinge, to add to an angle within ±π
-    float angle;  // that angle, when last seen
+    int turns : 31;  // to add to a twist within ±π
+    unsigned is_driven : 1;
+    float twist;  // when last seen
 };
 
-/// How a joint's rows were mixed to make them independent: the lower triangle of a matrix with a unit diagonal.
+/// How a joint's rows were mixed to make them independent: how much of each locked row was taken from each other.
 template <class Real>
 struct alignas(16) Coupling {
-    std::array<Real, 15> entries;
+    std::array<Real, 30> entries;
 
-    CAIRN_KERNEL Real& at(int row, int column) { return entries[row * (row - 1) / 2 + column]; }
+    CAIRN_KERNEL Real& at(int row, int locked) {
+        return entries[row > locked ? row * (row - 1) / 2 + locked : 15 + locked * (locked - 1) / 2 + row];
+    }
 };
 
-/// The pairs of bodies that have a joint, and so do not collide. A hash set that is at most half full.
-struct JoinedPairs {
-    Bits64* slots;
-    unsigned mask;
+template <class Real>
+struct Strength {
+    Real force, torque;
+};
 
-    CAIRN_KERNEL void insert(int a, int b) const {
-        for (unsigned i = first_slot(a, b);; i = (i + 1) & mask) {
-            const Bits64 seen = compare_exchange(slots[i], 0, key(a, b));
-            if (seen == 0 || seen == key(a, b)) return;
-        }
-    }
+template <class Real>
+struct CustomEquation {
+    Twist<Real> a, b;
+    Real speed, error, lower, upper;
+    int friction_row, has_error;
+};
 
-    [[nodiscard]] CAIRN_KERNEL bool holds(int a, int b) const {
-        for (unsigned i = first_slot(a, b); slots[i] != 0; i = (i + 1) & mask) {
-            if (slots[i] == key(a, b)) return true;
-        }
-        return false;
-    }
+inline constexpr double kUnseen = kHuge<double>;
 
-private:
-    CAIRN_KERNEL static Bits64 key(int a, int b) { return Bits64(lesser(a, b)) << 32 | Bits64(greater(a, b)); }
-    [[nodiscard]] CAIRN_KERNEL unsigned first_slot(int a, int b) const {
-        return mix(lesser(a, b), greater(a, b)) & mask;
-    }
+struct Gearing {
+    std::array<int, 2> joints;
+    double ratio;
+    double error;
+    std::array<double, 2> last;  // the two joints' positions, or kUnseen
 };
 
 template <class Real>
@@ -99,10 +119,17 @@ struct Joints {
     JointAnchors<Real>* anchors;
     Vector3<double>* world_anchor;  // of the side that is the world
     JointAxes<Real>* axes;
-    JointForces<Real>* forces;
+    JointForces<Real>* forces;  // net, along each coordinate
     JointMemory* memory;
+    // The state of features.
+    std::array<Drive<Real>, kCoordinates>* drives;
+    std::array<std::array<Real, kDriveRows>, kCoordinates>* drive_forces;
+    std::array<CustomEquation<Real>, kCoordinates>* equations;
+    Gearing* gearing;
+    Strength<Real>* strength;
     // For one step.
     Coupling<Real>* coupling;
+    JointForces<Real>* summed;  // the impulses of a breakable joint
 
     JoinedPairs joined;
 };

@@ -58,7 +58,7 @@ private:
         for (int advances = 0;; ++advances) {
             const typename MovingPair<Real>::Moment now = pair.at(made.lead);
             ContactPatch<Real> patch =
-                collide(view.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
+                collide(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
             const Real closing = pair.closing_speed(rotate(now.rotation_b, patch.normal));
             const Real least_gap = fma(closing, made.lead - view.time_step(), patch.gap);
             if (patch.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) {

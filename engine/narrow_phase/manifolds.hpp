@@ -27,10 +27,14 @@ struct ContactForces {
     Vector4<Real> rolling;
 };
 
+/// Noted only where a body asks.
+enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
+
 struct alignas(4) ManifoldHeader {
     int pair;
     std::int16_t count;  // of points; may be 0
-    std::int16_t on_face_of_b;
+    std::uint8_t on_face_of_b;
+    Touch touch;
     ColourTag tag;
     Load load;
 };

@@ -18,14 +18,17 @@ struct MovingPair {
     PairKey key;
     Placement<Real> a = view.bodies.placement[key.a];
     Placement<Real> b = view.bodies.placement[key.b];
-    Vector3<Real> offset = vector_cast<Real>(a.position - b.position);
+    Piece<Real> piece_a = view.shapes.piece(a.shape, key.child_a);
+    Piece<Real> piece_b = view.shapes.piece(b.shape, key.child_b);
+    Vector3<Real> offset = vector_cast<Real>(a.position - b.position);  // of the bodies' centres
     Vector3<Real> velocity = view.bodies.sweep[key.a].xyz() - view.bodies.sweep[key.b].xyz();
     Real spin_speed = view.bodies.sweep[key.a].w + view.bodies.sweep[key.b].w;
 
-    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_a() const { return view.shapes[a.shape]; }
-    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_b() const { return view.shapes[b.shape]; }
-    [[nodiscard]] CAIRN_KERNEL Part<Real> part_a() const { return {shape_a().collider, key.child_a}; }
-    [[nodiscard]] CAIRN_KERNEL Part<Real> part_b() const { return {shape_b().collider, key.child_b}; }
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_a() const { return *piece_a.shape; }
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_b() const { return *piece_b.shape; }
+    [[nodiscard]] CAIRN_KERNEL Part<Real> part_a() const { return piece_a.part(); }
+    [[nodiscard]] CAIRN_KERNEL Part<Real> part_b() const { return piece_b.part(); }
+    [[nodiscard]] CAIRN_KERNEL bool has_sensor() const { return a.role == Role::Sensor || b.role == Role::Sensor; }
 
     /// They get a contact if they come this near.
     [[nodiscard]] CAIRN_KERNEL Real margin() const {
@@ -45,9 +48,11 @@ struct MovingPair {
     /// The most that any gap can close in the step.
     [[nodiscard]] CAIRN_KERNEL Real travel() const { return (length(velocity) + spin_speed) * view.time_step(); }
 
+    /// Where the parts are.
     struct Moment {
         Quaternion<Real> rotation_b;
         Transform<Real> a_in_b;
+        Vector3<Real> arm_a;  // from body a's centre to its part's
     };
 
     [[nodiscard]] CAIRN_KERNEL Moment at(Real time) const {
@@ -57,7 +62,10 @@ struct MovingPair {
             of_a = spun(of_a, view.bodies.velocity[key.a].angular.xyz(), time);
             of_b = spun(of_b, view.bodies.velocity[key.b].angular.xyz(), time);
         }
-        return {of_b, {inverse(of_b) * of_a, unrotate(of_b, add_scaled(offset, velocity, time))}};
+        const Transform<Real> on_a = piece_a.on(of_a);
+        const Transform<Real> on_b = piece_b.on(of_b);
+        const Vector3<Real> apart = add_scaled(offset, velocity, time) + (on_a.position - on_b.position);
+        return {on_b.rotation, {inverse(on_b.rotation) * on_a.rotation, unrotate(on_b.rotation, apart)}, on_a.position};
     }
 };
 

@@ -52,11 +52,11 @@ private:
     [[nodiscard]] CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) const {
         const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
         const Real margin = pair.margin();
-        if (length_squared(pair.offset) > square(radii + margin + length(pair.velocity) * view.time_step()))
-            return true;
+        const typename MovingPair<Real>::Moment now = pair.at(0);
+        if (length_squared(now.a_in_b.position) > square(radii + margin + pair.travel())) return true;
         if (length_squared(axis) == 0) return false;
-        const Real gap = gap_along(view.colliders, pair.part_a(), pair.part_b(), pair.at(0).a_in_b, axis);
-        return gap > fma(pair.closing_speed(rotate(pair.b.rotation, axis)), view.time_step(), margin);
+        const Real gap = gap_along(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, axis);
+        return gap > fma(pair.closing_speed(rotate(now.rotation_b, axis)), view.time_step(), margin);
     }
 };
 

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-enum class ShapeKind : int { Sphere, Capsule, Box, Hull, Cylinder, Mesh };
+enum class ShapeKind : int { Sphere, Capsule, Box, Hull, Cylinder, Mesh, Compound };
 
 /// A convex collider's frame is its centre of mass and principal axes. A mesh keeps the frame it was given in.
 template <class Real>
@@ -15,7 +15,7 @@ struct alignas(16) Collider {
     Real outer_radius;  // of a sphere about the origin that holds it
     Real inner_radius;  // of a sphere about the origin that it holds; 0 for a mesh
     Real spin_radius;   // the most that its surface advances along its own normal for a radian of turn
-    int detail;         // a hull's record in ColliderView, or a mesh's first triangle
+    int detail;         // a hull's record in ColliderView, a mesh's first triangle or a compound's first child
 };
 
 /// One convex piece of a collider: the whole of it, or one triangle of a mesh.

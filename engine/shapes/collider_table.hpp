@@ -8,7 +8,7 @@
 namespace cairn {
 
 template <class T>
-using HostArray = std::vector<T>;
+using HostVector = std::vector<T>;
 
 /// The host's copy of the arrays that kernels read. They only ever grow at the end, and a new table is not empty.
 template <class Real>
@@ -18,7 +18,7 @@ public:
 
     Collider<Real> add(const CookedGeometry& geometry);
 
-    [[nodiscard]] const ColliderArrays<Real, HostArray>& arrays() const { return arrays_; }
+    [[nodiscard]] const ColliderArrays<Real, HostVector>& arrays() const { return arrays_; }
 
     /// Host pointers, valid until the next `add`.
     [[nodiscard]] ColliderView<Real> view() const;
@@ -27,7 +27,7 @@ private:
     int add_hull(const Polyhedron& hull);
     int add_mesh(const std::vector<MeshTriangle<double>>& triangles);
 
-    ColliderArrays<Real, HostArray> arrays_;
+    ColliderArrays<Real, HostVector> arrays_;
 };
 
 extern template class ColliderTable<float>;

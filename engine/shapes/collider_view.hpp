@@ -19,7 +19,7 @@ inline constexpr Real kFlatTurn = Real(0.02);
 template <class Real>
 struct MeshTriangle {
     std::array<Vector4<Real>, 3> corners;  // w: the limit of the edge from this corner to the next
-    Vector4<Real> normal;
+    Vector4<Real> normal;                  // w: its number in the mesh as given
     std::array<Vector4<Real>, 3> onward;  // the unit direction in which the mesh goes on past each corner; w: its limit
 };
 

@@ -50,7 +50,7 @@ public:
 
     [[nodiscard]] MeshTriangle<double> triangle(int index) const {
         MeshTriangle<double> result{};
-        result.normal = pack(normals_[index]);
+        result.normal = pack(normals_[index], numbers_[index]);
         for (int i = 0; i < 3; ++i) {
             const int corner = 3 * index + i;
             result.corners[i] = pack(position(corner), limit_for(turns_[corner]));
@@ -75,6 +75,7 @@ private:
         const Vector area = area_vector(vertices_, welded);
         if (length(area) <= kThinnest * greatest_of(Vector{side(0), side(1), side(2)})) return;
         vertex_at_.insert(vertex_at_.end(), welded.begin(), welded.end());
+        numbers_.push_back(static_cast<int>(number));
         normals_.push_back(normalised(area));
     }
 
@@ -143,6 +144,7 @@ private:
     }
 
     std::vector<Vector> vertices_;
+    std::vector<int> numbers_;     // of each triangle, as given
     std::vector<Vector> normals_;  // of each triangle
     std::vector<int> vertex_at_;   // each corner
     std::vector<double> turns_;    // at each edge

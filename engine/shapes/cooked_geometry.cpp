@@ -1,19 +1,14 @@
 #include "shapes/cooked_geometry.hpp"
 
 #include <algorithm>
-#include <cairn/error.hpp>
-#include <sstream>
 
+#include "checks/checks.hpp"
 #include "shapes/cooking.hpp"
 
 namespace cairn::cooking {
 namespace {
 
-std::string text(double value) {
-    std::ostringstream stream;
-    stream << value;
-    return stream.str();
-}
+using check::text;
 
 double checked_size(const std::string& field, double size, double smallest = kSmallestSize) {
     if (!std::isfinite(size)) reject(field, "must be a finite number, but is " + text(size));
@@ -67,7 +62,7 @@ CookedGeometry cook_shape(const Capsule& capsule) {
 }
 
 void reject(const std::string& field, const std::string& fault) {
-    throw Error(Error::Kind::BadInput, field + ": " + fault);
+    check::refuse(field, fault);
 }
 
 void check_count(const std::string& field, std::size_t count) {
@@ -109,7 +104,15 @@ void enclose(Collider<double>& collider, const Vector3<double>& point) {
 
 namespace cairn {
 
+void check_material(const Material& material) {
+    constexpr double kMostFriction = 1e3;
+    check::within("friction", material.friction, 0, kMostFriction);
+    check::within("restitution", material.restitution, 0, 1);
+    check::within("rolling_resistance", material.rolling_resistance, 0, kMostFriction);
+}
+
 CookedGeometry cook(const Geometry& geometry) {
+    cooking::check_nesting(geometry);
     return std::visit([](const auto& shape) { return cooking::cook_shape(shape); }, geometry);
 }
 

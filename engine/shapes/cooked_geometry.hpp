@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/shape.hpp>
+#include <memory>
 #include <vector>
 
 #include "math/rotation.hpp"
@@ -8,6 +9,15 @@
 #include "shapes/polyhedron.hpp"
 
 namespace cairn {
+
+struct CookedGeometry;
+
+struct CookedChild {
+    std::shared_ptr<const CookedGeometry> geometry{};            // convex
+    Transform<double> pose{Quaternion<double>::identity(), {}};  // of its collider, in the compound's
+    std::optional<Material> material{};
+    int number = 0;  // of the outermost child that it came from
+};
 
 /// A shape that has been checked, measured and put in the form that collision needs.
 struct CookedGeometry {
@@ -17,9 +27,21 @@ struct CookedGeometry {
     Vector3<double> unit_inertia{};                 // principal moments per kg
     std::vector<MeshTriangle<double>> triangles{};  // a mesh's; each stands alone, so they may be put in any order
     Polyhedron hull{};                              // a hull's, in the collider's frame
+    std::vector<CookedChild> children{};            // a compound's, in any order
+
+    /// Meshes and planes have no mass.
+    [[nodiscard]] bool is_solid() const { return volume > 0; }
+    [[nodiscard]] int tree_leaves() const {
+        return static_cast<int>(children.size() > 1 ? children.size() : triangles.size());
+    }
 };
 
 /// Throws Error::Kind::BadInput, naming the field and the fault. The result has the same bits on every machine.
 [[nodiscard]] CookedGeometry cook(const Geometry& geometry);
+
+/// The same solid, as a compound whose collider has another frame.
+[[nodiscard]] CookedGeometry reframed(const CookedGeometry& geometry, const Transform<double>& frame);
+
+void check_material(const Material& material);
 
 }  // namespace cairn

@@ -15,6 +15,7 @@ inline constexpr double kLargestSize = 1e6;
 
 /// Of points, vertices or triangles in one shape.
 inline constexpr std::size_t kLargestCount = 1 << 24;
+inline constexpr int kMostNesting = 32;
 
 [[noreturn]] void reject(const std::string& field, const std::string& fault);
 
@@ -38,5 +39,11 @@ void enclose(Collider<double>& collider, const Vector3<double>& point);
 [[nodiscard]] CookedGeometry cook_shape(const Capsule& capsule);
 [[nodiscard]] CookedGeometry cook_shape(const Hull& hull);
 [[nodiscard]] CookedGeometry cook_shape(const Mesh& mesh);
+[[nodiscard]] CookedGeometry cook_shape(const HeightField& field);
+[[nodiscard]] CookedGeometry cook_shape(const Plane& plane);
+[[nodiscard]] CookedGeometry cook_shape(const Compound& compound);
+
+[[nodiscard]] Mesh mesh_of(const HeightField& field);
+void check_nesting(const Geometry& geometry, int depth = 0);
 
 }  // namespace cairn::cooking

@@ -41,6 +41,17 @@ Matrix3<double> principal_axes(const Matrix3<double>& covariance) {
     return axes;
 }
 
+SolidMeasures measures_from(const Vector& origin, double volume, const Vector& first_moment,
+                            Matrix3<double> second_moment) {
+    const Vector centre = first_moment * (1 / volume);
+    add_outer_product(second_moment, centre, -volume);
+
+    const Matrix3<double> axes = principal_axes(second_moment);
+    const auto spread = [&](const Vector& axis) { return dot(axis, second_moment * axis) / volume; };
+    const Vector s{spread(axes.x), spread(axes.y), spread(axes.z)};
+    return {volume, {to_quaternion(axes), origin + centre}, {s.y + s.z, s.z + s.x, s.x + s.y}};
+}
+
 }  // namespace
 
 // Each triangle makes a tetrahedron with one apex. With corners pᵢ measured from the apex and s = Σ pᵢ, a tetrahedron
@@ -60,13 +71,26 @@ SolidMeasures mass_properties(const std::vector<Vector>& points, const Surface& 
         first_moment += sum * (piece / 4);
         for (const Vector& v : {a, b, c, sum}) add_outer_product(second_moment, v, piece / 20);
     }
-    const Vector centre = first_moment * (1 / volume);
-    add_outer_product(second_moment, centre, -volume);
+    return measures_from(apex, volume, first_moment, second_moment);
+}
 
-    const Matrix3<double> axes = principal_axes(second_moment);
-    const auto spread = [&](const Vector& axis) { return dot(axis, second_moment * axis) / volume; };
-    const Vector s{spread(axes.x), spread(axes.y), spread(axes.z)};
-    return {volume, {to_quaternion(axes), apex + centre}, {s.y + s.z, s.z + s.x, s.x + s.y}};
+SolidMeasures mass_properties(const std::vector<SolidMeasures>& solids) {
+    const Vector origin = solids[0].frame.position;
+    double volume = 0;
+    Vector first_moment{};
+    Matrix3<double> second_moment{};
+    for (const SolidMeasures& solid : solids) {
+        const Vector centre = solid.frame.position - origin;
+        volume += solid.volume;
+        first_moment += centre * solid.volume;
+        add_outer_product(second_moment, centre, solid.volume);
+        for (int axis = 0; axis < 3; ++axis) {
+            const double spread = dot(solid.unit_inertia, splat(0.5)) - solid.unit_inertia[axis];
+            add_outer_product(second_moment, rotate(solid.frame.rotation, unit_axis<double>(axis)),
+                              spread * solid.volume);
+        }
+    }
+    return measures_from(origin, volume, first_moment, second_moment);
 }
 
 }  // namespace cairn

@@ -16,4 +16,7 @@ struct SolidMeasures {
 /// Of the uniform solid inside a closed surface. Axes that are already principal are kept.
 [[nodiscard]] SolidMeasures mass_properties(const std::vector<Vector3<double>>& points, const Surface& surface);
 
+/// Of several solids together.
+[[nodiscard]] SolidMeasures mass_properties(const std::vector<SolidMeasures>& solids);
+
 }  // namespace cairn

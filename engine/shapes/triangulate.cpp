@@ -1,5 +1,6 @@
 #include <cairn/shape.hpp>
 
+#include "checks/checks.hpp"
 #include "math/functions.hpp"
 #include "shapes/cooking.hpp"
 
@@ -7,6 +8,7 @@ namespace cairn {
 namespace {
 
 constexpr int kMostSegments = 1024;
+constexpr double kPlaneHalfWidth = 1000;
 
 struct Ring {
     double radius, height;
@@ -58,19 +60,32 @@ Mesh box_mesh(const Vector3<double>& half) {
     return mesh;
 }
 
-Mesh hull_mesh(const CookedGeometry& cooked) {
+Mesh hull_mesh(const Polyhedron& hull) {
     Mesh mesh;
-    for (const Vector3<double>& vertex : cooked.hull.vertices) {
-        const Vector3<double> given = cooked.frame * vertex;
-        mesh.vertices.push_back({given.x, given.y, given.z});
-    }
-    for (const Polyhedron::Face& face : cooked.hull.faces) {
+    for (const Vector3<double>& vertex : hull.vertices) mesh.vertices.push_back(to_public(vertex));
+    for (const Polyhedron::Face& face : hull.faces) {
         const auto corner = [&](std::size_t i) { return std::uint32_t(face.corners[i]); };
         for (std::size_t i = 2; i < face.corners.size(); ++i) {
             mesh.triangles.push_back({corner(0), corner(i - 1), corner(i)});
         }
     }
     return mesh;
+}
+
+Mesh convex_mesh(const CookedGeometry& cooked, int segments) {
+    const Vector3<double> half = cooked.collider.half_extents;
+    switch (cooked.collider.kind) {
+        case ShapeKind::Cylinder: return revolve({{half.x, -half.y}, {half.x, half.y}}, half.y, segments);
+        case ShapeKind::Box: return box_mesh(half);
+        case ShapeKind::Hull: return hull_mesh(cooked.hull);
+        default: return rounded_mesh(half.x, half.y - half.x, segments);
+    }
+}
+
+void append(Mesh& mesh, const Mesh& part, const Transform<double>& pose) {
+    const auto first = std::uint32_t(mesh.vertices.size());
+    for (const Vec3& vertex : part.vertices) mesh.vertices.push_back(to_public(pose * vector_cast<double>(vertex)));
+    for (const auto& [a, b, c] : part.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
 }
 
 }  // namespace
@@ -80,17 +95,21 @@ Mesh triangulate(const Geometry& geometry, int segments) {
         cooking::reject("segments",
                         "must be from 3 to " + std::to_string(kMostSegments) + ", but is " + std::to_string(segments));
     }
-    const CookedGeometry cooked = cook(geometry);
-    const Vector3<double> half = cooked.collider.half_extents;
-    switch (cooked.collider.kind) {
-        case ShapeKind::Sphere:
-        case ShapeKind::Capsule: return rounded_mesh(half.x, half.y - half.x, segments);
-        case ShapeKind::Cylinder: return revolve({{half.x, -half.y}, {half.x, half.y}}, half.y, segments);
-        case ShapeKind::Box: return box_mesh(half);
-        case ShapeKind::Hull: return hull_mesh(cooked);
-        case ShapeKind::Mesh: break;
+    if (const auto* field = std::get_if<HeightField>(&geometry)) return cooking::mesh_of(*field);
+    if (std::holds_alternative<Plane>(geometry)) {
+        return {{{-kPlaneHalfWidth, 0, -kPlaneHalfWidth},
+                 {kPlaneHalfWidth, 0, -kPlaneHalfWidth},
+                 {-kPlaneHalfWidth, 0, kPlaneHalfWidth},
+                 {kPlaneHalfWidth, 0, kPlaneHalfWidth}},
+                {{0, 2, 1}, {1, 2, 3}}};
     }
-    return std::get<Mesh>(geometry);
+    const CookedGeometry cooked = cook(geometry);
+    if (const auto* given = std::get_if<Mesh>(&geometry)) return *given;
+    Mesh mesh;
+    if (cooked.children.empty()) append(mesh, convex_mesh(cooked, segments), cooked.frame);
+    for (const CookedChild& child : cooked.children)
+        append(mesh, convex_mesh(*child.geometry, segments), cooked.frame * child.pose);
+    return mesh;
 }
 
 }  // namespace cairn

@@ -54,6 +54,10 @@ inline constexpr double kSleepRadiiPerSecond = 0.5;
 
 // Limits.
 
+/// Metres, and metres or radians a second. A body that goes past either is frozen.
+inline constexpr double kWorldRange = 1e9;
+inline constexpr double kMaxSpeed = 1e9;
+
 /// A tree has eight levels of eight branches.
 inline constexpr int kMaxBodies = 1 << 24;
 inline constexpr int kMaxJoints = 1 << 26;

@@ -3,48 +3,58 @@
 #include <algorithm>
 #include <vector>
 
-#include "compute/table.hpp"
+#include "compute/arrays.hpp"
 #include "world/edits.hpp"
 
 namespace cairn {
 
-/// New bodies or joints that wait on the host until the next step.
-template <class Item>
+/// Edits that wait on the host, at most one for each key.
+template <class Edit>
 class EditQueue {
 public:
-    explicit EditQueue(Device& device) : device_(device), table_(device) { table_.bind(Lifetime::Step, staged_); }
+    explicit EditQueue(Device& device) : device_(device), staged_(device) {}
 
-    void add(const Item& item) { waiting_.push_back(item); }
-
-    /// How many are on the device. Those that wait come after them.
-    [[nodiscard]] int sent() const { return sent_; }
-    [[nodiscard]] int count() const { return sent_ + static_cast<int>(waiting_.size()); }
-    [[nodiscard]] const Item& waiting(int index) const { return waiting_[index - sent_]; }
-
-    /// Says whether there were any to send.
-    template <class Real>
-    bool send(const StepView<Real>& view) {
-        if (waiting_.empty()) return false;
-        table_.reserve(std::min(waiting_.size(), kMostAtOnce), 1);
-        for (std::size_t first = 0; first < waiting_.size(); first += kMostAtOnce) {
-            const std::size_t count = std::min(waiting_.size() - first, kMostAtOnce);
-            device_.copy(staged_, waiting_.data() + first, count);
-            apply_edits(device_, view, std::span<const Item>(staged_, count), sent_ + static_cast<int>(first));
+    /// A new one is all zeros, but for its key.
+    Edit& at(int key) {
+        if (key >= static_cast<int>(places_.size())) places_.resize(key + 1, kNone);
+        if (places_[key] == kNone) {
+            waiting_.emplace_back().key = key;
+            places_[key] = static_cast<int>(waiting_.size()) - 1;
         }
-        sent_ = count();
-        waiting_ = std::vector<Item>();
-        return true;
+        return waiting_[places_[key]];
+    }
+
+    /// Null if there is none.
+    [[nodiscard]] const Edit* find(int key) const {
+        return key < static_cast<int>(places_.size()) && places_[key] != kNone ? &waiting_[places_[key]] : nullptr;
+    }
+
+    [[nodiscard]] const std::vector<Edit>& waiting() const { return waiting_; }
+
+    template <class Real>
+    void send(const StepView<Real>& view) {
+        for (std::size_t first = 0; first < waiting_.size(); first += kMostAtOnce) {
+            const auto part =
+                std::span<const Edit>(waiting_).subspan(first, std::min(waiting_.size() - first, kMostAtOnce));
+            apply_edits(device_, view, std::span<const Edit>(staged_.upload(part), part.size()));
+        }
+        clear();
+    }
+
+    void clear() {
+        for (const Edit& edit : waiting_) places_[edit.key] = kNone;
+        waiting_.size() > kMostAtOnce ? void(waiting_ = std::vector<Edit>()) : waiting_.clear();
     }
 
 private:
-    // A whole scene goes up in parts, so that its staging does not stay in device memory.
+    static constexpr int kNone = -1;
+    // A whole scene goes up in parts, so that its staging does not stay in memory.
     static constexpr std::size_t kMostAtOnce = 8192;
 
     Device& device_;
-    std::vector<Item> waiting_;
-    int sent_ = 0;
-    Item* staged_ = nullptr;
-    Table table_;
+    std::vector<Edit> waiting_;
+    std::vector<int> places_;
+    DeviceArray<Edit> staged_;
 };
 
 }  // namespace cairn

@@ -1,4 +1,5 @@
-// What the host sends to the device between steps.
+// What the host sends to the device between steps. An edit overwrites, so sending two is the same as sending their
+// merger, and it makes no difference when they are sent.
 #pragma once
 
 #include <span>
@@ -8,58 +9,68 @@
 
 namespace cairn {
 
+enum BodyField { kPlacementField = 1, kVelocityField = 2, kLoadField = 4, kMakeUpField = 8, kNewBody = 16 };
+
+/// What a body is made of.
 template <class Real>
-struct NewBody {
-    Placement<Real> placement;
-    PackedTwist<Real> velocity;
+struct MakeUp {
     Vector4<Real> inverse_mass;
     Vector4<Real> surface_velocity;
-    Damping<Real> damping;
+    Traits<Real> traits;
     Identity identity;
+    int locked_travel;
 };
 
+/// Any edit wakes its body.
 template <class Real>
-struct NewJoint {
-    JointHeader header;
+struct BodyEdit {
+    int key;  // the body
+    int fields;
+    Placement<Real> placement;
+    PackedTwist<Real> velocity, load;
+    MakeUp<Real> make_up;
+};
+
+enum JointChange { kRetuned, kNewOrGone };
+
+template <class Real>
+struct JointEdit {
+    int key;  // the joint
+    int change;
+    JointHeader header;  // of one that has gone, this has its bodies and no kind
     JointAnchors<Real> anchors;
     JointAxes<Real> axes;
     Vector3<double> world_anchor;
+    Strength<Real> strength;
 };
 
 template <class Real>
-Vector4<Real> rounded(const Vector4<double>& v) {
-    return {Real(v.x), Real(v.y), Real(v.z), Real(v.w)};
-}
+struct DriveEdit {
+    int key;  // kCoordinates · joint + coordinate
+    int sets_goal;
+    Drive<Real> drive;
+};
 
 template <class Real>
-NewBody<Real> rounded(const NewBody<double>& body) {
-    const Placement<double>& place = body.placement;
-    return {{place.position, place.shape, place.motion, quaternion_cast<Real>(place.rotation)},
-            {rounded<Real>(body.velocity.linear), rounded<Real>(body.velocity.angular)},
-            rounded<Real>(body.inverse_mass),
-            rounded<Real>(body.surface_velocity),
-            {Real(body.damping.linear), Real(body.damping.angular)},
-            body.identity};
-}
+struct WideEdit {
+    int key;  // the joint
+    std::array<CustomEquation<Real>, kCoordinates> equations;
+    Gearing gearing;
+};
 
-template <class Real>
-NewJoint<Real> rounded(const NewJoint<double>& joint) {
-    const JointAxes<double>& axes = joint.axes;
-    return {joint.header,
-            {rounded<Real>(joint.anchors.a), rounded<Real>(joint.anchors.b)},
-            {quaternion_cast<Real>(axes.a), quaternion_cast<Real>(axes.b), Real(axes.lower), Real(axes.upper),
-             Real(axes.goal), Real(axes.max_force)},
-            joint.world_anchor};
-}
-
-/// Puts items that are in device memory into the state, from index `first` on.
-template <class Real>
-void apply_edits(Device& device, const StepView<Real>& view, std::span<const NewBody<Real>> bodies, int first);
-template <class Real>
-void apply_edits(Device& device, const StepView<Real>& view, std::span<const NewJoint<Real>> joints, int first);
+/// Takes edits that are in device memory, and of which no two have the same key.
+template <class Real, template <class> class Edit>
+void apply_edits(Device& device, const StepView<Real>& view, std::span<const Edit<Real>> edits);
 
 /// Fills the set of joined pairs from the first `count` joints.
 template <class Real>
 void list_joined_pairs(Device& device, const StepView<Real>& view, int count);
+
+/// These two read arrays that the user keeps in device memory.
+template <class Real>
+void add_loads(Device& device, const StepView<Real>& view, std::span<const std::array<float, 6>> loads);
+/// A coordinate of kCoordinates means each joint's main one.
+template <class Real>
+void set_goals(Device& device, const StepView<Real>& view, std::span<const float> goals, int coordinate);
 
 }  // namespace cairn

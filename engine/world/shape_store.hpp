@@ -1,76 +1,78 @@
 #pragma once
 
-#include <cairn/shape.hpp>
 #include <deque>
+#include <unordered_map>
 #include <vector>
 
-#include "broad_phase/mesh_tree.hpp"
 #include "compute/table.hpp"
 #include "shapes/collider_table.hpp"
-#include "world/step_view.hpp"
+#include "world/shape_data.hpp"
+#include "world/shapes.hpp"
 
 namespace cairn {
 
-/// A world's shapes. The host's arrays only ever grow, and their new ends are copied to the device.
+/// A world's shapes, on the host and on the device. Geometry is added at the ends of the arrays, and they are made
+/// again once half of what they hold belongs to no shape.
 template <class Real>
 class ShapeStore {
 public:
-    ShapeStore(Device& device, StepView<Real>& view) : device_(device) {
-        for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders,
-                       colliders_.arrays());
-        mirror(view.shapes, shapes_);
-        mirror(view.broad_phase.mesh_nodes, mesh_nodes_);
-    }
+    ShapeStore(Device& device, Shapes<Real>& view);
 
-    void add(CookedGeometry geometry, const Material& material) {
-        Shape<Real> shape{};
-        shape.first_node = static_cast<int>(mesh_nodes_.size());
-        shape.triangles = static_cast<int>(geometry.triangles.size());
-        const std::vector<Bounds> nodes = build_mesh_tree(geometry.triangles);
-        mesh_nodes_.insert(mesh_nodes_.end(), nodes.begin(), nodes.end());
-        shape.collider = colliders_.add(geometry);
-        add(shape, material);
-    }
-
-    void add_variant(int original, const Material& material) { add(shapes_[original], material); }
+    /// With no data, the slot is empty.
+    void set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material);
+    /// Empties the slots from `count` on.
+    void truncate(int count);
 
     [[nodiscard]] bool any_restitution() const { return any_restitution_; }
-
+    /// Valid until the next change.
+    [[nodiscard]] Shapes<Real> on_host();
     /// Says whether a pointer of the view changed.
-    bool upload() {
-        bool moved = false;
-        for (const auto& upload_new_end : uploads_) moved |= upload_new_end();
-        return moved;
-    }
+    bool upload();
 
 private:
-    void add(Shape<Real> shape, const Material& material) {
-        shape.friction = Real(material.friction);
-        shape.restitution = Real(material.restitution);
-        shape.rolling_resistance = Real(material.rolling_resistance);
-        any_restitution_ |= material.restitution > 0;
-        shapes_.push_back(shape);
-    }
+    struct Slot {
+        std::shared_ptr<const ShapeData> data;
+        Material material;
+    };
+
+    struct Placed {
+        std::shared_ptr<const ShapeData> owner;  // so that the address is not used again
+        Shape<Real> shape;
+        int users;
+    };
+
+    // The device's copy of an array, which is right up to `sent`.
+    struct Copy {
+        explicit Copy(Device& device) : table(device) {}
+
+        Table table;
+        std::size_t sent = 0;
+        std::function<bool()> upload{};
+    };
 
     template <class Pointer, class T>
-    void mirror(Pointer& pointer, const std::vector<T>& array) {
-        Table& table = tables_.emplace_back(device_);
-        table.bind(Lifetime::Kept, pointer);
-        uploads_.push_back([this, &table, &pointer, &array, sent = std::size_t{0}]() mutable {
-            const bool moved = table.reserve(array.size(), sent > 0 ? 0.5 : 0);
-            device_.copy(const_cast<T*>(pointer) + sent, array.data() + sent, array.size() - sent);
-            sent = array.size();
-            return moved;
-        });
-    }
+    Copy& mirror(Pointer& pointer, const std::vector<T>& array);
+    Shape<Real> place(const Slot& slot, const CookedGeometry& geometry, const Material& material);
+    void fill(int slot);
+    void release(const CookedGeometry& geometry);
+    void rebuild();
 
     Device& device_;
+    std::vector<Slot> slots_;
+    std::unordered_map<const CookedGeometry*, Placed> placed_;
+    std::size_t weight_ = 0, dead_weight_ = 0;
+    bool any_restitution_ = false;
+
     ColliderTable<Real> colliders_;
     std::vector<Shape<Real>> shapes_;
-    std::vector<Bounds> mesh_nodes_;
-    bool any_restitution_ = false;
-    std::deque<Table> tables_;
-    std::vector<std::function<bool()>> uploads_;
+    std::vector<Transform<Real>> given_frames_;
+    std::vector<ChildShape<Real>> children_;
+    std::vector<Bounds> nodes_;
+    std::deque<Copy> copies_;
+    std::array<Copy*, 2> by_slot_{};
 };
+
+extern template class ShapeStore<float>;
+extern template class ShapeStore<double>;
 
 }  // namespace cairn

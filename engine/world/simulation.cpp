@@ -1,9 +1,11 @@
 #include "world/simulation.hpp"
 
-#include "world/edit_queue.hpp"
+#include "queries/query_store.hpp"
+#include "reports/reading_store.hpp"
+#include "world/body_store.hpp"
+#include "world/joint_store.hpp"
 #include "world/shape_store.hpp"
-#include "world/stages.hpp"
-#include "world/storage.hpp"
+#include "world/stepper.hpp"
 
 namespace cairn {
 namespace {
@@ -13,205 +15,290 @@ constexpr int kLargestSmallIslandOnGpu = 1280;
 // A smaller island is not worth sharing among CPU threads.
 constexpr int kLeastLargeIslandOnCpu = 256;
 
+int features_of(const BodyEdit<double>& edit) {
+    int features = 0;
+    if ((edit.fields & (kLoadField | kNewBody)) == kLoadField) features |= kLoads;
+    if ((edit.fields & kMakeUpField) == 0) return features;
+    const bool sensor = edit.placement.role == Role::Sensor;
+    if (edit.make_up.locked_travel != 0) features |= kLockedTravel;
+    if (sensor || edit.make_up.identity.layers != 1 || edit.make_up.identity.mask != kAllLayers) features |= kFilters;
+    if (sensor || (edit.placement.wishes & (kReportsContacts | kReportsHits)) != 0) features |= kTouchReports;
+    if ((edit.placement.wishes & (kReportsSleep | kReportsMoves)) != 0) features |= kBodyReports;
+    return features;
+}
+
 template <class Real>
 class SimulationIn final : public Simulation {
 public:
     SimulationIn(Device& device, const TestModes& modes)
-        : device_(device),
-          modes_(modes),
-          storage_(device, modes.tight_lists),
-          shapes_(device, view_),
-          bodies_(device),
-          joints_(device) {
-        setting_.worlds = 1;
+        : device_(device), modes_(modes), storage_(device, modes.tight_lists) {}
+
+    void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) override {
+        shapes_.set(slot, data, material);
+        note_edit(shapes_.any_restitution() ? kRestitution : 0);
     }
 
-    void add_shape(CookedGeometry geometry, const Material& material) override {
-        shapes_.add(std::move(geometry), material);
-        edited_ = true;
+    void truncate_shapes(int count) override { shapes_.truncate(count); }
+
+    void edit(const BodyEdit<double>& edit) override {
+        bodies_.edit(edit);
+        setting_.bodies = std::max(setting_.bodies, edit.key + 1);
+        if ((edit.fields & kPlacementField) != 0) queries_.body_moved(edit.key);
+        note_edit(features_of(edit));
     }
 
-    void add_shape(int original, const Material& material) override {
-        shapes_.add_variant(original, material);
-        edited_ = true;
+    void change_tree(int from, int to) override {
+        if (from == to) return;
+        for (const int kind : {from, to}) {
+            if (kind == kNoTree) continue;
+            setting_.leaves[kind] += kind == to ? 1 : -1;
+            setting_.new_leaves[kind] = 1;
+        }
+        queries_.bodies_came_or_went();
     }
 
-    void add_body(const NewBody<double>& body) override {
-        bodies_.add(rounded<Real>(body));
-        const TreeKind tree = body.placement.is_dynamic() ? kDynamicTree : kFixedTree;
-        ++setting_.bodies;
-        ++setting_.leaves[tree];
-        setting_.new_leaves[tree] = 1;
-        edited_ = true;
+    void edit(const JointEdit<double>& edit) override {
+        joints_.edit(edit);
+        setting_.joints = std::max(setting_.joints, edit.key + 1);
+        note_edit(edit.header.breakable ? kBreakable : 0);
     }
 
-    void add_joint(const NewJoint<double>& joint) override {
-        joints_.add(rounded<Real>(joint));
-        ++setting_.joints;
-        bounded_rows_ |= joint.header.axial_rows != 0;
-        edited_ = true;
+    void edit(const DriveEdit<double>& edit) override {
+        joints_.edit(edit);
+        note_edit(kDrives);
+    }
+
+    void edit(const WideEdit<double>& edit) override {
+        joints_.edit(edit);
+        note_edit(kWideRows);
     }
 
     void set_settings(const Settings& settings) override {
-        if (settings.gravity != settings_.gravity && bodies_.sent() > 0) setting_.wake_all = 1;
         setting_.substeps = settings.substeps;
         setting_.sleep = settings.sleep;
-        settings_ = settings;
-        edited_ = true;
+        setting_.hit_speed = Real(settings.hit_speed);
+        profile_ = settings.profile;
     }
 
-    void step(double time_step) override {
+    void set_gravity(int world, const Vec3& gravity) override {
+        const Vector3<double> given = vector_cast<double>(gravity);
+        setting_.worlds = std::max(setting_.worlds, world + 1);
+        gravities_.resize(setting_.worlds);
+        const Vector4<Real> old = std::exchange(gravities_[world], rounded<Real>(pack(given, length(given))));
+        if (length_squared(old.xyz() - gravities_[world].xyz()) > 0 && counts_.lists.bodies > 0) setting_.wake_all = 1;
+        gravity_changed_ = true;
+        note_edit(0);
+    }
+
+    void add_loads(std::span<const std::array<float, 6>> loads) override {
+        note_edit(kLoads);
+        cairn::add_loads(device_, sent_view(), loads);
+        bodies_.loads_changed();
+    }
+
+    void set_goals(std::span<const float> goals, int coordinate) override {
+        note_edit(0);
+        cairn::set_goals(device_, sent_view(), goals, coordinate);
+    }
+
+    void start_step(double time_step) override {
         setting_.time_step = Real(time_step);
-        send_edits();
-        if (setting_ != sent_setting_) device_.copy(view_.setting, &setting_, 1);
-        sent_setting_ = setting_;
-        StepCounts counts = try_step();
-        for (; counts.overflowed; counts = try_step()) {
-            ++regrowths_;
-            recordings_ = {};
-            storage_.grow(counts.needed);
-        }
-        finish_step(counts);
+        sent_view();
+        // If memory runs out while a list grows, the next step must make room again.
+        edited_ = true;
+        stepper_.start(setting_.features, profile_);
+    }
+
+    StepReport finish_step() override {
+        const int regrowths = stepper_.regrowths();
+        counts_ = stepper_.finish();
+        edited_ = false;
+        setting_.new_leaves = {};
+        setting_.wake_all = 0;
+        bodies_.stepped();
+        queries_.stepped();
+        readings_.state_changed();
+        const ReportCounts& counts = counts_.reports;
+        const std::size_t active = counts.frozen > 0 || (setting_.features & kBodyReports) != 0 ? setting_.bodies : 0;
+        return {device_.download(view_.reports.changes, counts.changes),
+                device_.download(view_.reports.hits, counts.hits),
+                device_.download(view_.reports.broken, counts.broken),
+                {activity_.download(view_.bodies.activity, active), active},
+                stepper_.regrowths() > regrowths};
     }
 
     Transform<double> pose(int body) override {
-        const Placement<Real>& place = body < bodies_.sent() ? fetched(placements_, view_.bodies.placement)[body]
-                                                             : bodies_.waiting(body).placement;
+        const Placement<Real> place = bodies_.placement(body);
         return {normalised(quaternion_cast<double>(place.rotation)), place.position};
     }
 
     Twist<double> velocity(int body) override {
-        const PackedTwist<Real>& velocity =
-            body < bodies_.sent() ? fetched(velocities_, view_.bodies.velocity)[body] : bodies_.waiting(body).velocity;
+        const PackedTwist<Real> velocity = bodies_.velocity(body);
         return {vector_cast<double>(velocity.linear), vector_cast<double>(velocity.angular)};
     }
 
-    std::uint64_t hash() override {
-        send_edits();
-        return storage_.hash(setting_, counts_.lists);
+    PackedTwist<double> load(int body) override {
+        const PackedTwist<Real> load = bodies_.load(body);
+        return {pack(vector_cast<double>(load.linear), load.linear.w), pack(vector_cast<double>(load.angular))};
+    }
+
+    BodyActivity activity(int body) override {
+        sent_view();
+        const auto [rest, island] = readings_.body(body, setting_.bodies);
+        return {rest.sleep == kAsleep, substeps_of(rest.tier),
+                std::uint32_t(body < counts_.graph.bodies ? island : body)};
+    }
+
+    const RenderPose* poses(bool on_device) override {
+        sent_view();
+        return on_device ? readings_.device_poses(setting_.bodies) : readings_.poses(setting_.bodies);
+    }
+
+    JointReading joint(int joint) override {
+        sent_view();
+        return readings_.joint(joint, setting_.joints);
+    }
+
+    std::vector<ContactReading> contacts(int body) override {
+        sent_view();
+        return readings_.contacts(body);
+    }
+
+    std::vector<Bits64> hashes() override {
+        sent_view();
+        return readings_.hashes(setting_.worlds);
     }
 
     [[nodiscard]] Statistics statistics() const override {
         std::vector<SubstepGroup> substeps;
         for (int tier = 0; tier < kTiers; ++tier) {
             const TierCounts& counts = counts_.islands.tiers[tier];
-            const int taken = sent_setting_.substeps > 0 ? sent_setting_.substeps : substeps_of_tier(tier);
             if (const int bodies = counts.large_bodies + counts.small_bodies; bodies > 0)
-                substeps.push_back({taken, bodies});
+                substeps.push_back({substeps_of(tier), bodies});
         }
-        return {.bodies = setting_.bodies,
+        return {.bodies = live_bodies(),
                 .awake_bodies = counts_.islands.awake_bodies,
-                .joints = setting_.joints,
                 .pairs = counts_.lists.pairs,
                 .contacts = counts_.contacts,
                 .colours = count_bits(counts_.graph.colours),
                 .hubs = counts_.graph.hubs,
                 .substeps = substeps,
-                .regrowths = regrowths_,
+                .regrowths = stepper_.regrowths(),
                 .memory_bytes = device_.peak_bytes(),
-                .stages = stage_times_};
+                .stages = stepper_.stage_times()};
+    }
+
+    const Queries& queries() override {
+        if (!queries_.is_fetched()) {
+            sent_view();
+            queries_.fetch(live_bodies());
+        }
+        return queries_.on_host(shapes_.on_host(), bodies_.placements(), bodies_.identities());
+    }
+
+    void cast_rays(std::span<const PackedRay> rays, PackedHit* hits, const BodyFilter& filter) override {
+        sent_view();
+        cairn::cast_rays(device_, queries_.on_device(live_bodies()), rays, hits, filter);
+    }
+
+    StateHeader prepare_to_save() override {
+        sent_view();
+        return {setting_.time_step, setting_.features, setting_.wake_all, setting_.worlds,
+                setting_.bodies,    setting_.joints,   setting_.leaves,   counts_.lists};
+    }
+
+    [[nodiscard]] std::size_t state_bytes(const StateHeader& header) const override {
+        std::size_t total = 0;
+        storage_.visit_state(header, [&](std::byte*, std::size_t bytes) { total += bytes; });
+        return total;
+    }
+
+    void save(const StateHeader& header, std::byte* to) override {
+        storage_.visit_state(header, [&](std::byte* array, std::size_t bytes) {
+            device_.start_copy(std::exchange(to, to + bytes), array, bytes);
+        });
+    }
+
+    void restore(const StateHeader& header, const std::byte* from) override {
+        StepSetting<Real> setting = setting_;
+        setting.time_step = Real(header.time_step);
+        setting.features |= header.features;
+        setting.wake_all = header.wake_all;
+        setting.bodies = header.bodies;
+        setting.joints = header.joints;
+        setting.leaves = header.leaves;
+        setting.new_leaves = {1, 1};
+        make_room(setting, header.lists);
+        setting_ = setting;
+        storage_.forget_features_but(header.features);
+        storage_.visit_state(header, [&](std::byte* array, std::size_t bytes) {
+            device_.start_copy(array, std::exchange(from, from + bytes), bytes);
+        });
+        counts_ = {};
+        counts_.lists = header.lists;
+        bodies_.restored(header.bodies);
+        joints_.restored();
+        queries_.stepped();
+        queries_.bodies_came_or_went();
+        note_edit(0);
     }
 
 private:
-    void launch_stages() {
-        device_.backend().fill(view_.counts, 0, sizeof(StepCounts));
-        launch("broad phase", find_pairs);
-        launch("narrow phase", make_manifolds);
-        launch("islands", update_islands);
-        launch("colouring", colour_constraints);
-        launch("rows", assemble_rows);
-        launch("solve", solve);
-        if (shapes_.any_restitution()) launch("bounce", bounce);
-        launch("deflections", sweep_deflected_bodies);
-        launch("commit", commit);
+    [[nodiscard]] int live_bodies() const { return setting_.leaves[kDynamicTree] + setting_.leaves[kFixedTree]; }
+    [[nodiscard]] int substeps_of(int tier) const {
+        return sent_setting_.substeps > 0 ? sent_setting_.substeps : substeps_of_tier(tier);
     }
 
-    void launch(const char* name, void (*stage)(Device&, const StepView<Real>&)) {
-        stage(device_, view_);
-        if (!settings_.profile) return;
-        device_.backend().mark_time();
-        stage_times_.push_back({name, 0});
+    void note_edit(int features) {
+        setting_.features |= features;
+        edited_ = true;
+        readings_.state_changed();
     }
 
-    // The launches are recorded once for each way round of the lists, and again whenever a buffer has moved.
-    StepCounts try_step() {
-        stage_times_.clear();
-        if (settings_.profile) {
-            device_.backend().mark_time();
-            launch_stages();
-            const std::vector<double> times = device_.backend().take_times();
-            for (std::size_t i = 0; i < stage_times_.size(); ++i) stage_times_[i].milliseconds = times[i];
-        } else {
-            if (!recordings_[0]) recordings_[0] = device_.backend().record([this] { launch_stages(); });
-            recordings_[0]();
+    void make_room(const StepSetting<Real>& setting, const ListCounts& lists) {
+        try {
+            const bool grew = storage_.reserve(setting, lists);
+            if (shapes_.upload() || grew) stepper_.forget_launches();
+        } catch (...) {
+            stepper_.forget_launches();
+            edited_ = true;
+            throw;
         }
-        StepCounts counts{};
-        device_.copy(&counts, view_.counts, 1);
-        return counts;
+        const int on_cpu =
+            std::max(kLeastLargeIslandOnCpu, view_.room.bodies / std::max(2 * device_.thread_count() - 1, 1));
+        view_.largest_small_island =
+            modes_.largest_small_island.value_or(device_.is_cuda() ? kLargestSmallIslandOnGpu : on_cpu);
     }
 
-    void finish_step(const StepCounts& counts) {
-        counts_ = counts;
-        storage_.swap_lists();
-        std::swap(recordings_[0], recordings_[1]);
-        setting_.new_leaves = {};
-        setting_.wake_all = 0;
-        placements_.clear();
-        velocities_.clear();
-    }
-
-    void send_edits() {
-        if (!edited_) return;
-        // If memory runs out part of the way, no recording is left that points at a freed buffer.
-        std::array<Recording, 2> recordings = std::exchange(recordings_, {});
-        bool changed = storage_.reserve(setting_, bounded_rows_);
-        changed |= shapes_.upload();
-        changed |= std::exchange(recorded_restitution_, shapes_.any_restitution()) != shapes_.any_restitution();
-        if (!changed) recordings_ = std::move(recordings);
-        view_.largest_small_island = modes_.largest_small_island.value_or(largest_small_island());
-
-        const Vector3<double> gravity = vector_cast<double>(settings_.gravity);
-        device_.upload(view_.gravity, {rounded<Real>(pack(gravity, length(gravity)))});
-        bodies_.send(view_);
-        if (joints_.send(view_)) list_joined_pairs(device_, view_, setting_.joints);
+    // The view, once all that waits has been sent.
+    const StepView<Real>& sent_view() {
+        if (edited_) make_room(setting_, counts_.lists);
+        if (setting_ != sent_setting_) device_.copy(view_.setting, &setting_, 1);
+        sent_setting_ = setting_;
+        if (!edited_) return view_;
+        if (std::exchange(gravity_changed_, false)) device_.upload(view_.gravity, gravities_);
+        bodies_.send();
+        joints_.send(setting_.joints);
         edited_ = false;
-    }
-
-    [[nodiscard]] int largest_small_island() const {
-        if (device_.is_cuda()) return kLargestSmallIslandOnGpu;
-        return std::max(kLeastLargeIslandOnCpu, view_.room.bodies / (2 * device_.thread_count() - 1));
-    }
-
-    // The host's copy is fetched at most once a step, and only if someone reads it.
-    template <class T>
-    const std::vector<T>& fetched(std::vector<T>& mirror, const T* array) {
-        if (static_cast<int>(mirror.size()) != bodies_.sent()) {
-            mirror.resize(bodies_.sent());
-            device_.copy(mirror.data(), array, mirror.size());
-        }
-        return mirror;
+        return view_;
     }
 
     Device& device_;
     TestModes modes_;
     Storage<Real> storage_;
     StepView<Real>& view_ = storage_.view;
-    ShapeStore<Real> shapes_;
-    EditQueue<NewBody<Real>> bodies_;
-    EditQueue<NewJoint<Real>> joints_;
-    bool edited_ = true;
-    bool bounded_rows_ = false;
-    bool recorded_restitution_ = false;
+    Stepper<Real> stepper_{device_, storage_};
+    ShapeStore<Real> shapes_{device_, view_.shapes};
+    BodyStore<Real> bodies_{device_, view_};
+    JointStore<Real> joints_{device_, view_};
+    QueryStore<Real> queries_{device_, view_};
+    ReadingStore<Real> readings_{device_, view_};
+    HostArray<std::uint8_t> activity_{device_};
 
-    Settings settings_;
+    std::vector<Vector4<Real>> gravities_;
     StepSetting<Real> setting_{}, sent_setting_{};
-    std::array<Recording, 2> recordings_;
-
     StepCounts counts_{};
-    int regrowths_ = 0;
-    std::vector<StageTime> stage_times_;
-    std::vector<Placement<Real>> placements_;
-    std::vector<PackedTwist<Real>> velocities_;
+    bool edited_ = true, gravity_changed_ = false, profile_ = false;
 };
 
 }  // namespace

@@ -2,31 +2,80 @@
 
 #include <memory>
 
-#include "shapes/cooked_geometry.hpp"
+#include "queries/queries.hpp"
+#include "reports/readings.hpp"
 #include "world/edits.hpp"
+#include "world/shape_data.hpp"
+#include "world/storage.hpp"
 #include "world/test_modes.hpp"
 
 namespace cairn {
 
-/// A world in one precision, on one device. Its arguments have been checked, and things are named by their indices.
+/// What the events of a step are made from.
+struct StepReport {
+    std::vector<TouchChange> changes;
+    std::vector<HitReport> hits;
+    std::vector<int> broken;
+    std::span<const std::uint8_t> activity;  // of each body, or empty if none has an event
+    bool regrew = false;
+};
+
+/// In place of a TreeKind, for a body that is absent.
+inline constexpr int kNoTree = -1;
+
+/// One or more worlds in one precision, on one device. Its arguments have been checked, and things are named by their
+/// indices.
 class Simulation {
 public:
     static std::unique_ptr<Simulation> make(Device& device, Precision precision, const TestModes& modes);
     virtual ~Simulation() = default;
 
-    virtual void add_shape(CookedGeometry geometry, const Material& material) = 0;
-    virtual void add_shape(int original, const Material& material) = 0;
-    virtual void add_body(const NewBody<double>& body) = 0;
-    virtual void add_joint(const NewJoint<double>& joint) = 0;
-    virtual void set_settings(const Settings& settings) = 0;
+    // Edits.
 
-    virtual void step(double time_step) = 0;
+    /// With no data, the slot is empty.
+    virtual void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) = 0;
+    virtual void truncate_shapes(int count) = 0;
+    virtual void edit(const BodyEdit<double>& edit) = 0;
+    /// Goes with each edit that adds a body, removes it, or changes whether it searches.
+    virtual void change_tree(int from, int to) = 0;
+    virtual void edit(const JointEdit<double>& edit) = 0;
+    virtual void edit(const DriveEdit<double>& edit) = 0;
+    virtual void edit(const WideEdit<double>& edit) = 0;
+    virtual void set_settings(const Settings& settings) = 0;
+    /// Adds worlds up to that one.
+    virtual void set_gravity(int world, const Vec3& gravity) = 0;
+    virtual void add_loads(std::span<const std::array<float, 6>> on_device) = 0;
+    virtual void set_goals(std::span<const float> on_device, int coordinate) = 0;
+
+    // Stepping. On the CPU, start_step does most of the work.
+
+    virtual void start_step(double time_step) = 0;
+    virtual StepReport finish_step() = 0;
+
+    // Reads.
 
     /// Of the body's collider.
     virtual Transform<double> pose(int body) = 0;
     virtual Twist<double> velocity(int body) = 0;
-    virtual std::uint64_t hash() = 0;
+    virtual PackedTwist<double> load(int body) = 0;
+    virtual BodyActivity activity(int body) = 0;
+    virtual const RenderPose* poses(bool on_device) = 0;
+    virtual JointReading joint(int joint) = 0;
+    virtual std::vector<ContactReading> contacts(int body) = 0;
+    /// For each world.
+    virtual std::vector<Bits64> hashes() = 0;
     [[nodiscard]] virtual Statistics statistics() const = 0;
+    /// Valid until the next call.
+    virtual const Queries& queries() = 0;
+    virtual void cast_rays(std::span<const PackedRay> on_device, PackedHit* hits, const BodyFilter& filter) = 0;
+
+    // Snapshots. The state's arrays lie end to end, in any memory. The caller looks after shapes and settings.
+
+    virtual StateHeader prepare_to_save() = 0;
+    [[nodiscard]] virtual std::size_t state_bytes(const StateHeader& header) const = 0;
+    /// These two only start their copies.
+    virtual void save(const StateHeader& header, std::byte* to) = 0;
+    virtual void restore(const StateHeader& header, const std::byte* from) = 0;
 };
 
 }  // namespace cairn

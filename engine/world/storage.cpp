@@ -1,8 +1,5 @@
 #include "world/storage.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <bit>
 #include <utility>
 
@@ -27,22 +24,10 @@ bool reserve_items(Table& table, std::size_t count) {
 }  // namespace
 
 template <class Real>
-Storage<Real>::Storage(Device& device, bool tight)
-    : device_(device),
-      tight_(tight),
-      singles_(device),
-      worlds_(device),
-      bodies_(device),
-      joints_(device),
-      joined_(device),
-      pairs_(device),
-      manifolds_(device),
-      constraints_(device),
-      nodes_{Table(device), Table(device)},
-      leaves_{Table(device), Table(device)},
-      problem_(device, view.problem) {
-    singles_.bind(Lifetime::Kept, view.setting, view.counts, view.old_counts);
-    worlds_.bind(Lifetime::State, view.gravity);
+Storage<Real>::Storage(Device& device, bool tight) : device_(device), tight_(tight) {
+    singles_.bind(Lifetime::Kept, view.setting, view.counts);
+    singles_.bind(Lifetime::State, view.old_counts);
+    worlds_.bind(Lifetime::Kept, view.gravity);
     problem_.groups.bind(Lifetime::Step, view.islands.plans);
     for (int kind = 0; kind < kTreeKinds; ++kind) {
         BodyTree& tree = view.broad_phase.trees[kind];
@@ -59,17 +44,22 @@ Storage<Real>::Storage(Device& device, bool tight)
 template <class Real>
 void Storage<Real>::bind_bodies() {
     Bodies<Real>& b = view.bodies;
-    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.inverse_mass, b.surface_velocity, b.damping, b.identity,
-                 b.rest, b.box);
-    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.sweep, b.unconstrained, b.clear_travel);
+    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.load, b.inverse_mass, b.surface_velocity, b.traits,
+                 b.identity, b.rest, b.box, b.locked_travel);
+    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.gravity, b.sweep, b.outside, b.unconstrained, b.clear_travel);
     BroadPhase& broad = view.broad_phase;
     bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
     Islands& i = view.islands;
-    bodies_.bind(Lifetime::Step, i.parent, i.island_of, i.rank, i.islands, i.awake);
+    bodies_.bind(Lifetime::Step, i.parent, i.rank, i.islands, i.awake);
+    bodies_.bind(Lifetime::Kept, i.island_of);
 
     Joints<Real>& j = view.joints;
     joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
     joints_.bind(Lifetime::Step, j.coupling);
+    drives_.bind(Lifetime::State, j.drives, j.drive_forces);
+    wide_joints_.bind(Lifetime::State, j.equations, j.gearing);
+    breakable_.bind(Lifetime::State, j.strength);
+    breakable_.bind(Lifetime::Step, j.summed, view.reports.broken);
     joined_.bind(Lifetime::Kept, j.joined.slots);
 }
 
@@ -81,17 +71,25 @@ void Storage<Real>::bind_lists() {
     };
     bind(view.pairs, view.manifolds, Lifetime::Step);
     bind(view.old_pairs, view.old_manifolds, Lifetime::State);
-    bodies_.bind(Lifetime::Kept, view.pairs.first_of, view.old_pairs.first_of);
+    firsts_.bind(Lifetime::Kept, view.pairs.first_of);
+    firsts_.bind(Lifetime::State, view.old_pairs.first_of);
     pairs_.bind(Lifetime::Step, view.broad_phase.found, view.broad_phase.kept_before, view.narrow_phase.treatment);
     manifolds_.bind(Lifetime::Step, view.narrow_phase.near);
     constraints_.bind(Lifetime::Step, view.islands.links);
+    changes_.bind(Lifetime::Step, view.reports.changes);
+    hits_.bind(Lifetime::Step, view.reports.hits);
 }
 
 template <class Real>
-bool Storage<Real>::reserve(const StepSetting<Real>& setting, bool bounded_rows) {
+bool Storage<Real>::reserve(const StepSetting<Real>& setting, const ListCounts& lists) {
+    features_ = setting.features;
     bool grew = reserve_items(worlds_, setting.worlds);
     grew |= reserve_items(bodies_, setting.bodies);
     grew |= reserve_items(joints_, setting.joints);
+    grew |= firsts_.reserve(bodies_.capacity());
+    grew |= drives_.reserve(if_used(kDrives, joints_.capacity()));
+    grew |= wide_joints_.reserve(if_used(kWideRows, joints_.capacity()));
+    grew |= breakable_.reserve(if_used(kBreakable, joints_.capacity()));
     grew |= joined_.reserve(std::bit_ceil(2U * joints_.capacity()));
     grew |= problem_.bodies.reserve(bodies_.capacity());
     grew |= problem_.groups.reserve(bodies_.capacity() / kGroupBodies + 2 * kTiers);
@@ -103,14 +101,16 @@ bool Storage<Real>::reserve(const StepSetting<Real>& setting, bool bounded_rows)
     view.room.bodies = bodies_.capacity();
     view.room.joints = joints_.capacity();
     view.room.groups = problem_.groups.capacity();
+    view.problem.bodies.locks = (features_ & kLockedTravel) != 0 ? view.bodies.locked_travel : nullptr;
 
-    bounded_rows_ = bounded_rows;
     const auto guess = [&](double for_each_body, double for_each_joint) {
         return tight_ ? 0
                       : std::size_t(for_each_body * leaves_[kDynamicTree].capacity() +
                                     for_each_joint * joints_.capacity());
     };
-    return reserve_lists(guess(kPairsPerBody, 0), guess(kManifoldsPerBody, 0), guess(kRowsPerBody, kRowsPerJoint), 0) ||
+    return reserve_lists(std::max<std::size_t>(guess(kPairsPerBody, 0), lists.pairs),
+                         std::max<std::size_t>(guess(kManifoldsPerBody, 0), lists.manifolds),
+                         guess(kRowsPerBody, kRowsPerJoint), 0) ||
            grew;
 }
 
@@ -124,7 +124,10 @@ bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std:
     bool grew = pairs_.reserve(pairs, spare);
     grew |= manifolds_.reserve(manifolds, spare);
     grew |= problem_.rows.reserve(rows, spare);
-    grew |= problem_.bounds.reserve(bounded_rows_ ? problem_.rows.capacity() : 0);
+    grew |= problem_.bounds.reserve(if_used(kDrives | kWideRows, problem_.rows.capacity()));
+    grew |= problem_.wide_rows.reserve(if_used(kWideRows, problem_.rows.capacity()));
+    grew |= changes_.reserve(if_used(kTouchReports, 2 * std::size_t(manifolds_.capacity())));
+    grew |= hits_.reserve(if_used(kTouchReports, manifolds_.capacity()));
     grew |= constraints_.reserve(std::size_t(joints_.capacity()) + manifolds_.capacity());
     grew |= problem_.reserve_constraints(constraints_.capacity());
     view.room.pairs = pairs_.capacity();
@@ -140,17 +143,24 @@ void Storage<Real>::swap_lists() {
 }
 
 template <class Real>
-std::uint64_t Storage<Real>::hash(const StepSetting<Real>& setting, const ListCounts& lists) const {
-    std::uint64_t hash = 0;
-    const auto add = [&](const std::byte* memory, std::size_t bytes) {
-        hash = XXH3_64bits_withSeed(device_.download(memory, bytes).data(), bytes, hash);
-    };
-    worlds_.visit_state(setting.worlds, add);
-    bodies_.visit_state(setting.bodies, add);
-    joints_.visit_state(setting.joints, add);
-    pairs_.visit_state(lists.pairs, add);
-    manifolds_.visit_state(lists.manifolds, add);
-    return hash;
+void Storage<Real>::visit_state(const StateHeader& header,
+                                const std::function<void(std::byte*, std::size_t)>& visit) const {
+    singles_.visit_state(1, visit);
+    bodies_.visit_state(header.bodies, visit);
+    firsts_.visit_state(header.lists.bodies + 1, visit);
+    joints_.visit_state(header.joints, visit);
+    if ((header.features & kDrives) != 0) drives_.visit_state(header.joints, visit);
+    if ((header.features & kWideRows) != 0) wide_joints_.visit_state(header.joints, visit);
+    if ((header.features & kBreakable) != 0) breakable_.visit_state(header.joints, visit);
+    pairs_.visit_state(header.lists.pairs, visit);
+    manifolds_.visit_state(header.lists.manifolds, visit);
+}
+
+template <class Real>
+void Storage<Real>::forget_features_but(int features) {
+    if ((features & kDrives) != 0) return;
+    drives_.visit_state(drives_.capacity(),
+                        [&](std::byte* memory, std::size_t bytes) { device_.backend().fill(memory, 0, bytes); });
 }
 
 template class Storage<float>;

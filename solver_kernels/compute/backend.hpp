@@ -21,9 +21,12 @@ public:
     /// Null if there is no room.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) noexcept = 0;
+    /// Host memory that copies reach at full speed.
+    virtual void* allocate_host(std::size_t bytes) { return allocate(bytes); }
+    virtual void release_host(void* memory) noexcept { release(memory); }
     virtual void fill(void* memory, unsigned char value, std::size_t bytes) = 0;
-    /// Between any two memories. The host's is free for reuse on return.
-    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    /// Between any two memories. The host's must be left alone until finish().
+    virtual void start_copy(void* to, const void* from, std::size_t bytes) = 0;
     /// Returns when all work so far has ended.
     virtual void finish() = 0;
     /// On CUDA, captures the launches of `work` in a graph.

@@ -14,7 +14,7 @@ public:
     void* allocate(std::size_t bytes) override { return ::operator new(bytes, kCacheLine, std::nothrow); }
     void release(void* memory) noexcept override { ::operator delete(memory, kCacheLine); }
     void fill(void* memory, unsigned char value, std::size_t bytes) override { std::memset(memory, value, bytes); }
-    void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+    void start_copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
     void finish() override {}
     Recording record(std::function<void()> work) override { return work; }
     void mark_time() override { marks_.push_back(std::chrono::steady_clock::now()); }

@@ -54,13 +54,20 @@ public:
         cudaFree(memory);
     }
 
+    void* allocate_host(std::size_t bytes) override {
+        void* memory = nullptr;
+        check_cuda(cudaMallocHost(&memory, bytes));
+        return memory;
+    }
+
+    void release_host(void* memory) noexcept override { cudaFreeHost(memory); }
+
     void fill(void* memory, unsigned char value, std::size_t bytes) override {
         check_cuda(cudaMemsetAsync(memory, value, bytes, stream_.get()));
     }
 
-    void copy(void* to, const void* from, std::size_t bytes) override {
+    void start_copy(void* to, const void* from, std::size_t bytes) override {
         check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()));
-        finish();
     }
 
     void finish() override { check_cuda(cudaStreamSynchronize(stream_.get())); }

@@ -42,7 +42,7 @@ DeviceReport find_devices() {
     return report;
 }
 
-Device::Device(const DeviceDef& def) : shuffle_state_(def.shuffle_seed) {
+Device::Device(const DeviceDef& def) : shuffle_state_(def.shuffle_seed), memory_limit_(def.memory_limit) {
     require_vector_instructions();
     if (def.threads < 0 || def.threads > kMaxThreads) {
         throw Error(Error::Kind::BadInput, "threads: must be from 0 to " + std::to_string(kMaxThreads) + ", not " +
@@ -80,11 +80,13 @@ std::vector<int> Device::shuffled(int begin, int end) {
 }
 
 void* Device::allocate(std::size_t bytes) {
-    void* memory = backend_->allocate(bytes);
+    const bool past_limit = memory_limit_ > 0 && bytes_ + bytes > memory_limit_;
+    void* memory = past_limit ? nullptr : backend_->allocate(bytes);
     if (memory == nullptr) {
-        throw Error(Error::Kind::OutOfMemory, std::string("out of ") + (is_cuda() ? "GPU" : "host") +
-                                                  " memory: asked for " + std::to_string(bytes) + " bytes with " +
-                                                  std::to_string(bytes_) + " in use");
+        throw Error(Error::Kind::OutOfMemory,
+                    std::string("out of ") + (is_cuda() ? "GPU" : "host") + " memory: asked for " +
+                        std::to_string(bytes) + " bytes with " + std::to_string(bytes_) + " in use" +
+                        (past_limit ? " and a limit of " + std::to_string(memory_limit_) : ""));
     }
     if (shuffles()) backend_->fill(memory, kPoison, bytes);
     bytes_ += bytes;

@@ -16,6 +16,7 @@ struct DeviceDef {
     /// A test mode for the CPU. Unless it is 0, each launch runs in an order drawn from this seed, and new memory is
     /// poisoned. Results that then differ show a race or a read of something unwritten.
     std::uint32_t shuffle_seed = 0;
+    std::size_t memory_limit = 0;  ///< Bytes, or 0 for none.
 };
 
 /// Where kernels run and buffers live. Launches are in launch.hpp.
@@ -41,8 +42,14 @@ public:
     [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
 
     template <class T>
+    void start_copy(T* to, const T* from, std::size_t count) const {
+        if (count > 0) backend_->start_copy(to, from, count * sizeof(T));
+    }
+
+    template <class T>
     void copy(T* to, const T* from, std::size_t count) const {
-        if (count > 0) backend_->copy(to, from, count * sizeof(T));
+        start_copy(to, from, count);
+        if (count > 0) backend_->finish();
     }
 
     template <class T>
@@ -63,6 +70,7 @@ private:
     std::unique_ptr<Scheduler> own_scheduler_;
     Scheduler* scheduler_ = nullptr;
     std::uint32_t shuffle_state_;
+    std::size_t memory_limit_;
     std::size_t bytes_ = 0;
     std::size_t peak_bytes_ = 0;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "compute/team.hpp"
 #include "math/scalar.hpp"
 
@@ -11,7 +13,7 @@ static_assert(1 << kDigitBits == kDigits);
 template <class Key>
 struct alignas(2 * sizeof(Key)) Keyed {
     Key key;
-    int value;
+    std::make_signed_t<Key> value;  // as wide as the key, so that no padding is copied
 };
 
 /// Two arrays for a sort to pass its items between.

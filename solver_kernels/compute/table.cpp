@@ -62,7 +62,7 @@ void Table::release(Column& column) {
     column.bytes = 0;
 }
 
-void Table::visit_state(int count, const std::function<void(const std::byte*, std::size_t)>& visit) const {
+void Table::visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const {
     for (const Column& column : columns_) {
         if (column.lifetime == Lifetime::State) visit(column.memory(), count * column.item_bytes);
     }

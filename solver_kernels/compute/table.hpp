@@ -12,7 +12,7 @@ namespace cairn {
 enum class Lifetime {
     Step,   ///< Written before it is read, within a step. Growth loses it.
     Kept,   ///< Survives growth and starts as zeros, but could be worked out again. No part of the state.
-    State,  ///< Kept, and part of the state that is hashed.
+    State,  ///< Kept, and part of the state that a snapshot holds.
 };
 
 /// Device arrays that share a capacity and grow together.
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] int capacity() const { return capacity_; }
 
     /// Calls `visit(memory, bytes)` for the first `count` items of each array that holds state.
-    void visit_state(int count, const std::function<void(const std::byte*, std::size_t)>& visit) const;
+    void visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const;
 
 private:
     struct Column {

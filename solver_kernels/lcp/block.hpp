@@ -17,6 +17,8 @@ enum BlockFlag : std::uint8_t {
     kSplitB = 4,    // the same of body b
     kResummed = 8,  // one of its bodies sums its slots again at each substep
     kActive = 16,   // takes part in a sweep that is only for some islands
+    kWide = 32,     // the linear parts of its rows are not opposite
+    kPressed = 64,  // a contact that has had an impulse in this step
 };
 
 /// All the rows of one manifold or one joint. One thread solves them.

@@ -8,6 +8,8 @@
 // that. This root is the symmetric one: it does not change as a wheel turns on its axle, so neither need its rows.
 #pragma once
 
+#include <cstdint>
+
 #include "math/rotation.hpp"
 
 namespace cairn {
@@ -41,7 +43,14 @@ CAIRN_KERNEL Twist<T> unpack(PackedTwist<T> twist) {
     return {twist.linear.xyz(), twist.angular.xyz()};
 }
 
-/// All zeros for a fixed body.
+/// Clears the parts whose bits are set in `axes`: 1 for x, 2 for y and 4 for z.
+template <class T>
+CAIRN_KERNEL Vector3<T> without_axes(const Vector3<T>& v, unsigned axes) {
+    return {(axes & 1) != 0 ? T(0) : v.x, (axes & 2) != 0 ? T(0) : v.y, (axes & 4) != 0 ? T(0) : v.z};
+}
+
+/// All zeros for a fixed body. A body that can't turn about some of the world's axes has zeros for those, and its
+/// moments are about the world's axes.
 template <class Real>
 struct BodyMass {
     Quaternion<Real> frame;  // R
@@ -49,7 +58,7 @@ struct BodyMass {
 
     /// S, which whitens a torque or an angular Jacobian.
     CAIRN_KERNEL Matrix3<Real> whitening() const {
-        const Matrix3<Real> r = to_matrix(frame);
+        const Matrix3<Real> r = to_matrix(is_locked() ? Quaternion<Real>::identity() : frame);
         const Matrix3<Real> scaled{r.x * inverse.x, r.y * inverse.y, r.z * inverse.z};
         const Vector3<Real> x = scaled * Vector3<Real>{r.x.x, r.y.x, r.z.x};
         const Vector3<Real> y = scaled * Vector3<Real>{r.x.y, r.y.y, r.z.y};
@@ -58,15 +67,22 @@ struct BodyMass {
     }
 
     CAIRN_KERNEL Twist<Real> whiten(const Twist<Real>& velocity) const {
+        if (is_locked()) {
+            const auto part = [&](int k) {
+                return inverse.xyz()[k] > 0 ? velocity.angular[k] / inverse.xyz()[k] : Real(0);
+            };
+            return {velocity.linear, {part(0), part(1), part(2)}};
+        }
         if (is_isotropic()) return {velocity.linear, divide_each(velocity.angular, inverse.xyz())};
         return {velocity.linear, rotate(frame, divide_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
 
     CAIRN_KERNEL Twist<Real> unwhiten(const Twist<Real>& velocity) const {
-        if (is_isotropic()) return {velocity.linear, velocity.angular * inverse.x};
+        if (is_isotropic() || is_locked()) return {velocity.linear, multiply_each(velocity.angular, inverse.xyz())};
         return {velocity.linear, rotate(frame, multiply_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
 
+    CAIRN_KERNEL bool is_locked() const { return least_of(inverse.xyz()) == 0; }
     CAIRN_KERNEL bool is_isotropic() const { return inverse.x == inverse.y && inverse.y == inverse.z; }
 };
 
@@ -76,6 +92,12 @@ struct SolverBodies {
     PackedTwist<Real>* velocity;   // what the sweeps read and change
     PackedTwist<Real>* travel;     // the integral of velocity since the step began
     PackedTwist<Real>* split_sum;  // for a hub, the sum of its split slots
+    const std::uint8_t* locks;     // the axes along which a body can't move; null if no body has any
+
+    [[nodiscard]] CAIRN_KERNEL Twist<Real> unlocked(int body, const Twist<Real>& twist) const {
+        if (locks == nullptr || body == kFixed || locks[body] == 0) return twist;
+        return {without_axes(twist.linear, locks[body]), twist.angular};
+    }
 };
 
 /// array[body], or zeros for a fixed body.

@@ -32,6 +32,7 @@ struct alignas(16) Constraint {
     std::uint32_t leading : 8;
     std::uint32_t form : kFormBits;
     std::uint32_t contact : 1;
+    std::uint32_t wide : 1 = 0;
 
     CAIRN_KERNEL int some_body() const { return a == kFixed ? b : a; }
     CAIRN_KERNEL bool on_ground() const { return contact && (a == kFixed || b == kFixed); }
@@ -53,7 +54,7 @@ struct alignas(4) ColourTag {
 };
 
 struct alignas(16) Degree {
-    int all, firm, joints;
+    int all, firm, joints, unused;
 
     CAIRN_KERNEL bool is_hub() const { return all > kHubDegree; }
     /// Joints get new rows within a step, and a hub's velocity is a sum already.

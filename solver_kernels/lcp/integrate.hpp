@@ -30,8 +30,8 @@ struct Integrate {
     /// drift, and a body with an axis of symmetry has no error at all.
     CAIRN_KERNEL Vector3<Real> turn(BodyMass<Real>& mass, const Vector3<Real>& spin) const {
         const Vector3<Real> root = mass.inverse.xyz();
-        if (mass.is_isotropic()) {
-            mass.frame = normalised(rotation_by(spin * (root.x * h)) * mass.frame);
+        if (mass.is_isotropic() || mass.is_locked()) {
+            mass.frame = normalised(rotation_by(multiply_each(spin, root * h)) * mass.frame);
             return spin;
         }
         const Vector3<Real> inverse_inertia = multiply_each(root, root);

@@ -90,7 +90,7 @@ private:
         const ColourTag tag = graph_.tags[graph_.source[i]];
         const bool resummed = gather(graph_.degree, c.a).resummed() || gather(graph_.degree, c.b).resummed();
         const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
-                          (resummed ? kResummed : 0);
+                          (resummed ? kResummed : 0) | (c.wide ? kWide : 0);
         graph_.blocks[i] = {c.a,
                             c.b,
                             graph_.bundle_rows[i / kBundle] + i % kBundle,

@@ -6,11 +6,11 @@
 namespace cairn {
 
 /// Everything that the solver's kernels work on.
-template <class Real, bool kWide = false>
+template <class Real>
 struct Problem {
     Graph graph;
     SolverBodies<Real> bodies;
-    Rows<Real, kWide> rows;
+    Rows<Real> rows;
     Mobility<Real>* mobility;  // for each block
     PackedTwist<Real>* slots;  // for each side of each block
 
@@ -28,17 +28,23 @@ struct Problem {
 };
 
 /// The memory behind a Problem.
-template <class Real, bool kWide = false>
+template <class Real>
 class ProblemTables {
 public:
-    ProblemTables(Device& device, Problem<Real, kWide>& problem)
-        : bodies(device), groups(device), rows(device), bounds(device), constraints_(device), sides_(device) {
+    ProblemTables(Device& device, Problem<Real>& problem)
+        : bodies(device),
+          groups(device),
+          rows(device),
+          bounds(device),
+          wide_rows(device),
+          constraints_(device),
+          sides_(device) {
         problem.graph.bind(bodies, constraints_, sides_, groups);
         SolverBodies<Real>& b = problem.bodies;
         bodies.bind(Lifetime::Step, b.mass, b.velocity, b.travel, b.split_sum);
-        Rows<Real, kWide>& r = problem.rows;
+        Rows<Real>& r = problem.rows;
         rows.bind(Lifetime::Step, r.linear, r.angular_a, r.angular_b, r.gap, r.lambda);
-        if (kWide) rows.bind(Lifetime::Step, r.linear_b);
+        wide_rows.bind(Lifetime::Step, r.linear_b);
         bounds.bind(Lifetime::Step, r.bounds);
         constraints_.bind(Lifetime::Step, problem.mobility);
         sides_.bind(Lifetime::Step, problem.slots);
@@ -49,7 +55,7 @@ public:
         return sides_.reserve(2 * count) || grew;
     }
 
-    Table bodies, groups, rows, bounds;
+    Table bodies, groups, rows, bounds, wide_rows;
 
 private:
     Table constraints_, sides_;

@@ -58,10 +58,12 @@ struct alignas(16) RowBounds {
     Real lower, upper;
     /// Unless negative, the row of the same block whose |λ| multiplies the bounds.
     int friction_index;
+    /// A real spring is solved as it was assembled, and only by soft sweeps.
+    int is_spring = 0;
 };
 
 /// Rows by columns. A slim row, whose linear parts are opposite, stores only that of body a.
-template <class Real, bool kWide = false>
+template <class Real>
 struct Rows {
     Vector4<Real>* linear;     // w: adcfm
     Vector4<Real>* angular_a;  // w: ad
@@ -71,18 +73,18 @@ struct Rows {
     Real* lambda;
     RowBounds<Real>* bounds;  // not for a contact, nor for a block's leading rows
 
-    CAIRN_KERNEL Row<Real> load(int i) const {
+    CAIRN_KERNEL Row<Real> load(int i, bool wide = false) const {
         const Vector4<Real> n = linear[i];
         const Vector4<Real> a = angular_a[i];
         const Vector4<Real> b = angular_b[i];
-        return {{n.xyz(), a.xyz()}, {kWide ? linear_b[i].xyz() : -n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
+        return {{n.xyz(), a.xyz()}, {wide ? linear_b[i].xyz() : -n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
     }
 
-    CAIRN_KERNEL void store(int i, const Row<Real>& row) const {
+    CAIRN_KERNEL void store(int i, const Row<Real>& row, bool wide = false) const {
         linear[i] = pack(row.a.linear, row.adcfm);
         angular_a[i] = pack(row.a.angular, row.ad);
         angular_b[i] = pack(row.b.angular, row.rhs);
-        if constexpr (kWide) linear_b[i] = pack(row.b.linear);
+        if (wide) linear_b[i] = pack(row.b.linear);
         gap[i] = row.gap;
         lambda[i] = row.lambda;
     }

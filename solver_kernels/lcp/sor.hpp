@@ -22,7 +22,7 @@ struct SweepSetting {
 };
 
 /// Solves one block.
-template <class Real, bool kWide>
+template <class Real>
 class SorLcp {
 public:
     struct Header {
@@ -30,7 +30,7 @@ public:
         Mobility<Real> mobility;
     };
 
-    CAIRN_KERNEL SorLcp(const Problem<Real, kWide>& problem, const SweepSetting<Real>& setting)
+    CAIRN_KERNEL SorLcp(const Problem<Real>& problem, const SweepSetting<Real>& setting)
         : problem_(problem), rows_(problem.rows), setting_(setting) {}
 
     CAIRN_KERNEL Header prepare(int i) const {
@@ -52,10 +52,12 @@ public:
         if (setting_.only != 0 && !block.has(setting_.only)) return;
         PackedTwist<Real>* velocity = problem_.bodies.velocity;
         BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), header.mobility};
-        !kWide&& block.has(kContact) ? solve_contact(block, pair) : solve_bounded(block, pair);
-        if (block.a != kFixed && !block.has(kSplitA)) velocity[block.a] = pack(pair.a);
-        if (block.b != kFixed && !block.has(kSplitB)) velocity[block.b] = pack(pair.b);
-        if (block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed))) WriteSlots<Real, kWide>{problem_}(i);
+        block.has(kContact) ? solve_contact(i, block, pair) : solve_bounded(block, pair);
+        if (block.a != kFixed && !block.has(kSplitA))
+            velocity[block.a] = pack(problem_.bodies.unlocked(block.a, pair.a));
+        if (block.b != kFixed && !block.has(kSplitB))
+            velocity[block.b] = pack(problem_.bodies.unlocked(block.b, pair.b));
+        if (block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed))) WriteSlots<Real>{problem_}(i);
     }
 
     /// The bounds of row k of a block that is not a contact.
@@ -77,8 +79,9 @@ private:
         return {setting_.soft, setting_.inverse_substep, max_push, softness};
     }
 
-    CAIRN_KERNEL void solve_contact(const Block& block, BodyPair<Real>& pair) const {
+    CAIRN_KERNEL void solve_contact(int i, const Block& block, BodyPair<Real>& pair) const {
         const Real load = solve_normals(block, pair);
+        if (load > 0 && !block.has(kPressed)) problem_.graph.blocks[i].flags = block.flags | kPressed;
         // Friction rows are scaled by their coefficients, so each is bounded by the load itself.
         solve_disc(block, block.leading, load, pair);
         if (block.rows > block.leading + 2) {
@@ -146,33 +149,33 @@ private:
             CAIRN_UNROLL
             for (int k = 0; k < kRowsAtOnce; ++k) {
                 const int loaded = lesser(first + k, block.rows - 1);
-                rows[k] = rows_.load(block.row(loaded));
+                rows[k] = rows_.load(block.row(loaded), block.has(kWide));
                 bounds[k] = bounds_of(block, loaded);
             }
             CAIRN_UNROLL
             for (int k = 0; k < kRowsAtOnce; ++k) {
-                if (first + k >= block.rows) continue;
-                aim(rows[k], bounds[k].lower == 0);
+                if (first + k >= block.rows || (bounds[k].is_spring && !setting_.soft)) continue;
+                if (!bounds[k].is_spring) aim(rows[k], bounds[k].lower == 0);
                 pair.push(rows[k], project(block, bounds[k], unclamped(rows[k], rows[k].speed(pair.a, pair.b))));
                 rows_.lambda[block.row(first + k)] = rows[k].lambda;
             }
         }
     }
 
-    const Problem<Real, kWide>& problem_;
-    const Rows<Real, kWide>& rows_;
+    const Problem<Real>& problem_;
+    const Rows<Real>& rows_;
     const SweepSetting<Real>& setting_;
 };
 
 /// One sweep over a group, colour by colour. Hubs for which included(hub) holds are summed after the split colours.
-template <class Real, bool kWide, class Included>
-CAIRN_KERNEL void sweep(Team& team, const Problem<Real, kWide>& problem, const Group& group,
-                        const SweepSetting<Real>& setting, const Included& included) {
+template <class Real, class Included>
+CAIRN_KERNEL void sweep(Team& team, const Problem<Real>& problem, const Group& group, const SweepSetting<Real>& setting,
+                        const Included& included) {
     const Bits64 early = group.has_hubs ? (Bits64{1} << kHubDegree) - 1 : 0;
     for (bool hubs_next = group.has_hubs;; hubs_next = false) {
         team.waves(group.colours & (hubs_next ? early : ~early), group.waves.data(), SorLcp(problem, setting));
         if (!hubs_next) return;
-        ReduceHubs<Real, kWide>{problem, true}(team, included);
+        ReduceHubs<Real>{problem, true}(team, included);
     }
 }
 

@@ -16,8 +16,7 @@ struct BlockImpulse {
     }
 
     /// A slot holds the change to the whole body, even where the block has only a share of it.
-    template <bool kWide>
-    CAIRN_KERNEL void write_slots(const Problem<Real, kWide>& problem, int block, const Mobility<Real>& m) const {
+    CAIRN_KERNEL void write_slots(const Problem<Real>& problem, int block, const Mobility<Real>& m) const {
         const BlockSlots slots = problem.graph.slots_of[block];
         if (slots.a >= 0) problem.slots[slots.a] = {pack(a.linear * (m.linear_a / m.angular_a)), pack(a.angular)};
         if (slots.b >= 0) problem.slots[slots.b] = {pack(b.linear * (m.linear_b / m.angular_b)), pack(b.angular)};
@@ -25,22 +24,22 @@ struct BlockImpulse {
 };
 
 /// Writes a block's slots from its stored rows.
-template <class Real, bool kWide>
+template <class Real>
 struct WriteSlots {
-    const Problem<Real, kWide>& problem;
+    const Problem<Real>& problem;
 
     CAIRN_KERNEL void operator()(int i) const {
         const Block block = problem.graph.blocks[i];
         BlockImpulse<Real> impulse;
-        for (int k = 0; k < block.rows; ++k) impulse.add(problem.rows.load(block.row(k)));
+        for (int k = 0; k < block.rows; ++k) impulse.add(problem.rows.load(block.row(k), block.has(kWide)));
         impulse.write_slots(problem, i, problem.mobility[i]);
     }
 };
 
 /// One thread sums one body's slots, in order. A hub's split slots must have been through the tree reduction.
-template <class Real, bool kWide>
+template <class Real>
 struct ReduceStrided {
-    const Problem<Real, kWide>& problem;
+    const Problem<Real>& problem;
 
     CAIRN_KERNEL Twist<Real> operator()(int body) const {
         const Graph& graph = problem.graph;

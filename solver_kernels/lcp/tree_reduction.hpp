@@ -31,9 +31,9 @@ struct ReduceTree {
 };
 
 /// Sums the split slots of each hub for which included(hub) holds.
-template <class Real, bool kWide>
+template <class Real>
 struct ReduceHubs {
-    const Problem<Real, kWide>& problem;
+    const Problem<Real>& problem;
     /// After a sweep, the hub's velocity gains what its sum has gained. That averages the velocities of its shares.
     bool after_sweep;
 

@@ -70,7 +70,7 @@ struct LcpSolver<T>::Implementation {
     Device device;
     GivenProblem<T> view{};
     MovingBody<T>* moving_bodies = nullptr;
-    ProblemTables<T, true> tables{device, view.problem};
+    ProblemTables<T> tables{device, view.problem};
     Table singles{device}, given{device}, constraints{device}, moving{device};
 };
 
@@ -102,6 +102,7 @@ LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const L
     const int laid_out = device.download(view.problem.graph.counts, 1).front().rows;
     self_->tables.rows.reserve(laid_out);
     self_->tables.bounds.reserve(laid_out);
+    self_->tables.wide_rows.reserve(laid_out);
     view.sweeps = options.sweeps;
     view.tolerance = T(options.tolerance);
     view.relaxation = T(options.relaxation);

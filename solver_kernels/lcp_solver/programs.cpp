@@ -81,7 +81,7 @@ private:
             Row<Real> row{from.a, from.b, from.rhs, 0, from.lambda, 0, 0};
             whiten(row);
             ComputeAdcfmB<Real>{problem.mobility[i], this->relaxation}(row, from.cfm, 0);
-            problem.rows.store(index, row);
+            problem.rows.store(index, row, true);
             problem.rows.bounds[index] = from.bounds;
             this->lambda[source] = from.lambda;
             Zero<Real>{this->direction}(source);
@@ -89,11 +89,10 @@ private:
     }
 
     CAIRN_KERNEL void sum_velocities(Team& team) const {
-        team.for_each(problem.graph.counts->blocks, WriteSlots<Real, true>{problem});
-        if (problem.graph.counts->hubs > 0) ReduceHubs<Real, true>{problem, false}(team, [](int) { return true; });
-        team.for_each(problem.graph.counts->bodies, [&](int body) {
-            problem.bodies.velocity[body] = pack(ReduceStrided<Real, true>{problem}(body));
-        });
+        team.for_each(problem.graph.counts->blocks, WriteSlots<Real>{problem});
+        if (problem.graph.counts->hubs > 0) ReduceHubs<Real>{problem, false}(team, [](int) { return true; });
+        team.for_each(problem.graph.counts->bodies,
+                      [&](int body) { problem.bodies.velocity[body] = pack(ReduceStrided<Real>{problem}(body)); });
     }
 
     CAIRN_KERNEL Squares<Real> measure(Team& team, const SweepSetting<Real>& setting) const {
@@ -104,7 +103,7 @@ private:
             const Twist<Real> b = unpack(gather(problem.bodies.velocity, block.b));
             Squares<Real> sums{};
             for_rows_of(i, [&](int index, int source) {
-                const Row<Real> row = problem.rows.load(index);
+                const Row<Real> row = problem.rows.load(index, true);
                 const Real next = SorLcp(problem, setting)
                                       .project(block, problem.rows.bounds[index], unclamped(row, row.speed(a, b)));
                 if (row.ad > 0)

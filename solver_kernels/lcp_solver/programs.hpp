@@ -29,7 +29,7 @@ struct Outcome {
 
 template <class Real>
 struct GivenProblem {
-    Problem<Real, true> problem;  // its velocities are the changes, which start from zero
+    Problem<Real> problem;  // its velocities are the changes, which start from zero
     GivenRow<Real>* given;
     int* first_given;        // for each constraint
     Real* lambda;            // for each given row: before the last sweep, and at the end the result

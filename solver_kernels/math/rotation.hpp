@@ -73,6 +73,13 @@ CAIRN_KERNEL Matrix3<T> to_matrix(const Quaternion<T>& q) {
             {fma(x, q.z, y * q.w), fma(y, q.z, -(x * q.w)), 1 - fma(x, q.x, y * q.y)}};
 }
 
+/// Half of the size of the box along the axes that holds a turned one.
+template <class T>
+CAIRN_KERNEL Vector3<T> turned_extents(const Vector3<T>& half, const Quaternion<T>& q) {
+    const Matrix3<T> axes = to_matrix(q);
+    return Matrix3<T>{abs_each(axes.x), abs_each(axes.y), abs_each(axes.z)} * half;
+}
+
 /// The rotation whose matrix is `m`, which must be orthonormal and right-handed (Shepperd 1978).
 template <class T>
 CAIRN_KERNEL Quaternion<T> to_quaternion(const Matrix3<T>& m) {

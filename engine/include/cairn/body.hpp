@@ -1,17 +1,37 @@
 #pragma once
 
-#include <array>
 #include <cairn/handle.hpp>
-#include <cairn/vec3.hpp>
+#include <cairn/pose.hpp>
+#include <cstdint>
 #include <optional>
 
 namespace cairn {
 
-enum class Motion {
+enum class Motion : std::uint8_t {
     Static,     ///< Never moves.
     Kinematic,  ///< Keeps its velocity whatever it meets.
     Dynamic,    ///< Moved by forces, contacts and joints.
 };
+
+struct Inertia {
+    Vec3 moments{1, 1, 1};  ///< The principal moments, about the centre of mass.
+    Quat axes{};            ///< Turns the principal axes into the shape's frame.
+};
+
+/// Which of the world's axes.
+struct AxisSet {
+    bool x = false, y = false, z = false;
+};
+
+/// The events that a body asks for. An event of two bodies comes if either asks.
+struct Reports {
+    bool contacts = false;  ///< Their beginnings and ends.
+    bool hits = false;
+    bool sleep = false;
+    bool moves = false;
+};
+
+inline constexpr std::uint32_t kAllLayers = 0xFFFFFFFF;
 
 /// Metres, kilograms, seconds and radians.
 struct BodyDef {
@@ -25,7 +45,25 @@ struct BodyDef {
     Vec3 angular_velocity{};       ///< In the world's frame.
     double linear_damping = 0;     ///< Per second: speed falls as exp(-damping · t).
     double angular_damping = 0;
-    Vec3 surface_velocity{};  ///< A conveyor's, in the body's frame.
+    Vec3 surface_velocity{};           ///< A conveyor's, in the body's frame.
+    std::optional<Vec3> centre{};      ///< Of mass, in the shape's frame. By default, that of the solid shape.
+    std::optional<Inertia> inertia{};  ///< By default, that of the solid shape about its own centre.
+    double gravity_scale = 1;
+    AxisSet locked_travel{};  ///< A dynamic body neither moves along these,
+    AxisSet locked_turn{};    ///< nor turns about these.
+    bool can_sleep = true;
+    /// Two bodies collide if each has a layer that is in the other's mask. Both are sets of bits.
+    std::uint32_t layers = 1;
+    std::uint32_t mask = kAllLayers;
+    /// Touches nothing, and reports the dynamic and kinematic bodies that overlap it. Its shape can't be a mesh.
+    bool sensor = false;
+    Reports reports{};
+    std::uint64_t user_data = 0;
+};
+
+struct Velocity {
+    Vec3 linear{};  ///< At the centre of mass.
+    Vec3 angular{};
 };
 
 /// Means the same as the members of BodyDef that have these names.
@@ -38,6 +76,14 @@ struct BodyState {
     friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
+/// A force and a torque, or an impulse and an angular impulse, in the world's frame.
+struct Push {
+    BodyId body{};
+    Vec3 linear{};
+    Vec3 angular{};
+    std::optional<Vec3> point{};  ///< Where `linear` acts. By default, at the centre of mass.
+};
+
 struct MassProperties {
     double mass = 0;  ///< 0 for a body that is not dynamic.
     Vec3 centre{};    ///< In the shape's frame.
@@ -45,10 +91,11 @@ struct MassProperties {
     Quat axes{};      ///< Turns the principal axes into the shape's frame.
 };
 
-/// The pose of a shape's frame, laid out for an instance buffer.
-struct RenderPose {
-    std::array<float, 3> position{};
-    std::array<float, 4> rotation{0, 0, 0, 1};  ///< x, y, z, w
+/// What the solver made of a dynamic body.
+struct BodyActivity {
+    bool asleep = false;
+    int substeps = 0;          ///< Its island's count, when it was last awake.
+    std::uint32_t island = 0;  ///< The lowest BodyId::index in its island, in the last step.
 };
 
 }  // namespace cairn

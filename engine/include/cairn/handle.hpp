@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 namespace cairn {
@@ -7,11 +8,13 @@ namespace cairn {
 /// Names something in one world. A default handle names nothing; a stale or foreign one is an error, not a crash.
 template <class Tag>
 struct Handle {
-    std::uint32_t index = 0;       ///< Counts up from 0 in the order that things were added.
+    /// Its place in arrays such as World::poses(). Counts up from 0; that of a removed thing is used again.
+    std::uint32_t index = 0;
     std::uint32_t generation = 0;  ///< 0 in a default handle.
+    std::uint32_t world = 0;
 
     explicit operator bool() const { return generation != 0; }
-    friend bool operator==(const Handle&, const Handle&) = default;
+    friend auto operator<=>(const Handle&, const Handle&) = default;
 };
 
 using ShapeId = Handle<struct ShapeTag>;

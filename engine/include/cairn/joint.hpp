@@ -1,32 +1,69 @@
 // Anchors and axes are in the world's frame, at the bodies' poses when the joint is added. There the joint's angle or
-// travel is 0. A default handle in place of either body joins the other to the world. Joined bodies do not collide.
+// travel is 0. A default handle in place of either body joins the other to the world.
 #pragma once
 
+#include <array>
 #include <cairn/handle.hpp>
-#include <cairn/vec3.hpp>
+#include <cairn/pose.hpp>
 #include <limits>
 #include <optional>
 #include <variant>
+#include <vector>
 
 namespace cairn {
 
+inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
 /// The range of `body_b` relative to `body_a`, about or along the axis. A hinge's may pass ±π.
 struct Limits {
-    double lower = -std::numeric_limits<double>::infinity();
-    double upper = std::numeric_limits<double>::infinity();
+    double lower = -kUnlimited;
+    double upper = kUnlimited;
 };
 
-/// Drives `body_b` relative to `body_a`, about or along the axis.
+/// Drives `body_b` relative to `body_a`, about or along the axis. With a speed of 0, it is dry friction.
 struct Motor {
     double speed = 0;
     std::optional<double> target{};  ///< Makes the motor a servo, which holds this angle or travel and ignores `speed`.
-    double max_force = 0;            ///< A torque, for a hinge.
+    double max_force = 0;            ///< A torque, about an axis.
+};
+
+/// Pushes with stiffness · (target − position) + damping · (speed − its speed). It is stable at any stiffness.
+struct Spring {
+    double stiffness = 0;  ///< N/m, or N·m/rad.
+    double damping = 0;    ///< N·s/m, or N·m·s/rad.
+    double target = 0;
+    double speed = 0;
+    double max_force = kUnlimited;
+};
+
+/// A way in which a joint can move.
+struct Freedom {
+    std::optional<Limits> limits{};
+    std::optional<Motor> motor{};
+    std::optional<Spring> spring{};
+};
+
+/// Names one of a joint's freedoms, in the joint's own frame.
+enum class Axis {
+    AlongX,
+    AlongY,
+    AlongZ,
+    AboutX,
+    AboutY,
+    AboutZ,
+    Main,  ///< A hinge's or a wheel's turn, a ball's twist, a slider's travel or a distance.
+    Suspension = AlongY,
+    Steering = AboutY,
+    Cone = AboutY,
 };
 
 /// Holds a point of one body to a point of the other.
 struct BallJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor{};
+    Vec3 axis{1, 0, 0};
+    std::optional<double> cone{};   ///< How far b's copy of the axis may swing from a's, up to π.
+    std::optional<Limits> twist{};  ///< About the axis.
 };
 
 /// Lets the bodies turn about one axis.
@@ -36,6 +73,7 @@ struct HingeJoint {
     Vec3 axis{1, 0, 0};
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
+    std::optional<Spring> spring{};
 };
 
 /// Lets the bodies slide along one axis.
@@ -45,6 +83,7 @@ struct SliderJoint {
     Vec3 axis{1, 0, 0};
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
+    std::optional<Spring> spring{};
 };
 
 /// Makes two bodies move as one.
@@ -53,6 +92,91 @@ struct FixedJoint {
     Vec3 anchor{};
 };
 
-using JointDef = std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint>;
+/// Its position is the distance between the anchors. With no limits, motor or spring, it is a rod. With only an upper
+/// limit, it is a rope.
+struct DistanceJoint {
+    BodyId body_a{}, body_b{};
+    Vec3 anchor_a{}, anchor_b{};
+    std::optional<Limits> limits{};
+    std::optional<Motor> motor{};
+    std::optional<Spring> spring{};
+};
+
+/// Body b is a wheel of the chassis a. It rises along `up`, steers about that, and spins about its axle.
+struct WheelJoint {
+    BodyId body_a{}, body_b{};
+    Vec3 anchor{};
+    Vec3 axle{1, 0, 0};
+    Vec3 up{0, 1, 0};                     ///< Is made square to the axle.
+    std::optional<Freedom> suspension{};  ///< Locked unless given.
+    std::optional<Freedom> steering{};    ///< Likewise.
+    Freedom drive{};
+};
+
+/// Each of the six axes is locked unless it is given. AboutY and AboutZ are the heading and the elevation of b's x axis
+/// in a's frame, so AboutZ must stay within ±π/2. AboutX is the twist about that axis.
+struct SixAxisJoint {
+    BodyId body_a{}, body_b{};
+    Vec3 anchor{};
+    Quat frame{};  ///< Turns the joint's axes into the world's.
+    std::array<std::optional<Freedom>, 3> along{}, about{};
+};
+
+/// Moves `second` by `ratio` times what `first` moves, along their main axes. Each is a hinge, a slider or a wheel,
+/// and the gear is removed with it. The gear pushes on their bodies b; a housing that is neither feels no reaction.
+struct GearJoint {
+    JointId first{}, second{};
+    double ratio = 1;
+};
+
+/// One equation of a CustomJoint: linear_a·va + angular_a·ωa + linear_b·vb + angular_b·ωb = speed.
+struct CustomRow {
+    Vec3 linear_a{}, angular_a{}, linear_b{}, angular_b{};  ///< In the world's frame, at the centres of mass.
+    double speed = 0;
+    /// The error in position, which the row closes like any joint's. The engine follows it as the bodies move. With
+    /// none, the row acts on speed alone.
+    std::optional<double> error{};
+    /// Bounds on the row's force. With a lower bound of 0, a positive error is a gap that may close freely.
+    double lower = -kUnlimited, upper = kUnlimited;
+    std::optional<int> friction_row{};  ///< An earlier row, whose force's size multiplies the bounds.
+};
+
+inline constexpr int kMaxCustomRows = 6;
+
+/// Rows that the caller assembles. They hold until World::set_rows replaces them.
+struct CustomJoint {
+    BodyId body_a{}, body_b{};
+    std::vector<CustomRow> rows{};
+};
+
+/// Holds nothing. Like any joint, it stops its bodies colliding.
+struct IgnoredPair {
+    BodyId body_a{}, body_b{};
+};
+
+using JointDef = std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint, WheelJoint, SixAxisJoint,
+                              GearJoint, CustomJoint, IgnoredPair>;
+
+struct JointOptions {
+    /// The joint is removed, with an event, after a step in which its mean force or torque was above these.
+    double break_force = kUnlimited;
+    double break_torque = kUnlimited;
+    bool bodies_collide = false;  ///< Those of a gear always do.
+    /// Poses at which the anchors and axes are given, in place of those that the bodies have now.
+    std::optional<Pose> pose_a{}, pose_b{};
+    std::uint64_t user_data = 0;
+};
+
+/// The forces are those at the end of the last step, in the world's frame.
+struct JointState {
+    double position = 0;     ///< The angle or travel of the axis asked for. An angle about x goes on past ±π.
+    double speed = 0;        ///< Likewise.
+    double drive_force = 0;  ///< Of that axis's motor and spring.
+    Vec3 force{};            ///< On body b, from the whole joint.
+    Vec3 torque{};           ///< On body b, about its anchor.
+    Vec3 anchor_a{}, anchor_b{};
+    BodyId body_a{}, body_b{};
+    std::uint64_t user_data = 0;
+};
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <array>
 #include <cairn/vec3.hpp>
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -37,7 +38,26 @@ struct Mesh {
     std::vector<std::array<std::uint32_t, 3>> triangles{};  ///< Anticlockwise, seen from outside.
 };
 
-using Geometry = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Mesh>;
+/// A grid of heights, for static and kinematic bodies. Sample (column, row) is at x = column · spacing_x and
+/// z = row · spacing_z. Cell c, counted along rows, has triangles 2c and 2c + 1.
+struct HeightField {
+    int columns = 0;
+    std::vector<double> heights{};  ///< Row after row.
+    double spacing_x = 1;
+    double spacing_z = 1;
+};
+
+/// The plane y = 0, solid below, for static bodies. It reaches 1,000 km each way, and 32 m down.
+struct Plane {};
+
+struct Child;
+
+/// Convex shapes, or compounds of them, that move as one. Where children overlap, the mass counts twice.
+struct Compound {
+    std::vector<Child> children;
+};
+
+using Geometry = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Mesh, HeightField, Plane, Compound>;
 
 struct Material {
     double friction = 0.6;   ///< A pair takes the geometric mean.
@@ -48,7 +68,19 @@ struct Material {
     friend bool operator==(const Material&, const Material&) = default;
 };
 
-/// The surface of any geometry as triangles, for drawing. A circle gets `segments` sides.
+struct Child {
+    Geometry geometry{};
+    Vec3 position{};
+    Quat rotation{};
+    std::optional<Material> material{};  ///< By default, the compound's.
+    double relative_density = 1;         ///< Multiplies the body's density.
+};
+
+/// The geometry stretched along its axes; a negative factor mirrors it. A round shape or a turned child that can't stay
+/// what it is becomes a hull.
+[[nodiscard]] Geometry scaled(const Geometry& geometry, const Vec3& scale);
+
+/// The surface of any geometry as triangles, for drawing. A circle gets `segments` sides, and a plane is 2 km wide.
 [[nodiscard]] Mesh triangulate(const Geometry& geometry, int segments = 24);
 
 }  // namespace cairn

@@ -1,40 +1,28 @@
 #pragma once
 
+#include <array>
 #include <cairn/body.hpp>
-#include <cairn/device.hpp>
+#include <cairn/events.hpp>
 #include <cairn/joint.hpp>
+#include <cairn/query.hpp>
+#include <cairn/settings.hpp>
 #include <cairn/shape.hpp>
+#include <cairn/snapshot.hpp>
 #include <cairn/statistics.hpp>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace cairn {
 
-enum class Precision { Float, Double };
-
-/// What may change between steps.
-struct Settings {
-    Vec3 gravity{0, -9.81, 0};
-    int substeps = 0;      ///< For every body, from 1 to 1024. With 0, each island picks its own from its load.
-    bool sleep = true;     ///< Islands at rest sleep.
-    bool profile = false;  ///< Time each stage, for Statistics::stages. Slows a GPU step a little.
-};
-
-/// Of these, only `precision` and `settings` affect results.
-struct WorldDef {
-    DeviceKind device = DeviceKind::Auto;
-    Precision precision = Precision::Float;  ///< Positions are double in both.
-    int threads = 0;                         ///< On the CPU. 0 means one for each core.
-    Scheduler* scheduler = nullptr;          ///< Takes the place of Cairn's own threads. Must outlive the world.
-    Settings settings{};
-};
-
-/// Shapes, bodies and joints, and the device that steps them. Use a world from one thread at a time.
+/// Shapes, bodies and joints, and the device that steps them. Use a world from one thread at a time, even to read.
+/// Separate worlds can run on separate threads.
 ///
-/// Edits are queued and go to the device at the next step. Reads see them at once. A call that is refused throws
-/// cairn::Error and changes nothing.
+/// Edits are queued and go to the device at the next step. Reads and queries see them at once. A call that is refused
+/// throws cairn::Error and changes nothing, so one that takes spans does all of its work or none.
 class World {
 public:
     World();
@@ -43,32 +31,142 @@ public:
     World& operator=(World&& other) noexcept;
     ~World();
 
+    // Shapes.
+
     /// Any number of bodies can share a shape.
     ShapeId add_shape(const Geometry& geometry, const Material& material = {});
     /// A shape that shares the geometry of `original`.
     ShapeId add_shape(ShapeId original, const Material& material);
-    BodyId add_body(const BodyDef& def);
-    /// Adds all of the bodies or none.
-    std::vector<BodyId> add_bodies(std::span<const BodyDef> defs);
-    JointId add_joint(const JointDef& def);
+    /// Its memory is released once no body has it. Until then, the handle still reads.
+    void remove_shape(ShapeId shape);
+    [[nodiscard]] const Geometry& geometry(ShapeId shape) const;
+    [[nodiscard]] Material material(ShapeId shape) const;
 
-    /// Advances by `time_step` seconds, and returns when that is done.
-    void step(double time_step);
+    // Bodies. An edit wakes the body, and whatever it may disturb.
+
+    BodyId add_body(const BodyDef& def);
+    std::vector<BodyId> add_bodies(std::span<const BodyDef> defs);
+    /// Its joints go with it.
+    void remove_body(BodyId body) { remove_bodies({&body, 1}); }
+    void remove_bodies(std::span<const BodyId> bodies);
+
+    /// With the pose and the velocity that it has now.
+    [[nodiscard]] BodyDef definition(BodyId body) const;
+    /// Changes anything about a body: edit its definition() and hand that back. Its joints stay where they are on it.
+    void redefine(BodyId body, const BodyDef& def) { redefine({&body, 1}, {&def, 1}); }
+    void redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs);
+
+    /// Touches nothing on the way, and keeps the velocity.
+    void teleport(BodyId body, const Pose& pose) { teleport({&body, 1}, {&pose, 1}); }
+    void teleport(std::span<const BodyId> bodies, std::span<const Pose> poses);
+    void set_velocity(BodyId body, const Velocity& velocity) { set_velocity({&body, 1}, {&velocity, 1}); }
+    void set_velocity(std::span<const BodyId> bodies, std::span<const Velocity> velocities);
+    /// A kinematic body goes to the target in the next step, pushing what it meets, and then stops.
+    void move_kinematic(BodyId body, const Pose& target) { move_kinematic({&body, 1}, {&target, 1}); }
+    void move_kinematic(std::span<const BodyId> bodies, std::span<const Pose> targets);
+    void wake(BodyId body) { wake({&body, 1}); }
+    void wake(std::span<const BodyId> bodies);
+
+    /// Forces add up, and act throughout the next step. Bodies that are not dynamic ignore them.
+    void apply_force(const Push& push) { apply_force({&push, 1}); }
+    void apply_force(std::span<const Push> pushes);
+    /// Changes the velocity at once.
+    void apply_impulse(const Push& push) { apply_impulse({&push, 1}); }
+    void apply_impulse(std::span<const Push> pushes);
+
+    [[nodiscard]] BodyState state(BodyId body) const;
+    [[nodiscard]] std::vector<BodyState> states(std::span<const BodyId> bodies) const;
+    [[nodiscard]] Vec3 position(BodyId body) const { return pose(body).position; }
+    [[nodiscard]] Quat rotation(BodyId body) const { return pose(body).rotation; }
+    [[nodiscard]] Pose pose(BodyId body) const;
+    [[nodiscard]] Vec3 velocity(BodyId body) const { return state(body).velocity; }
+    [[nodiscard]] Vec3 angular_velocity(BodyId body) const { return state(body).angular_velocity; }
+    /// Of the body's material that is at a point of the world.
+    [[nodiscard]] Vec3 velocity_at(BodyId body, const Vec3& point) const;
+    [[nodiscard]] MassProperties mass_properties(BodyId body) const;
+    [[nodiscard]] Extent extent(BodyId body) const;
+    [[nodiscard]] BodyActivity activity(BodyId body) const;
+    [[nodiscard]] std::uint64_t user_data(BodyId body) const;
+    /// All of them, in order of index.
+    [[nodiscard]] std::vector<BodyId> bodies() const;
+    /// The body that has an index now, or a default handle.
+    [[nodiscard]] BodyId body_at(std::size_t index) const;
+
+    // Joints. Each change wakes the joint's bodies, and an empty optional takes that part away.
+
+    JointId add_joint(const JointDef& def, const JointOptions& options = {});
+    void remove_joint(JointId joint);
+    void set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis = Axis::Main);
+    void set_motor(JointId joint, const std::optional<Motor>& motor, Axis axis = Axis::Main);
+    void set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis = Axis::Main);
+    void set_rows(JointId custom_joint, std::span<const CustomRow> rows);
+    [[nodiscard]] JointState joint_state(JointId joint, Axis axis = Axis::Main) const;
+    /// The force of each row of a custom joint.
+    [[nodiscard]] std::vector<double> row_forces(JointId custom_joint) const;
+    /// All of them, in order of index.
+    [[nodiscard]] std::vector<JointId> joints() const;
 
     [[nodiscard]] bool contains(ShapeId shape) const noexcept;
     [[nodiscard]] bool contains(BodyId body) const noexcept;
     [[nodiscard]] bool contains(JointId joint) const noexcept;
 
-    [[nodiscard]] BodyState state(BodyId body) const;
-    [[nodiscard]] std::vector<BodyState> states(std::span<const BodyId> bodies) const;
-    [[nodiscard]] Vec3 position(BodyId body) const { return state(body).position; }
-    [[nodiscard]] Quat rotation(BodyId body) const { return state(body).rotation; }
-    [[nodiscard]] Vec3 velocity(BodyId body) const { return state(body).velocity; }
-    [[nodiscard]] Vec3 angular_velocity(BodyId body) const { return state(body).angular_velocity; }
-    [[nodiscard]] MassProperties mass_properties(BodyId body) const;
+    // Stepping.
+
+    /// Advances by `time_step` seconds, and returns when that is done.
+    void step(double time_step);
+    /// Returns at once. Any later call on the world first waits for the step.
+    void start_step(double time_step);
+    void wait();
+
+    /// Those of the last step. Valid until the next step or restore.
+    [[nodiscard]] const Events& events() const;
+    /// Those of the last step, in order of their bodies and parts: of one body, or with a default handle, of all. Each
+    /// call goes to the device.
+    [[nodiscard]] std::vector<Contact> contacts(BodyId body = {}) const;
     /// Every body's pose, by BodyId::index. Valid until the next edit or step.
     [[nodiscard]] std::span<const RenderPose> poses() const;
 
+    // Queries. All but a batch of rays are answered on the host, from a copy that is fetched at most once a step, and
+    // again after every 64 bodies that are added or moved.
+
+    /// The closest hit. A ray that starts inside a body hits it at once.
+    [[nodiscard]] std::optional<Hit> cast_ray(const Ray& ray, const Filter& filter = {}) const;
+    /// Cheaper, since it stops at the first hit that it finds.
+    [[nodiscard]] bool cast_ray_any(const Ray& ray, const Filter& filter = {}) const;
+    /// A hit for each part that the ray meets, nearest first.
+    [[nodiscard]] std::vector<Hit> cast_ray_all(const Ray& ray, const Filter& filter = {}) const;
+    /// The closest hit of each ray, found on the device.
+    void cast_rays(std::span<const PackedRay> rays, std::span<PackedHit> hits, const Filter& filter = {}) const;
+    /// The first touch. What the shape overlaps at the start is hit at once, unless the cast leads out of it.
+    [[nodiscard]] std::optional<Hit> cast_shape(const ShapeCast& cast, const Filter& filter = {}) const;
+    /// A hit for each part within `margin` of a convex shape or a compound, in order of body and part.
+    [[nodiscard]] std::vector<Hit> overlap(ShapeId shape, const Pose& pose, const Filter& filter = {},
+                                           double margin = 0) const;
+    [[nodiscard]] std::optional<Hit> closest_point(const Vec3& point, double max_distance,
+                                                   const Filter& filter = {}) const;
+
+    // Arrays that stay on the device. These calls queue work on stream(), and do not wait for it.
+
+    /// The cudaStream_t on which the world works, or null on the CPU.
+    [[nodiscard]] void* stream() const noexcept;
+    /// As poses().
+    [[nodiscard]] DeviceSpan<const RenderPose> device_poses() const;
+    /// A force at the centre of mass and then a torque, for each BodyId::index from 0.
+    void apply_force(DeviceSpan<const std::array<float, 6>> forces);
+    /// The speed or target of the motor on one axis, for each JointId::index from 0. It holds until it is set again.
+    /// A joint with no such motor, or a value that is not finite, is passed over.
+    void set_motor_goals(DeviceSpan<const float> goals, Axis axis = Axis::Main);
+    void cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter = {}) const;
+
+    // Rollback. The state includes shapes, contacts, sleep, settings and handles. Going on from it gives the same bits.
+
+    void save(Snapshot& snapshot) const;
+    /// Of a snapshot that this world saved.
+    void restore(const Snapshot& snapshot);
+    /// The state as bytes, with a version and a checksum.
+    [[nodiscard]] std::vector<std::byte> save() const;
+    /// Into any world of the same precision, on any device. The handles of the world that was saved then work here.
+    void restore(std::span<const std::byte> bytes);
     /// Of the whole state. The same calls give the same hash on every device and at every count of threads.
     [[nodiscard]] std::uint64_t hash() const;
 
@@ -82,10 +180,14 @@ public:
 private:
     struct Implementation;
     friend struct TestModes;
+    friend class Batch;
 
     explicit World(std::unique_ptr<Implementation> self);
 
     std::unique_ptr<Implementation> self_;
 };
+
+/// The precision of the world that saved these bytes. Throws if they are not a whole snapshot.
+[[nodiscard]] Precision precision_of(std::span<const std::byte> snapshot);
 
 }  // namespace cairn

@@ -18,6 +18,7 @@ struct FacesAndEdges {
                                const Vector3<Real>& point)
         : table(its_table), core(its_core), probe(point), outward(radial(point)) {
         switch (core.kind) {
+            case ShapeKind::Compound:
             case ShapeKind::Sphere: break;
             case ShapeKind::Capsule: set_counts(0, 1); break;
             case ShapeKind::Box: set_counts(6, 12); break;

@@ -1,0 +1,126 @@
+// Adding, removing and redefining bodies.
+#include <algorithm>
+
+#include "api/body_def.hpp"
+#include "api/implementation.hpp"
+
+namespace cairn {
+
+void World::Implementation::check_body(const BodyDef& def) const {
+    checked_ballast(def, shapes[slot("shape", def.shape)].data->cooked);
+}
+
+int World::Implementation::add_body(const BodyDef& def, int world, std::optional<int> local) {
+    const int body = bodies.add({.world = world});
+    bodies.edit(body).local = local.value_or(body);
+    define_body(body, def, true);
+    return body;
+}
+
+void World::Implementation::define_body(int body, const BodyDef& def, bool is_new) {
+    const int shape = int(def.shape.index);
+    const Ballast ballast = checked_ballast(def, shapes[shape].data->cooked);
+    const int collider =
+        ballast.frame ? add_shape({shapes[shape].data->with_frame(*ballast.frame), shapes[shape].material, 0, true})
+                      : shape;
+    count_user(shape, 1);
+    count_user(collider, 1);
+
+    BodyRecord& record = bodies.edit(body);
+    const bool keeps_load = !is_new && record.def.motion == Motion::Dynamic && def.motion == Motion::Dynamic;
+    simulation->change_tree(is_new ? kNoTree : tree_of(record.def), tree_of(def));
+    if (!is_new) {
+        count_user(int(record.def.shape.index), -1);
+        count_user(record.collider, -1);
+    }
+    record = {def, collider, ballast.mass, ballast.inertia, record.world, record.local, std::move(record.joints)};
+
+    const Transform<double>& frame = collider_of(body).frame;
+    const int fields =
+        kPlacementField | kVelocityField | kMakeUpField | (keeps_load ? 0 : kLoadField) | (is_new ? kNewBody : 0);
+    simulation->edit(BodyEdit<double>{
+        body,
+        fields,
+        placement_of(record, checked_pose({def.position, def.rotation}) * frame),
+        allowed_velocity(def, {vector_cast<double>(def.velocity), vector_cast<double>(def.angular_velocity)}),
+        {},
+        make_up_of(record, frame)});
+    for (const int joint : record.joints) send_joint(joint, kRetuned);
+}
+
+void World::Implementation::remove_body(int body) {
+    while (!bodies[body].joints.empty()) remove_joint(bodies[body].joints.back());
+    const BodyRecord& record = bodies[body];
+    const Placement<double> absent{{}, 0, Motion::Static, Role::Absent, 0, 0, Quaternion<double>::identity()};
+    simulation->edit(
+        BodyEdit<double>{body, kPlacementField | kVelocityField | kLoadField | kNewBody, absent, {}, {}, {}});
+    simulation->change_tree(tree_of(record.def), kNoTree);
+    count_user(int(record.def.shape.index), -1);
+    count_user(record.collider, -1);
+    bodies.remove(body);
+}
+
+Transform<double> World::Implementation::pose_of(int body) const {
+    return simulation->pose(body) * inverse(collider_of(body).frame);
+}
+
+BodyDef World::Implementation::definition(int body) const {
+    BodyDef def = bodies[body].def;
+    const Transform<double> pose = pose_of(body);
+    const Twist<double> velocity = simulation->velocity(body);
+    def.position = to_public(pose.position);
+    def.rotation = to_public(pose.rotation);
+    def.velocity = to_public(velocity.linear);
+    def.angular_velocity = to_public(velocity.angular);
+    return def;
+}
+
+BodyId World::add_body(const BodyDef& def) {
+    return add_bodies({&def, 1})[0];
+}
+
+std::vector<BodyId> World::add_bodies(std::span<const BodyDef> defs) {
+    const Implementation::Call self(self_);
+    if (self->bodies.size() + defs.size() > kMaxBodies + self->bodies.free.size())
+        check::refuse("body", "a world holds at most " + std::to_string(kMaxBodies));
+    std::vector<BodyId> handles(defs.size());
+    const auto check = [&](std::size_t i) {
+        self->check_body(defs[i]);
+        if (!contains(defs[i].shape)) check::refuse("shape", "has been removed");
+    };
+    all_or_none("defs", defs.size(), check,
+                [&](std::size_t i) { handles[i] = self->handle<BodyId>(self->add_body(defs[i], 0, {})); });
+    return handles;
+}
+
+void World::remove_bodies(std::span<const BodyId> bodies) {
+    const Implementation::Call self(self_);
+    std::vector<BodyId> sorted(bodies.begin(), bodies.end());
+    std::ranges::sort(sorted);
+    const auto check = [&](std::size_t i) {
+        static_cast<void>(self->slot("body", bodies[i]));
+        if (std::ranges::equal_range(sorted, bodies[i]).size() > 1) check::refuse("body", "is in the list twice");
+    };
+    all_or_none("bodies", bodies.size(), check, [&](std::size_t i) { self->remove_body(int(bodies[i].index)); });
+}
+
+BodyDef World::definition(BodyId body) const {
+    const Implementation::Call self(self_);
+    return self->definition(self->slot("body", body));
+}
+
+void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs) {
+    const Implementation::Call self(self_);
+    check_sizes("defs", defs.size(), bodies.size());
+    const auto check = [&](std::size_t i) {
+        const bool keeps_shape = self->bodies[self->slot("body", bodies[i])].def.shape == defs[i].shape;
+        self->check_body(defs[i]);
+        if (!keeps_shape && !contains(defs[i].shape)) check::refuse("shape", "has been removed");
+    };
+    // A removed shape must outlive the whole list, in which its last user may come twice.
+    all_or_none("defs", defs.size(), check, [&](std::size_t i) { self->count_user(int(defs[i].shape.index), 1); });
+    for (std::size_t i = 0; i < defs.size(); ++i) self->define_body(int(bodies[i].index), defs[i], false);
+    for (const BodyDef& def : defs) self->count_user(int(def.shape.index), -1);
+}
+
+}  // namespace cairn

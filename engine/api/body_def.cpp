@@ -1,0 +1,100 @@
+#include "api/body_def.hpp"
+
+#include "checks/checks.hpp"
+
+namespace cairn {
+namespace {
+
+unsigned bits_of(const AxisSet& axes, Motion motion) {
+    return motion == Motion::Dynamic ? unsigned(axes.x) | unsigned(axes.y) << 1 | unsigned(axes.z) << 2 : 0;
+}
+
+void check_fields(const BodyDef& def, const CookedGeometry& shape) {
+    if (def.motion != Motion::Static && def.motion != Motion::Kinematic && def.motion != Motion::Dynamic)
+        check::refuse("motion", "must be static, kinematic or dynamic");
+    const bool is_mesh = shape.collider.kind == ShapeKind::Mesh;
+    if (is_mesh && def.motion == Motion::Dynamic)
+        check::refuse("shape",
+                      "a mesh has no inside, so it can't be dynamic; make the body static or kinematic, or use a hull");
+    if (is_mesh && def.sensor)
+        check::refuse("shape", "a mesh has no inside, so it can't be a sensor; use a hull or a compound");
+    if (!is_mesh && !shape.is_solid() && def.motion != Motion::Static) check::refuse("shape", "a plane must be static");
+    check::rotation("rotation", def.rotation);
+    check::vector("position", def.position);
+    static_cast<void>(checked_velocity({def.velocity, def.angular_velocity}, def.motion));
+    check::vector("surface_velocity", def.surface_velocity);
+    check::within("linear_damping", def.linear_damping, 0, check::kLargest);
+    check::within("angular_damping", def.angular_damping, 0, check::kLargest);
+    check::within("gravity_scale", def.gravity_scale, -1e3, 1e3);
+}
+
+double mass_of(const BodyDef& def, const CookedGeometry& shape) {
+    if (def.mass) return check::mass("mass", *def.mass);
+    if (!(def.density > 0)) check::refuse("density", "must be positive, but is " + check::text(def.density));
+    return check::mass("density times volume", def.density * shape.volume);
+}
+
+}  // namespace
+
+Ballast checked_ballast(const BodyDef& def, const CookedGeometry& shape) {
+    check_fields(def, shape);
+    if (def.motion != Motion::Dynamic) return {};
+    const double mass = mass_of(def, shape);
+    Ballast ballast{mass, shape.unit_inertia * mass};
+    Transform<double> frame = shape.frame;
+    if (def.centre) frame.position = check::vector("centre", *def.centre, 1e6);
+    if (def.inertia) {
+        const auto moment = [](double value) { return check::within("inertia.moments", value, 1e-24, 1e27); };
+        ballast.inertia = {moment(def.inertia->moments.x), moment(def.inertia->moments.y),
+                           moment(def.inertia->moments.z)};
+        frame.rotation = check::rotation("inertia.axes", def.inertia->axes);
+    }
+    if (to_public(frame.position) != to_public(shape.frame.position) ||
+        to_public(frame.rotation) != to_public(shape.frame.rotation)) {
+        ballast.frame = frame;
+    }
+    return ballast;
+}
+
+PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion) {
+    const auto checked = [&](const char* field, const Vec3& v) {
+        if (motion == Motion::Static && v != Vec3{})
+            check::refuse(field, "a static body can't move; make it kinematic");
+        return pack(check::vector(field, v));
+    };
+    return {checked("velocity", velocity.linear), checked("angular_velocity", velocity.angular)};
+}
+
+PackedTwist<double> allowed_velocity(const BodyDef& def, const Twist<double>& velocity) {
+    return {pack(without_axes(velocity.linear, bits_of(def.locked_travel, def.motion))),
+            pack(without_axes(velocity.angular, bits_of(def.locked_turn, def.motion)))};
+}
+
+Placement<double> placement_of(const BodyRecord& body, const Transform<double>& pose) {
+    const BodyDef& def = body.def;
+    const int wishes = (def.reports.contacts ? kReportsContacts : 0) | (def.reports.hits ? kReportsHits : 0) |
+                       (def.reports.sleep ? kReportsSleep : 0) | (def.reports.moves ? kReportsMoves : 0) |
+                       (def.can_sleep ? 0 : kStaysAwake);
+    return {pose.position,        body.collider,
+            def.motion,           def.sensor ? Role::Sensor : Role::Solid,
+            std::uint8_t(wishes), std::uint8_t(bits_of(def.locked_turn, def.motion)),
+            pose.rotation};
+}
+
+MakeUp<double> make_up_of(const BodyRecord& body, const Transform<double>& frame) {
+    const BodyDef& def = body.def;
+    Vector4<double> inverse_mass{};
+    if (body.mass > 0)
+        inverse_mass = {1 / sqrt(body.inertia.x), 1 / sqrt(body.inertia.y), 1 / sqrt(body.inertia.z), 1 / body.mass};
+    return {inverse_mass,
+            pack(unrotate(frame.rotation, vector_cast<double>(def.surface_velocity))),
+            {def.linear_damping, def.angular_damping, def.gravity_scale, 0},
+            {body.world, body.local, def.layers, def.mask},
+            int(bits_of(def.locked_travel, def.motion))};
+}
+
+int tree_of(const BodyDef& def) {
+    return def.motion == Motion::Dynamic || def.sensor ? kDynamicTree : kFixedTree;
+}
+
+}  // namespace cairn

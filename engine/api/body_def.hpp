@@ -1,0 +1,27 @@
+// From the bodies that users describe to those that a Simulation takes.
+#pragma once
+
+#include "api/records.hpp"
+#include "world/edits.hpp"
+
+namespace cairn {
+
+struct Ballast {
+    double mass = 0;  // 0 unless the body is dynamic
+    Vector3<double> inertia{};
+    std::optional<Transform<double>> frame{};  // if its centre or its principal axes are not the shape's
+};
+
+/// Throws if anything in the definition is bad.
+Ballast checked_ballast(const BodyDef& def, const CookedGeometry& shape);
+
+[[nodiscard]] PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion);
+/// The same, less what the body's locks forbid.
+[[nodiscard]] PackedTwist<double> allowed_velocity(const BodyDef& def, const Twist<double>& velocity);
+
+/// `pose` is the collider's.
+[[nodiscard]] Placement<double> placement_of(const BodyRecord& body, const Transform<double>& pose);
+[[nodiscard]] MakeUp<double> make_up_of(const BodyRecord& body, const Transform<double>& frame);
+[[nodiscard]] int tree_of(const BodyDef& def);
+
+}  // namespace cairn

@@ -1,0 +1,149 @@
+// Moving and pushing bodies.
+#include "api/body_def.hpp"
+#include "api/implementation.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr double kLargestPush = 1e18;
+constexpr double kArrived = 1e-6;  // metres or radians
+
+/// The axis times the angle, the shorter way round.
+Vector3<double> turn_of(const Quaternion<double>& q) {
+    const double sine = length(q.xyz());
+    return sine == 0 ? Vector3<double>{} : q.xyz() * (wrap_angle(2 * arctangent(sine, q.w)) / sine);
+}
+
+void check_push(const Records& records, const Push& push) {
+    static_cast<void>(records.slot("body", push.body));
+    check::vector("linear", push.linear, kLargestPush);
+    check::vector("angular", push.angular, kLargestPush);
+    if (push.point) check::vector("point", *push.point);
+}
+
+/// About the centre of mass. Empty if it would do nothing.
+std::optional<Twist<double>> at_centre(const Records& records, Simulation& simulation, const Push& push) {
+    const int body = int(push.body.index);
+    if (records.bodies[body].mass == 0 || (push.linear == Vec3{} && push.angular == Vec3{})) return {};
+    Twist<double> twist{vector_cast<double>(push.linear), vector_cast<double>(push.angular)};
+    if (push.point)
+        twist.angular += cross(vector_cast<double>(*push.point) - simulation.pose(body).position, twist.linear);
+    return twist;
+}
+
+// Anything else that sets a kinematic body's motion takes the place of its target.
+int cancels_errand(const BodyRecord& body) {
+    return body.def.motion == Motion::Kinematic ? kLoadField : 0;
+}
+
+}  // namespace
+
+void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses) {
+    const Implementation::Call self(self_);
+    check_sizes("poses", poses.size(), bodies.size());
+    const auto check = [&](std::size_t i) { return std::pair(self->slot("body", bodies[i]), checked_pose(poses[i])); };
+    all_or_none("poses", poses.size(), check, [&](std::size_t i) {
+        const auto [body, pose] = check(i);
+        BodyEdit<double> edit{
+            body, kPlacementField, placement_of(self->bodies[body], pose * self->collider_of(body).frame), {}, {}, {}};
+        if (cancels_errand(self->bodies[body]) != 0 && self->simulation->load(body).linear.w == double(kOnErrand)) {
+            edit.fields |= kLoadField;
+            edit.load.linear.w = kErrandDone;
+        }
+        self->simulation->edit(edit);
+    });
+}
+
+void World::set_velocity(std::span<const BodyId> bodies, std::span<const Velocity> velocities) {
+    const Implementation::Call self(self_);
+    check_sizes("velocities", velocities.size(), bodies.size());
+    const auto check = [&](std::size_t i) {
+        return checked_velocity(velocities[i], self->bodies[self->slot("body", bodies[i])].def.motion);
+    };
+    all_or_none("velocities", velocities.size(), check, [&](std::size_t i) {
+        const int body = int(bodies[i].index);
+        const BodyRecord& record = self->bodies[body];
+        self->simulation->edit(BodyEdit<double>{
+            body, kVelocityField | cancels_errand(record), {}, allowed_velocity(record.def, unpack(check(i))), {}, {}});
+    });
+}
+
+void World::move_kinematic(std::span<const BodyId> bodies, std::span<const Pose> targets) {
+    const Implementation::Call self(self_);
+    check_sizes("targets", targets.size(), bodies.size());
+    const auto check = [&](std::size_t i) {
+        if (self->bodies[self->slot("body", bodies[i])].def.motion != Motion::Kinematic)
+            check::refuse("body", "is not kinematic; teleport it, or make it so");
+        return checked_pose(targets[i]);
+    };
+    all_or_none("targets", targets.size(), check, [&](std::size_t i) {
+        const int body = int(bodies[i].index);
+        const Transform<double> from = self->simulation->pose(body);
+        const Transform<double> to = check(i) * self->collider_of(body).frame;
+        // What is left is rounding, which must not keep the body's neighbours awake.
+        const auto clean = [](const Vector3<double>& v) {
+            return length_squared(v) < square(kArrived) ? Vector3<double>{} : v;
+        };
+        const PackedTwist<double> way{pack(clean(to.position - from.position), kOnErrand),
+                                      pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
+        self->simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, way, {}});
+    });
+}
+
+void World::wake(std::span<const BodyId> bodies) {
+    const Implementation::Call self(self_);
+    const auto check = [&](std::size_t i) { return self->slot("body", bodies[i]); };
+    all_or_none("bodies", bodies.size(), check, [&](std::size_t i) {
+        self->simulation->edit(BodyEdit<double>{check(i), 0, {}, {}, {}, {}});
+    });
+}
+
+void World::apply_force(std::span<const Push> pushes) {
+    const Implementation::Call self(self_);
+    all_or_none(
+        "pushes", pushes.size(), [&](std::size_t i) { check_push(*self, pushes[i]); },
+        [&](std::size_t i) {
+            const int body = int(pushes[i].body.index);
+            const std::optional<Twist<double>> force = at_centre(*self, *self->simulation, pushes[i]);
+            if (!force) return;
+            const PackedTwist<double> load = self->simulation->load(body);
+            if (load.linear.w == double(kPlainLoad))
+                self->simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, load + pack(*force), {}});
+        });
+}
+
+void World::apply_impulse(std::span<const Push> pushes) {
+    const Implementation::Call self(self_);
+    const auto change_of = [&](std::size_t i) -> std::optional<Twist<double>> {
+        const int body = int(pushes[i].body.index);
+        const std::optional<Twist<double>> impulse = at_centre(*self, *self->simulation, pushes[i]);
+        if (!impulse) return {};
+        const BodyRecord& record = self->bodies[body];
+        const Transform<double> pose = self->simulation->pose(body);
+        const BodyMass<double> mass =
+            Bodies<double>::mass_of(placement_of(record, pose), make_up_of(record, pose).inverse_mass);
+        return mass.unwhiten({impulse->linear * mass.inverse.w, mass.whitening() * impulse->angular});
+    };
+    const auto check = [&](std::size_t i) {
+        check_push(*self, pushes[i]);
+        const Twist<double> change = change_of(i).value_or(Twist<double>{});
+        if (!(length(change.linear) + length(change.angular) <= kMaxSpeed))
+            check::refuse("impulse", "would change the body's speed by more than " + check::text(kMaxSpeed));
+    };
+    all_or_none("pushes", pushes.size(), check, [&](std::size_t i) {
+        const int body = int(pushes[i].body.index);
+        const std::optional<Twist<double>> change = change_of(i);
+        if (!change) return;
+        const PackedTwist<double> velocity =
+            allowed_velocity(self->bodies[body].def, self->simulation->velocity(body) + *change);
+        self->simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity, {}, {}});
+    });
+}
+
+void World::apply_force(DeviceSpan<const std::array<float, 6>> forces) {
+    const Implementation::Call self(self_);
+    check_span("forces", forces, self->bodies.size());
+    self->simulation->add_loads({forces.data, forces.size});
+}
+
+}  // namespace cairn

@@ -1,0 +1,128 @@
+// From what the device reports, in no order, to events and contacts.
+#include <algorithm>
+#include <cairn/vec3_math.hpp>
+#include <tuple>
+
+#include "api/implementation.hpp"
+
+namespace cairn {
+namespace {
+
+void list_changes(const Records& records, std::vector<TouchChange> changes, Events& events) {
+    for (TouchChange& change : changes) {
+        if (!change.is_visit && change.a > change.b) std::swap(change.a, change.b);
+    }
+    std::ranges::sort(changes, {}, [](const TouchChange& c) { return Bits64(c.a) << 32 | Bits64(c.b); });
+    for (const TouchChange& change : changes) {
+        const auto a = records.handle<BodyId>(change.a);
+        const auto b = records.handle<BodyId>(change.b);
+        if (change.is_visit) {
+            (change.began ? events.sensors_entered : events.sensors_left).push_back({a, b});
+        } else {
+            (change.began ? events.contacts_begun : events.contacts_ended).push_back({a, b});
+        }
+    }
+}
+
+void list_hits(const Records& records, const std::vector<HitReport>& reports, std::vector<HitEvent>& hits) {
+    for (const HitReport& hit : reports) {
+        const auto [a, b] = std::minmax(hit.a, hit.b);
+        const Vec3 normal = to_public(hit.normal.xyz());
+        hits.push_back({records.handle<BodyId>(a), records.handle<BodyId>(b), to_public(hit.point),
+                        a == hit.a ? normal : -normal, hit.normal.w});
+    }
+    std::ranges::sort(hits, {}, [](const HitEvent& h) {
+        return std::tuple(h.a.index, h.b.index, -h.speed, h.point.x, h.point.y, h.point.z, h.normal.x, h.normal.y,
+                          h.normal.z);
+    });
+    const auto softer = std::ranges::unique(hits, {}, [](const HitEvent& h) { return std::pair(h.a, h.b); });
+    hits.erase(softer.begin(), softer.end());
+}
+
+void list_bodies(const Records& records, std::span<const std::uint8_t> activity, Events& events) {
+    for (int body = 0; body < int(activity.size()); ++body) {
+        if (activity[body] < kFellAsleep) continue;
+        const auto handle = records.handle<BodyId>(body);
+        if ((activity[body] & kFellAsleep) != 0) events.fell_asleep.push_back(handle);
+        if ((activity[body] & kWoke) != 0) events.woke.push_back(handle);
+        if ((activity[body] & kMoved) != 0) events.moved.push_back(handle);
+        if ((activity[body] & kFrozen) != 0) events.frozen.push_back(handle);
+    }
+}
+
+}  // namespace
+
+void World::Implementation::finish_step() {
+    stepping = false;
+    if (cpu_step.valid()) cpu_step.get();
+    StepReport report = simulation->finish_step();
+    if (report.regrew && log_hook)
+        log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
+
+    // The longest list keeps its memory.
+    events.moved.clear();
+    events = {.moved = std::move(events.moved)};
+    list_changes(*this, std::move(report.changes), events);
+    list_hits(*this, report.hits, events.hits);
+    list_bodies(*this, report.activity, events);
+    shapes.free_retired();
+    bodies.free_retired();
+    joints.free_retired();
+
+    std::ranges::sort(report.broken);
+    for (const int joint : report.broken) {
+        const JointRecord& record = joints[joint];
+        events.joints_broken.push_back({handle<JointId>(joint), handle<BodyId>(record.header.a),
+                                        handle<BodyId>(record.header.b), record.user_data});
+    }
+    for (const int joint : report.broken) {
+        if (joints.is_live(joint)) remove_joint(joint);
+    }
+    for (const BodyId body : events.frozen) freeze(int(body.index));
+}
+
+void World::Implementation::freeze(int body) {
+    while (!bodies[body].joints.empty()) remove_joint(bodies[body].joints.back());
+    BodyDef def = definition(body);
+    def.position = to_public(
+        lesser_each(greater_each(vector_cast<double>(def.position), splat(-kWorldRange)), splat(kWorldRange)));
+    def.motion = Motion::Static;
+    def.mask = 0;
+    define_body(body, def, false);
+    log(LogLevel::Warning,
+        "body " + std::to_string(body) + " left the world's range, or was pushed without limit, and has been frozen");
+}
+
+const Events& World::events() const {
+    return Implementation::Call(self_)->events;
+}
+
+std::vector<Contact> World::contacts(BodyId body) const {
+    const Implementation::Call self(self_);
+    std::vector<Contact> contacts;
+    for (const ContactReading& c : self->simulation->contacts(body ? self->slot("body", body) : kFixed)) {
+        Contact contact{self->handle<BodyId>(c.a),
+                        self->handle<BodyId>(c.b),
+                        c.part_a,
+                        c.part_b,
+                        to_public(c.point),
+                        to_public(c.normal),
+                        c.gap,
+                        c.force,
+                        to_public(c.friction),
+                        c.colour};
+        if (c.a > c.b) {
+            std::swap(contact.a, contact.b);
+            std::swap(contact.part_a, contact.part_b);
+            contact.normal = -contact.normal;
+            contact.friction_force = -contact.friction_force;
+        }
+        contacts.push_back(contact);
+    }
+    std::ranges::sort(contacts, {}, [](const Contact& c) {
+        return std::tuple(c.a.index, c.b.index, c.part_a, c.part_b, c.colour, c.point.x, c.point.y, c.point.z);
+    });
+    return contacts;
+}
+
+}  // namespace cairn

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <future>
+
+#include "api/records.hpp"
+#include "checks/checks.hpp"
+#include "compute/arrays.hpp"
+#include "compute/float_mode.hpp"
+#include "world/simulation.hpp"
+
+namespace cairn {
+
+/// Checks a world's calls, keeps its records, and tells its Simulation.
+struct World::Implementation : Records {
+    Implementation(const WorldDef& def, const TestModes& modes);
+    Implementation(const Implementation&) = delete;
+    Implementation& operator=(const Implementation&) = delete;
+    ~Implementation();
+
+    /// What each public call holds: the world with no step under way, in the standard floating-point mode.
+    class Call {
+    public:
+        explicit Call(const std::unique_ptr<Implementation>& self);
+        Implementation* operator->() const { return self_; }
+        Implementation& operator*() const { return *self_; }
+
+    private:
+        StandardFloatMode mode_;
+        Implementation* self_;
+    };
+
+    // In shapes.cpp.
+    int add_shape(ShapeRecord record);
+    void count_user(int shape, int change);
+
+    // In bodies.cpp.
+    void check_body(const BodyDef& def) const;
+    int add_body(const BodyDef& def, int world, std::optional<int> local);
+    void define_body(int body, const BodyDef& def, bool is_new);
+    void remove_body(int body);
+    [[nodiscard]] BodyDef definition(int body) const;
+    /// Of its shape's frame.
+    [[nodiscard]] Transform<double> pose_of(int body) const;
+
+    // In joints.cpp.
+    void send_joint(int joint, JointChange change) const;
+    void send_drive(int joint, int coordinate, bool sets_goal) const;
+    void remove_joint(int joint);
+    template <class Part>
+    void retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part, const std::optional<Part>& value);
+
+    // In events.cpp.
+    void finish_step();
+    void freeze(int body);
+
+    // In snapshots.cpp.
+    void restore(const Records& records, const StateHeader& header, const std::byte* state);
+
+    void log(LogLevel level, const std::string& message) const;
+
+    std::shared_ptr<Device> device;  // snapshots keep it alive
+    std::unique_ptr<Simulation> simulation;
+    Precision precision;
+    std::function<void(LogLevel, std::string_view)> log_hook;
+    Events events;
+    DeviceArray<PackedRay> rays{*device};
+    DeviceArray<PackedHit> hits{*device};
+    bool stepping = false;
+    std::future<void> cpu_step;
+};
+
+/// Refuses a span that is not as long as the span of bodies that it goes with.
+void check_sizes(std::string_view field, std::size_t size, std::size_t expected);
+
+template <class T>
+void check_span(std::string_view field, DeviceSpan<T> span, std::size_t most) {
+    if (span.size > most)
+        check::refuse(field,
+                      "has " + std::to_string(span.size) + " entries, but may have at most " + std::to_string(most));
+    if (span.size > 0 && span.data == nullptr) check::refuse(field, "is null");
+}
+
+/// Checks every item, and only then applies any. A lone item is named as the call for one names it.
+template <class Check, class Apply>
+void all_or_none(std::string_view list, std::size_t count, const Check& check, const Apply& apply) {
+    if (count == 1) check(0);
+    for (std::size_t i = 0; i < count && count > 1; ++i) check::item(list, i, [&] { check(i); });
+    for (std::size_t i = 0; i < count; ++i) apply(i);
+}
+
+inline Transform<double> checked_pose(const Pose& pose) {
+    return {check::rotation("rotation", pose.rotation), check::vector("position", pose.position)};
+}
+
+}  // namespace cairn

@@ -1,0 +1,179 @@
+#include "api/joint_def.hpp"
+
+#include "checks/checks.hpp"
+
+namespace cairn {
+namespace {
+
+using Vector = Vector3<double>;
+
+double finite(const char* field, double value) {
+    return check::within(field, value, -check::kLargest, check::kLargest);
+}
+
+double most_force(const char* field, double value) {
+    return lesser(check::within(field, value, 0, kUnlimited), kHuge<double>);
+}
+
+void check_order(const char* field, double lower, double upper) {
+    if (lower <= upper) return;
+    check::refuse(field, "the lower, " + check::text(lower) + ", must not be above the upper, " + check::text(upper));
+}
+
+Quaternion<double> frame_of(const Vector& x, const Vector& y) {
+    return to_quaternion<double>({x, y, cross(x, y)});
+}
+
+Quaternion<double> frame_along(const Vec3& axis) {
+    const Vector x = check::direction("axis", axis);
+    return frame_of(x, perpendicular(x));
+}
+
+/// A joint with every coordinate locked.
+JointRecord rigid(JointKind kind, const Vec3& anchor,
+                  const Quaternion<double>& frame = Quaternion<double>::identity()) {
+    const Transform<double> pose{frame, check::vector("anchor", anchor)};
+    return {.header = {kFixed, kFixed, kind, kEveryCoordinate, 0, 0, 0}, .frame_a = pose, .frame_b = pose};
+}
+
+JointRecord with_free(JointRecord joint, int coordinate, const std::optional<Freedom>& freedom) {
+    if (!freedom) return joint;
+    joint.header.locked &= ~(1U << coordinate);
+    joint.free |= 1U << coordinate;
+    if (checked_drive(*freedom).rows == 0) return joint;
+    joint.freedoms.resize(kCoordinates);
+    joint.freedoms[coordinate] = *freedom;
+    return joint;
+}
+
+JointRecord with_rows(JointKind kind, std::size_t rows) {
+    JointRecord joint = rigid(kind, {});
+    joint.header.locked = std::uint8_t((1U << rows) - 1);
+    return joint;
+}
+
+JointRecord describe(const BallJoint& ball) {
+    JointRecord joint = rigid(JointKind::Cone, ball.anchor, frame_along(ball.axis));
+    joint.header.locked = kTravels;
+    Freedom cone;
+    if (ball.cone) cone.limits = Limits{.upper = check::within("cone", *ball.cone, 0, kPi<double>)};
+    return with_free(with_free(joint, kHeading, cone), kTwist, Freedom{.limits = ball.twist});
+}
+
+JointRecord describe(const HingeJoint& hinge) {
+    return with_free(rigid(JointKind::Frames, hinge.anchor, frame_along(hinge.axis)), kTwist,
+                     Freedom{hinge.limits, hinge.motor, hinge.spring});
+}
+
+JointRecord describe(const SliderJoint& slider) {
+    return with_free(rigid(JointKind::Frames, slider.anchor, frame_along(slider.axis)), kAlongX,
+                     Freedom{slider.limits, slider.motor, slider.spring});
+}
+
+JointRecord describe(const FixedJoint& fixed) {
+    return rigid(JointKind::Frames, fixed.anchor);
+}
+
+JointRecord describe(const DistanceJoint& distance) {
+    JointRecord joint = with_rows(JointKind::Distance, 1);
+    joint.frame_a.position = check::vector("anchor_a", distance.anchor_a);
+    joint.frame_b.position = check::vector("anchor_b", distance.anchor_b);
+    joint.length = length(joint.frame_b.position - joint.frame_a.position);
+    if (distance.limits || distance.motor || distance.spring)
+        return with_free(joint, kAlongX, Freedom{distance.limits, distance.motor, distance.spring});
+    if (joint.length == 0) check::refuse("anchor_b", "a rod needs two anchors apart; use a ball joint");
+    return joint;
+}
+
+JointRecord describe(const WheelJoint& wheel) {
+    const Vector axle = check::direction("axle", wheel.axle);
+    const Vector up = cross(cross(axle, check::direction("up", wheel.up)), axle);
+    if (length(up) < 1e-3) check::refuse("up", "must not lie along the axle");
+    const JointRecord joint = rigid(JointKind::Frames, wheel.anchor, frame_of(axle, normalised(up)));
+    return with_free(with_free(with_free(joint, kAlongY, wheel.suspension), kHeading, wheel.steering), kTwist,
+                     wheel.drive);
+}
+
+JointRecord describe(const SixAxisJoint& six) {
+    JointRecord joint = rigid(JointKind::Frames, six.anchor, check::rotation("frame", six.frame));
+    for (int k = 0; k < 3; ++k) {
+        joint = check::item("along", k, [&] { return with_free(joint, kAlongX + k, six.along[k]); });
+        joint = check::item("about", k,
+                            [&] { return with_free(joint, coordinate_of(Axis(int(Axis::AboutX) + k)), six.about[k]); });
+    }
+    return joint;
+}
+
+JointRecord describe(const GearJoint& gear) {
+    check::within("ratio", gear.ratio, -1e6, 1e6);
+    return with_rows(JointKind::Gear, 1);
+}
+
+JointRecord describe(const CustomJoint& custom) {
+    static_cast<void>(checked_equations(custom.rows));
+    return with_rows(JointKind::Custom, custom.rows.size());
+}
+
+JointRecord describe(const IgnoredPair& /*pair*/) {
+    return with_rows(JointKind::None, 0);
+}
+
+CustomEquation<double> checked_equation(const CustomRow& row, int index) {
+    check_order("bounds", row.lower, row.upper);
+    if (row.friction_row && (*row.friction_row < 0 || *row.friction_row >= index))
+        check::refuse("friction_row", "must be an earlier row, but is " + std::to_string(*row.friction_row));
+    return {{check::vector("linear_a", row.linear_a), check::vector("angular_a", row.angular_a)},
+            {check::vector("linear_b", row.linear_b), check::vector("angular_b", row.angular_b)},
+            finite("speed", row.speed),
+            finite("error", row.error.value_or(0)),
+            greater(check::within("lower", row.lower, -kUnlimited, kHuge<double>), -kHuge<double>),
+            lesser(check::within("upper", row.upper, -kHuge<double>, kUnlimited), kHuge<double>),
+            row.friction_row.value_or(-1),
+            row.error.has_value()};
+}
+
+}  // namespace
+
+JointRecord describe_joint(const JointDef& def) {
+    return std::visit([](const auto& typed) { return describe(typed); }, def);
+}
+
+CheckedDrive checked_drive(const Freedom& freedom) {
+    const Limits limits = freedom.limits.value_or(Limits{});
+    const Motor motor = freedom.motor.value_or(Motor{});
+    const Spring spring = freedom.spring.value_or(Spring{});
+    check_order("limits", limits.lower, limits.upper);
+    const Drive<double> drive{
+        greater(check::within("limits.lower", limits.lower, -kUnlimited, check::kLargest), -check::kLargest),
+        lesser(check::within("limits.upper", limits.upper, -check::kLargest, kUnlimited), check::kLargest),
+        finite(motor.target ? "motor.target" : "motor.speed", motor.target.value_or(motor.speed)),
+        most_force("motor.max_force", motor.max_force),
+        double(motor.target.has_value()),
+        check::within("spring.stiffness", spring.stiffness, 0, 1e15),
+        check::within("spring.damping", spring.damping, 0, 1e15),
+        finite("spring.target", spring.target),
+        finite("spring.speed", spring.speed),
+        most_force("spring.max_force", spring.max_force)};
+    return {drive, unsigned(drive.stiffness + drive.damping > 0) << kSpringRow |
+                       unsigned(drive.motor_force > 0) << kMotorRow |
+                       unsigned(drive.lower > -check::kLargest) << kLowerRow |
+                       unsigned(drive.upper < check::kLargest) << kUpperRow};
+}
+
+std::array<CustomEquation<double>, kCoordinates> checked_equations(std::span<const CustomRow> rows) {
+    static_assert(kMaxCustomRows == kCoordinates);
+    if (rows.size() > kMaxCustomRows)
+        check::refuse("rows", "a joint has at most " + std::to_string(kMaxCustomRows) + "; add another for the rest");
+    std::array<CustomEquation<double>, kCoordinates> equations{};
+    for (std::size_t k = 0; k < rows.size(); ++k)
+        equations[k] = check::item("rows", k, [&] { return checked_equation(rows[k], int(k)); });
+    return equations;
+}
+
+int coordinate_of(Axis axis) {
+    constexpr std::array<int, 7> kOfAxis{kAlongX, kAlongY, kAlongZ, kTwist, kHeading, kElevation, kCoordinates};
+    if (std::size_t(axis) >= kOfAxis.size()) check::refuse("axis", "is not one of Axis's values");
+    return kOfAxis[std::size_t(axis)];
+}
+
+}  // namespace cairn

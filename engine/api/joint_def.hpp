@@ -1,0 +1,25 @@
+// From the joints that users describe to those that a Simulation takes. Each of these throws if what it is given is
+// bad.
+#pragma once
+
+#include "api/records.hpp"
+#include "world/edits.hpp"
+
+namespace cairn {
+
+/// Its frames are in the world's, and it has no bodies yet.
+[[nodiscard]] JointRecord describe_joint(const JointDef& def);
+
+struct CheckedDrive {
+    Drive<double> drive;
+    unsigned rows;  // a bit for each DriveRow
+};
+
+CheckedDrive checked_drive(const Freedom& freedom);
+
+[[nodiscard]] std::array<CustomEquation<double>, kCoordinates> checked_equations(std::span<const CustomRow> rows);
+
+/// kCoordinates for Axis::Main.
+[[nodiscard]] int coordinate_of(Axis axis);
+
+}  // namespace cairn

@@ -1,0 +1,214 @@
+#include <algorithm>
+
+#include "api/implementation.hpp"
+#include "api/joint_def.hpp"
+
+namespace cairn {
+namespace {
+
+int coordinate_in(const JointRecord& joint, Axis axis) {
+    return axis == Axis::Main ? joint.header.main() : coordinate_of(axis);
+}
+
+/// Returns the body that a gear turns.
+int checked_gear_end(const Records& records, const char* field, JointId handle) {
+    const JointRecord& joint = records.joints[records.slot(field, handle)];
+    if (joint.header.kind != JointKind::Frames || joint.header.locks(joint.header.main()))
+        check::refuse(field, "must be a hinge, a slider or a wheel");
+    return joint.header.b != kFixed ? joint.header.b : joint.header.a;
+}
+
+std::pair<int, int> checked_bodies(const Records& records, const JointDef& def) {
+    const auto [a, b] = std::visit(
+        [&](const auto& typed) {
+            if constexpr (requires { typed.body_a; }) {
+                return std::pair{typed.body_a ? records.slot("body_a", typed.body_a) : kFixed,
+                                 typed.body_b ? records.slot("body_b", typed.body_b) : kFixed};
+            } else {
+                return std::pair{checked_gear_end(records, "first", typed.first),
+                                 checked_gear_end(records, "second", typed.second)};
+            }
+        },
+        def);
+    if (a == b)
+        check::refuse("bodies",
+                      a == kFixed ? "a joint needs at least one body" : "a joint can't join a body to itself");
+    return {a, b};
+}
+
+int checked_custom(const Records& records, JointId handle) {
+    const int joint = records.slot("joint", handle);
+    if (records.joints[joint].header.kind != JointKind::Custom) check::refuse("joint", "is not a CustomJoint");
+    return joint;
+}
+
+}  // namespace
+
+void World::Implementation::send_joint(int joint, JointChange change) const {
+    const JointRecord& record = joints[joint];
+    JointEdit<double> edit{joint, change, record.header, {}, {}, {}, record.strength};
+    for (std::size_t k = 0; k < record.freedoms.size(); ++k)
+        edit.header.drive_rows |= checked_drive(record.freedoms[k]).rows << kDriveRows * k;
+    if (edit.header.kind == JointKind::Cone && edit.header.drive_rows == 0) edit.header.kind = JointKind::Point;
+
+    double reach = kHuge<double>;
+    const auto in_collider = [&](int body, const Transform<double>& frame) {
+        if (body == kFixed) edit.world_anchor = frame.position;
+        if (body == kFixed) return Transform<double>{frame.rotation, {}};
+        const Transform<double> local = inverse(collider_of(body).frame) * frame;
+        if (bodies[body].mass > 0)
+            reach = lesser(reach, greater(collider_of(body).collider.outer_radius, length(local.position)));
+        return local;
+    };
+    const Transform<double> a = in_collider(record.header.a, record.frame_a);
+    const Transform<double> b = in_collider(record.header.b, record.frame_b);
+    edit.anchors = {pack(a.position, 2 * reach), pack(b.position, record.length)};
+    edit.axes = {a.rotation, b.rotation};
+    simulation->edit(edit);
+}
+
+void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
+    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal,
+                                       checked_drive(joints[joint].freedoms[coordinate]).drive});
+}
+
+void World::Implementation::remove_joint(int joint) {
+    const JointHeader header = joints[joint].header;
+    simulation->edit(JointEdit<double>{joint,
+                                       kNewOrGone,
+                                       {header.a, header.b, JointKind::None, 0, 1, 0, 0},
+                                       {},
+                                       {Quaternion<double>::identity(), Quaternion<double>::identity()},
+                                       {},
+                                       {}});
+    joints.remove(joint);
+    for (const int body : {header.a, header.b}) {
+        if (body != kFixed) std::erase(bodies.edit(body).joints, joint);
+    }
+    // A gear is among the joints of the body that it turns.
+    const std::vector<int> others = bodies[header.b != kFixed ? header.b : header.a].joints;
+    for (const int other : others) {
+        if (std::ranges::count(joints[other].geared, joint) > 0) remove_joint(other);
+    }
+}
+
+JointId World::add_joint(const JointDef& def, const JointOptions& options) {
+    const Implementation::Call self(self_);
+    if (self->joints.size() == kMaxJoints && self->joints.free.empty())
+        check::refuse("joint", "a world holds at most " + std::to_string(kMaxJoints));
+    const auto [a, b] = checked_bodies(*self, def);
+    JointRecord record = describe_joint(def);
+    record.strength = {lesser(check::within("break_force", options.break_force, 0, kUnlimited), kHuge<double>),
+                       lesser(check::within("break_torque", options.break_torque, 0, kUnlimited), kHuge<double>)};
+    record.user_data = options.user_data;
+    JointHeader& header = record.header;
+    header.a = a;
+    header.b = b;
+    header.bodies_collide =
+        header.kind == JointKind::Gear || (options.bodies_collide && header.kind != JointKind::None);
+    header.breakable = lesser(record.strength.force, record.strength.torque) < kHuge<double>;
+    const auto fix_to = [&](int body, const std::optional<Pose>& given, Transform<double>& frame) {
+        if (body == kFixed) return;
+        frame = header.is_wide() ? self->collider_of(body).frame
+                                 : inverse(given ? checked_pose(*given) : self->pose_of(body)) * frame;
+    };
+    fix_to(a, options.pose_a, record.frame_a);
+    fix_to(b, options.pose_b, record.frame_b);
+
+    WideEdit<double> wide{};
+    if (const auto* custom = std::get_if<CustomJoint>(&def)) wide.equations = checked_equations(custom->rows);
+    if (const auto* gear = std::get_if<GearJoint>(&def)) {
+        record.geared = {int(gear->first.index), int(gear->second.index)};
+        wide.gearing = {record.geared, gear->ratio, 0, {kUnseen, kUnseen}};
+    }
+
+    const int joint = wide.key = self->joints.add(record);
+    for (const int body : {a, b}) {
+        if (body != kFixed) self->bodies.edit(body).joints.push_back(joint);
+    }
+    self->send_joint(joint, kNewOrGone);
+    for (int k = 0; k < int(record.freedoms.size()); ++k) {
+        if ((record.free >> k & 1) != 0) self->send_drive(joint, k, true);
+    }
+    if (header.is_wide()) self->simulation->edit(wide);
+    return self->handle<JointId>(joint);
+}
+
+void World::remove_joint(JointId joint) {
+    const Implementation::Call self(self_);
+    self->remove_joint(self->slot("joint", joint));
+}
+
+template <class Part>
+void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part,
+                                   const std::optional<Part>& value) {
+    const int joint = slot("joint", handle);
+    const int coordinate = coordinate_in(joints[joint], axis);
+    if ((joints[joint].free >> coordinate & 1) == 0) check::refuse("axis", "this joint is not free to move that way");
+    const bool is_first = joints[joint].freedoms.empty();
+    Freedom freedom = is_first ? Freedom{} : joints[joint].freedoms[coordinate];
+    freedom.*part = value;
+    checked_drive(freedom);
+    joints.edit(joint).freedoms.resize(kCoordinates);
+    joints.edit(joint).freedoms[coordinate] = freedom;
+    send_joint(joint, kRetuned);
+    // Otherwise a goal that came from the device holds.
+    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !freedom.motor);
+}
+
+void World::set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis) {
+    Implementation::Call(self_)->retune(joint, axis, &Freedom::limits, limits);
+}
+
+void World::set_motor(JointId joint, const std::optional<Motor>& motor, Axis axis) {
+    Implementation::Call(self_)->retune(joint, axis, &Freedom::motor, motor);
+}
+
+void World::set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis) {
+    Implementation::Call(self_)->retune(joint, axis, &Freedom::spring, spring);
+}
+
+void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {
+    const Implementation::Call self(self_);
+    const int joint = checked_custom(*self, custom_joint);
+    self->simulation->edit(WideEdit<double>{joint, checked_equations(rows), {}});
+    self->joints.edit(joint).header.locked = std::uint8_t((1U << rows.size()) - 1);
+    self->send_joint(joint, kRetuned);
+}
+
+void World::set_motor_goals(DeviceSpan<const float> goals, Axis axis) {
+    const Implementation::Call self(self_);
+    check_span("goals", goals, self->joints.size());
+    self->simulation->set_goals({goals.data, goals.size}, coordinate_of(axis));
+}
+
+JointState World::joint_state(JointId joint, Axis axis) const {
+    const Implementation::Call self(self_);
+    const int slot = self->slot("joint", joint);
+    const JointRecord& record = self->joints[slot];
+    const int k = coordinate_in(record, axis);
+    const JointReading reading = self->simulation->joint(slot);
+    return {reading.position[k],
+            reading.speed[k],
+            reading.drive_force[k],
+            to_public(reading.force),
+            to_public(reading.torque),
+            to_public(reading.anchor_a),
+            to_public(reading.anchor_b),
+            self->handle<BodyId>(record.header.a),
+            self->handle<BodyId>(record.header.b),
+            record.user_data};
+}
+
+std::vector<double> World::row_forces(JointId custom_joint) const {
+    const Implementation::Call self(self_);
+    const int joint = checked_custom(*self, custom_joint);
+    const JointReading reading = self->simulation->joint(joint);
+    return {reading.row_force.begin(), reading.row_force.begin() + count_bits(self->joints[joint].header.locked)};
+}
+
+std::vector<JointId> World::joints() const {
+    return Implementation::Call(self_)->handles<JointId>();
+}
+
+}  // namespace cairn

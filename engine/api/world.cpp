@@ -1,0 +1,150 @@
+// A world's life, its steps and its settings.
+#include <atomic>
+#include <cairn/vec3_math.hpp>
+
+#include "api/implementation.hpp"
+
+namespace cairn {
+namespace {
+
+std::uint32_t next_tag() {
+    static std::atomic<std::uint32_t> worlds{0};
+    return ++worlds;
+}
+
+Precision checked(Precision precision) {
+    if (precision != Precision::Float && precision != Precision::Double)
+        check::refuse("precision", "must be float or double");
+    return precision;
+}
+
+}  // namespace
+
+void Records::refuse_handle(std::string_view field, std::uint32_t generation, bool is_own) {
+    if (generation == 0) check::refuse(field, "the handle is not set");
+    check::refuse(field, is_own ? "the handle is stale: what it named has been removed"
+                                : "the handle is not one of this world's");
+}
+
+void check_sizes(std::string_view field, std::size_t size, std::size_t expected) {
+    if (size != expected)
+        check::refuse(field, "has " + std::to_string(size) + " entries, but needs " + std::to_string(expected));
+}
+
+Quat rotation_about(const Vec3& axis, double angle) {
+    const StandardFloatMode mode;
+    return to_public(
+        rotation_by(check::direction("axis", axis) * check::within("angle", angle, -check::kLargest, check::kLargest)));
+}
+
+World::Implementation::Implementation(const WorldDef& def, const TestModes& modes)
+    : device(std::make_shared<Device>(
+          DeviceDef{def.device, def.threads, def.scheduler, modes.shuffle_seed, def.memory_limit})),
+      simulation(Simulation::make(*device, checked(def.precision), modes)),
+      precision(def.precision),
+      log_hook(def.log) {
+    tag = next_tag();
+    if (!log_hook) return;
+    if (device->is_cuda()) {
+        log(LogLevel::Note, "stepping on " + find_devices().gpus[0].name);
+    } else if (def.device == DeviceKind::Auto) {
+        log(LogLevel::Note, "stepping on the CPU, since " + find_devices().gpu_problem);
+    }
+}
+
+World::Implementation::~Implementation() {
+    if (cpu_step.valid()) cpu_step.wait();
+}
+
+World::Implementation::Call::Call(const std::unique_ptr<Implementation>& self) : self_(self.get()) {
+    if (self_ == nullptr) check::refuse("world", "has been moved from");
+    if (self_->stepping) self_->finish_step();
+}
+
+void World::Implementation::log(LogLevel level, const std::string& message) const {
+    if (log_hook) log_hook(level, message);
+}
+
+World TestModes::make_world(const WorldDef& def) const {
+    World world(std::make_unique<World::Implementation>(def, *this));
+    world.set_settings(def.settings);
+    return world;
+}
+
+World::World() : World(WorldDef{}) {}
+World::World(const WorldDef& def) : World(TestModes{}.make_world(def)) {}
+World::World(std::unique_ptr<Implementation> self) : self_(std::move(self)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+void World::step(double time_step) {
+    const Implementation::Call self(self_);
+    self->simulation->start_step(check::time_step(time_step));
+    self->finish_step();
+}
+
+void World::start_step(double time_step) {
+    const Implementation::Call self(self_);
+    const auto start = [&simulation = *self->simulation, time_step = check::time_step(time_step)] {
+        const StandardFloatMode mode;
+        simulation.start_step(time_step);
+    };
+    self->device->is_cuda() ? start() : void(self->cpu_step = std::async(std::launch::async, start));
+    self->stepping = true;
+}
+
+void World::wait() {
+    const Implementation::Call self(self_);
+}
+
+bool World::contains(ShapeId shape) const noexcept {
+    return self_ && self_->holds(shape) && !self_->shapes[int(shape.index)].removed;
+}
+
+bool World::contains(BodyId body) const noexcept {
+    return self_ && self_->holds(body);
+}
+
+bool World::contains(JointId joint) const noexcept {
+    return self_ && self_->holds(joint);
+}
+
+std::uint64_t World::hash() const {
+    return Implementation::Call(self_)->simulation->hashes()[0];
+}
+
+const Settings& World::settings() const noexcept {
+    return self_->settings;
+}
+
+void World::set_settings(const Settings& settings) {
+    const Implementation::Call self(self_);
+    check::vector("gravity", settings.gravity);
+    check::within("substeps", settings.substeps, 0, kMaxSubsteps);
+    check::within("hit_speed", settings.hit_speed, 0, check::kLargest);
+    self->simulation->set_settings(settings);
+    self->simulation->set_gravity(0, settings.gravity);
+    self->settings = settings;
+}
+
+Statistics World::statistics() const {
+    const Implementation::Call self(self_);
+    Statistics statistics = self->simulation->statistics();
+    statistics.joints = self->joints.live();
+    return statistics;
+}
+
+DeviceKind World::device() const noexcept {
+    return self_->device->kind();
+}
+
+Precision World::precision() const noexcept {
+    return self_->precision;
+}
+
+void* World::stream() const noexcept {
+    return self_->device->gpu().stream;
+}
+
+}  // namespace cairn

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "broad_phase/bounds.hpp"
+#include "shapes/cooked_geometry.hpp"
+
+namespace cairn {
+
+/// Puts a mesh's triangles, or a compound's children, in the order of a Tree's leaves. Returns that tree's nodes.
+[[nodiscard]] std::vector<Bounds> build_part_tree(CookedGeometry& geometry);
+
+}  // namespace cairn

@@ -1,0 +1,99 @@
+// The rows of gears and custom joints, whose linear parts are not opposite.
+#pragma once
+
+#include "joints/joint_frames.hpp"
+#include "joints/joint_site.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct WideRows {
+    const JointSite<Real>& site;
+
+    [[nodiscard]] CAIRN_KERNEL JointForces<Real> impulses() const {
+        JointForces<Real> impulses{};
+        CAIRN_UNROLL
+        for (int k = 0; k < kCoordinates; ++k) impulses[k] = k < site.block.rows ? site.lambda(k) : Real(0);
+        return impulses;
+    }
+
+    CAIRN_KERNEL void make(Real time, const JointForces<Real>& impulses) const {
+        CAIRN_UNROLL
+        for (int k = 0; k < kCoordinates; ++k) {
+            if (k < site.block.rows) site.lambda(k) = impulses[k];
+        }
+        make_rows(site.view, site.index, site.substep, time);
+    }
+
+private:
+    // It makes its own site, so that the caller's can stay in registers.
+    CAIRN_OUTLINED static void make_rows(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
+        const JointSite<Real> site{view, index, substep};
+        if (site.header.kind == JointKind::Gear) return WideRows{site}.make_gear(time);
+        bool is_driven = false;
+        for (int k = 0; k < site.block.rows; ++k) is_driven |= WideRows{site}.make_custom(k, time);
+        view.joints.memory[site.joint].is_driven = is_driven;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Twist<Real> velocity_of(int body, Real time) const {
+        if (body == kFixed) return {};
+        if (time == 0 || !site.view.bodies.placement[body].is_dynamic()) return unpack(site.view.bodies.velocity[body]);
+        return site.view.problem.bodies.mass[body].unwhiten(unpack(site.view.problem.bodies.velocity[body]));
+    }
+
+    // A body that the block can't move gives its speed to the right-hand side.
+    CAIRN_KERNEL void add_term(Row<Real>& row, int body, const Twist<Real>& jacobian, Real weight, Real time) const {
+        const Twist<Real> term{jacobian.linear * weight, jacobian.angular * weight};
+        if (body != kFixed && body == site.block.a) {
+            row.a = row.a + term;
+        } else if (body != kFixed && body == site.block.b) {
+            row.b = row.b + term;
+        } else {
+            const Twist<Real> velocity = velocity_of(body, time);
+            row.rhs -= dot(term.linear, velocity.linear) + dot(term.angular, velocity.angular);
+        }
+    }
+
+    CAIRN_KERNEL void make_gear(Real time) const {
+        Gearing& gearing = site.view.joints.gearing[site.joint];
+        Row<Real> row{};
+        for (int side = 0; side < 2; ++side) {
+            const JointHeader header = site.view.joints.header[gearing.joints[side]];
+            std::array<Row<Real>, kCoordinates> rows;
+            JointFrames<Real>(site.view, gearing.joints[side], header, time).make_rows(rows);
+            const Row<Real> main = header.main() == kTwist ? rows[kTwist] : rows[kAlongX];
+            const double weight = side == 0 ? -gearing.ratio : 1;
+            add_term(row, header.a, main.a, Real(weight), time);
+            add_term(row, header.b, main.b, Real(weight), time);
+            const double change = gearing.last[side] == kUnseen ? 0 : double(main.gap) - gearing.last[side];
+            gearing.error = fma(weight, header.main() == kTwist ? wrap_angle(change) : change, gearing.error);
+            gearing.last[side] = main.gap;
+        }
+        row.gap = Real(gearing.error);
+        row.lambda = site.lambda(0);
+        site.whitening()(row);
+        site.store(0, row, true, true);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool make_custom(int k, Real time) const {
+        CustomEquation<Real>& equation = site.view.joints.equations[site.joint][k];
+        Row<Real> row{{}, {}, equation.speed, 0, site.lambda(k), 0, 0};
+        add_term(row, site.header.a, equation.a, 1, time);
+        add_term(row, site.header.b, equation.b, 1, time);
+        site.whitening()(row);
+        const SolverBodies<Real>& bodies = site.view.problem.bodies;
+        if (equation.has_error && time > 0) {
+            const Real speed =
+                row.speed(unpack(gather(bodies.velocity, site.block.a)), unpack(gather(bodies.velocity, site.block.b)));
+            equation.error = fma(speed - row.rhs, site.substep.h, equation.error);
+        }
+        row.gap = equation.error;
+        const Real scale = equation.friction_row < 0 ? site.substep.h : Real(1);
+        site.view.problem.rows.bounds[site.block.row(k)] = {equation.lower * scale, equation.upper * scale,
+                                                            equation.friction_row};
+        site.store(k, row, equation.has_error, true);
+        return equation.speed != 0;
+    }
+};
+
+}  // namespace cairn

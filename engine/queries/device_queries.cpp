@@ -1,0 +1,68 @@
+#include "broad_phase/order_leaves.hpp"
+#include "compute/launch.hpp"
+#include "queries/queries.hpp"
+#include "queries/ray_cast.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+struct FitQueryTree {
+    StepView<Real> step;
+    QueryView<Real> view;
+    TreeSurvey* survey;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        const auto box_of = [&](int body) { return bounds_of(view.shapes, view.placement[body]); };
+        if (survey != nullptr)
+            OrderLeaves<Real, decltype(box_of)>{step, box_of, view.leaf_count, *survey, view.leaves}(team);
+        view.tree().refit([&](int leaf) { return box_of(view.leaves[leaf]); },
+                          [&](int count, const auto& kernel) { team.for_each(count, kernel); });
+    }
+};
+
+template <class Real>
+struct CastRay {
+    QueryView<Real> view;
+    const PackedRay* rays;
+    PackedHit* hits;
+    BodyFilter filter;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const PackedRay ray = rays[i];
+        const Vector3<Real> origin{ray.origin[0], ray.origin[1], ray.origin[2]};
+        const Vector3<Real> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
+        const Real size = length_squared(direction);
+        Finding hit;
+        if (size > kTiny<Real> && size < square(kHuge<Real>) && length_squared(origin) < square(kHuge<Real>) &&
+            ray.max_distance >= 0) {
+            BodyFilter own = filter;
+            if (ray.ignore >= 0) own.ignore = ray.ignore;
+            hit = closest_hit(view, vector_cast<double>(origin), normalised(direction),
+                              lesser(double(ray.max_distance), kHuge<double>), own);
+        }
+        const Vector3<float> normal = vector_cast<float>(hit.normal);
+        hits[i] = hit.body < 0 ? PackedHit{}
+                               : PackedHit{hit.body, hit.part, float(hit.distance), {normal.x, normal.y, normal.z}};
+    }
+};
+
+}  // namespace
+
+template <class Real>
+void fit_query_tree(Device& device, const StepView<Real>& step, const QueryView<Real>& view, TreeSurvey* survey) {
+    if (view.leaf_count > 0) run(device, step.room.bodies, FitQueryTree<Real>{step, view, survey});
+}
+
+template <class Real>
+void cast_rays(Device& device, const QueryView<Real>& view, std::span<const PackedRay> rays, PackedHit* hits,
+               const BodyFilter& filter) {
+    for_each(device, int(rays.size()), CastRay<Real>{view, rays.data(), hits, filter});
+}
+
+template void fit_query_tree(Device&, const StepView<float>&, const QueryView<float>&, TreeSurvey*);
+template void fit_query_tree(Device&, const StepView<double>&, const QueryView<double>&, TreeSurvey*);
+template void cast_rays(Device&, const QueryView<float>&, std::span<const PackedRay>, PackedHit*, const BodyFilter&);
+template void cast_rays(Device&, const QueryView<double>&, std::span<const PackedRay>, PackedHit*, const BodyFilter&);
+
+}  // namespace cairn

@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <tuple>
+
+#include "narrow_phase/geometry/collide.hpp"
+#include "queries/queries.hpp"
+#include "queries/ray_cast.hpp"
+
+namespace cairn {
+namespace {
+
+// A cast that has not arrived after this many advances is only grazing.
+constexpr int kMaxCastAdvances = 48;
+
+std::vector<Finding> listed(const Finding& finding) {
+    return finding.body < 0 ? std::vector<Finding>{} : std::vector{finding};
+}
+
+/// A convex part that belongs to no body.
+template <class Real>
+struct LoosePart {
+    Part<Real> part;
+    Transform<double> pose;
+
+    [[nodiscard]] Bounds bounds(double margin) const {
+        return Bounds::around(pose.position,
+                              vector_cast<float>(half_extents(part.collider, quaternion_cast<Real>(pose.rotation))) +
+                                  splat(float(margin)));
+    }
+};
+
+template <class Real>
+std::vector<LoosePart<Real>> parts_of(const QueryView<Real>& view, const Probe& probe) {
+    std::vector<LoosePart<Real>> parts;
+    for (int i = 0; i < std::max(view.shapes[probe.shape].parts, 1); ++i) {
+        const Piece<Real> piece = view.shapes.piece(probe.shape, i);
+        const Transform<Real> on = piece.on(Quaternion<Real>::identity());
+        parts.push_back({piece.part(), probe.pose * Transform<double>{quaternion_cast<double>(on.rotation),
+                                                                      vector_cast<double>(on.position)}});
+    }
+    return parts;
+}
+
+/// Where a loose part comes nearest to a part of a body. Where they are further apart than the margin, or the contact
+/// is a neighbouring triangle's, there is no body, and the distance is a lower bound along the normal.
+template <class Real>
+CAIRN_OUTLINED Finding nearest(const QueryView<Real>& view, const LoosePart<Real>& loose, int body, int index,
+                               double margin) {
+    const Placement<Real>& place = view.placement[body];
+    const Piece<Real> piece = view.shapes.piece(place.shape, index);
+    const Transform<Real> on = piece.on(place.rotation);
+    const Quaternion<double> axes = quaternion_cast<double>(on.rotation);
+    const Transform<double> pose =
+        inverse(Transform<double>{axes, place.position + vector_cast<double>(on.position)}) * loose.pose;
+    const ContactPatch<Real> patch =
+        collide(view.shapes.colliders, loose.part, piece.part(),
+                {quaternion_cast<Real>(pose.rotation), vector_cast<Real>(pose.position)}, Real(margin), {});
+    Finding finding{.normal = rotate(axes, vector_cast<double>(patch.normal)), .distance = patch.gap};
+    if (patch.count == 0) return finding;
+    const Vector4<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
+                                                  [](const auto& p, const auto& q) { return p.w < q.w; });
+    const Vector3<Real> on_body = add_scaled(point.xyz(), patch.normal, -point.w);
+    return {body, view.shapes.number_of(piece), loose.pose.position + rotate(axes, vector_cast<double>(on_body)),
+            finding.normal, point.w};
+}
+
+/// Calls visit(body, part) for the parts that a loose one may meet. measure(box, direction) makes the measure of the
+/// distance to a node, from that part's box and the direction, in the frame of the node's tree.
+template <class Real, class Measure, class Limit, class Visit>
+void for_each_near(const QueryView<Real>& view, const LoosePart<Real>& loose, const Vector3<double>& direction,
+                   const BodyFilter& filter, const Measure& measure, const Limit& limit, const Visit& visit) {
+    const auto search = [&](const Tree& tree, const auto& visit_leaf) {
+        tree.for_each_nearest(measure(loose.bounds(0), direction), limit, visit_leaf);
+    };
+    view.for_each_body(filter, search, [&](int body) {
+        const Placement<Real>& place = view.placement[body];
+        const Shape<Real>& shape = view.shapes[place.shape];
+        if (shape.parts == 0) return visit(body, 0);
+        const Transform<double> into =
+            inverse(Transform<double>{quaternion_cast<double>(place.rotation), place.position});
+        const Bounds box =
+            LoosePart<Real>{loose.part, into * loose.pose}.bounds(8 * kEpsilon<float> * shape.collider.outer_radius);
+        view.shapes.tree_of(shape).for_each_nearest(measure(box, rotate(into.rotation, direction)), limit,
+                                                    [&](int part) { visit(body, part); });
+    });
+}
+
+auto gap_from(const Bounds& own, const Vector3<double>& /*direction*/) {
+    return [own](const Bounds& box) {
+        return length(
+            greater_each(greater_each(box.low.xyz() - own.high.xyz(), own.low.xyz() - box.high.xyz()), splat(0.0F)));
+    };
+}
+
+/// Advances as far as it surely can, again and again (Mirtich 1996).
+template <class Real>
+Finding first_touch(const QueryView<Real>& view, LoosePart<Real> loose, int body, int part,
+                    const Vector3<double>& direction, double reach) {
+    const Vector3<double> start = loose.pose.position;
+    const Placement<Real>& place = view.placement[body];
+    const double size = loose.part.collider.inner_radius;
+    const double tolerance = 1e-4 * size + 4 * kEpsilon<Real> *
+                                               lesser<double>(view.shapes[place.shape].collider.inner_radius,
+                                                              length(start - place.position));
+    double distance = 0;
+    for (int advances = 0; advances < kMaxCastAdvances && distance <= reach; ++advances) {
+        loose.pose.position = add_scaled(start, direction, distance);
+        Finding near = nearest(view, loose, body, part, lesser(reach - distance, 4 * size) + tolerance);
+        const double closing = -dot(direction, near.normal);
+        if (!(closing > 1e-6)) return {};
+        if (near.body >= 0 && near.distance <= tolerance) {
+            near.distance = lesser(distance + (closing > 0.01 ? greater(near.distance, 0.0) / closing : 0), reach);
+            return near;
+        }
+        // Beside a triangle, the plane of its face bounds nothing.
+        distance += near.distance > tolerance ? (near.distance - tolerance / 2) / closing : size / 2;
+    }
+    return {};
+}
+
+}  // namespace
+
+template <class Real>
+std::vector<Finding> QueriesIn<Real>::cast_ray(const Line& ray, RayHits hits, const BodyFilter& filter) const {
+    const Vector3<Real> direction = vector_cast<Real>(ray.direction);
+    if (hits == RayHits::Closest) return listed(closest_hit(view, ray.origin, direction, ray.reach, filter));
+    std::vector<Finding> findings;
+    double reach = ray.reach;
+    const auto take = [&](const Finding& finding) {
+        findings.push_back(finding);
+        if (hits == RayHits::Any) reach = -1;
+    };
+    RayCast<Real, decltype(take)>{view, ray.origin, direction, reach, take}(filter);
+    std::ranges::sort(findings, {}, [](const Finding& f) { return std::tuple(f.distance, f.body, f.part); });
+    return findings;
+}
+
+template <class Real>
+std::vector<Finding> QueriesIn<Real>::cast_shape(const Probe& probe, const Line& path, const BodyFilter& filter) const {
+    Finding best{.distance = path.reach};
+    for (const LoosePart<Real>& loose : parts_of(view, probe)) {
+        for_each_near(
+            view, loose, path.direction, filter, Beam::of<double>, [&] { return float(best.distance); },
+            [&](int body, int part) {
+                const Finding touch = first_touch(view, loose, body, part, path.direction, path.reach);
+                if (touch.body >= 0 && touch.precedes(best)) best = touch;
+            });
+    }
+    return listed(best);
+}
+
+template <class Real>
+std::vector<Finding> QueriesIn<Real>::overlap(const Probe& probe, double margin, const BodyFilter& filter) const {
+    std::vector<Finding> findings;
+    for (const LoosePart<Real>& loose : parts_of(view, probe)) {
+        for_each_near(
+            view, loose, {}, filter, gap_from, [&] { return float(margin); },
+            [&](int body, int part) {
+                if (const Finding near = nearest(view, loose, body, part, margin); near.body >= 0)
+                    findings.push_back(near);
+            });
+    }
+    std::ranges::sort(findings, {}, [](const Finding& f) {
+        return std::tuple(f.body, f.part, f.distance, f.point.x, f.point.y, f.point.z);
+    });
+    const auto repeats = std::ranges::unique(findings, {}, [](const Finding& f) { return std::pair(f.body, f.part); });
+    findings.erase(repeats.begin(), repeats.end());
+    return findings;
+}
+
+template <class Real>
+std::vector<Finding> QueriesIn<Real>::closest_point(const Vector3<double>& point, double reach,
+                                                    const BodyFilter& filter) const {
+    // The geometry wants a size for its tolerances.
+    constexpr Real kRadius = Real(1.0 / 128);
+    const LoosePart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, 0},
+                               {Quaternion<double>::identity(), point}};
+    Finding best{.distance = reach};
+    for_each_near(
+        view, ball, {}, filter, gap_from, [&] { return float(greater(best.distance, 0.0)); },
+        [&](int body, int part) {
+            Finding near = nearest(view, ball, body, part, reach);
+            near.distance += kRadius;
+            if (near.body >= 0 && near.precedes(best)) best = near;
+        });
+    return listed(best);
+}
+
+template class QueriesIn<float>;
+template class QueriesIn<double>;
+
+}  // namespace cairn

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "queries/query_view.hpp"
+#include "queries/ray_parts.hpp"
+
+namespace cairn {
+
+/// A ray, or a box that moves along one, for searching a tree. It errs towards meeting a node.
+struct Beam {
+    Vector3<float> low, high;  // the box at the start
+    Vector3<float> per_metre;
+
+    template <class T>
+    CAIRN_KERNEL static Beam of(const Bounds& start, const Vector3<T>& direction) {
+        const auto inverse = [](float d) { return 1 / (abs(d) > kTiny<float> ? d : kTiny<float>); };
+        return {start.low.xyz(),
+                start.high.xyz(),
+                {inverse(float(direction.x)), inverse(float(direction.y)), inverse(float(direction.z))}};
+    }
+
+    /// How far it goes before it meets a box, or infinity.
+    CAIRN_KERNEL float operator()(const Bounds& box) const {
+        const Vector3<float> a = multiply_each(box.low.xyz() - high, per_metre);
+        const Vector3<float> b = multiply_each(box.high.xyz() - low, per_metre);
+        const float enter = greater(greatest_of(lesser_each(a, b)), 0.0F) * (1 - 8 * kEpsilon<float>);
+        return enter <= least_of(greater_each(a, b)) && !box.is_empty() ? enter : kInfinity<float>;
+    }
+};
+
+/// Calls take(finding) for each part that a ray meets within `reach`, which `take` may shorten.
+template <class Real, class Take>
+struct RayCast {
+    const QueryView<Real>& view;
+    Vector3<double> origin;
+    Vector3<Real> direction;  // of length 1
+    const double& reach;
+    Take take;
+
+    CAIRN_KERNEL void operator()(const BodyFilter& filter) const {
+        const Beam beam = Beam::of(Bounds::around(origin, {}), direction);
+        view.for_each_body(
+            filter,
+            [&](const Tree& tree, const auto& visit) {
+                tree.for_each_nearest(
+                    beam, [&] { return float(reach); }, visit);
+            },
+            [&](int body) { meet(body); });
+    }
+
+private:
+    // The ray is restarted near the body, so that a long way there costs no precision.
+    CAIRN_KERNEL void meet(int body) const {
+        const Placement<Real> place = view.placement[body];
+        const Shape<Real>& shape = view.shapes[place.shape];
+        const Vector3<double> apart = origin - place.position;
+        const Real skipped =
+            greater(-dot(vector_cast<Real>(apart), direction) - 2 * shape.collider.outer_radius, Real(0));
+        const Vector3<Real> start = vector_cast<Real>(add_scaled(apart, vector_cast<double>(direction), skipped));
+        const auto meet_part = [&](int index) {
+            const Piece<Real> piece = view.shapes.piece(place.shape, index);
+            const Transform<Real> pose = piece.on(place.rotation);
+            RaySpan<Real> span{unrotate(pose.rotation, start - pose.position), unrotate(pose.rotation, direction)};
+            span.clip_to(view.shapes.colliders, piece.part());
+            const double distance = double(skipped) + double(greater(span.enter, Real(0)));
+            if (span.is_empty() || span.leave < 0 || distance > reach) return;
+            const Vector3<Real> normal = span.enter < 0 ? -direction : rotate(pose.rotation, span.normal);
+            take(Finding{body, view.shapes.number_of(piece),
+                         add_scaled(origin, vector_cast<double>(direction), distance), vector_cast<double>(normal),
+                         distance});
+        };
+        if (shape.parts == 0) return meet_part(0);
+        const Vector3<Real> local = unrotate(place.rotation, start);
+        const float rounding = 8 * kEpsilon<float> * float(length(local) + shape.collider.outer_radius);
+        const Beam beam = Beam::of(Bounds::around(local, splat(rounding)), unrotate(place.rotation, direction));
+        view.shapes.tree_of(shape).for_each_nearest(
+            beam, [&] { return float(reach - double(skipped)); }, meet_part);
+    }
+};
+
+template <class Real>
+CAIRN_KERNEL Finding closest_hit(const QueryView<Real>& view, const Vector3<double>& origin,
+                                 const Vector3<Real>& direction, double reach, const BodyFilter& filter) {
+    Finding best{.distance = reach};
+    const auto take = [&](const Finding& finding) {
+        if (finding.precedes(best)) best = finding;
+    };
+    RayCast<Real, decltype(take)>{view, origin, direction, best.distance, take}(filter);
+    return best;
+}
+
+}  // namespace cairn

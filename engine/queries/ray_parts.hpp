@@ -1,0 +1,108 @@
+// A ray against one convex part or triangle, in the part's frame. The direction has length 1.
+#pragma once
+
+#include "shapes/collider_view.hpp"
+
+namespace cairn {
+
+/// The stretch of a ray that is inside every region that it has been clipped to.
+template <class Real>
+struct RaySpan {
+    Vector3<Real> origin, direction;
+    Real enter = -kHuge<Real>, leave = kHuge<Real>;
+    Vector3<Real> normal{};  // where it enters
+
+    [[nodiscard]] CAIRN_KERNEL bool is_empty() const { return !(enter <= leave); }
+
+    CAIRN_KERNEL void clip_to_plane(const Vector3<Real>& outward, Real offset) {
+        const Real height = dot(outward, origin) - offset;
+        const Real rate = dot(outward, direction);
+        if (rate == 0) {
+            if (height > 0) enter = kInfinity<Real>;
+        } else if (rate > 0) {
+            leave = lesser(leave, -height / rate);
+        } else if (-height / rate > enter) {
+            enter = -height / rate;
+            normal = outward;
+        }
+    }
+
+    CAIRN_KERNEL void clip_to_slab(int axis, Real half) {
+        clip_to_plane(unit_axis<Real>(axis), half);
+        clip_to_plane(-unit_axis<Real>(axis), half);
+    }
+
+    /// To a sphere, or with a `y_weight` of 0 to an endless cylinder about y.
+    CAIRN_KERNEL void clip_to_round(Real centre_y, Real radius, Real y_weight) {
+        const Vector3<Real> from{origin.x, (origin.y - centre_y) * y_weight, origin.z};
+        const Vector3<Real> along{direction.x, direction.y * y_weight, direction.z};
+        const Real rate = greater(length_squared(along), kTiny<Real>);
+        const Real middle = -dot(from, along) / rate;
+        const Real inside = square(radius) - length_squared(add_scaled(from, along, middle));
+        if (inside < 0) {
+            enter = kInfinity<Real>;
+            return;
+        }
+        const Real half = sqrt(inside / rate);
+        leave = lesser(leave, middle + half);
+        if (middle - half <= enter) return;
+        enter = middle - half;
+        normal = add_scaled(from, along, enter) * (1 / radius);
+    }
+
+    CAIRN_KERNEL void clip_to_cylinder(Real radius, Real half_height) {
+        clip_to_round(0, radius, 0);
+        clip_to_slab(1, half_height);
+    }
+
+    CAIRN_KERNEL void clip_to_capsule(Real radius, Real half_height) {
+        const RaySpan whole = *this;
+        clip_to_cylinder(radius, half_height);
+        for (const Real end : {-half_height, half_height}) {
+            RaySpan ball = whole;
+            ball.clip_to_round(end, radius, 1);
+            if (ball.is_empty()) continue;
+            if (!is_empty()) ball.leave = leave = greater(leave, ball.leave);
+            if (is_empty() || ball.enter <= enter) *this = ball;
+        }
+    }
+
+    // Neighbours work out a shared edge's sign from the same numbers, so no ray slips between them.
+    CAIRN_KERNEL void clip_to_triangle(const MeshTriangle<Real>& triangle) {
+        const Vector3<Real> face = triangle.normal.xyz();
+        const Real rate = dot(face, direction);
+        bool within = rate != 0;
+        CAIRN_UNROLL
+        for (int i = 0; i < 3; ++i) {
+            const Vector3<Real> p = triangle.corners[i].xyz() - origin;
+            const Vector3<Real> q = triangle.corners[(i + 1) % 3].xyz() - origin;
+            within = within && dot(cross(p + q, q - p), direction) * rate >= 0;
+        }
+        enter = within ? dot(face, triangle.corners[0].xyz() - origin) / rate : kInfinity<Real>;
+        leave = within ? enter : 0;
+        normal = rate < 0 ? face : -face;
+    }
+
+    CAIRN_KERNEL void clip_to(const ColliderView<Real>& table, const Part<Real>& part) {
+        const Vector3<Real> half = part.collider.half_extents;
+        switch (part.collider.kind) {
+            case ShapeKind::Sphere: return clip_to_round(0, half.x, 1);
+            case ShapeKind::Capsule: return clip_to_capsule(half.x, half.y - half.x);
+            case ShapeKind::Cylinder: return clip_to_cylinder(half.x, half.y);
+            case ShapeKind::Mesh: return clip_to_triangle(table.triangles[part.collider.detail + part.child]);
+            case ShapeKind::Hull: {
+                const HullRecord hull = table.hulls[part.collider.detail];
+                for (int i = 0; i < hull.face_count && !is_empty(); ++i) {
+                    const Vector4<Real> plane = table.planes[hull.first_face + i];
+                    clip_to_plane(plane.xyz(), plane.w);
+                }
+                return;
+            }
+            default:
+                CAIRN_UNROLL
+                for (int axis = 0; axis < 3; ++axis) clip_to_slab(axis, half[axis]);
+        }
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,36 @@
+// What the host can ask of the state between steps. Each launches kernels that write to device memory.
+#pragma once
+
+#include <cairn/events.hpp>
+#include <cairn/joint.hpp>
+
+#include "compute/device.hpp"
+#include "world/step_view.hpp"
+
+namespace cairn {
+
+struct JointReading {
+    std::array<double, kCoordinates> position, speed, drive_force, row_force;
+    Vector3<double> force, torque, anchor_a, anchor_b;
+};
+
+struct ContactReading {
+    int a, b, part_a, part_b, colour;
+    Vector3<double> point, normal, friction;
+    double gap, force;
+};
+
+template <class Real>
+struct Readings {
+    Device& device;
+    const StepView<Real>& view;
+
+    void poses(int bodies, RenderPose* poses) const;
+    void joints(Range joints, JointReading* readings) const;
+    /// Of one body, or with kFixed of all. Adds to `count`, and lists as many as there is room for, in no order.
+    void contacts(int body, ContactReading* readings, int room, int* count) const;
+    /// Adds to each world's sum. A world's hash does not depend on where its bodies are stored.
+    void hash(Bits64* sums) const;
+};
+
+}  // namespace cairn

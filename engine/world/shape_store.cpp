@@ -1,0 +1,135 @@
+#include "world/shape_store.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t kLeastWeightToRebuild = 1024;
+
+std::size_t weight_of(const CookedGeometry& geometry) {
+    return 1 + geometry.triangles.size() + geometry.hull.edges.size() + geometry.children.size();
+}
+
+template <class Real>
+Transform<Real> rounded(const Transform<double>& transform) {
+    return {quaternion_cast<Real>(transform.rotation), vector_cast<Real>(transform.position)};
+}
+
+}  // namespace
+
+template <class Real>
+ShapeStore<Real>::ShapeStore(Device& device, Shapes<Real>& view) : device_(device) {
+    for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders,
+                   colliders_.arrays());
+    mirror(view.children, children_);
+    mirror(view.nodes, nodes_);
+    by_slot_ = {&mirror(view.shapes, shapes_), &mirror(view.given_frames, given_frames_)};
+}
+
+template <class Real>
+template <class Pointer, class T>
+typename ShapeStore<Real>::Copy& ShapeStore<Real>::mirror(Pointer& pointer, const std::vector<T>& array) {
+    Copy& copy = copies_.emplace_back(device_);
+    copy.table.bind(Lifetime::Kept, pointer);
+    copy.upload = [this, &copy, &pointer, &array] {
+        const bool moved = copy.table.reserve(array.size(), copy.table.capacity() > 0 ? 0.5 : 0);
+        if (copy.sent < array.size())
+            device_.copy(const_cast<T*>(pointer) + copy.sent, array.data() + copy.sent, array.size() - copy.sent);
+        copy.sent = array.size();
+        return moved;
+    };
+    return copy;
+}
+
+template <class Real>
+void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) {
+    const std::size_t count = std::max<std::size_t>(slots_.size(), slot + 1);
+    slots_.resize(count);
+    shapes_.resize(count);
+    given_frames_.resize(count);
+    if (slots_[slot].data == data && slots_[slot].material == material) return;
+    if (const std::shared_ptr<const ShapeData>& old = slots_[slot].data) {
+        release(old->cooked);
+        for (const CookedChild& child : old->cooked.children) release(*child.geometry);
+        dead_weight_ += old->cooked.children.size();
+    }
+    slots_[slot] = {data, material};
+    fill(slot);
+    for (Copy* copy : by_slot_) copy->sent = std::min<std::size_t>(copy->sent, slot);
+    if (2 * dead_weight_ > weight_ + slots_.size() + kLeastWeightToRebuild) rebuild();
+}
+
+template <class Real>
+void ShapeStore<Real>::truncate(int count) {
+    for (int slot = count; slot < static_cast<int>(slots_.size()); ++slot) set(slot, {}, {});
+}
+
+template <class Real>
+void ShapeStore<Real>::fill(int slot) {
+    const auto& [data, material] = slots_[slot];
+    shapes_[slot] = {};
+    if (!data) return;
+    Shape<Real> shape = place(slots_[slot], data->cooked, material);
+    if (!data->cooked.children.empty()) shape.collider.detail = static_cast<int>(children_.size());
+    for (const CookedChild& child : data->cooked.children) {
+        children_.push_back({place(slots_[slot], *child.geometry, child.material.value_or(material)),
+                             rounded<Real>(child.pose), child.number});
+    }
+    weight_ += data->cooked.children.size();
+    shapes_[slot] = shape;
+    given_frames_[slot] = rounded<Real>(inverse(data->cooked.frame));
+}
+
+template <class Real>
+Shape<Real> ShapeStore<Real>::place(const Slot& slot, const CookedGeometry& geometry, const Material& material) {
+    Placed& placed = placed_[&geometry];
+    if (!placed.owner) {
+        placed = {
+            slot.data, {colliders_.add(geometry), 0, 0, 0, static_cast<int>(nodes_.size()), geometry.tree_leaves()}, 0};
+        if (placed.shape.parts > 0) nodes_.insert(nodes_.end(), slot.data->nodes.begin(), slot.data->nodes.end());
+        weight_ += weight_of(geometry);
+    } else if (placed.users == 0) {
+        dead_weight_ -= weight_of(geometry);
+    }
+    ++placed.users;
+    any_restitution_ |= material.restitution > 0;
+    Shape<Real> shape = placed.shape;
+    shape.friction = Real(material.friction);
+    shape.restitution = Real(material.restitution);
+    shape.rolling_resistance = Real(material.rolling_resistance);
+    return shape;
+}
+
+template <class Real>
+void ShapeStore<Real>::release(const CookedGeometry& geometry) {
+    if (--placed_.at(&geometry).users == 0) dead_weight_ += weight_of(geometry);
+}
+
+template <class Real>
+void ShapeStore<Real>::rebuild() {
+    placed_.clear();
+    colliders_ = {};
+    children_ = {};
+    nodes_ = {};
+    weight_ = dead_weight_ = 0;
+    for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) fill(slot);
+    for (Copy& copy : copies_) copy.sent = 0;
+}
+
+template <class Real>
+Shapes<Real> ShapeStore<Real>::on_host() {
+    return {shapes_.data(), given_frames_.data(), children_.data(), nodes_.data(), colliders_.view()};
+}
+
+template <class Real>
+bool ShapeStore<Real>::upload() {
+    bool moved = false;
+    for (const Copy& copy : copies_) moved |= copy.upload();
+    return moved;
+}
+
+template class ShapeStore<float>;
+template class ShapeStore<double>;
+
+}  // namespace cairn

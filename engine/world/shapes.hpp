@@ -1,0 +1,87 @@
+// Shapes on the device.
+#pragma once
+
+#include "broad_phase/tree.hpp"
+#include "math/rotation.hpp"
+#include "shapes/collider_view.hpp"
+#include "world/constants.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct Shape {
+    Collider<Real> collider;
+    Real friction, restitution, rolling_resistance;
+    int first_node;  // of the tree of its parts
+    int parts;       // triangles or children; 0 if there is only one, which needs no tree
+
+    /// How near another part must be to get a contact, apart from their motion.
+    [[nodiscard]] CAIRN_KERNEL Real margin() const {
+        return lesser(Real(kContactMargin), Real(kMarginPerRadius) * collider.outer_radius);
+    }
+};
+
+template <class Real>
+struct ChildShape {
+    Shape<Real> shape;
+    Transform<Real> pose;  // in the compound's frame
+    int number;            // of the child that the user gave
+};
+
+/// One convex piece of a shape.
+template <class Real>
+struct Piece {
+    const Shape<Real>* shape;       // a child's own
+    const ChildShape<Real>* child;  // null unless it is one
+    int triangle;
+
+    [[nodiscard]] CAIRN_KERNEL Part<Real> part() const { return {shape->collider, triangle}; }
+
+    /// Its rotation, and its offset from the body's centre, for a body that has this rotation.
+    [[nodiscard]] CAIRN_KERNEL Transform<Real> on(const Quaternion<Real>& rotation) const {
+        if (child == nullptr) return {rotation, {}};
+        return {rotation * child->pose.rotation, rotate(rotation, child->pose.position)};
+    }
+};
+
+template <class Real>
+struct Shapes {
+    const Shape<Real>* shapes;
+    const Transform<Real>* given_frames;  // the frame that each shape was given in, in its collider's
+    const ChildShape<Real>* children;
+    Bounds* nodes;
+    ColliderView<Real> colliders;
+
+    CAIRN_KERNEL const Shape<Real>& operator[](int shape) const { return shapes[shape]; }
+
+    [[nodiscard]] CAIRN_KERNEL Piece<Real> piece(int shape, int index) const {
+        const Collider<Real>& collider = shapes[shape].collider;
+        if (collider.kind != ShapeKind::Compound) return {shapes + shape, nullptr, index};
+        const ChildShape<Real>* child = children + collider.detail + index;
+        return {&child->shape, child, 0};
+    }
+
+    /// What the user calls a piece.
+    [[nodiscard]] CAIRN_KERNEL int number_of(const Piece<Real>& piece) const {
+        if (piece.child != nullptr) return piece.child->number;
+        const Collider<Real>& collider = piece.shape->collider;
+        return collider.kind == ShapeKind::Mesh ? int(colliders.triangles[collider.detail + piece.triangle].normal.w)
+                                                : 0;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Tree tree_of(const Shape<Real>& shape) const {
+        return {nodes + shape.first_node, shape.parts};
+    }
+};
+
+/// Half of the size of a box along the axes that holds a turned collider, once its surface has advanced by `reach`.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> half_extents(const Collider<Real>& collider, const Quaternion<Real>& rotation,
+                                        Real reach = 0) {
+    const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
+    const Vector3<Real> half =
+        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + reach);
+    return lesser_each(half, splat(collider.outer_radius));
+}
+
+}  // namespace cairn
