@@ -9,6 +9,8 @@ add_library(cairn_io
     output_file.cpp
     scene.cpp
     scene_file.cpp
+    scene_update.cpp
+    scene_writer.cpp
     shape_reader.cpp
     spelling.cpp
     state_file.cpp)

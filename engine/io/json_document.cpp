@@ -94,4 +94,8 @@ JsonDocument parse_json(std::istream& text, const std::string& file) {
     return document;
 }
 
+std::string json_string(const std::string& text) {
+    return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace cairn

@@ -31,4 +31,7 @@ struct JsonDocument {
 /// Accepts comments and a byte order mark. `file` is the name to use in messages.
 JsonDocument parse_json(std::istream& text, const std::string& file);
 
+/// In quotes and with escapes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(const std::string& text);
+
 }  // namespace cairn

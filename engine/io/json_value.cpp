@@ -47,12 +47,15 @@ double JsonValue::number() const {
 }
 
 int JsonValue::count() const {
-    constexpr int kMost = std::numeric_limits<int>::max();
+    return static_cast<int>(whole(std::numeric_limits<int>::max()));
+}
+
+std::uint64_t JsonValue::whole(std::uint64_t most) const {
     const double value = number();
-    if (value < 0 || value > kMost || value != std::floor(value)) {
-        fail_as_not("a whole number from 0 to " + std::to_string(kMost));
+    if (value < 0 || value > static_cast<double>(most) || value != std::floor(value)) {
+        fail_as_not("a whole number from 0 to " + std::to_string(most));
     }
-    return static_cast<int>(value);
+    return static_cast<std::uint64_t>(value);
 }
 
 const std::string& JsonValue::string() const {
@@ -87,7 +90,7 @@ std::vector<JsonValue> JsonValue::members() const {
     return children();
 }
 
-void JsonValue::allow_keys(std::initializer_list<std::string_view> keys) const {
+void JsonValue::allow_keys(std::span<const std::string_view> keys) const {
     expect(JsonKind::Object, "an object");
     for (JsonValue member = first_child(); holds(member); member = member.next()) {
         const std::string& key = member.key();

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] JsonKind kind() const { return node().kind; }
     /// Of a member of an object.
     [[nodiscard]] const std::string& key() const { return document_->strings[node().key]; }
+    /// Such as "bodies[12].shape".
+    [[nodiscard]] std::string place() const;
     /// Bytes that are equal for two values of one document only if the values are.
     [[nodiscard]] std::string fingerprint() const;
 
@@ -36,6 +38,8 @@ public:
     [[nodiscard]] double number() const;
     /// A whole number from 0 to INT_MAX.
     [[nodiscard]] int count() const;
+    /// A whole number from 0 to `most`, which must be below 2^53.
+    [[nodiscard]] std::uint64_t whole(std::uint64_t most) const;
     [[nodiscard]] const std::string& string() const;
     [[nodiscard]] Vec3 vector() const;
     [[nodiscard]] Quat quaternion() const;
@@ -46,10 +50,14 @@ public:
 
     [[nodiscard]] std::vector<JsonValue> members() const;
     /// Refuses an object that has any other key, or one of these twice.
-    void allow_keys(std::initializer_list<std::string_view> keys) const;
+    void allow_keys(std::span<const std::string_view> keys) const;
+    void allow_keys(std::initializer_list<std::string_view> keys) const { allow_keys(std::span(keys)); }
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
     /// A member that is required.
     [[nodiscard]] JsonValue at(std::string_view key) const;
+
+    /// The place of this string among `names`.
+    [[nodiscard]] std::size_t index_among(std::string_view what, std::span<const std::string_view> names) const;
 
     /// Looks this string up in a table. `what` says what its names are, such as "shape type".
     template <class T, std::size_t Size>
@@ -67,9 +75,7 @@ private:
     [[nodiscard]] JsonValue next() const;
     [[nodiscard]] bool holds(JsonValue other) const { return other.index_ < node().end; }
     [[nodiscard]] std::vector<JsonValue> children() const;
-    [[nodiscard]] std::string place() const;
     [[nodiscard]] std::string description() const;
-    [[nodiscard]] std::size_t index_among(std::string_view what, std::span<const std::string_view> names) const;
     void expect(JsonKind wanted, std::string_view form) const;
 
     const JsonDocument* document_;

@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cairn/error.hpp>
 #include <cairn/scene.hpp>
 #include <map>
 #include <utility>
+
+#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {
@@ -16,7 +19,7 @@ class SceneLoader {
 public:
     SceneLoader(World& world, const Scene& scene) : world_(world), scene_(scene), geometries_(scene.shapes.size()) {}
 
-    std::vector<BodyId> load() {
+    std::vector<BodyId> load(std::vector<JointId>* joints) {
         try {
             apply_settings();
             bodies_.reserve(scene_.bodies.size());
@@ -30,6 +33,7 @@ public:
             const std::string where = place();
             throw Error(error.kind(), source + ": " + where + (where.empty() ? "" : ": ") + error.what());
         }
+        if (joints != nullptr) *joints = std::move(joints_);
         return std::move(bodies_);
     }
 
@@ -40,6 +44,8 @@ private:
         Settings settings = world_.settings();
         settings.gravity = scene_.gravity;
         settings.sleep = scene_.sleep;
+        settings.hit_speed = scene_.hit_speed;
+        if (settings.substeps == 0) settings.substeps = scene_.substeps;
         world_.set_settings(settings);
     }
 
@@ -77,10 +83,14 @@ private:
                 if constexpr (requires { typed.body_a; }) {
                     typed.body_a = handle_of(joint.body_a);
                     typed.body_b = handle_of(joint.body_b);
+                } else {
+                    check_index("earlier joint", std::max(joint.first, joint.second), index);
+                    typed.first = joints_[joint.first];
+                    typed.second = joints_[joint.second];
                 }
             },
             def);
-        world_.add_joint(def);
+        joints_.push_back(world_.add_joint(def, joint.options));
     }
 
     [[nodiscard]] BodyId handle_of(std::optional<std::size_t> body) const {
@@ -94,13 +104,15 @@ private:
         throw Error(Error::Kind::BadInput, "the scene has no " + std::string(what) + ' ' + std::to_string(index));
     }
 
+    static std::string aside(const std::string& name) { return name.empty() ? name : " (" + in_quotes(name) + ')'; }
+
     /// As a scene file would name it. Settings are at its top level.
     [[nodiscard]] std::string place() const {
         const auto [part, index] = at_;
         switch (part) {
             case Part::Settings: return {};
-            case Part::Body: return "bodies[" + std::to_string(index) + ']';
-            case Part::Joint: return "joints[" + std::to_string(index) + ']';
+            case Part::Body: return "bodies[" + std::to_string(index) + ']' + aside(scene_.bodies[index].name);
+            case Part::Joint: return "joints[" + std::to_string(index) + ']' + aside(scene_.joints[index].name);
             case Part::Shape: break;
         }
         const std::string& name = scene_.shapes[index].name;
@@ -114,12 +126,13 @@ private:
     std::vector<ShapeId> geometries_;
     std::map<std::pair<std::size_t, MaterialBits>, ShapeId> variants_;
     std::vector<BodyId> bodies_;
+    std::vector<JointId> joints_;
 };
 
 }  // namespace
 
-std::vector<BodyId> add_scene(World& world, const Scene& scene) {
-    return SceneLoader(world, scene).load();
+std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<JointId>* joints) {
+    return SceneLoader(world, scene).load(joints);
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <cairn/world.hpp>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,10 @@ struct SceneBody {
 
 struct SceneJoint {
     std::optional<std::size_t> body_a{}, body_b{};  ///< Indices into Scene::bodies. Empty means the world.
-    JointDef def{};                                 ///< Its body handles are not used.
+    JointDef def{};                                 ///< Its handles are not used.
+    JointOptions options{};
+    std::string name{};
+    std::size_t first = 0, second = 0;  ///< For a gear, in place of bodies: indices of earlier joints.
 };
 
 /// A world as plain data: what a scene file holds.
@@ -33,15 +37,26 @@ struct Scene {
     double time_step = 1.0 / 60;
     int steps = 600;  ///< The length of a run.
     bool sleep = true;
+    int substeps = 0;
+    double hit_speed = 1;
     std::vector<SceneShape> shapes{};
     std::vector<SceneBody> bodies{};
     std::vector<SceneJoint> joints{};
 };
 
-/// Adds the scene's contents to the world and gives the world its gravity and its sleep setting. Returns the handles of
-/// the bodies, in the scene's order.
+/// Adds the scene's contents to the world and gives the world its settings, though a world whose count of substeps is
+/// fixed keeps it. Returns the handles of the bodies, and puts those of the joints in `joints`, in the scene's order.
 ///
 /// If the world refuses something, the error names its place in the scene, and what came before it stays in the world.
-std::vector<BodyId> add_scene(World& world, const Scene& scene);
+std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<JointId>* joints = nullptr);
+
+/// The scene as it now stands in the world that it was added to, given the handles that add_scene gave. Bodies and
+/// settings are read from the world; those that were added since come last. Bodies and joints that are gone are left
+/// out. The other joints keep their zeros, and are otherwise as `scene` has them, so keep it in step with any joint
+/// that you add or retune.
+///
+/// Contacts and sleep are not part of a scene. To go on with the same bits, use World::save.
+[[nodiscard]] Scene updated_scene(const Scene& scene, const World& world, std::span<const BodyId> bodies,
+                                  std::span<const JointId> joints);
 
 }  // namespace cairn

@@ -1,0 +1,227 @@
+#include <cairn/error.hpp>
+#include <cairn/output_file.hpp>
+#include <cairn/scene_file.hpp>
+#include <charconv>
+#include <cmath>
+#include <unordered_set>
+
+#include "io/json_document.hpp"
+#include "io/scene_keys.hpp"
+
+namespace cairn {
+namespace {
+
+/// One line of the file: a setting, a shape, a body or a joint.
+class Line {
+public:
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+    template <class T>
+    void member(std::string_view key, const T& value) {
+        if (!text_.empty() && text_.back() != '{') text_ += ", ";
+        ((text_ += '"') += key) += "\": ";
+        put(value);
+    }
+
+    /// Compares text, which tells -0 from 0, and needs no operator of T.
+    template <class T>
+    void member_unless(std::string_view key, const T& value, const T& usual) {
+        if (spelt(value) != spelt(usual)) member(key, value);
+    }
+
+    template <class T>
+    void members(const T& object) {
+        for_each_key<T>([&](const auto& key) {
+            static const T kUsual{};
+            if (key.need == Need::Required) return member(key.name, object.*key.member);
+            member_unless(key.name, object.*key.member, kUsual.*key.member);
+        });
+    }
+
+    template <class Contents>
+    void object(const Contents& contents) {
+        text_ += '{';
+        contents();
+        text_ += '}';
+    }
+
+    void put(const Geometry& geometry) {
+        object([&] {
+            member("type", kShapeTypes[geometry.index()]);
+            std::visit([this](const auto& typed) { members(typed); }, geometry);
+            if (const auto* compound = std::get_if<Compound>(&geometry)) member("children", compound->children);
+        });
+    }
+
+private:
+    template <class T>
+    static std::string spelt(const T& value) {
+        Line line;
+        line.put(value);
+        return std::move(line.text_);
+    }
+
+    void put(double number) {
+        if (std::isnan(number)) throw Error(Error::Kind::BadInput, "a number is NaN");
+        if (std::isinf(number)) return put(std::optional<int>());
+        // As a whole number, -0 would lose its sign.
+        if (number == 0) return void(text_ += std::signbit(number) ? "-0.0" : "0");
+        std::array<char, 32> digits{};
+        text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+    }
+
+    void put(bool value) { text_ += value ? "true" : "false"; }
+    void put(int number) { text_ += std::to_string(number); }
+    void put(const std::string& text) { text_ += json_string(text); }
+    void put(std::string_view word) { ((text_ += '"') += word) += '"'; }
+    void put(Motion motion) { put(kMotionNames.at(static_cast<std::size_t>(motion))); }
+    void put(const Vec3& v) { put(std::array{v.x, v.y, v.z}); }
+    void put(const Quat& q) { put(std::array{q.x, q.y, q.z, q.w}); }
+    void put(const Limits& limits) { put(std::array{limits.lower, limits.upper}); }
+
+    void put(const Motor& motor) {
+        object([&] {
+            member(motor.target ? "target" : "speed", motor.target.value_or(motor.speed));
+            member("max_force", motor.max_force);
+        });
+    }
+
+    void put(const Child& child) {
+        object([&] {
+            member("shape", child.geometry);
+            members(child);
+        });
+    }
+
+    void put(const std::array<std::optional<Freedom>, 3>& axes) {
+        object([&] {
+            for (std::size_t k = 0; k < axes.size(); ++k) member_unless(kAxisNames[k], axes[k], {});
+        });
+    }
+
+    template <class T>
+    void put(const std::optional<T>& value) {
+        value ? put(*value) : void(text_ += "null");
+    }
+
+    template <class T>
+    void put(const T& value) {
+        if constexpr (std::is_unsigned_v<T>) {
+            const std::string digits = std::to_string(value);
+            std::uint64_t{value} > kLargestExact ? put(digits) : void(text_ += digits);
+        } else if constexpr (requires { value.begin(); }) {
+            text_ += '[';
+            for (const auto& element : value) {
+                if (text_.back() != '[') text_ += ", ";
+                put(element);
+            }
+            text_ += ']';
+        } else {
+            object([&] { members(value); });
+        }
+    }
+
+    std::string text_;
+};
+
+/// Each shape's own name if it is the first with it, and otherwise one such as "box 3".
+std::vector<std::string> unique_names(const std::vector<SceneShape>& shapes) {
+    std::vector<std::string> names(shapes.size());
+    std::unordered_set<std::string> taken;
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        const std::string& name = shapes[index].name;
+        if (!name.empty() && taken.insert(json_string(name)).second) names[index] = name;
+    }
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (!names[index].empty()) continue;
+        const auto& [name, geometry] = shapes[index];
+        names[index] = (name.empty() ? std::string(kShapeTypes[geometry.index()]) : name) + ' ' + std::to_string(index);
+        while (!taken.insert(json_string(names[index])).second) names[index] += '\'';
+    }
+    return names;
+}
+
+void write_body(Line& line, const SceneBody& body, const std::vector<std::string>& shape_names) {
+    if (body.shape >= shape_names.size()) {
+        throw Error(Error::Kind::BadInput, "the scene has no shape " + std::to_string(body.shape));
+    }
+    BodyDef def = body.def;
+    if (def.mass) def.density = BodyDef{}.density;
+    line.member_unless("name", body.name, {});
+    line.member("shape", shape_names[body.shape]);
+    line.members(def);
+    line.members(body.material);
+}
+
+void write_joint(Line& line, const SceneJoint& joint) {
+    line.member_unless("name", joint.name, {});
+    line.member("type", kJointTypes[joint.def.index()]);
+    if (std::holds_alternative<GearJoint>(joint.def)) {
+        line.member("joints", std::array{joint.first, joint.second});
+    } else {
+        line.member("bodies", std::array{joint.body_a, joint.body_b});
+    }
+    std::visit(
+        [&](const auto& typed) {
+            if constexpr (requires { typed.anchor; }) line.member("anchor", typed.anchor);
+            if constexpr (requires { typed.anchor_a; }) {
+                line.member("anchor_a", typed.anchor_a);
+                line.member("anchor_b", typed.anchor_b);
+            }
+            line.members(typed);
+        },
+        joint.def);
+    line.members(joint.options);
+}
+
+/// An array or an object of the top level, with a line for each entry.
+template <class Write>
+void write_section(std::ostream& out, const std::string& key, std::string_view brackets, std::size_t size,
+                   const Write& write) {
+    out << ",\n    \"" << key << "\": " << brackets[0];
+    for (std::size_t index = 0; index < size; ++index) {
+        try {
+            out << (index == 0 ? "\n        " : ",\n        ") << write(index);
+        } catch (const Error& error) {
+            throw Error(error.kind(), key + '[' + std::to_string(index) + "]: cannot be saved: " + error.what());
+        }
+    }
+    out << (size == 0 ? "" : "\n    ") << brackets[1];
+}
+
+template <class Contents>
+std::string object_of(const Contents& contents) {
+    Line line;
+    line.object([&] { contents(line); });
+    return line.text();
+}
+
+}  // namespace
+
+void write_scene(std::ostream& out, const Scene& scene) {
+    Line settings;
+    settings.member("version", kSceneVersion);
+    settings.member_unless("name", scene.name, {});
+    settings.members(scene);
+    out << "{\n    " << settings.text();
+
+    const std::vector<std::string> names = unique_names(scene.shapes);
+    write_section(out, "shapes", "{}", scene.shapes.size(), [&](std::size_t index) {
+        Line line;
+        line.put(scene.shapes[index].geometry);
+        return json_string(names[index]) + ": " + line.text();
+    });
+    write_section(out, "bodies", "[]", scene.bodies.size(), [&](std::size_t index) {
+        return object_of([&](Line& line) { write_body(line, scene.bodies[index], names); });
+    });
+    write_section(out, "joints", "[]", scene.joints.size(), [&](std::size_t index) {
+        return object_of([&](Line& line) { write_joint(line, scene.joints[index]); });
+    });
+    out << "\n}\n";
+}
+
+void save_scene(const std::filesystem::path& file, const Scene& scene) {
+    OutputFile(file).write([&](std::ostream& out) { write_scene(out, scene); });
+}
+
+}  // namespace cairn
