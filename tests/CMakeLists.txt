@@ -19,6 +19,7 @@ endfunction()
 add_subdirectory(solver)
 add_subdirectory(geometry)
 add_subdirectory(world)
+add_subdirectory(gameplay_api)
 add_subdirectory(tools)
 
 # cairn_example_test(<claim> <example> <what it prints>)

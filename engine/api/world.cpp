@@ -107,6 +107,15 @@ bool World::contains(BodyId body) const noexcept {
 }
 
 bool World::contains(JointId joint) const noexcept {
+    // A step that is under way may break the joint. If that step fails, the next call that can throw says so.
+    try {
+        if (self_) const Implementation::Call self(self_);
+    } catch (...) {
+        std::promise<void> failure;
+        failure.set_exception(std::current_exception());
+        self_->cpu_step = failure.get_future();
+        self_->stepping = true;
+    }
     return self_ && self_->holds(joint);
 }
 

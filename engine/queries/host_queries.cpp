@@ -63,6 +63,17 @@ CAIRN_OUTLINED Finding nearest(const QueryView<Real>& view, const LoosePart<Real
             finding.normal, point.w};
 }
 
+/// The same, for parts that may be far apart. A normal that is nearly a face's becomes the face's, which over a long
+/// gap can carry the point past the face's edge. So the point is found again from close by.
+template <class Real>
+Finding nearest_from_afar(const QueryView<Real>& view, LoosePart<Real> loose, int body, int index, double margin) {
+    Finding far = nearest(view, loose, body, index, margin);
+    if (far.body < 0 || far.distance <= loose.part.collider.inner_radius) return far;
+    loose.pose.position = add_scaled(loose.pose.position, far.normal, -0.99 * far.distance);
+    if (const Finding near = nearest(view, loose, body, index, far.distance); near.body >= 0) far.point = near.point;
+    return far;
+}
+
 /// Calls visit(body, part) for the parts that a loose one may meet. measure(box, direction) makes the measure of the
 /// distance to a node, from that part's box and the direction, in the frame of the node's tree.
 template <class Real, class Measure, class Limit, class Visit>
@@ -155,7 +166,7 @@ std::vector<Finding> QueriesIn<Real>::overlap(const Probe& probe, double margin,
         for_each_near(
             view, loose, {}, filter, gap_from, [&] { return float(margin); },
             [&](int body, int part) {
-                if (const Finding near = nearest(view, loose, body, part, margin); near.body >= 0)
+                if (const Finding near = nearest_from_afar(view, loose, body, part, margin); near.body >= 0)
                     findings.push_back(near);
             });
     }
@@ -178,7 +189,7 @@ std::vector<Finding> QueriesIn<Real>::closest_point(const Vector3<double>& point
     for_each_near(
         view, ball, {}, filter, gap_from, [&] { return float(greater(best.distance, 0.0)); },
         [&](int body, int part) {
-            Finding near = nearest(view, ball, body, part, reach);
+            Finding near = nearest_from_afar(view, ball, body, part, reach);
             near.distance += kRadius;
             if (near.body >= 0 && near.precedes(best)) best = near;
         });

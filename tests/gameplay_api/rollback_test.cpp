@@ -1,0 +1,172 @@
+// Snapshots, and the frame loop.
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+#include "helpers.hpp"
+
+namespace cairn::test {
+namespace {
+
+/// A stack of two crates of 1 kg on a mesh, and a ball that a motor turns at 2 rad/s.
+void build_yard(World& world) {
+    const ShapeId crate = world.add_shape(Box{});
+    world.add_body({.shape = world.add_shape(grid_mesh(2)), .motion = Motion::Static});
+    world.add_body({.shape = crate, .position = 0.5 * kY, .mass = 1, .reports = {.contacts = true}, .user_data = 77});
+    world.add_body({.shape = crate, .position = 1.5 * kY, .mass = 1});
+    const BodyId ball = world.add_body({.shape = world.add_shape(Sphere{}), .position = 5 * kX, .mass = 1});
+    world.add_joint(HingeJoint{{}, ball, 5 * kX, kY, {}, Motor{.speed = 2, .max_force = 9}}, {.break_force = 1e3});
+}
+
+std::uint64_t hash_after(World& world, int steps) {
+    for (int i = 0; i < steps; ++i) world.step(kTimeStep);
+    return world.hash();
+}
+
+TEST_CASE("A restore brings back what was removed and takes away what was added", "[rollback]") {
+    TestWorld world;
+    const bool as_bytes = GENERATE(false, true);
+    build_yard(world);
+    world.run(GENERATE(0, 0.2, 2));
+    const BodyId crate = world.body_at(1);
+    const ShapeId shape = world.definition(crate).shape;
+    world.apply_force({world.body_at(3), {}, 99 * kY});
+    Snapshot snapshot;
+    world.save(snapshot);
+    const std::vector<std::byte> bytes = world.save();
+    const std::uint64_t saved = world.hash();
+    const std::uint64_t later = hash_after(world, 20);
+
+    world.remove_shape(shape);
+    world.remove_bodies(world.World::bodies());
+    world.set_settings({.gravity = kX, .substeps = 2});
+    world.step(kTimeStep);
+    const BodyId added = world.add(dumbbell(), {.locked_travel = {.x = true}, .sensor = true}, {.restitution = 1});
+    world.add_joint(CustomJoint{{}, added, {{.linear_b = kY}}});
+    world.run(0.1);
+    world.teleport(added, {});
+
+    as_bytes ? world.restore(bytes) : world.restore(snapshot);
+    CHECK((world.contains(shape) && !world.contains(added)));
+    CHECK(world.user_data(crate) == 77);
+    CHECK(world.settings().substeps == 0);
+    CHECK(world.cast_ray({9 * kY}).value().body == world.body_at(2));
+    CHECK(world.hash() == saved);
+    CHECK(hash_after(world, 20) == later);
+}
+
+TEST_CASE("Bytes that are cut short or altered or of another precision are refused and change nothing", "[rollback]") {
+    TestWorld world;
+    build_yard(world);
+    world.run(0.1);
+    std::vector<std::byte> bytes = world.save();
+    const std::uint64_t hash = hash_after(world, 1);
+    for (std::size_t i = 0; i < bytes.size(); i += 1 + i / 16) {
+        CHECK_THROWS_WITH(world.restore(std::span(bytes).first(i)), says("snapshot"));
+        bytes[i] ^= std::byte{4};
+        CHECK_THROWS_WITH(world.restore(bytes), says("snapshot"));
+        bytes[i] ^= std::byte{4};
+    }
+    CHECK(precision_of(bytes) == world.precision());
+    TestWorld other({}, world.precision() == Precision::Float ? Precision::Double : Precision::Float);
+    CHECK_THROWS_WITH(other.restore(bytes), says("precision"));
+    Snapshot snapshot;
+    CHECK_THROWS_WITH(world.restore(snapshot), says("empty"));
+    other.save(snapshot);
+    CHECK_THROWS_WITH(world.restore(snapshot), says("another world"));
+    CHECK(world.hash() == hash);
+}
+
+TEST_CASE("The same state makes the same bytes after a restore into a new world", "[rollback]") {
+    TestWorld world;
+    if (GENERATE(false, true)) build_yard(world);
+    world.run(0.5);
+    TestWorld other({}, world.precision());
+    other.restore(world.save());
+    CHECK((other.save() == world.save()));
+    CHECK(hash_after(other, 5) == hash_after(world, 5));
+    CHECK((other.save() == world.save()));
+}
+
+std::filesystem::path fixture(Precision precision) {
+    return CAIRN_SOURCE_DIR "/tests/gameplay_api/version_1_" + std::string(name_of(precision)) + ".snapshot";
+}
+
+// Hidden, since it is run once for each version of the format.
+TEST_CASE("Write the snapshots that later releases must open", "[.]") {
+    TestWorld world;
+    build_yard(world);
+    world.run(2);
+    const std::vector<std::byte> bytes = world.save();
+    std::ofstream(fixture(world.precision()), std::ios::binary)
+        .write(reinterpret_cast<const char*>(bytes.data()), std::streamsize(bytes.size()));
+}
+
+TEST_CASE("A snapshot of version 1 opens and goes on", "[rollback]") {
+    TestWorld world;
+    std::ifstream file(fixture(world.precision()), std::ios::binary);
+    const std::vector<char> bytes(std::istreambuf_iterator<char>(file), {});
+    world.restore(std::as_bytes(std::span(bytes)));
+    const BodyId crate = world.body_at(1);
+    CHECK(world.user_data(crate) == 77);
+    CHECK(world.activity(crate).asleep);
+    CHECK_THAT(world.contacts(world.body_at(2)).at(0).normal_force, near(kGravity, 0.05));
+    world.wake(crate);
+    world.run(1, [&] { CHECK(world.events().contacts_begun.empty()); });
+    CHECK(distance(world.position(world.body_at(2)), 1.5 * kY) < 0.005);
+    CHECK_THAT(world.joint_state(world.joints().at(0)).position, near(6, 0.05));
+}
+
+TEST_CASE("Any call after start_step sees the step done", "[loop]") {
+    TestWorld world;
+    const BodyId body = world.add(Box{});
+    const JointId joint = world.add_joint(FixedJoint{{}, body}, {.break_force = 1});
+    world.start_step(kTimeStep);
+    CHECK(!world.contains(joint));
+    world.start_step(kTimeStep);
+    world.start_step(kTimeStep);
+    CHECK_THAT(world.velocity(body).y, near(-2 * kGravity * kTimeStep, 1e-3));
+    world.wait();
+    CHECK_THROWS_WITH(world.start_step(-1), says("time_step"));
+    world.start_step(kTimeStep);
+}
+
+TEST_CASE("Worlds on separate threads have the bits of one alone", "[loop]") {
+    const auto play = [precision = each_precision()] {
+        World world({.device = DeviceKind::Cpu, .precision = precision, .threads = 2});
+        build_yard(world);
+        return hash_after(world, 100);
+    };
+    std::array others{std::async(std::launch::async, play), std::async(std::launch::async, play)};
+    const std::uint64_t own = play();
+    for (auto& other : others) CHECK(other.get() == own);
+}
+
+TEST_CASE("Arrays on the device push and drive and draw and cast as the host's calls do", "[loop]") {
+    TestWorld world(kWeightless);
+    const BodyId pushed = world.add(Sphere{}, {.mass = 10});
+    const BodyId driven = world.add(Sphere{}, {.position = 5 * kX, .mass = 10});
+    const JointId hinge = world.add_joint(HingeJoint{{}, driven, 5 * kX, kY, {}, Motor{.max_force = 1e3}});
+    const std::array<float, 6> force{600, 0, 0, 0, 0, 120};
+    const float goal = 3;
+    world.apply_force({pushed, 600 * kX});
+    world.apply_force({&force, 1});
+    world.apply_force({pushed, 600 * kX});
+    world.set_motor_goals({&goal, 1});
+    world.set_limits(hinge, Limits{-9, 9});
+    world.run(0.5);
+    CHECK(distance(world.velocity(pushed), 3 * kX) < 1e-4);
+    CHECK(distance(world.angular_velocity(pushed), 2 * kZ) < 1e-4);
+    CHECK_THAT(world.joint_state(hinge).speed, near(3, 1e-3));
+    CHECK(world.stream() == nullptr);
+    REQUIRE(world.device_poses().size == 2);
+    CHECK(world.device_poses().data[1].position[0] == 5);
+    const PackedRay ray{{5, 2, 0}};
+    PackedHit hit;
+    world.cast_rays(DeviceSpan<const PackedRay>{&ray, 1}, DeviceSpan<PackedHit>{&hit, 1});
+    CHECK_THAT(hit.distance, near(1.5, 1e-5));
+    CHECK_THROWS_WITH(world.set_motor_goals({&goal, 2}), says("at most 1"));
+}
+
+}  // namespace
+}  // namespace cairn::test
