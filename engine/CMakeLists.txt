@@ -9,6 +9,7 @@ add_subdirectory(shapes)
 
 add_library(cairn)
 include(sources.cmake)
+include(gameplay/sources.cmake)
 target_include_directories(cairn SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR})
 target_link_libraries(cairn
     PUBLIC cairn::solver

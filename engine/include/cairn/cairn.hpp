@@ -1,6 +1,9 @@
 // The whole public interface of the engine.
 #pragma once
 
+#include <cairn/character.hpp>
+#include <cairn/debug_lines.hpp>
 #include <cairn/error.hpp>
+#include <cairn/fixed_step.hpp>
 #include <cairn/vec3_math.hpp>
 #include <cairn/world.hpp>

@@ -1,0 +1,97 @@
+#include <cairn/character.hpp>
+#include <type_traits>
+
+#include "checks/checks.hpp"
+#include "compute/float_mode.hpp"
+#include "gameplay/character_move.hpp"
+
+namespace cairn {
+namespace {
+
+static_assert(std::is_trivially_copyable_v<Character>);
+
+constexpr double kSteepestLimit = 1.48;  // 85°. The search for ground reaches no steeper floor.
+constexpr double kFastest = 1e4;
+
+CharacterDef checked(CharacterDef def) {
+    check::vector("position", def.position);
+    check::direction("up", def.up);
+    check::within("radius", def.radius, 0.01, 100);
+    check::within("height", def.height, 2 * def.radius, 1000);
+    check::within("max_slope", def.max_slope, 0, kSteepestLimit);
+    check::within("step_height", def.step_height, 0, 1000);
+    check::within("mass", def.mass, 0, check::kLargest);
+    check::within("push_force", def.push_force, 0, check::kLargest);
+    def.up = 1 / length(def.up) * def.up;
+    return def;
+}
+
+/// It has no friction, since it does not turn with its ground and would drag what leans on it.
+ShapeId add_capsule(World& world, const CharacterDef& def) {
+    const double radius = def.radius - skin_of(def);
+    const double half_height = def.height / 2 - def.radius;
+    return world.add_shape(half_height > 1e-3 ? Geometry{Capsule{radius, half_height}} : Sphere{radius},
+                           {.friction = 0});
+}
+
+}  // namespace
+
+Character::Character(World& world, const CharacterDef& def) : state_{.position = def.position} {
+    const StandardFloatMode mode;
+    def_ = checked(def);
+    shape_ = add_capsule(world, def_);
+    const Pose pose = capsule_pose(def_, def.position);
+    try {
+        body_ = world.add_body({.shape = shape_,
+                                .position = pose.position,
+                                .rotation = pose.rotation,
+                                .motion = Motion::Kinematic,
+                                .layers = def.layers,
+                                .mask = def.mask,
+                                .user_data = def.user_data});
+    } catch (...) {
+        world.remove_shape(shape_);
+        throw;
+    }
+}
+
+void Character::move(World& world, const CharacterInput& input, double time_step) {
+    const StandardFloatMode mode;
+    if (!world.contains(body_)) check::refuse("character", "is not in this world; it may have been removed");
+    check::vector("velocity", input.velocity, kFastest);
+    check::within("jump_speed", input.jump_speed, 0, kFastest);
+    Character next = *this;
+    CharacterMove(world, next, check::time_step(time_step)).run(input);
+    *this = next;
+}
+
+void Character::teleport(World& world, const Vec3& position, const Vec3& velocity) {
+    const StandardFloatMode mode;
+    check::vector("velocity", velocity, kFastest);
+    world.teleport(body_, capsule_pose(def_, position));
+    state_ = {.position = position, .velocity = velocity, .flight = velocity};
+}
+
+bool Character::set_height(World& world, double height) {
+    const StandardFloatMode mode;
+    CharacterDef def = def_;
+    def.height = check::within("height", height, 2 * def.radius, 1000);
+    if (height == def_.height) return true;
+    const double growth = height - def_.height;
+    if (growth > 0 && Feeler(world, def_, shape_, body_).headroom(state_.position, growth) < growth) return false;
+    BodyDef body = world.definition(body_);
+    body.position = body.position + growth / 2 * def.up;
+    body.shape = add_capsule(world, def);
+    world.redefine(body_, body);
+    world.remove_shape(shape_);
+    shape_ = body.shape;
+    def_ = def;
+    return true;
+}
+
+void Character::remove(World& world) const {
+    world.remove_body(body_);
+    world.remove_shape(shape_);
+}
+
+}  // namespace cairn

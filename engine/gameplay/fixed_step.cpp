@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cairn/fixed_step.hpp>
+#include <cmath>
+
+#include "checks/checks.hpp"
+
+namespace cairn {
+namespace {
+
+// In steps. Frames that add up to a whole step take it, whatever the rounding.
+constexpr double kEarly = 1e-6;
+
+/// Rotations are blended along the chord, the shorter way round.
+RenderPose between(const RenderPose& from, const RenderPose& to, float blend) {
+    RenderPose pose;
+    for (int i = 0; i < 3; ++i) pose.position[i] = from.position[i] + blend * (to.position[i] - from.position[i]);
+    float alike = 0;
+    for (int i = 0; i < 4; ++i) alike += from.rotation[i] * to.rotation[i];
+    float squares = 0;
+    for (int i = 0; i < 4; ++i) {
+        pose.rotation[i] = (alike < 0 ? blend - 1 : 1 - blend) * from.rotation[i] + blend * to.rotation[i];
+        squares += pose.rotation[i] * pose.rotation[i];
+    }
+    if (squares == 0) return to;
+    const float scale = 1 / std::sqrt(squares);
+    for (float& part : pose.rotation) part *= scale;
+    return pose;
+}
+
+void copy_poses(const World& world, std::vector<RenderPose>& copy) {
+    const std::span<const RenderPose> poses = world.poses();
+    copy.assign(poses.begin(), poses.end());
+}
+
+}  // namespace
+
+FixedStep::FixedStep(const FixedStepDef& def) : def_(def) {
+    check::time_step(def.time_step);
+    check::within("max_steps", def.max_steps, 1, check::kLargest);
+}
+
+int FixedStep::advance(World& world, double elapsed, const Callback& before_step, const Callback& after_step) {
+    const double owed = owed_ + check::within("elapsed", elapsed, 0, check::kLargest) / def_.time_step;
+    const double due = std::floor(owed + kEarly);
+    owed_ = std::max(owed - due, 0.0);
+    const int steps = int(std::min(due, double(def_.max_steps)));
+    for (int left = steps; left > 0; --left) {
+        after_.clear();
+        if (before_step) before_step(def_.time_step);
+        if (left == 1) copy_poses(world, before_);
+        world.step(def_.time_step);
+        if (left == 1) copy_poses(world, after_);
+        if (after_step) after_step(def_.time_step);
+    }
+    return steps;
+}
+
+std::span<const RenderPose> FixedStep::poses(const World& world) {
+    copy_poses(world, blended_);
+    // No edit falls between the two copies, so a slot has one body in both. One that differs now was edited since.
+    for (std::size_t i = 0; i < std::min({blended_.size(), before_.size(), after_.size()}); ++i) {
+        RenderPose& pose = blended_[i];
+        if (pose.position == after_[i].position && pose.rotation == after_[i].rotation)
+            pose = between(before_[i], after_[i], float(owed_));
+    }
+    return blended_;
+}
+
+}  // namespace cairn
