@@ -28,6 +28,7 @@ cairn_kernel_sources(cairn
     dynamics/deflected.cpp
     broad_phase/broad_phase.cpp
     islands/islands.cpp
+    islands/shelf.cpp
     queries/device_queries.cpp
     reports/readings.cpp
     reports/touches.cpp

@@ -4,6 +4,8 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(cairn_commands STATIC
+    bench/bench.cpp
+    bench/game_frame.cpp
     command_line.cpp
     listings.cpp
     progress_bar.cpp
@@ -12,7 +14,7 @@ add_library(cairn_commands STATIC
     step_times.cpp
     wording.cpp)
 target_include_directories(cairn_commands PUBLIC .)
-target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE cairn_solver_headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 cairn_target(cairn_commands)
 # These run once a process, and optimising their libraries' templates would double the time to compile them.
 set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -52,12 +52,8 @@ void add_file(CLI::App& command, const std::string& flag, std::optional<std::str
     command.add_option_function<std::string>(flag, store, help)->type_name("FILE");
 }
 
-/// The flags of every command that steps a scene. Returns the scene's argument.
-CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std::string& steps_help) {
+void add_device_flags(CLI::App& command, Options& options) {
     WorldDef& world = options.world;
-    add_count(command, "--bodies", options.size, 1, scenes::kLargestSize,
-              "The size of a built-in scene; for anvil and wrecking_ball, a mass ratio");
-    add_count(command, "--steps", options.steps, 0, std::numeric_limits<int>::max(), steps_help);
     add_count(command, "--substeps", world.settings.substeps, 0, 1024,
               "Substeps for every body (default 0: each island picks its own)");
     add_choice(command, "--device", world.device, {DeviceKind::Auto, DeviceKind::Cpu, DeviceKind::Cuda},
@@ -65,6 +61,14 @@ CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std
     add_choice(command, "--precision", world.precision, {Precision::Float, Precision::Double},
                "The solver's arithmetic (default float)");
     add_count(command, "--threads", world.threads, 0, 1024, "CPU threads (default 0: one for each core)");
+}
+
+/// The flags of every command that steps a scene. Returns the scene's argument.
+CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std::string& steps_help) {
+    add_count(command, "--bodies", options.size, 1, scenes::kLargestSize,
+              "The size of a built-in scene; for anvil and wrecking_ball, a mass ratio");
+    add_count(command, "--steps", options.steps, 0, std::numeric_limits<int>::max(), steps_help);
+    add_device_flags(command, options);
     return command.add_option("SCENE", options.scene, "A scene file, or a name from `cairn scenes`")->type_name("");
 }
 
@@ -86,6 +90,12 @@ void describe_commands(CLI::App& app, Options& options) {
     CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
     add_simulation_flags(view, options, "Take this many steps first, then pause");
     add_file(view, "--screenshot", options.screenshot_file, "Save the window as a PNG and exit");
+
+    CLI::App& bench = add_command(Command::Bench, "bench", "Measure Cairn's speed on this machine");
+    add_device_flags(bench, options);
+    add_count(bench, "--bodies", options.size, 100, scenes::kLargestSize,
+              "The size of the large scenes (default 100000 on a GPU, 2000 on a CPU)");
+    bench.add_option("SUITE", options.suite, "Run only this one")->check(CLI::IsMember({"scenes", "game", "sleep"}));
 
     add_command(Command::Scenes, "scenes", "List the built-in scenes");
     add_command(Command::Devices, "devices", "Show the devices that Cairn can step on");

@@ -9,7 +9,7 @@
 
 namespace cairn::tool {
 
-enum class Command { Run, View, Scenes, Devices };
+enum class Command { Run, View, Bench, Scenes, Devices };
 
 /// Flags that the command does not take keep their defaults.
 struct Options {
@@ -20,6 +20,7 @@ struct Options {
     WorldDef world;
     std::optional<std::string> state_file;
     std::optional<std::string> screenshot_file;
+    std::string suite;  ///< Of benchmarks. Empty means all.
     bool json = false;
 };
 

@@ -6,6 +6,7 @@
 namespace cairn::tool {
 
 void run_scene(const Options& options);
+void run_benchmarks(const Options& options);
 void list_scenes();
 void list_devices();
 

@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
     return run_program(argc, argv, [&](const Options& options) {
         switch (options.command) {
             case Command::Run: run_scene(options); break;
+            case Command::Bench: run_benchmarks(options); break;
             case Command::Scenes: list_scenes(); break;
             case Command::Devices: list_devices(); break;
             case Command::View: become_viewer(argv);

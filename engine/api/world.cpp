@@ -95,7 +95,7 @@ void World::start_step(double time_step) {
 }
 
 void World::wait() {
-    const Implementation::Call self(self_);
+    Implementation::Call(self_)->device->backend().finish();
 }
 
 bool World::contains(ShapeId shape) const noexcept {

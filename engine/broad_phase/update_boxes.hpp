@@ -16,7 +16,9 @@ struct UpdateBoxes {
         const Bounds box = bodies.box[body];
         bodies.gravity[body] = gravity_on(body, place);
         if (place.motion == Motion::Kinematic && view.uses(kLoads)) follow_errand(body);
-        if (place.role == Role::Absent || (!box.is_empty() && is_still(body, place))) {
+        const bool still = !box.is_empty() && is_still(body, place);
+        if (!still && view.is_shelved(body)) view.rouse_shelf();
+        if (still || place.role == Role::Absent) {
             bodies.activity[body] = place.role == Role::Absent ? kStill | kBoxMoved | kReplaced : kStill;
             if (place.role == Role::Absent) bodies.new_box[body] = Bounds::empty();
             bodies.sweep[body] = {};

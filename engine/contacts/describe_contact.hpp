@@ -42,8 +42,9 @@ struct DescribeContact {
         const Load load = is_new
                               ? expected_load(c, rotate(piece_b.on(b.rotation).rotation, view.pairs.axis[header.pair]))
                               : header.load;
-        const bool wakes = !b.is_dynamic() && !view.bodies.is(key.b, kStill);
-        view.islands.links[constraint] = {load, is_new ? load.strain : 0, stir(c, key), wakes};
+        const int flags = (!b.is_dynamic() && !view.bodies.is(key.b, kStill) ? kAwake : 0) |
+                          (b.motion == Motion::Static ? kRooted : 0);
+        view.islands.links[constraint] = {load, is_new ? load.strain : 0, stir(c, key), std::uint16_t(flags)};
         accumulate(view.counts->contacts, 1);
     }
 

@@ -25,6 +25,7 @@ struct FindIslands {
         team.for_each(constraints, [&](int i) { find_extremes(i); });
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int body) { decide(body); });
+        if (view.counts->overflowed) return;
         team.once([&] { number_groups(); });
         team.for_each(bodies, [&](int body) { join_group(body); });
     }
@@ -55,8 +56,9 @@ private:
         atomic_max(island.old_tier, rest.tier);
         const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
         const Degree degree = view.problem.graph.degree[body];
-        set_flags(island.flags,
-                  (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) | (degree.joints > 0 ? kHasJoint : 0));
+        set_flags(island.flags, (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) |
+                                    (degree.joints > 0 ? kHasJoint : 0) |
+                                    (view.is_shelved(body) ? kHasShelved | kGrounded | kRooted : 0));
     }
 
     // How many times the strain of a constraint counts, if it will have only a share of a hub's mass.
@@ -75,7 +77,7 @@ private:
         if (c.rows == 0) return;
         const Link link = view.islands.links[i];
         Island& island = island_of(c.some_body());
-        set_flags(island.flags, (link.wakes ? kAwake : 0) | (c.a == kFixed || c.b == kFixed ? kGrounded : 0));
+        set_flags(island.flags, link.flags | (c.a == kFixed || c.b == kFixed ? kGrounded : 0));
         WorstStrains& worst = c.contact ? island.contacts : island.joints;
         worst.carried.offer(link.load.strain);
         if (link.expected_strain > 0) worst.expected.offer(link.expected_strain * hub_softness(c));
@@ -105,6 +107,7 @@ private:
         // However slowly it falls, an island that nothing holds up is not at rest.
         if ((island.flags & kGrounded) == 0 && view.gravity_on(body).w > 0) island.flags |= kAwake;
         if ((island.flags & kAwake) == 0) return;
+        if ((island.flags & kHasShelved) != 0) return view.rouse_shelf();
         if (view.setting->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         TierCounts& tier = view.counts->islands.tiers[island.tier];
         island.first = claim(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies);

@@ -30,10 +30,18 @@ struct alignas(16) Link {
     Load load;
     float expected_strain;  // from its bodies' weights alone
     std::uint16_t stir;     // how fast a contact's bodies move against each other, from 0 to kFullStir
-    std::uint16_t wakes;    // something outside the island is driving it
+    std::uint16_t flags;    // kAwake if something outside the island is driving it, and kRooted
 };
 
-enum IslandFlag { kAwake = 1, kGrounded = 2, kHasHub = 4, kHasJoint = 8, kBounces = 16 };
+enum IslandFlag {
+    kAwake = 1,
+    kGrounded = 2,  // held by something that the solver can't move
+    kRooted = 4,    // held by something static
+    kHasHub = 8,
+    kHasJoint = 16,
+    kBounces = 32,
+    kHasShelved = 64,
+};
 
 struct WorstStrains {
     GreatestFloat carried, expected;
@@ -77,7 +85,8 @@ struct Islands {
     // For each body.
     int* parent;
     int* island_of;
-    int* rank;  // within its island, in no particular order
+    int* shelved;  // 0, or one more than the island that it was in when its pairs were shelved
+    int* rank;     // within its island, in no particular order
     Island* islands;
     int* awake;  // the bodies to solve, by group
     // For each constraint.

@@ -29,7 +29,7 @@ struct DescribeJoint {
             {0, memory.strain},
             header.drive_rows == 1U << kSpringRow && locked == 0 ? 0 : expected_strain(joint, c),
             0,
-            is_carried(header.a) || is_carried(header.b) || memory.is_driven};
+            std::uint16_t(flags_from(header.a) | flags_from(header.b) | (memory.is_driven ? kAwake : 0))};
     }
 
 private:
@@ -37,8 +37,11 @@ private:
         return body != kFixed && view.bodies.placement[body].is_dynamic() ? body : kFixed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool is_carried(int body) const {
-        return body != kFixed && solver_body(body) == kFixed && !view.bodies.is(body, kStill);
+    [[nodiscard]] CAIRN_KERNEL int flags_from(int body) const {
+        if (body == kFixed) return kRooted;
+        const Motion motion = view.bodies.placement[body].motion;
+        if (motion == Motion::Dynamic) return 0;
+        return (view.bodies.is(body, kStill) ? 0 : kAwake) | (motion == Motion::Static ? kRooted : 0);
     }
 
     // The forms below kMaxPoints are contacts'.

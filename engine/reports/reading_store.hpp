@@ -61,15 +61,18 @@ public:
         if (activities_.empty()) {
             const std::vector<Rest> rests = device_.download(view_.bodies.rest, bodies);
             const std::vector<int> islands = device_.download(view_.islands.island_of, bodies);
-            for (int i = 0; i < bodies; ++i) activities_.push_back({rests[i], islands[i]});
+            const std::vector<int> shelved = device_.download(view_.islands.shelved, bodies);
+            for (int i = 0; i < bodies; ++i)
+                activities_.push_back({rests[i], shelved[i] != 0 ? shelved[i] - 1 : islands[i]});
         }
         return activities_[body];
     }
 
-    std::vector<ContactReading> contacts(int body) {
+    std::vector<ContactReading> contacts(int body, const std::optional<StepView<Real>>& shelf) {
         for (int room = std::max(contacts_.capacity(), kFewContacts);;) {
             device_.backend().fill(count_.reserve(1), 0, sizeof(int));
             read_.contacts(body, contacts_.reserve(room), room, count_.data());
+            if (shelf) Readings<Real>{device_, *shelf}.contacts(body, contacts_.data(), room, count_.data());
             const int count = device_.download(count_.data(), 1)[0];
             if (count <= room) return device_.download(contacts_.data(), count);
             room = count;

@@ -14,6 +14,8 @@ namespace {
 constexpr int kLargestSmallIslandOnGpu = 1280;
 // A smaller island is not worth sharing among CPU threads.
 constexpr int kLeastLargeIslandOnCpu = 256;
+// Fewer sleepers cost little where they are.
+constexpr int kLeastToShelve = 256;
 
 int features_of(const BodyEdit<double>& edit) {
     int features = 0;
@@ -106,7 +108,7 @@ public:
         sent_view();
         // If memory runs out while a list grows, the next step must make room again.
         edited_ = true;
-        stepper_.start(setting_.features, profile_);
+        stepper_.start(setting_, profile_);
     }
 
     StepReport finish_step() override {
@@ -161,11 +163,12 @@ public:
 
     std::vector<ContactReading> contacts(int body) override {
         sent_view();
-        return readings_.contacts(body);
+        return readings_.contacts(body, stepper_.shelf_view());
     }
 
     std::vector<Bits64> hashes() override {
         sent_view();
+        stepper_.clear_shelf();
         return readings_.hashes(setting_.worlds);
     }
 
@@ -203,6 +206,7 @@ public:
 
     StateHeader prepare_to_save() override {
         sent_view();
+        stepper_.clear_shelf();
         return {setting_.time_step, setting_.features, setting_.wake_all, setting_.worlds,
                 setting_.bodies,    setting_.joints,   setting_.leaves,   counts_.lists};
     }
@@ -234,6 +238,7 @@ public:
         storage_.visit_state(header, [&](std::byte* array, std::size_t bytes) {
             device_.start_copy(array, std::exchange(from, from + bytes), bytes);
         });
+        stepper_.restart(header.lists);
         counts_ = {};
         counts_.lists = header.lists;
         bodies_.restored(header.bodies);
@@ -287,7 +292,7 @@ private:
     TestModes modes_;
     Storage<Real> storage_;
     StepView<Real>& view_ = storage_.view;
-    Stepper<Real> stepper_{device_, storage_};
+    Stepper<Real> stepper_{device_, storage_, modes_.least_to_shelve.value_or(kLeastToShelve)};
     ShapeStore<Real> shapes_{device_, view_.shapes};
     BodyStore<Real> bodies_{device_, view_};
     JointStore<Real> joints_{device_, view_};

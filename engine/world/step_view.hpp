@@ -53,6 +53,7 @@ struct ListCounts {
 /// What a step tells the host. It starts as zeros.
 struct StepCounts {
     int overflowed;  // the rest of the step did nothing, and no state has changed
+    int shelf_roused;
     Room needed;
     ListCounts lists;
     std::array<TreeSurvey, kTreeKinds> trees;
@@ -67,6 +68,7 @@ struct StepView {
     StepSetting<Real>* setting;
     StepCounts* counts;
     ListCounts* old_counts;
+    int* uses_shelf;
     Room room;
     int largest_small_island;  // in bodies; a larger one is solved by the whole device
 
@@ -89,6 +91,13 @@ struct StepView {
     [[nodiscard]] CAIRN_KERNEL bool uses(Feature feature) const { return (setting->features & feature) != 0; }
     /// The most that gravity can take a body from a straight path in this step.
     [[nodiscard]] CAIRN_KERNEL Real fall_in_step(int body) const { return gravity_on(body).w * square(time_step()); }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_shelved(int body) const { return *uses_shelf && islands.shelved[body] != 0; }
+
+    CAIRN_KERNEL void rouse_shelf() const {
+        atomic_store(counts->overflowed, 1);
+        atomic_store(counts->shelf_roused, 1);
+    }
 
     /// For two bodies of which the first searches.
     [[nodiscard]] CAIRN_KERNEL bool may_pair(int a, int b) const {

@@ -41,9 +41,10 @@ void Stepper<Real>::try_step() {
 }
 
 template <class Real>
-void Stepper<Real>::start(int features, bool profile) {
-    if (std::exchange(features_, features) != features) forget_launches();
+void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
+    if (std::exchange(features_, setting.features) != setting.features) forget_launches();
     profile_ = profile;
+    searchers_ = setting.leaves[kDynamicTree];
     counts_.reserve(1);
     try_step();
 }
@@ -51,14 +52,85 @@ void Stepper<Real>::start(int features, bool profile) {
 template <class Real>
 StepCounts Stepper<Real>::finish() {
     while (counts_.download(storage_.view.counts, 1)->overflowed) {
-        ++regrowths_;
-        forget_launches();
-        storage_.grow(counts_.data()->needed);
+        if (counts_.data()->shelf_roused) {
+            clear_shelf();
+        } else {
+            ++regrowths_;
+            forget_launches();
+            storage_.grow(counts_.data()->needed);
+        }
         try_step();
     }
+    StepCounts counts = *counts_.data();
+    live_ = counts.lists;
+    counts.contacts += shelf_.counts.manifolds;
+    counts.lists = lists();
+    swap_lists();
+    shelve_sleepers(counts.islands.awake_bodies);
+    return counts;
+}
+
+template <class Real>
+void Stepper<Real>::swap_lists() {
     storage_.swap_lists();
     std::swap(recordings_[0], recordings_[1]);
-    return *counts_.data();
+}
+
+template <class Real>
+void Stepper<Real>::unshelve_pairs() {
+    if (!shelf_.in_use()) return;
+    const ListCounts all = lists();
+    if (all.pairs > storage_.view.room.pairs || all.manifolds > storage_.view.room.manifolds) forget_launches();
+    storage_.reserve(all);
+    unshelve(device_, storage_.view, shelf_.shelf);
+    swap_lists();
+    live_ = all;
+    shelf_.counts = {};
+}
+
+template <class Real>
+void Stepper<Real>::use_shelf(bool used) {
+    const StepView<Real>& view = storage_.view;
+    device_.backend().fill(view.uses_shelf, used, sizeof(int));
+    if (!used) device_.backend().fill(view.islands.shelved, 0, view.room.bodies * sizeof(int));
+}
+
+template <class Real>
+void Stepper<Real>::clear_shelf() {
+    if (!shelf_.in_use()) return;
+    unshelve_pairs();
+    restart(live_);
+}
+
+template <class Real>
+void Stepper<Real>::restart(const ListCounts& lists) {
+    if (shelf_is_marked_) use_shelf(shelf_is_marked_ = false);
+    shelf_.disturbed();
+    live_ = lists;
+}
+
+template <class Real>
+void Stepper<Real>::shelve_sleepers(int awake) {
+    const ListCounts all = lists();
+    const bool fits = all.pairs <= storage_.view.room.pairs && all.manifolds <= storage_.view.room.manifolds;
+    if (!shelf_.is_worthwhile(searchers_ - awake, awake) || !fits) return;
+    unshelve_pairs();
+    if (!shelf_.reserve(all)) return restart(live_);
+    use_shelf(shelf_is_marked_ = true);
+    shelve(device_, storage_.view, shelf_.shelf);
+    swap_lists();
+    device_.copy(&shelf_.counts, shelf_.shelf.counts, 1);
+    live_ = {all.bodies, all.pairs - shelf_.counts.pairs, all.manifolds - shelf_.counts.manifolds};
+}
+
+template <class Real>
+std::optional<StepView<Real>> Stepper<Real>::shelf_view() const {
+    if (!shelf_.in_use()) return {};
+    StepView<Real> view = storage_.view;
+    view.old_pairs = shelf_.shelf.pairs;
+    view.old_manifolds = shelf_.shelf.manifolds;
+    view.old_counts = shelf_.shelf.counts;
+    return view;
 }
 
 template class Stepper<float>;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cairn/statistics.hpp>
+#include <optional>
 
 #include "compute/arrays.hpp"
+#include "islands/shelf_store.hpp"
 #include "world/storage.hpp"
 
 namespace cairn {
@@ -11,13 +13,26 @@ namespace cairn {
 template <class Real>
 class Stepper {
 public:
-    Stepper(Device& device, Storage<Real>& storage) : device_(device), storage_(storage), counts_(device) {}
+    Stepper(Device& device, Storage<Real>& storage, int least_to_shelve)
+        : device_(device), storage_(storage), shelf_(device, least_to_shelve), counts_(device) {}
 
-    void start(int features, bool profile);
+    void start(const StepSetting<Real>& setting, bool profile);
+
     /// Waits for the step, and makes its lists the old ones.
     StepCounts finish();
     /// Call this before anything in the view changes.
     void forget_launches() { recordings_ = {}; }
+
+    /// Puts every shelved pair back in the lists.
+    void clear_shelf();
+    /// For a state that is about to be overwritten.
+    void restart(const ListCounts& lists);
+    /// The view with the shelf in place of the old lists, if it is in use.
+    [[nodiscard]] std::optional<StepView<Real>> shelf_view() const;
+    /// The shelved ones included.
+    [[nodiscard]] ListCounts lists() const {
+        return {live_.bodies, live_.pairs + shelf_.counts.pairs, live_.manifolds + shelf_.counts.manifolds};
+    }
 
     [[nodiscard]] int regrowths() const { return regrowths_; }
     [[nodiscard]] const std::vector<StageTime>& stage_times() const { return stage_times_; }
@@ -26,9 +41,17 @@ private:
     void launch_stages();
     void launch(const char* name, void (*stage)(Device&, const StepView<Real>&));
     void try_step();
+    void swap_lists();
+    void unshelve_pairs();
+    void use_shelf(bool used);
+    void shelve_sleepers(int awake);
 
     Device& device_;
     Storage<Real>& storage_;
+    ShelfStore<Real> shelf_;
+    ListCounts live_{};
+    bool shelf_is_marked_ = false;
+    int searchers_ = 0;
     std::array<Recording, 2> recordings_;  // for each way round of the lists
     HostArray<StepCounts> counts_;
     int features_ = 0;

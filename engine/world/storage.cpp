@@ -25,7 +25,7 @@ bool reserve_items(Table& table, std::size_t count) {
 
 template <class Real>
 Storage<Real>::Storage(Device& device, bool tight) : device_(device), tight_(tight) {
-    singles_.bind(Lifetime::Kept, view.setting, view.counts);
+    singles_.bind(Lifetime::Kept, view.setting, view.counts, view.uses_shelf);
     singles_.bind(Lifetime::State, view.old_counts);
     worlds_.bind(Lifetime::Kept, view.gravity);
     problem_.groups.bind(Lifetime::Step, view.islands.plans);
@@ -51,7 +51,7 @@ void Storage<Real>::bind_bodies() {
     bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
     Islands& i = view.islands;
     bodies_.bind(Lifetime::Step, i.parent, i.rank, i.islands, i.awake);
-    bodies_.bind(Lifetime::Kept, i.island_of);
+    bodies_.bind(Lifetime::Kept, i.island_of, i.shelved);
 
     Joints<Real>& j = view.joints;
     joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
@@ -117,6 +117,11 @@ bool Storage<Real>::reserve(const StepSetting<Real>& setting, const ListCounts& 
 template <class Real>
 void Storage<Real>::grow(const Room& needed) {
     reserve_lists(needed.pairs, needed.manifolds, needed.rows, tight_ ? 0 : kListSpare);
+}
+
+template <class Real>
+bool Storage<Real>::reserve(const ListCounts& lists) {
+    return reserve_lists(lists.pairs, lists.manifolds, 0, 0);
 }
 
 template <class Real>

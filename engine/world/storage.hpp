@@ -28,6 +28,7 @@ public:
     bool reserve(const StepSetting<Real>& setting, const ListCounts& lists);
     /// Makes room for the lists that a step has asked for.
     void grow(const Room& needed);
+    bool reserve(const ListCounts& lists);
     /// After a step, its lists become the old ones.
     void swap_lists();
 

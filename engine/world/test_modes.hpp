@@ -12,6 +12,7 @@ struct TestModes {
     /// Lists start with no room and grow by just what they need, so that each overflows whenever it gets longer.
     bool tight_lists = false;
     std::optional<int> largest_small_island{};  ///< As in StepView.
+    std::optional<int> least_to_shelve{};       ///< Sleepers.
 
     [[nodiscard]] World make_world(const WorldDef& def) const;
 };

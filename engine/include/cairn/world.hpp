@@ -116,6 +116,7 @@ public:
     void step(double time_step);
     /// Returns at once. Any later call on the world first waits for the step.
     void start_step(double time_step);
+    /// Also waits for what has been queued on stream().
     void wait();
 
     /// Those of the last step. Valid until the next step or restore.

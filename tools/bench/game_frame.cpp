@@ -1,0 +1,173 @@
+#include "bench/game_frame.hpp"
+
+#include <cairn/cairn.hpp>
+#include <deque>
+
+#include "bench/stopwatch.hpp"
+#include "compute/arrays.hpp"
+#include "scenes/library.hpp"
+#include "scenes/random.hpp"
+
+namespace cairn::bench {
+namespace {
+
+constexpr double kTimeStep = 1.0 / 60;
+constexpr int kFrames = 40;
+constexpr int kSettlingSteps = 200;
+
+/// A pile that has landed. Each measure starts from the same moment.
+class Pile {
+public:
+    Pile(const WorldDef& def, int bodies) : world_(def) {
+        const Scene scene = scenes::make("pile", bodies);
+        bodies_ = add_scene(world_, scene);
+        half_width_ = std::abs(scene.bodies.back().def.position.z);
+        for (const SceneBody& body : scene.bodies) {
+            if (body.def.motion == Motion::Dynamic) half_width_ = std::max(half_width_, body.def.position.x);
+        }
+        for (int i = 0; i < kSettlingSteps; ++i) world_.step(kTimeStep);
+        world_.save(start_);
+    }
+
+    double bare_step() {
+        world_.restore(start_);
+        return mean_milliseconds(kFrames, [&] { world_.step(kTimeStep); });
+    }
+
+    double step_and_poses() {
+        world_.restore(start_);
+        return mean_milliseconds(kFrames, [&] {
+            world_.step(kTimeStep);
+            static_cast<void>(world_.poses());
+        });
+    }
+
+    /// The oldest go, and new ones appear above the pile.
+    double step_with_churn(int count) {
+        world_.restore(start_);
+        std::deque<BodyId> living(bodies_.end() - std::ssize(bodies_) * 9 / 10, bodies_.end());
+        std::vector<BodyDef> defs(count, world_.definition(living.back()));
+        return mean_milliseconds(kFrames, [&] {
+            world_.remove_bodies(std::vector(living.begin(), living.begin() + count));
+            living.erase(living.begin(), living.begin() + count);
+            for (BodyDef& def : defs) def.position = somewhere(random_.uniform(10, 100));
+            for (const BodyId body : world_.add_bodies(defs)) living.push_back(body);
+            world_.step(kTimeStep);
+        });
+    }
+
+    /// The step that follows is included, since a restore leaves it some work.
+    double step_with_rollback() {
+        world_.restore(start_);
+        Snapshot snapshot;
+        return mean_milliseconds(kFrames, [&] {
+            world_.save(snapshot);
+            world_.restore(snapshot);
+            world_.step(kTimeStep);
+        });
+    }
+
+    /// From random points above the pile, slanting down into it. Fitting the tree to the last step is included.
+    double rays(int count) {
+        world_.restore(start_);
+        std::vector<PackedRay> rays(count);
+        for (PackedRay& ray : rays) {
+            const Ray given = some_ray();
+            const auto floats = [](const Vec3& v) { return std::array{float(v.x), float(v.y), float(v.z)}; };
+            ray = {.origin = floats(given.origin), .direction = floats(given.direction)};
+        }
+        Device device({.kind = world_.device(), .threads = 1});
+        DeviceArray<PackedRay> on_device(device);
+        DeviceArray<PackedHit> hits(device);
+        on_device.upload(rays);
+        double total = 0;
+        for (int frame = 0; frame <= kRayFrames; ++frame) {
+            world_.step(kTimeStep);
+            const double time = milliseconds_of([&] {
+                world_.cast_rays(DeviceSpan<const PackedRay>{on_device.data(), rays.size()},
+                                 DeviceSpan<PackedHit>{hits.reserve(count), rays.size()});
+                world_.wait();
+            });
+            total += frame > 0 ? time : 0;
+        }
+        return total / kRayFrames;
+    }
+
+    /// Every body asks for every event.
+    double whole_frame() {
+        world_.restore(start_);
+        for (const BodyId body : bodies_) {
+            BodyDef def = world_.definition(body);
+            def.reports = {true, true, true, true};
+            world_.redefine(body, def);
+        }
+        // CHARACTER
+        return mean_milliseconds(kFrames, [&] {
+            world_.step(kTimeStep);
+            static_cast<void>(world_.poses());
+            static_cast<void>(world_.events());
+            for (int i = 0; i < 100; ++i) static_cast<void>(world_.cast_ray(some_ray()));
+            // MOVE
+        });
+    }
+
+private:
+    static constexpr int kRayFrames = 5;
+
+    Vec3 somewhere(double height) {
+        return {random_.uniform(-half_width_, half_width_), height, random_.uniform(-half_width_, half_width_)};
+    }
+    Ray some_ray() { return {somewhere(20), {random_.uniform(-1, 1), -1, random_.uniform(-1, 1)}}; }
+
+    World world_;
+    std::vector<BodyId> bodies_;
+    double half_width_ = 0;
+    Snapshot start_;
+    scenes::Random random_{7};
+};
+
+}  // namespace
+
+void measure_game_frame(const WorldDef& def, int bodies, const Record& record) {
+    Pile pile(def, bodies);
+    const double bare = pile.bare_step();
+    record("bare step", bare);
+    record("added by poses to the host", pile.step_and_poses() - bare);
+    record("added by removing and adding 1% of the bodies", pile.step_with_churn(std::max(bodies / 100, 1)) - bare);
+    record("added by a save and a restore", pile.step_with_rollback() - bare);
+    record("ten rays for each body", pile.rays(10 * bodies));
+    record("added by poses, events, 100 rays and a character", pile.whole_frame() - bare);
+}
+
+void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
+    constexpr int kAcross = 10;
+    constexpr int kMostSteps = 3000;
+    const Scene heap = scenes::make("pile", std::max(bodies / (kAcross * kAcross), 1));
+    const double pitch = 4 * std::get<Box>(heap.shapes[0].geometry).half_extents.x;
+    Scene scene = heap;
+    scene.bodies.clear();
+    for (int i = 0; i < kAcross * kAcross; ++i) {
+        const int row = i / kAcross;
+        for (SceneBody body : heap.bodies) {
+            body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
+            body.def.angular_damping = 2;  // or some ball would always be rolling
+            body.def.can_sleep = i > 0;
+            scene.bodies.push_back(body);
+        }
+    }
+    World world(def);
+    add_scene(world, scene);
+    for (int i = 0; i < kSettlingSteps; ++i) world.step(kTimeStep);
+    record("heaps, awake", mean_milliseconds(kFrames, [&] { world.step(kTimeStep); }));
+
+    Settings settings = world.settings();
+    settings.sleep = true;
+    world.set_settings(settings);
+    const auto awake_share = [&] { return double(world.statistics().awake_bodies) / bodies; };
+    for (int i = 0; i < kMostSteps && awake_share() > 0.015; ++i) world.step(kTimeStep);
+    for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
+    record("heaps, " + std::to_string(std::lround(100 - 100 * awake_share())) + "% asleep",
+           mean_milliseconds(kFrames, [&] { world.step(kTimeStep); }));
+}
+
+}  // namespace cairn::bench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+
+namespace cairn::bench {
+
+/// Wall time.
+template <class Work>
+double milliseconds_of(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The mean of `count` calls, after a few that pay for allocations.
+template <class Work>
+double mean_milliseconds(int count, const Work& work) {
+    constexpr int kWarmUps = 5;
+    for (int i = 0; i < kWarmUps; ++i) work();
+    return milliseconds_of([&] {
+               for (int i = 0; i < count; ++i) work();
+           }) /
+           count;
+}
+
+}  // namespace cairn::bench
