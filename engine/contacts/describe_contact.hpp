@@ -2,6 +2,7 @@
 
 #include "contacts/contact.hpp"
 #include "contacts/seams.hpp"
+#include "contacts/shadows.hpp"
 #include "dynamics/substep.hpp"
 
 namespace cairn {
@@ -19,7 +20,8 @@ struct DescribeContact {
         const Placement<Real>& b = view.bodies.placement[key.b];
         const Placement<Real>& a = view.bodies.placement[key.a];
         if (header.count == 0 || a.role == Role::Sensor || b.role == Role::Sensor ||
-            (!b.is_dynamic() && Seams<Real>{view}.is_at_seam(manifold, key))) {
+            (b.is_dynamic() ? Shadows<Real>{view}.is_in_shadow(manifold, key)
+                            : Seams<Real>{view}.is_at_seam(manifold, key))) {
             graph.constraints[constraint] = {};
             header.tag = {};
             header.touch = Touch::None;

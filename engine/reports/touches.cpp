@@ -1,6 +1,7 @@
 #include "compute/launch.hpp"
 #include "contacts/contact_history.hpp"
 #include "contacts/placed_manifold.hpp"
+#include "contacts/shadows.hpp"
 #include "world/stages.hpp"
 
 namespace cairn {
@@ -31,9 +32,11 @@ struct NoteContact {
         }
         // A contact that has begun is allowed a wider gap, so that a rattle does not end it.
         const Real near = header.touch == Touch::None ? pair.slop() : 2 * pair.slop();
-        const bool touches = block.has(kPressed) || least_gap <= near;
+        const bool pressed =
+            block.has(kPressed) && (least_gap <= near || !Shadows<Real>{view}.is_in_shadow(manifold, key));
+        const bool touches = pressed || least_gap <= near;
         header.touch = touches && (wishes & kReportsContacts) != 0 ? Touch::Contact : Touch::None;
-        if ((wishes & kReportsHits) != 0 && block.has(kPressed) && hardest.speed >= view.setting->hit_speed)
+        if ((wishes & kReportsHits) != 0 && pressed && hardest.speed >= view.setting->hit_speed)
             report_hit(pair, manifold, hardest);
     }
 

@@ -1,6 +1,7 @@
 cairn_test(api_tests
     SOURCES
         body_test.cpp
+        event_test.cpp
         joint_test.cpp
         query_test.cpp
         random_game.cpp
