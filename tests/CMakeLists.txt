@@ -20,6 +20,7 @@ add_subdirectory(solver)
 add_subdirectory(geometry)
 add_subdirectory(world)
 add_subdirectory(gameplay_api)
+add_subdirectory(io)
 add_subdirectory(tools)
 
 # cairn_example_test(<claim> <example> <what it prints>)
@@ -30,3 +31,7 @@ endfunction()
 
 cairn_example_test("The first program's ball comes to rest on the floor" first_program "^0\\.(499|5\n|500)")
 cairn_example_test("The example's chain of ten 1 kg links hangs straight down" hanging_chain "2\\.00 m down.* 98\\.1 N")
+cairn_example_test("The example's pulley with 3 kg and 1 kg accelerates at g / 2" custom_constraint " 4\\.9 m/s.* 14\\.7 N")
+cairn_example_test("A client that rolls back ends with the server's bits" rollback "After 4 rollbacks.* agree")
+cairn_example_test("The small game plays to its end" small_game
+    "reaches the terrace.*bridge breaks.*in the river.*\n(9|1[012])[0-9] of 120 shots hit a ragdoll, and 0 are left")
