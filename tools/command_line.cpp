@@ -7,6 +7,7 @@
 #include <iostream>
 #include <limits>
 #include <new>
+#include <span>
 #include <vector>
 
 #include "scenes/library.hpp"
@@ -72,6 +73,58 @@ CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std
     return command.add_option("SCENE", options.scene, "A scene file, or a name from `cairn scenes`")->type_name("");
 }
 
+/// Calls `choose` with the index of each name that is given. Commas part them.
+void add_names(CLI::App& command, const std::string& flag, std::span<const char* const> names,
+               const std::function<void(int)>& choose, const std::string& help) {
+    std::string list;
+    for (const char* name : names) list += (list.empty() ? "" : "|") + std::string(name);
+    const auto store = [=](const std::string& text) {
+        for (const std::string& name : CLI::detail::split(text, ',')) {
+            const auto found = std::find(names.begin(), names.end(), name);
+            if (found == names.end()) throw CLI::ValidationError(flag, "expected " + list + ", found \"" + name + '"');
+            choose(static_cast<int>(found - names.begin()));
+        }
+    };
+    command.add_option_function<std::string>(flag, store, help + ": " + list)->type_name("NAME");
+}
+
+void read_size(const std::string& text, Options& options) {
+    constexpr int kLeast = 64;
+    constexpr int kMost = 8192;
+    const auto read = [](std::string_view digits, int& count) {
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+        return error == std::errc() && end == digits.data() + digits.size() && count >= kLeast && count <= kMost;
+    };
+    const std::size_t cross = text.find('x');
+    if (cross != std::string::npos && read(text.substr(0, cross), options.width) &&
+        read(text.substr(cross + 1), options.height))
+        return;
+    throw CLI::ValidationError("--size", "expected a size such as 1920x1080, with sides from " +
+                                             std::to_string(kLeast) + " to " + std::to_string(kMost) + ", found \"" +
+                                             text + '"');
+}
+
+void add_view_flags(CLI::App& view, Options& options) {
+    viewer::Display& display = options.display;
+    add_file(view, "--screenshot", options.screenshot_file, "Save the view as a PNG and exit; needs no display");
+    add_count(view, "--frames", options.frames, 0, std::numeric_limits<int>::max(),
+              "Play and time this many frames before the screenshot")
+        ->needs("--screenshot");
+    view.add_option_function<std::string>(
+            "--size", [&](const std::string& text) { read_size(text, options); },
+            "Of the window or the picture (default 1280x720)")
+        ->type_name("WxH");
+    add_names(
+        view, "--colour", viewer::kColouringNames,
+        [&](int index) { display.colouring = static_cast<viewer::Colouring>(index); }, "Colour by");
+    add_names(
+        view, "--overlay", viewer::kOverlayNames, [&](int index) { display.overlays[index] = true; },
+        "Draw any of these, parted by commas");
+    view.add_flag_callback(
+        "--no-panels", [&] { display.panels = false; }, "Show only the scene");
+    view.add_flag("--profile", options.world.settings.profile, "Plot the time of each stage of a step");
+}
+
 void describe_commands(CLI::App& app, Options& options) {
     const auto add_command = [&](Command command, const std::string& name, const std::string& help) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -89,7 +142,7 @@ void describe_commands(CLI::App& app, Options& options) {
 
     CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
     add_simulation_flags(view, options, "Take this many steps first, then pause");
-    add_file(view, "--screenshot", options.screenshot_file, "Save the window as a PNG and exit");
+    add_view_flags(view, options);
 
     CLI::App& bench = add_command(Command::Bench, "bench", "Measure Cairn's speed on this machine");
     add_device_flags(bench, options);

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "viewer/display.hpp"
+
 namespace cairn::tool {
 
 enum class Command { Run, View, Bench, Scenes, Devices };
@@ -22,6 +24,9 @@ struct Options {
     std::optional<std::string> screenshot_file;
     std::string suite;  ///< Of benchmarks. Empty means all.
     bool json = false;
+    viewer::Display display;
+    int width = 1280, height = 720;
+    int frames = 0;
 };
 
 /// The whole of a `main`: parses the arguments, calls `perform`, and turns any failure into a message on standard error

@@ -3,15 +3,19 @@
 
 in vec3 position;
 in vec3 local_position;
+in vec3 chequer;
 in vec3 normal;
-flat in vec4 paint;  // sRGB, then 1 for the ground or a wall and 0 for a prop
+flat in vec4 paint;  // sRGB, then 1 for the picked body and 0 for others
 
 uniform vec3 eye;
 uniform vec3 to_sun;
 uniform vec3 haze_colour;  // sRGB
 uniform float haze_distance;
 uniform float opacity;
-uniform bool chequered;  // shows the spin of a round shape
+uniform bool scenery;        // matt, with a grid on top
+uniform bool chequered;      // shows the spin of a round shape
+uniform vec3 belt_velocity;  // stripes travel with it
+uniform float time;
 uniform sampler2DShadow shadow_map;
 uniform mat4 sun_from_world;
 uniform float shadow_texel;  // metres
@@ -46,12 +50,18 @@ float grid(float spacing) {
 void main() {
     vec3 n = normalize(gl_FrontFacing ? normal : -normal);
     vec3 albedo = pow(paint.rgb, vec3(kGamma));
-    albedo *= 1.0 - paint.a * step(0.5, n.y) * (0.16 * grid(1.0) + 0.2 * grid(10.0));
-    if (chequered && local_position.x * local_position.y * local_position.z > 0.0) albedo *= 0.8;
+    albedo *= 1.0 - float(scenery) * step(0.5, n.y) * (0.16 * grid(1.0) + 0.2 * grid(10.0));
+    if (chequered && chequer.x * chequer.y * chequer.z > 0.0) albedo *= 0.8;
+    if (belt_velocity != vec3(0.0)) {
+        float along = dot(local_position - time * belt_velocity, normalize(belt_velocity));
+        albedo *= 0.7 + 0.5 * smoothstep(0.6, 0.8, sin(16.0 * along));
+    }
 
     float sun = max(dot(n, to_sun), 0.0) * share_in_sun(n);
-    float glint = pow(max(dot(n, normalize(to_sun + normalize(eye - position))), 0.0), 48.0) * (1.0 - paint.a);
+    float glint = pow(max(dot(n, normalize(to_sun + normalize(eye - position))), 0.0), 48.0) * float(!scenery);
     vec3 lit = albedo * (mix(kGroundLight, kSkylight, 0.5 + 0.5 * n.y) + sun * kSunlight) + 0.2 * sun * glint;
+    float rim = pow(1.0 - abs(dot(n, normalize(eye - position))), 2.0);
+    lit += paint.a * (0.12 + 0.7 * rim) * vec3(1.0, 0.85, 0.5);
 
     float haze = 1.0 - exp(-pow(distance(eye, position) / haze_distance, 2.0));
     colour = vec4(mix(pow(lit, vec3(1.0 / kGamma)), haze_colour, haze), opacity);

@@ -3,19 +3,29 @@
 
 layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in int body;
-layout(location = 3) in vec4 body_paint;
+layout(location = 2) in vec3 vertex_chequer;
+layout(location = 3) in int body;
 
-uniform samplerBuffer poses;  // World::poses() as it is: seven floats a body
+uniform samplerBuffer poses;          // World::poses() as it is: seven floats a body
+uniform samplerBuffer earlier_poses;  // those of the step before
+uniform int earlier_count;
+uniform float blend;  // from 0 at the earlier poses to 1
+uniform samplerBuffer colours;
+uniform int picked;
 uniform mat4 clip_from_world;
 
 out vec3 position;
 out vec3 local_position;
+out vec3 chequer;
 out vec3 normal;
 flat out vec4 paint;
 
-float pose(int part) {
-    return texelFetch(poses, 7 * body + part).r;
+vec3 three(samplerBuffer from, int first) {
+    return vec3(texelFetch(from, first).r, texelFetch(from, first + 1).r, texelFetch(from, first + 2).r);
+}
+
+vec4 rotation_in(samplerBuffer from) {
+    return vec4(three(from, 7 * body + 3), texelFetch(from, 7 * body + 6).r);
 }
 
 vec3 rotate(vec4 q, vec3 v) {
@@ -23,10 +33,17 @@ vec3 rotate(vec4 q, vec3 v) {
 }
 
 void main() {
-    vec4 rotation = vec4(pose(3), pose(4), pose(5), pose(6));
-    position = vec3(pose(0), pose(1), pose(2)) + rotate(rotation, vertex);
+    vec3 origin = three(poses, 7 * body);
+    vec4 rotation = rotation_in(poses);
+    if (body < earlier_count) {
+        vec4 earlier = rotation_in(earlier_poses);
+        origin = mix(three(earlier_poses, 7 * body), origin, blend);
+        rotation = normalize(mix(dot(earlier, rotation) < 0.0 ? -earlier : earlier, rotation, blend));
+    }
+    position = origin + rotate(rotation, vertex);
     local_position = vertex;
+    chequer = vertex_chequer;
     normal = rotate(rotation, vertex_normal);
-    paint = body_paint;
+    paint = vec4(texelFetch(colours, body).rgb, float(body == picked));
     gl_Position = clip_from_world * vec4(position, 1.0);
 }

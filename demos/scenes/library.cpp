@@ -15,13 +15,15 @@ namespace {
 
 using enum SizeKind;
 
+constexpr std::size_t kReferenceScenes = 10;
+
 constexpr auto kLibrary = std::to_array<Entry>({
-    {"pile", "Crates, balls, pills and rocks pour into a bin", Bodies, 1000, pile},
-    {"terrain", "The same mix rains on a hilly triangle mesh", Bodies, 1000, terrain},
-    {"walls", "Stepped walls, twenty cubes tall, stand still", Bodies, 840, walls},
-    {"pyramid", "A square pyramid of cubes stands still", Bodies, 500, pyramid},
-    {"nets", "Nets of jointed beads swing from a pinned edge", Bodies, 1024, nets},
-    {"ragdolls", "Jointed figures land on each other in fours", Bodies, 704, ragdolls},
+    {"pile", "Crates, balls, pills and rocks pour into a bin", Bodies, 1000, pile, 30'000},
+    {"terrain", "The same mix rains on a hilly triangle mesh", Bodies, 1000, terrain, 30'000},
+    {"walls", "Stepped walls, twenty cubes tall, stand still", Bodies, 840, walls, 8400},
+    {"pyramid", "A square pyramid of cubes stands still", Bodies, 500, pyramid, 5000},
+    {"nets", "Nets of jointed beads swing from a pinned edge", Bodies, 1024, nets, 16'384},
+    {"ragdolls", "Jointed figures land on each other in fours", Bodies, 704, ragdolls, 17'600},
     {"ragdoll", "A single jointed figure collapses", Fixed, 11, [](int /*size*/) { return ragdoll(); }},
     {"tower", "A slightly crooked column of cubes stays up", Bodies, 30, tower},
     {"anvil", "Three cubes bear a far heavier one", MassRatio, 1000, anvil},
@@ -42,6 +44,19 @@ std::string suggest_scene(std::string_view name) {
 
 std::span<const Entry> library() {
     return kLibrary;
+}
+
+std::span<const Entry> reference_library() {
+    return library().first(kReferenceScenes);
+}
+
+int size_for(const Entry& entry, DeviceKind device) {
+    return device == DeviceKind::Cuda && entry.gpu_size > 0 ? entry.gpu_size : entry.default_size;
+}
+
+std::unique_ptr<Pilot> make_pilot(World& world, const Scene& scene) {
+    const Entry* entry = scene.file.empty() ? find(scene.name) : nullptr;
+    return entry && entry->pilot ? entry->pilot(world, scene) : nullptr;
 }
 
 const Entry* find(std::string_view name) {

@@ -2,13 +2,14 @@
 
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 # Debian's libimgui holds the GLFW and OpenGL backends, ready compiled.
 pkg_check_modules(CAIRN_GRAPHICS REQUIRED IMPORTED_TARGET epoxy imgui stb)
 
 # The shaders are compiled in as strings, so that the program needs no files. body.vert becomes shaders::kBodyVert.
 set(constants "")
-foreach(shader Body.Vert Body.Frag Shadow.Frag Sky.Vert Sky.Frag)
+foreach(shader Body.Vert Body.Frag Shadow.Frag Sky.Vert Sky.Frag Line.Vert Line.Frag)
     string(TOLOWER ${shader} file)
     string(REPLACE "." "" name ${shader})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/shaders/${file})
@@ -20,15 +21,32 @@ file(CONFIGURE OUTPUT shaders.hpp CONTENT "#pragma once\nnamespace cairn::viewer
 add_library(cairn_viewer STATIC
     batch.cpp
     camera.cpp
+    canvas.cpp
+    colour.cpp
+    cuda.cpp
     gl.cpp
-    panel.cpp
-    playback.cpp
+    gui.cpp
+    hand.cpp
+    history.cpp
+    input.cpp
+    offscreen.cpp
+    plots.cpp
+    pose_buffer.cpp
+    readings.cpp
     renderer.cpp
+    runner.cpp
+    scene_panel.cpp
+    session.cpp
     staging.cpp
     surface.cpp
+    view.cpp
     viewer.cpp
-    window.cpp)
+    weapons.cpp
+    widgets.cpp
+    window.cpp
+    world_panel.cpp)
 target_include_directories(cairn_viewer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cairn_viewer PRIVATE GLFW_INCLUDE_NONE)
-target_link_libraries(cairn_viewer PUBLIC cairn_scenes PRIVATE PkgConfig::CAIRN_GRAPHICS glfw glm::glm ${CMAKE_DL_LIBS})
+target_link_libraries(cairn_viewer PUBLIC cairn_scenes glm::glm
+    PRIVATE PkgConfig::CAIRN_GRAPHICS glfw Threads::Threads ${CMAKE_DL_LIBS})
 cairn_target(cairn_viewer)

@@ -8,17 +8,18 @@ namespace cairn::viewer {
 /// Bodies of one shape, drawn in one call. The vertex shader fetches their poses, so a batch never changes.
 class Batch {
 public:
-    /// `bodies` are indices into `looks`.
-    Batch(const Surface& surface, std::span<const int> bodies, std::span<const Look> looks);
+    /// `bodies` are indices, in rising order. They all look like `look`, but for their colours.
+    Batch(const Surface& surface, std::vector<int> bodies, const Look& look);
 
-    /// `program` must be in use.
-    void draw(const gl::Program& program) const;
+    /// `program` must be in use. Leaves out the bodies from `body_count` on, which do not exist yet.
+    void draw(const gl::Program& program, int body_count) const;
 
 private:
     gl::VertexArray layout_;
     gl::Buffer vertices_, indices_, instances_;
-    GLsizei index_count_, instance_count_;
-    bool chequered_;
+    GLsizei index_count_;
+    std::vector<int> bodies_;
+    Look look_;
 };
 
 }  // namespace cairn::viewer

@@ -13,6 +13,10 @@ inline glm::vec3 to_glm(const Vec3& v) {
     return glm::dvec3(v.x, v.y, v.z);
 }
 
+inline Vec3 to_vec3(const glm::vec3& v) {
+    return {v.x, v.y, v.z};
+}
+
 /// A box along the axes. It starts empty.
 struct Bounds {
     glm::vec3 low{std::numeric_limits<float>::max()};

@@ -42,6 +42,25 @@ void Camera::zoom(float wheel_clicks) {
     distance_ = std::clamp(distance_ * std::pow(0.88F, wheel_clicks), kNearest, kFarthest);
 }
 
+void Camera::look(const glm::vec2& drag) {
+    const glm::vec3 before = eye();
+    orbit(drag / 3.0F);
+    target_ += before - eye();
+}
+
+void Camera::fly(const glm::vec3& way) {
+    target_ += distance_ * (way.x * axes()[0] + glm::vec3(0, way.y, 0) - way.z * axes()[2]);
+}
+
+void Camera::turn_to(float heading, float elevation) {
+    heading_ = heading;
+    elevation_ = elevation;
+}
+
+glm::vec3 Camera::direction_at(const glm::vec2& point, float aspect) const {
+    return glm::normalize(axes() * glm::vec3(point.x * aspect * kHalfHeight, point.y * kHalfHeight, -1));
+}
+
 glm::mat4 Camera::clip_from_world(float aspect) const {
     return glm::translate(clip_from_direction(aspect), -eye());
 }

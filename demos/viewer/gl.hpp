@@ -28,8 +28,14 @@ private:
 
 using Buffer = Object<glGenBuffers, glDeleteBuffers>;
 using Framebuffer = Object<glGenFramebuffers, glDeleteFramebuffers>;
+using Renderbuffer = Object<glGenRenderbuffers, glDeleteRenderbuffers>;
 using Texture = Object<glGenTextures, glDeleteTextures>;
 using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
+
+/// OpenGL takes offsets into a buffer as pointers.
+inline const void* at_offset(std::size_t bytes) {
+    return reinterpret_cast<const void*>(bytes);
+}
 
 /// Leaves the buffer bound.
 template <class T>

@@ -2,32 +2,30 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <map>
 
 #include "shaders.hpp"
 
 namespace cairn::viewer {
 namespace {
 
-static_assert(sizeof(RenderPose) == 7 * sizeof(float), "body.vert reads poses as they lie in memory");
-
 constexpr int kPoseUnit = 0;
-constexpr int kShadowUnit = 1;
+constexpr int kEarlierPoseUnit = 1;
+constexpr int kColourUnit = 2;
+constexpr int kShadowUnit = 3;
 constexpr int kShadowMapSize = 2048;
 constexpr float kGlassOpacity = 0.1F;
 
 const glm::vec3 kToSun = glm::normalize(glm::vec3(-0.3, 0.8, 0.55));
 const glm::vec3 kHazeColour(0.84, 0.88, 0.93);
 
-void draw_all(const std::vector<Batch>& batches, const gl::Program& program) {
-    for (const Batch& batch : batches) batch.draw(program);
-}
-
 }  // namespace
 
 Renderer::Renderer()
     : body_program_(shaders::kBodyVert, shaders::kBodyFrag),
       shadow_program_(shaders::kBodyVert, shaders::kShadowFrag),
-      sky_program_(shaders::kSkyVert, shaders::kSkyFrag) {
+      sky_program_(shaders::kSkyVert, shaders::kSkyFrag),
+      line_program_(shaders::kLineVert, shaders::kLineFrag) {
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, kShadowMapSize, kShadowMapSize, 0, GL_DEPTH_COMPONENT,
                  GL_FLOAT, nullptr);
@@ -40,44 +38,94 @@ Renderer::Renderer()
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+
+    glBindVertexArray(line_layout_);
+    glBindBuffer(GL_ARRAY_BUFFER, line_buffer_);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(LineEnd), gl::at_offset(offsetof(LineEnd, position)));
+    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd), gl::at_offset(offsetof(LineEnd, colour)));
+    for (const GLuint attribute : {0, 1}) glEnableVertexAttribArray(attribute);
+    glBindVertexArray(0);
 }
 
-void Renderer::set_scene(const Scene& scene, const Staging& staging) {
-    const auto batches = [&](Role role) {
-        std::vector<std::vector<int>> bodies(scene.shapes.size());
-        for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
-            if (staging.looks[body].role == role) bodies[scene.bodies[body].shape].push_back(static_cast<int>(body));
-        }
-        std::vector<Batch> made;
-        for (std::size_t shape = 0; shape < bodies.size(); ++shape) {
-            if (!bodies[shape].empty()) made.emplace_back(staging.surfaces[shape], bodies[shape], staging.looks);
-        }
-        return made;
-    };
-    props_ = batches(Role::Prop);
-    ground_ = batches(Role::Ground);
-    walls_ = batches(Role::Wall);
+void Renderer::set_frame(std::shared_ptr<const Frame> frame) {
+    if (frame == frame_) return;
+    const bool same_scene = frame_ && frame_->staging == frame->staging;
+    if (!same_scene) set_staging(*frame->staging);
+    if (!same_scene || frame->step != frame_->step) {
+        can_blend_ = same_scene && frame->step == frame_->step + 1;
+        std::swap(poses_, earlier_poses_);
+    }
+    poses_->assign(*frame);
+
+    if (!frame->colours.empty()) {
+        gl::fill(GL_TEXTURE_BUFFER, colour_buffer_, std::span(frame->colours), GL_STREAM_DRAW);
+    } else if (!same_scene || !frame_->colours.empty()) {
+        std::vector<Colour> colours;
+        for (const Look& look : frame->staging->looks) colours.push_back(look.colour);
+        gl::fill<Colour>(GL_TEXTURE_BUFFER, colour_buffer_, colours);
+    }
+    gl::fill(GL_ARRAY_BUFFER, line_buffer_, std::span(frame->lines), GL_STREAM_DRAW);
+    frame_ = std::move(frame);
 }
 
-void Renderer::draw(std::span<const RenderPose> poses, const Camera& camera, const Viewport& viewport,
-                    bool glass_walls) {
-    gl::fill(GL_TEXTURE_BUFFER, pose_buffer_, poses, GL_STREAM_DRAW);
-    glActiveTexture(GL_TEXTURE0 + kPoseUnit);
-    glBindTexture(GL_TEXTURE_BUFFER, pose_texture_);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, pose_buffer_);
+void Renderer::set_staging(const Staging& staging) {
+    std::map<std::tuple<int, Role, bool, float, float, float>, std::vector<int>> alike;
+    for (int body = 0; body < std::ssize(staging.looks); ++body) {
+        const Look& look = staging.looks[body];
+        const glm::vec3& belt = look.belt_velocity;
+        alike[{look.surface, look.role, look.moves, belt.x, belt.y, belt.z}].push_back(body);
+    }
+    for (std::vector<Batch>* batches : {&props_, &ground_, &walls_}) batches->clear();
+    for (auto& [key, bodies] : alike) {
+        const Look& look = staging.looks[bodies.front()];
+        std::vector<Batch>& batches = look.role == Role::Prop ? props_ : look.role == Role::Ground ? ground_ : walls_;
+        batches.emplace_back(staging.surfaces[look.surface], std::move(bodies), look);
+    }
+}
 
+void Renderer::draw(const Camera& camera, const Viewport& viewport, bool glass_walls, float blend) {
+    blend_ = can_blend_ ? blend : 1;
+    poses_->bind(kPoseUnit);
+    earlier_poses_->bind(kEarlierPoseUnit);
+    glActiveTexture(GL_TEXTURE0 + kColourUnit);
+    glBindTexture(GL_TEXTURE_BUFFER, colour_texture_);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, colour_buffer_);
+
+    GLint target = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
     const SunView sun = aim_sun(camera);
     draw_shadows(sun, glass_walls);
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
     glViewport(viewport.left, 0, viewport.width, viewport.height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_sky(camera, viewport.aspect());
     draw_bodies(camera, viewport.aspect(), sun, glass_walls);
+    draw_lines(camera.clip_from_world(viewport.aspect()));
+    glActiveTexture(GL_TEXTURE0);
 }
 
 Renderer::SunView Renderer::aim_sun(const Camera& camera) {
-    const float reach = 0.8F * camera.distance();
-    const glm::mat4 view = glm::lookAt(camera.target() + reach * kToSun, camera.target(), {0, 1, 0});
-    return {glm::ortho(-reach, reach, -reach, reach, -2 * reach, 4 * reach) * view, 2 * reach / kShadowMapSize};
+    const float reach = 0.9F * camera.distance();
+    const float texel = 2 * reach / kShadowMapSize;
+    const glm::mat4 turn = glm::lookAt(kToSun, glm::vec3(0), {0, 1, 0});
+    // Moving by whole texels keeps the shadows' edges still while the camera travels.
+    const glm::vec3 centre = texel * glm::round(glm::vec3(turn * glm::vec4(camera.target(), 1)) / texel);
+    const glm::mat4 view = glm::translate(glm::mat4(1), -centre) * turn;
+    return {glm::ortho(-reach, reach, -reach, reach, -3 * reach, 3 * reach) * view, texel};
+}
+
+void Renderer::use(const gl::Program& program, const glm::mat4& clip_from_world) const {
+    program.use();
+    program.set("poses", kPoseUnit);
+    program.set("earlier_poses", kEarlierPoseUnit);
+    program.set("earlier_count", blend_ < 1 ? earlier_poses_->count() : 0);
+    program.set("blend", blend_);
+    program.set("colours", kColourUnit);
+    program.set("clip_from_world", clip_from_world);
+}
+
+void Renderer::draw_all(const std::vector<Batch>& batches, const gl::Program& program) const {
+    for (const Batch& batch : batches) batch.draw(program, poses_->count());
 }
 
 void Renderer::draw_shadows(const SunView& sun, bool glass_walls) const {
@@ -85,19 +133,26 @@ void Renderer::draw_shadows(const SunView& sun, bool glass_walls) const {
     glViewport(0, 0, kShadowMapSize, kShadowMapSize);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
-    shadow_program_.use();
-    shadow_program_.set("poses", kPoseUnit);
-    shadow_program_.set("clip_from_world", sun.clip_from_world);
+    use(shadow_program_, sun.clip_from_world);
     draw_all(props_, shadow_program_);
     draw_all(ground_, shadow_program_);
     if (!glass_walls) draw_all(walls_, shadow_program_);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+void Renderer::draw_lines(const glm::mat4& clip_from_world) const {
+    // Contacts and joints are mostly inside bodies, so the lines go over everything.
+    glDisable(GL_DEPTH_TEST);
+    line_program_.use();
+    line_program_.set("clip_from_world", clip_from_world);
+    glBindVertexArray(line_layout_);
+    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(frame_->lines.size()));
 }
 
 void Renderer::draw_sky(const Camera& camera, float aspect) const {
     glDisable(GL_DEPTH_TEST);
     sky_program_.use();
     sky_program_.set("direction_from_clip", glm::inverse(camera.clip_from_direction(aspect)));
+    sky_program_.set("to_sun", kToSun);
     sky_program_.set("haze_colour", kHazeColour);
     glBindVertexArray(no_vertices_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -107,10 +162,10 @@ void Renderer::draw_bodies(const Camera& camera, float aspect, const SunView& su
     glActiveTexture(GL_TEXTURE0 + kShadowUnit);
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
     glEnable(GL_DEPTH_TEST);
-    body_program_.use();
-    body_program_.set("poses", kPoseUnit);
+    use(body_program_, camera.clip_from_world(aspect));
+    body_program_.set("picked", frame_->picked ? static_cast<int>(frame_->picked->body.index) : -1);
+    body_program_.set("time", static_cast<float>((frame_->step - 1.0 + blend_) * frame_->time_step));
     body_program_.set("shadow_map", kShadowUnit);
-    body_program_.set("clip_from_world", camera.clip_from_world(aspect));
     body_program_.set("sun_from_world", sun.clip_from_world);
     body_program_.set("shadow_texel", sun.texel);
     body_program_.set("eye", camera.eye());

@@ -2,6 +2,7 @@
 
 #include "viewer/batch.hpp"
 #include "viewer/camera.hpp"
+#include "viewer/pose_buffer.hpp"
 
 namespace cairn::viewer {
 
@@ -16,8 +17,13 @@ class Renderer {
 public:
     Renderer();
 
-    void set_scene(const Scene& scene, const Staging& staging);
-    void draw(std::span<const RenderPose> poses, const Camera& camera, const Viewport& viewport, bool glass_walls);
+    /// Takes in a frame, unless it is the one that it has.
+    void set_frame(std::shared_ptr<const Frame> frame);
+    /// Into the framebuffer that is bound. `blend` goes from 0, at the step before the frame's, to 1.
+    void draw(const Camera& camera, const Viewport& viewport, bool glass_walls, float blend);
+
+    /// Whether the poses came without leaving the card.
+    [[nodiscard]] bool direct() const { return poses_->direct(); }
 
 private:
     /// The box that the shadow map covers.
@@ -26,17 +32,26 @@ private:
         float texel;  ///< Metres.
     };
 
+    void set_staging(const Staging& staging);
     static SunView aim_sun(const Camera& camera);
+    void use(const gl::Program& program, const glm::mat4& clip_from_world) const;
+    void draw_all(const std::vector<Batch>& batches, const gl::Program& program) const;
     void draw_shadows(const SunView& sun, bool glass_walls) const;
     void draw_sky(const Camera& camera, float aspect) const;
     void draw_bodies(const Camera& camera, float aspect, const SunView& sun, bool glass_walls) const;
+    void draw_lines(const glm::mat4& clip_from_world) const;
 
-    gl::Program body_program_, shadow_program_, sky_program_;
-    gl::Buffer pose_buffer_;
-    gl::Texture pose_texture_, shadow_map_;
+    gl::Program body_program_, shadow_program_, sky_program_, line_program_;
+    std::unique_ptr<PoseBuffer> poses_ = std::make_unique<PoseBuffer>();
+    std::unique_ptr<PoseBuffer> earlier_poses_ = std::make_unique<PoseBuffer>();
+    gl::Buffer colour_buffer_, line_buffer_;
+    gl::Texture colour_texture_, shadow_map_;
     gl::Framebuffer shadow_target_;
-    gl::VertexArray no_vertices_;
+    gl::VertexArray no_vertices_, line_layout_;
     std::vector<Batch> props_, ground_, walls_;
+    std::shared_ptr<const Frame> frame_;
+    bool can_blend_ = false;
+    float blend_ = 1;
 };
 
 }  // namespace cairn::viewer

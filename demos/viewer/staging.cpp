@@ -2,24 +2,20 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <map>
 #include <optional>
 #include <random>
+
+#include "viewer/weapons.hpp"
 
 namespace cairn::viewer {
 namespace {
 
-using Colour = std::array<std::uint8_t, 3>;
-
-constexpr auto kPalette = std::to_array<Colour>({
-    {232, 118, 88},
-    {242, 186, 92},
-    {70, 166, 156},
-    {88, 134, 198},
-    {240, 228, 206},
-    {156, 190, 122},
-});
 constexpr Colour kSceneryColour{196, 198, 198};
+constexpr Colour kStructureColour{206, 190, 166};
+constexpr Colour kLandColour{158, 182, 132};
 constexpr Colour kFixtureColour{88, 96, 112};
+constexpr Colour kBallColour{62, 66, 78};
 
 glm::vec3 position_of(const RenderPose& pose) {
     return {pose.position[0], pose.position[1], pose.position[2]};
@@ -67,34 +63,62 @@ std::vector<Colour> pick_colours(const Scene& scene) {
         if (!earlier) last_hue = (last_hue + 1 + random() % (kPalette.size() - 1)) % kPalette.size();
         hues.push_back(earlier ? hues[*earlier] : last_hue);
         const auto percent = 100 - random() % 12;
-        for (std::uint8_t& channel : colours.emplace_back(kPalette[hues.back()])) channel = channel * percent / 100;
+        Colour& colour = colours.emplace_back(kPalette[hues.back()]);
+        for (std::uint8_t* channel : {&colour.red, &colour.green, &colour.blue}) *channel = *channel * percent / 100;
     }
     return colours;
 }
 
+/// Scenery is told apart by its size and its place beside the action.
+void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, const Bounds& action) {
+    const bool is_box = std::holds_alternative<Box>(geometry);
+    const bool tall = own.high.y > action.centre().y && own.high.y - own.low.y > action.diagonal() / 20;
+    look.colour = kSceneryColour;
+    if (look.belt_velocity != glm::vec3(0) || own.diagonal() < action.diagonal() / 4) {
+        look.colour = kFixtureColour;
+    } else if (is_box && tall) {
+        look.role = Role::Wall;
+    } else if (std::holds_alternative<Compound>(geometry)) {
+        look.colour = kStructureColour;
+    } else {
+        look.role = Role::Ground;
+        if (std::holds_alternative<HeightField>(geometry)) look.colour = kLandColour;
+    }
+}
+
 }  // namespace
 
-Staging stage(const Scene& scene, std::span<const RenderPose> poses) {
-    const int segments = scene.bodies.size() < 500 ? 40 : scene.bodies.size() < 20'000 ? 20 : 12;
-    Staging staging;
-    for (const SceneShape& shape : scene.shapes) staging.surfaces.push_back(make_surface(shape.geometry, segments));
+Staging stage(const Scene& scene, const World& world, double ball_radius) {
+    const std::vector<BodyId> bodies = world.bodies();
+    const int segments = bodies.size() < 300 ? 32 : bodies.size() < 20'000 ? 16 : 12;
+    std::vector<Colour> colours = pick_colours(scene);
+    colours.resize(bodies.size(), kPalette[0]);
 
-    const Bounds action = action_bounds(scene, staging, poses);
-    const std::vector<Colour> colours = pick_colours(scene);
-    for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
-        const SceneBody& body = scene.bodies[index];
-        Bounds own;
-        include_body(own, staging.surfaces[body.shape], poses[index]);
-        if (!is_static(body)) {
-            staging.looks.push_back({.colour = colours[index]});
-        } else if (own.diagonal() < action.diagonal() / 4) {
-            staging.looks.push_back({.colour = kFixtureColour});
-        } else {
-            const bool is_box = std::holds_alternative<Box>(scene.shapes[body.shape].geometry);
-            const bool tall = own.high.y > action.centre().y && own.high.y - own.low.y > action.diagonal() / 20;
-            staging.looks.push_back({.colour = kSceneryColour, .role = is_box && tall ? Role::Wall : Role::Ground});
-        }
+    Staging staging;
+    std::map<ShapeId, int> surfaces;
+    for (const BodyId body : bodies) {
+        const BodyDef def = world.definition(body);
+        const auto [found, is_new] = surfaces.try_emplace(def.shape, static_cast<int>(surfaces.size()));
+        if (is_new) staging.surfaces.push_back(make_surface(world.geometry(def.shape), segments));
+        staging.looks.push_back({.surface = found->second,
+                                 .colour = colours[body.index],
+                                 .role = def.sensor ? Role::Wall : Role::Prop,
+                                 .moves = def.motion != Motion::Static,
+                                 .belt_velocity = to_glm(def.surface_velocity)});
     }
+    const std::span<const RenderPose> poses = world.poses();
+    staging.action = action_bounds(scene, staging, poses);
+    for (const BodyId body : bodies) {
+        Look& look = staging.looks[body.index];
+        if (look.moves || look.role == Role::Wall) continue;
+        Bounds own;
+        include_body(own, staging.surfaces[look.surface], poses[body.index]);
+        dress_scenery(look, world.geometry(world.definition(body).shape), own, staging.action);
+    }
+
+    const Look ball{.surface = static_cast<int>(staging.surfaces.size()), .colour = kBallColour};
+    staging.surfaces.push_back(make_surface(Sphere{ball_radius}, 24));
+    staging.looks.insert(staging.looks.end(), Cannon::kMostBalls, ball);
     return staging;
 }
 
@@ -102,8 +126,8 @@ Bounds action_bounds(const Scene& scene, const Staging& staging, std::span<const
     Bounds moving;
     Bounds still;
     for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
-        const SceneBody& body = scene.bodies[index];
-        include_body(is_static(body) ? still : moving, staging.surfaces[body.shape], poses[index]);
+        const Look& look = staging.looks[index];
+        include_body(look.moves ? moving : still, staging.surfaces[look.surface], poses[index]);
     }
     include_swings(moving, scene, poses);
     return moving.empty() ? still : moving;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cairn/scene.hpp>
 #include <span>
 #include <vector>
 
+#include "viewer/colour.hpp"
 #include "viewer/surface.hpp"
 
 namespace cairn::viewer {
@@ -17,18 +17,22 @@ enum class Role {
 
 /// How a body is drawn.
 struct Look {
-    std::array<std::uint8_t, 3> colour{};  ///< sRGB
+    int surface = 0;
+    Colour colour{};
     Role role = Role::Prop;
+    bool moves = true;
+    glm::vec3 belt_velocity{0};  ///< A conveyor's, in its own frame.
 };
 
 /// The choices that a scene leaves to the viewer.
 struct Staging {
-    std::vector<Surface> surfaces;  ///< For each of the scene's shapes.
-    std::vector<Look> looks;        ///< For each of its bodies.
+    std::vector<Surface> surfaces;
+    std::vector<Look> looks;  ///< For each body, and then for each ball that may be shot.
+    Bounds action;            ///< At the start.
 };
 
-/// `poses` are those at the scene's start.
-Staging stage(const Scene& scene, std::span<const RenderPose> poses);
+/// The world holds the scene, at its start.
+Staging stage(const Scene& scene, const World& world, double ball_radius);
 
 /// What the camera should take in: the bodies that move, and the room that they need to swing.
 Bounds action_bounds(const Scene& scene, const Staging& staging, std::span<const RenderPose> poses);

@@ -1,5 +1,6 @@
 #include "viewer/surface.hpp"
 
+#include <cairn/vec3_math.hpp>
 #include <cmath>
 
 namespace cairn::viewer {
@@ -41,29 +42,48 @@ glm::vec3 blended_normal(const Corner& corner, const std::vector<Corner>& around
     return glm::normalize(sum);
 }
 
-}  // namespace
+Quat unit(const Quat& q) {
+    const double size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return {q.x / size, q.y / size, q.z / size, q.w / size};
+}
 
-Surface make_surface(const Geometry& geometry, int segments) {
+void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int segments) {
+    if (const auto* compound = std::get_if<Compound>(&geometry)) {
+        for (const Child& child : compound->children) {
+            add_part(surface, child.geometry, pose * Pose{child.position, unit(child.rotation)}, segments);
+        }
+        return;
+    }
     const bool faceted = std::holds_alternative<Box>(geometry) || std::holds_alternative<Hull>(geometry);
+    const bool round = std::holds_alternative<Sphere>(geometry) || std::holds_alternative<Capsule>(geometry) ||
+                       std::holds_alternative<Cylinder>(geometry);
     const Mesh mesh = triangulate(geometry, segments);
     std::size_t slots = 0;
     const std::vector<std::vector<Corner>> corners = corners_by_vertex(mesh, slots);
 
-    Surface surface;
-    surface.round = !faceted && !std::holds_alternative<Mesh>(geometry);
-    surface.indices.resize(slots);
+    const std::size_t first_slot = surface.indices.size();
+    surface.indices.resize(first_slot + slots);
     for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
-        const glm::vec3 position = to_glm(mesh.vertices[vertex]);
+        const glm::vec3 position = to_glm(pose * mesh.vertices[vertex]);
+        const glm::vec3 chequer = round ? to_glm(mesh.vertices[vertex]) : glm::vec3(0);
         surface.bounds.include(position);
         const std::size_t first_copy = surface.vertices.size();
         for (const Corner& corner : corners[vertex]) {
-            const glm::vec3 normal = blended_normal(corner, corners[vertex], faceted ? kFlatCosine : kSmoothCosine);
+            const glm::vec3 own = blended_normal(corner, corners[vertex], faceted ? kFlatCosine : kSmoothCosine);
+            const glm::vec3 normal = to_glm(rotate(pose.rotation, to_vec3(own)));
             std::size_t copy = first_copy;
             while (copy < surface.vertices.size() && surface.vertices[copy].normal != normal) ++copy;
-            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal});
-            surface.indices[corner.slot] = static_cast<std::uint32_t>(copy);
+            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal, chequer});
+            surface.indices[first_slot + corner.slot] = static_cast<std::uint32_t>(copy);
         }
     }
+}
+
+}  // namespace
+
+Surface make_surface(const Geometry& geometry, int segments) {
+    Surface surface;
+    add_part(surface, geometry, {}, segments);
     return surface;
 }
 

@@ -12,12 +12,12 @@ namespace cairn::viewer {
 struct Surface {
     struct Vertex {
         glm::vec3 position, normal;
+        glm::vec3 chequer;  ///< The place in a round part, whose outline does not show it turning. Otherwise 0.
     };
 
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices;
     Bounds bounds;
-    bool round = false;  ///< Its outline does not show it turning.
 };
 
 /// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 12.

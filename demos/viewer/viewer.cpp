@@ -4,138 +4,121 @@
 
 #include <algorithm>
 #include <cairn/error.hpp>
-#include <filesystem>
 #include <utility>
 
-#include "scenes/library.hpp"
-#include "viewer/panel.hpp"
-#include "viewer/renderer.hpp"
-#include "viewer/window.hpp"
+#include "viewer/canvas.hpp"
+#include "viewer/input.hpp"
+#include "viewer/offscreen.hpp"
 
 namespace cairn::viewer {
 namespace {
 
-/// In the working directory, and never that of an existing file.
-std::string fresh_screenshot_name() {
-    for (int number = 1;; ++number) {
-        std::string name = "cairn-" + std::to_string(number) + ".png";
-        if (!std::filesystem::exists(name)) return name;
+/// The plots of a picture show this many of the steps before it.
+constexpr int kPlottedSteps = 120;
+
+std::string title_of(const Frame& frame) {
+    return "Cairn: " + frame.scene + (frame.paused ? ", paused at step " + std::to_string(frame.step) : "");
+}
+
+void save_screenshot(View& view, const Window& window) {
+    try {
+        const std::string name = fresh_file_name(".png");
+        OutputFile(name).write([&](std::ostream& out) { write_png(out, window.size_in_pixels()); });
+        view.notice = "Saved " + name;
+    } catch (const std::exception& error) {
+        view.notice = error.what();
     }
 }
 
-class Viewer {
-public:
-    Viewer(Scene scene, const WorldDef& def) : playback_(std::move(scene), def) {
-        style_panel();
-        set_stage();
-    }
+void take_news(View& view, News news) {
+    if (view.frame && news.frame->staging != view.frame->staging) view.notice.clear();
+    if (news.notice) view.notice = *news.notice;
+    if (news.to_frame) view.to_frame = news.to_frame;
+    view.busy = news.busy;
+    view.show(std::move(news.frame));
+}
 
-    void skip_ahead(int steps) {
-        for (int step = 0; step < steps; ++step) playback_.step();
-        controls_.paused = true;
-    }
+void draw_on(const Canvas& canvas, View& view) {
+    canvas.bind();
+    Gui::begin_frame();
+    view.draw();
+    Gui::end_frame();
+    canvas.resolve();
+    glFinish();
+}
 
-    void save_first_frame(const OutputFile& file) {
-        // ImGui lays a window out in its first frame and shows it in the next.
-        for (int frame = 0; frame < 2; ++frame) draw_frame();
-        save(file);
+FrameTimes play_offscreen(Session& session, const Request& request, int frames, Gui& gui, const OutputFile& file) {
+    const glm::ivec2 size(request.width, request.height);
+    gui.set_scale(std::max(1.0F, request.height / 900.0F), 1);
+    ImGui::GetIO().DisplaySize = ImVec2(size.x, size.y);
+    View view;
+    view.controls.display = request.display;
+    const Canvas canvas(size);
+    const auto show_present = [&] { view.show(std::make_shared<Frame>(session.frame(request.display))); };
+    for (int left = request.steps.value_or(0); left > 0; --left) {
+        session.step();
+        if (request.display.panels && left <= kPlottedSteps) show_present();
     }
+    // The first frame compiles the shaders and lays the panels out.
+    show_present();
+    draw_on(canvas, view);
 
-    void run() {
-        while (window_.is_open()) {
-            const Commands commands = draw_frame();
-            try {
-                obey(commands);
-            } catch (const Error& error) {
-                controls_.notice = error.what();
-                controls_.paused = true;
-            }
-            window_.present();
-        }
+    FrameTimes times{.frames = std::max(frames, 1),
+                     .renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER))};
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    for (int frame = 0; frame < times.frames; ++frame) {
+        const Clock::time_point start = Clock::now();
+        if (frames > 0) session.step();
+        const Clock::time_point stepped = Clock::now();
+        show_present();
+        draw_on(canvas, view);
+        times.step_milliseconds += Milliseconds(stepped - start).count() / times.frames;
+        times.draw_milliseconds += Milliseconds(Clock::now() - stepped).count() / times.frames;
     }
-
-private:
-    void set_stage() {
-        staging_ = stage(playback_.scene(), playback_.world().poses());
-        renderer_.set_scene(playback_.scene(), staging_);
-        needs_framing_ = true;
-    }
-
-    Commands draw_frame() {
-        const Commands commands = draw_panel(playback_, controls_, window_.begin_frame());
-        const std::span<const RenderPose> poses = playback_.world().poses();
-        const Viewport view = viewport();
-        if (std::exchange(needs_framing_, false)) {
-            camera_.frame(action_bounds(playback_.scene(), staging_, poses), view.aspect());
-        }
-        follow_mouse();
-        renderer_.draw(poses, camera_, view, controls_.glass_walls);
-        window_.end_frame();
-        return commands;
-    }
-
-    [[nodiscard]] Viewport viewport() const {
-        const glm::ivec2 size = window_.size_in_pixels();
-        const int left = static_cast<int>(kPanelWidth * ImGui::GetIO().DisplayFramebufferScale.x);
-        return {left, std::max(size.x - left, 1), std::max(size.y, 1)};
-    }
-
-    void follow_mouse() {
-        const ImGuiIO& io = ImGui::GetIO();
-        if (io.WantCaptureMouse || io.DisplaySize.y <= 0) return;
-        const glm::vec2 drag = glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / io.DisplaySize.y;
-        if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) camera_.orbit(drag);
-        if (ImGui::IsMouseDragging(ImGuiMouseButton_Right, 1)) camera_.pan(drag);
-        camera_.zoom(io.MouseWheel);
-    }
-
-    void obey(const Commands& commands) {
-        if (commands.quit) window_.close();
-        if (commands.frame) needs_framing_ = true;
-        if (commands.toggle_pause) controls_.paused = !controls_.paused;
-        if (commands.screenshot) {
-            const std::string name = fresh_screenshot_name();
-            save(OutputFile(name));
-            controls_.notice = "Saved " + name;
-        }
-        if (!commands.scene.empty()) {
-            playback_ = Playback(scenes::make(commands.scene), playback_.def());
-            controls_.notice.clear();
-            set_stage();
-        } else if (commands.reset) {
-            playback_.reset();
-        } else if (commands.step) {
-            controls_.paused = true;
-            playback_.step();
-        } else if (!controls_.paused) {
-            playback_.advance(ImGui::GetIO().DeltaTime);
-        }
-    }
-
-    void save(const OutputFile& file) const {
-        file.write([&](std::ostream& out) { window_.write_png(out); });
-    }
-
-    // A bad scene is refused before a window opens, and the renderer's objects go before their context.
-    Playback playback_;
-    Window window_;
-    Renderer renderer_;
-    Staging staging_;
-    Camera camera_;
-    Controls controls_;
-    bool needs_framing_ = false;
-};
+    times.direct = view.renderer.direct();
+    file.write([&](std::ostream& out) { write_png(out, size); });
+    return times;
+}
 
 }  // namespace
 
 void show(Request request) {
-    Viewer viewer(std::move(request.scene), request.world);
-    if (request.steps) viewer.skip_ahead(*request.steps);
-    if (request.screenshot) {
-        viewer.save_first_frame(*request.screenshot);
-    } else {
-        viewer.run();
+    // A bad scene is refused before a window opens, and OpenGL's objects go before their context.
+    auto session = std::make_unique<Session>(std::move(request.scene), request.world);
+    Window window({request.width, request.height});
+    for (int step = 0; step < request.steps.value_or(0); ++step) session->step();
+    Runner runner(std::move(session), request.display, request.steps.has_value());
+    View view;
+    view.controls.display = request.display;
+    view.deliver = [&](Runner::Task task, std::string_view kind) { runner.post(std::move(task), kind); };
+    Input input;
+    while (window.is_open()) {
+        const WindowEvents events = window.begin_frame();
+        take_news(view, runner.news());
+        input.handle(view, window, events);
+        view.draw();
+        Gui::end_frame();
+        runner.set_controls(view.controls);
+        if (std::exchange(view.wants_screenshot, false)) save_screenshot(view, window);
+        window.present();
+        window.set_title(title_of(*view.frame));
     }
+}
+
+FrameTimes take_picture(Request request, int frames, const OutputFile& file) {
+    Session session(std::move(request.scene), request.world);
+    session.stop_recording();
+    if (const OffscreenContext context; context.is_current()) {
+        Gui gui;
+        return play_offscreen(session, request, frames, gui, file);
+    }
+    std::optional<Window> hidden;
+    try {
+        hidden.emplace(glm::ivec2(1), /*visible=*/false);
+    } catch (const Error& error) {
+        throw Error(error.kind(), std::string("EGL offers no OpenGL 3.3, and ") + error.what());
+    }
+    return play_offscreen(session, request, frames, hidden->gui(), file);
 }
 
 }  // namespace cairn::viewer

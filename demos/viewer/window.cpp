@@ -1,13 +1,10 @@
 #include "viewer/window.hpp"
 
-#include <epoxy/gl.h>
-
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
-#include <stb_image_write.h>
 
+#include <algorithm>
 #include <cairn/error.hpp>
 #include <string>
 #include <utility>
@@ -23,15 +20,26 @@ namespace {
     throw Error(Error::Kind::Device, message + "; `cairn run` steps a scene with no window");
 }
 
-GLFWwindow* open_window() {
+GLFWwindow* open_window(glm::ivec2 size, bool visible) {
     if (!glfwInit()) give_up("there is no display to show the viewer on");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SAMPLES, 4);
-    GLFWwindow* window = glfwCreateWindow(1280, 720, "Cairn", nullptr, nullptr);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, visible);
+    GLFWwindow* window = glfwCreateWindow(size.x, size.y, "Cairn", nullptr, nullptr);
     if (!window) give_up("this display does not offer OpenGL 3.3");
+    glfwMakeContextCurrent(window);
     return window;
+}
+
+WindowEvents& events_of(GLFWwindow* window) {
+    return *static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
+}
+
+bool repeats(int key) {
+    return key == GLFW_KEY_N || key == GLFW_KEY_B || key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD;
 }
 
 }  // namespace
@@ -41,25 +49,21 @@ void Window::Closer::operator()(GLFWwindow* window) const {
     glfwTerminate();
 }
 
-Window::Window() : window_(open_window()) {
-    glfwMakeContextCurrent(window_.get());
+Window::Window(glm::ivec2 size, bool visible) : window_(open_window(size, visible)) {
     glfwSwapInterval(1);
-    glfwSetWindowUserPointer(window_.get(), &pressed_);
+    glfwSetWindowUserPointer(window_.get(), &events_);
     glfwSetKeyCallback(window_.get(), [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
-        if (action != GLFW_PRESS || ImGui::GetIO().WantTextInput) return;
-        static_cast<std::vector<int>*>(glfwGetWindowUserPointer(window))->push_back(key);
+        const bool counts = action == GLFW_PRESS || (action == GLFW_REPEAT && repeats(key));
+        if (counts && !ImGui::GetIO().WantTextInput) events_of(window).keys.push_back(key);
     });
-
-    ImGui::CreateContext();
-    ImGui::GetIO().IniFilename = nullptr;
+    glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
+        if (count > 0) events_of(window).dropped_file = paths[0];
+    });
     ImGui_ImplGlfw_InitForOpenGL(window_.get(), /*install_callbacks=*/true);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
 Window::~Window() {
-    ImGui_ImplOpenGL3_Shutdown();
     ImGui_ImplGlfw_Shutdown();
-    ImGui::DestroyContext();
 }
 
 bool Window::is_open() const {
@@ -76,31 +80,23 @@ glm::ivec2 Window::size_in_pixels() const {
     return size;
 }
 
-std::vector<int> Window::begin_frame() {
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.get(), title.c_str());
+}
+
+WindowEvents Window::begin_frame() {
     glfwPollEvents();
-    ImGui_ImplOpenGL3_NewFrame();
+    while (is_open() && glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED)) glfwWaitEvents();
+    // On a dense monitor, X11 gives a window more units and Wayland gives a unit more pixels.
+    float scale = 1;
+    int width = 0;
+    glfwGetWindowContentScale(window_.get(), &scale, nullptr);
+    glfwGetWindowSize(window_.get(), &width, nullptr);
+    const float density = width > 0 ? std::max(1.0F, static_cast<float>(size_in_pixels().x) / width) : 1;
+    gui_.set_scale(std::max(1.0F, scale / density), density);
     ImGui_ImplGlfw_NewFrame();
-    ImGui::NewFrame();
-    return std::exchange(pressed_, {});
-}
-
-void Window::end_frame() {
-    ImGui::Render();
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-void Window::write_png(std::ostream& out) const {
-    constexpr int kChannels = 3;
-    const glm::ivec2 size = size_in_pixels();
-    std::vector<unsigned char> pixels(std::size_t{kChannels} * size.x * size.y);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-
-    const auto write = [](void* stream, void* bytes, int count) {
-        static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
-    };
-    stbi_flip_vertically_on_write(1);
-    if (!stbi_write_png_to_func(write, &out, size.x, size.y, kChannels, pixels.data(), 0)) throw std::bad_alloc();
+    Gui::begin_frame();
+    return std::exchange(events_, {});
 }
 
 void Window::present() {

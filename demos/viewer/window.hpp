@@ -2,17 +2,27 @@
 
 #include <glm/vec2.hpp>
 #include <memory>
-#include <ostream>
+#include <optional>
+#include <string>
 #include <vector>
+
+#include "viewer/gui.hpp"
 
 struct GLFWwindow;
 
 namespace cairn::viewer {
 
+/// What has happened since the last frame, besides what ImGui keeps track of.
+struct WindowEvents {
+    std::vector<int> keys;  ///< GLFW's codes, less those that a panel took.
+    std::optional<std::string> dropped_file;
+};
+
 /// The window, its OpenGL 3.3 context, and Dear ImGui on top. A process has one at a time.
 class Window {
 public:
-    Window();
+    /// The size is multiplied by the monitor's scale.
+    explicit Window(glm::ivec2 size, bool visible = true);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
@@ -20,13 +30,11 @@ public:
     [[nodiscard]] bool is_open() const;
     void close();
     [[nodiscard]] glm::ivec2 size_in_pixels() const;
+    void set_title(const std::string& title);
+    [[nodiscard]] Gui& gui() { return gui_; }
 
-    /// Returns the GLFW codes of the keys pressed since the last frame, less those that a panel took.
-    std::vector<int> begin_frame();
-    /// Draws the panels over the scene.
-    void end_frame();
-    /// The frame that has ended but has not been presented.
-    void write_png(std::ostream& out) const;
+    /// Begins one of Gui's frames too.
+    WindowEvents begin_frame();
     void present();
 
 private:
@@ -35,7 +43,9 @@ private:
     };
 
     std::unique_ptr<GLFWwindow, Closer> window_;
-    std::vector<int> pressed_;
+    Gui gui_;
+    WindowEvents events_;
+    std::string title_;
 };
 
 }  // namespace cairn::viewer

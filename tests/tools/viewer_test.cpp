@@ -7,19 +7,17 @@
 
 namespace {
 
-constexpr int kWidth = 1280;
-constexpr int kHeight = 720;
-constexpr int kPanelWidth = 250;
+constexpr int kWidth = 640;
+constexpr int kHeight = 480;
 
 using Picture = std::unique_ptr<stbi_uc[], decltype(&stbi_image_free)>;
 
 /// A grey level for each pixel.
-Picture screenshot(const std::string& scene, int steps) {
+Picture screenshot(const std::string& scene, int steps, const std::string& flags = "") {
     const Workspace folder;
     folder.write("scene.json", scene);
-    const std::string display = "xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' ";
-    CHECK(folder.output_of(display + "cairn view scene.json --screenshot a.png --steps " + std::to_string(steps))
-              .empty());
+    const std::string command = "cairn view scene.json --screenshot a.png --size 640x480 --no-panels --steps ";
+    CHECK_THAT(folder.output_of(command + std::to_string(steps) + ' ' + flags), has(" ms a frame"));
     int width = 0;
     int height = 0;
     Picture picture(stbi_load(folder.path("a.png").c_str(), &width, &height, nullptr, 1), stbi_image_free);
@@ -28,12 +26,12 @@ Picture screenshot(const std::string& scene, int steps) {
     return picture;
 }
 
-/// The height over the width of the box around all that differs, beside the panel.
+/// The height over the width of the box around all that differs.
 double tallness_of_difference(const Picture& a, const Picture& b) {
     std::vector<int> columns;
     std::vector<int> rows;
     for (int pixel = 0; pixel < kWidth * kHeight; ++pixel) {
-        if (pixel % kWidth < kPanelWidth || std::abs(a[pixel] - b[pixel]) < 4) continue;
+        if (std::abs(a[pixel] - b[pixel]) < 4) continue;
         columns.push_back(pixel % kWidth);
         rows.push_back(pixel / kWidth);
     }
@@ -43,7 +41,7 @@ double tallness_of_difference(const Picture& a, const Picture& b) {
 
 }  // namespace
 
-TEST_CASE("a screenshot shows the bodies where the steps have left them") {
+TEST_CASE("with no display, a screenshot shows the bodies where the steps have left them") {
     const std::string balls = R"({"shapes": {"ball": {"type": "sphere", "radius": 0.5}}, "bodies": [
         {"shape": "ball", "motion": "kinematic"}, {"shape": "ball", "motion": "kinematic", "velocity": [0, 3, 0]}]})";
     const Picture sky = screenshot(R"({"bodies": []})", 0);
@@ -54,7 +52,7 @@ TEST_CASE("a screenshot shows the bodies where the steps have left them") {
 
 TEST_CASE("with no display the viewer says so and names the command that needs none") {
     const Workspace folder;
-    const Outcome outcome = folder.shell("cairn view anvil --screenshot a.png");
+    const Outcome outcome = folder.shell("cairn view anvil");
     CHECK(outcome.status == 3);
     CHECK_THAT(outcome.err, has("there is no display") && has("`cairn run`"));
     CHECK(folder.files().empty());

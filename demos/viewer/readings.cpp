@@ -1,0 +1,81 @@
+#include "viewer/readings.hpp"
+
+#include <cairn/vec3_math.hpp>
+#include <cmath>
+
+#include "viewer/staging.hpp"
+
+namespace cairn::viewer {
+namespace {
+
+/// The reds of the scales.
+constexpr double kTopSpeed = 10;
+constexpr double kTopSubsteps = 256;
+
+constexpr Colour kAsleep{104, 124, 164};
+constexpr Colour kAwake{244, 164, 76};
+
+constexpr std::array kShapeNames{"box",  "sphere",       "capsule", "cylinder", "hull",
+                                 "mesh", "height field", "plane",   "compound"};
+static_assert(kShapeNames.size() == std::variant_size_v<Geometry>);
+
+Colour colour_of(const World& world, BodyId body, Colouring colouring) {
+    if (colouring == Colouring::Speed) return heat_colour(std::sqrt(length(world.velocity(body)) / kTopSpeed));
+    const BodyActivity activity = world.activity(body);
+    if (colouring == Colouring::Island) return distinct_colour(activity.island);
+    if (colouring == Colouring::Sleep) return activity.asleep ? kAsleep : kAwake;
+    return heat_colour(std::log2(std::max(activity.substeps, 1)) / std::log2(kTopSubsteps));
+}
+
+}  // namespace
+
+std::vector<Colour> colour_bodies(const World& world, const Staging& staging, Colouring colouring) {
+    std::vector<Colour> colours;
+    if (colouring == Colouring::Body) return colours;
+    for (const Look& look : staging.looks) colours.push_back(look.colour);
+    for (const BodyId body : world.bodies()) {
+        if (world.mass_properties(body).mass > 0) colours[body.index] = colour_of(world, body, colouring);
+    }
+    return colours;
+}
+
+void add_line(std::vector<LineEnd>& lines, const Vec3& from, const Vec3& to, Colour colour) {
+    for (const Vec3& end : {from, to}) {
+        lines.push_back({{static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)}, colour});
+    }
+}
+
+std::vector<LineEnd> overlay_lines(const World&, const Display&, double) {
+    return {};
+}
+
+Energy measure_energy(const World& world) {
+    const std::vector<BodyId> bodies = world.bodies();
+    const std::vector<BodyState> states = world.states(bodies);
+    const Vec3 gravity = world.settings().gravity;
+    Energy energy;
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+        const MassProperties body = world.mass_properties(bodies[index]);
+        if (body.mass == 0) continue;
+        const BodyState& state = states[index];
+        const Vec3 spin = rotate(inverse(state.rotation * body.axes), state.angular_velocity);
+        const Vec3 momentum{body.inertia.x * spin.x, body.inertia.y * spin.y, body.inertia.z * spin.z};
+        energy.kinetic += (body.mass * dot(state.velocity, state.velocity) + dot(spin, momentum)) / 2;
+        energy.potential -= body.mass * dot(gravity, Pose{state.position, state.rotation} * body.centre);
+    }
+    return energy;
+}
+
+Inspection inspect(const World& world, const Scene& scene, BodyId body) {
+    const BodyDef def = world.definition(body);
+    return {.body = body,
+            .name = body.index < scene.bodies.size() ? scene.bodies[body.index].name : "",
+            .shape = kShapeNames[world.geometry(def.shape).index()],
+            .def = def,
+            .material = world.material(def.shape),
+            .mass = world.mass_properties(body).mass,
+            .activity = world.activity(body),
+            .contacts = static_cast<int>(world.contacts(body).size())};
+}
+
+}  // namespace cairn::viewer

@@ -1,0 +1,180 @@
+#include "viewer/session.hpp"
+
+#include <algorithm>
+#include <cairn/output_file.hpp>
+#include <cairn/scene_file.hpp>
+#include <cmath>
+#include <utility>
+
+#include "scenes/library.hpp"
+#include "viewer/cuda.hpp"
+#include "viewer/readings.hpp"
+#include "viewer/staging.hpp"
+
+namespace cairn::viewer {
+namespace {
+
+constexpr double kBlastPerDistance = 0.2;
+/// Energy is measured less often in a large world, so that it costs about this many bodies a step.
+constexpr int kEnergyBodiesPerStep = 2000;
+
+World make_world(const Scene& scene, const WorldDef& def) {
+    World world(def);
+    add_scene(world, scene);
+    return world;
+}
+
+Play start_play(World& world, const Scene& scene) {
+    return {0, {}, Cannon(world), scenes::make_pilot(world, scene)};
+}
+
+}  // namespace
+
+Session::Session(Scene scene, WorldDef def)
+    : scene_(std::move(scene)),
+      def_(std::move(def)),
+      world_(make_world(scene_, def_)),
+      play_(start_play(world_, scene_)),
+      staging_(std::make_shared<Staging>(stage(scene_, world_, play_.cannon.radius()))) {}
+
+void Session::step(const scenes::Stick& stick) {
+    if (recording_) history_.record(world_, play_, time_step());
+    if (play_.pilot) play_.pilot->steer(world_, stick, time_step());
+    play_.hand.pull(world_, time_step());
+    const Clock::time_point start = Clock::now();
+    world_.step(time_step());
+    step_milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    ++play_.step;
+}
+
+void Session::reset() {
+    World fresh = make_world(scene_, def_);
+    fresh.set_settings(world_.settings());
+    play_ = start_play(fresh, scene_);
+    history_.clear();
+    world_ = std::move(fresh);
+}
+
+void Session::scrub_by(double seconds) {
+    const int steps = std::max(1, static_cast<int>(std::abs(seconds) / time_step()));
+    const int start = play_.step;
+    // Moments may be further apart than that.
+    for (int reach = steps; play_.step == start && reach < 64 * steps; reach *= 2)
+        scrub_to(start + (seconds < 0 ? -reach : reach));
+}
+
+void Session::set_settings(const Settings& settings) {
+    world_.set_settings(settings);
+    def_.settings = settings;
+    world_.wake(world_.bodies());
+}
+
+void Session::set_device(DeviceKind device) {
+    WorldDef def = def_;
+    def.device = device;
+    World moved(def);
+    moved.restore(world_.save());
+    history_.clear();
+    world_ = std::move(moved);
+    def_ = def;
+}
+
+void Session::set_precision(Precision precision) {
+    release();
+    WorldDef def = def_;
+    def.precision = precision;
+    World fresh = make_world(scene_, def);
+    fresh.set_settings(world_.settings());
+    // The joints were added at the scene's own poses, so they keep their anchors and their zeros.
+    for (std::size_t index = 0; index < scene_.bodies.size(); ++index) {
+        if (scene_.bodies[index].def.motion == Motion::Static) continue;
+        const BodyState state = world_.state(world_.body_at(index));
+        fresh.teleport(fresh.body_at(index), {state.position, state.rotation});
+        fresh.set_velocity(fresh.body_at(index), {state.velocity, state.angular_velocity});
+    }
+    const std::vector<JointId> unbroken = world_.joints();
+    for (const JointId joint : fresh.joints()) {
+        const bool broken = !std::ranges::binary_search(unbroken, joint.index, {}, &JointId::index);
+        if (broken && fresh.contains(joint)) fresh.remove_joint(joint);
+    }
+    play_ = {play_.step, {}, play_.cannon.reloaded(), scenes::make_pilot(fresh, scene_)};
+    history_.clear();
+    world_ = std::move(fresh);
+    def_ = def;
+}
+
+bool Session::grab(const Ray& ray) {
+    const std::vector<Hit> hits = world_.cast_ray_all(ray);
+    // A wall may be drawn as glass, and so must not hide what is behind it.
+    const auto hit = std::ranges::find_if(
+        hits, [&](const Hit& each) { return staging_->looks[each.body.index].role != Role::Wall; });
+    if (hit == hits.end()) return false;
+    if (staging_->looks[hit->body.index].role != Role::Ground) picked_ = hit->body;
+    play_.hand.grab(world_, ray, *hit);
+    return play_.hand.holds(world_);
+}
+
+void Session::explode_at(const Ray& ray) {
+    for (const Hit& hit : world_.cast_ray_all(ray)) {
+        if (staging_->looks[hit.body.index].role == Role::Wall) continue;
+        explode(world_, hit.point, kBlastPerDistance * hit.distance);
+        return;
+    }
+}
+
+void Session::save(const std::filesystem::path& file) {
+    release();
+    std::vector<BodyId> bodies = world_.bodies();
+    bodies.resize(scene_.bodies.size());
+    std::vector<JointId> joints(scene_.joints.size());
+    for (const JointId joint : world_.joints()) joints.at(joint.index) = joint;
+    save_scene(file, updated_scene(scene_, world_, bodies, joints));
+}
+
+Frame Session::frame(const Display& display) {
+    Frame frame;
+    frame.staging = staging_;
+    frame.scene = scene_.name;
+    frame.built_in = scene_.file.empty();
+    frame.step = play_.step;
+    frame.time_step = time_step();
+    frame.first_step = history_.first_step(play_.step);
+    frame.last_step = history_.last_step(play_.step);
+    frame.device = world_.device();
+    frame.precision = world_.precision();
+    frame.settings = world_.settings();
+    frame.statistics = world_.statistics();
+    frame.step_milliseconds = step_milliseconds_;
+    copy_poses(frame);
+    frame.colours = colour_bodies(world_, *staging_, display.colouring);
+    frame.lines = overlay_lines(world_, display, play_.cannon.radius());
+    if (display.panels && display.energy && play_.step % (1 + frame.pose_count / kEnergyBodiesPerStep) == 0) {
+        frame.energy = measure_energy(world_);
+    }
+    if (world_.contains(picked_)) frame.picked = inspect(world_, scene_, picked_);
+    if (play_.hand.holds(world_)) add_line(frame.lines, play_.hand.point(world_), play_.hand.target(), {255, 255, 255});
+    if (play_.pilot) frame.player = world_.state(play_.pilot->body());
+    return frame;
+}
+
+Extent Session::action() const {
+    const Bounds bounds = action_bounds(scene_, *staging_, world_.poses());
+    return {to_vec3(bounds.low), to_vec3(bounds.high)};
+}
+
+void Session::copy_poses(Frame& frame) {
+    if (world_.device() != DeviceKind::Cuda || !has_cuda_driver()) {
+        const std::span<const RenderPose> poses = world_.poses();
+        frame.poses.assign(poses.begin(), poses.end());
+        frame.pose_count = static_cast<int>(poses.size());
+        return;
+    }
+    auto spare = std::ranges::find_if(device_buffers_, [](const auto& buffer) { return buffer.use_count() == 1; });
+    if (spare == device_buffers_.end()) spare = device_buffers_.insert(spare, std::make_shared<DeviceBuffer>());
+    const DeviceSpan<const RenderPose> poses = world_.device_poses();
+    (*spare)->assign(poses.data, poses.size * sizeof(RenderPose), world_.stream());
+    frame.device_poses = *spare;
+    frame.pose_count = static_cast<int>(poses.size);
+}
+
+}  // namespace cairn::viewer

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cairn/scene.hpp>
+#include <filesystem>
+
+#include "viewer/display.hpp"
+#include "viewer/frame.hpp"
+#include "viewer/history.hpp"
+
+namespace cairn::viewer {
+
+/// An open scene: its world, and what the user does to it. It knows nothing of windows or clocks. A body's index is the
+/// same in the scene and the world.
+class Session {
+public:
+    Session(Scene scene, WorldDef def);
+
+    void step(const scenes::Stick& stick = {});
+    /// Goes back to the scene's start, and keeps the settings.
+    void reset();
+    void scrub_to(int step) { history_.go_to(step, world_, play_); }
+    void scrub_by(double seconds);
+    /// Saves the time and the memory that scrubbing needs.
+    void stop_recording() { recording_ = false; }
+    void set_settings(const Settings& settings);
+    /// Goes on from the present state. The history is lost.
+    void set_device(DeviceKind device);
+    /// Likewise, but contacts start cold, and balls that were shot are lost.
+    void set_precision(Precision precision);
+
+    /// Picks the body that the ray hits, and takes hold of it if it is dynamic. Returns whether it did.
+    bool grab(const Ray& ray);
+    void drag(const Ray& ray) { play_.hand.aim(ray); }
+    void release() { play_.hand.release(world_); }
+    void unpick() { picked_ = {}; }
+    void shoot(const Ray& ray) { play_.cannon.shoot(world_, ray); }
+    /// Where the ray hits. The blast is wider from further away, so it always fills the same share of the view.
+    void explode_at(const Ray& ray);
+    void save(const std::filesystem::path& file);
+
+    /// Leaves the timing of frames to the caller.
+    [[nodiscard]] Frame frame(const Display& display);
+    /// Around the bodies that move.
+    [[nodiscard]] Extent action() const;
+    [[nodiscard]] double time_step() const { return scene_.time_step; }
+    /// For the next scene that is opened.
+    [[nodiscard]] const WorldDef& def() const { return def_; }
+    [[nodiscard]] const World& world() const { return world_; }
+
+private:
+    void copy_poses(Frame& frame);
+
+    Scene scene_;
+    WorldDef def_;
+    World world_;
+    Play play_;
+    History history_;
+    std::shared_ptr<const Staging> staging_;
+    std::vector<std::shared_ptr<DeviceBuffer>> device_buffers_;
+    BodyId picked_;
+    bool recording_ = true;
+    double step_milliseconds_ = 0;
+};
+
+}  // namespace cairn::viewer
