@@ -22,7 +22,13 @@ struct DescribeJoint {
         const Constraint c{
             a, b, hash, rows, header.kind == JointKind::Custom ? 0 : locked, form_of(header), 0, header.is_wide()};
         view.problem.graph.constraints[joint] = c;
-        view.problem.graph.tags[joint] = memory.tag;
+        // Its last colour is its own only where it has gone on holding it: not after it has been idle, nor at a body
+        // that may have just become dynamic.
+        view.problem.graph.tags[joint] = is_replaced(header.a) || is_replaced(header.b) ? ColourTag{} : memory.tag;
+        if (rows == 0 && memory.tag.rule != ColourRule::None) {
+            view.joints.memory[joint].tag = {};
+            view.joints.forces[joint] = {};
+        }
         if (rows == 0) return;
         // However slowly a motor turns, its island must not sleep.
         view.islands.links[joint] = {
@@ -35,6 +41,10 @@ struct DescribeJoint {
 private:
     [[nodiscard]] CAIRN_KERNEL int solver_body(int body) const {
         return body != kFixed && view.bodies.placement[body].is_dynamic() ? body : kFixed;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_replaced(int body) const {
+        return body != kFixed && view.bodies.is(body, kReplaced);
     }
 
     [[nodiscard]] CAIRN_KERNEL int flags_from(int body) const {

@@ -25,6 +25,7 @@ RandomGame::RandomGame(World& world, unsigned seed) : random_(seed) {
     HeightField field{9, {}};
     for (int i = 0; i < 81; ++i) field.heights.push_back(random_.between(0, 0.3));
     world.add_body({.shape = world.add_shape(Plane{}), .motion = Motion::Static});
+    mesh_ = world.add_shape(triangulate(Box{{0.6, 0.2, 0.6}}));
     world.add_body({.shape = world.add_shape(field), .position = {0, 0, -4}, .motion = Motion::Static});
     for (int i = 0; i < 5; ++i) shapes_.push_back(add_shape(world));
     for (int i = 0; i < 12; ++i)
@@ -71,6 +72,7 @@ BodyDef RandomGame::any_def() {
     if (one_in(20)) def.surface_velocity = random_.vector();
     if (one_in(3)) def.reports = {one_in(2), one_in(2), one_in(2), one_in(2)};
     def.sensor = one_in(12);
+    if (def.motion != Motion::Dynamic && !def.sensor && one_in(3)) def.shape = mesh_;
     def.linear_damping = def.angular_damping = 0.5;
     return def;
 }
@@ -111,6 +113,15 @@ void RandomGame::add_joint(World& world) {
     } catch (const Error&) {
         if (!std::holds_alternative<GearJoint>(def)) throw;
     }
+}
+
+// It has too many contacts to colour.
+void RandomGame::add_tray(World& world) {
+    Compound tray;
+    for (int i = 0; i < 49; ++i) tray.children.push_back({Sphere{0.1}, {0.2 * (i % 7), 0, 0.2 * (i / 7 % 7)}});
+    const ShapeId shape = world.add_shape(tray);
+    bodies_.push_back(world.add_body({.shape = shape, .position = {-3, 0.1, random_.between(-3, 3)}}));
+    world.remove_shape(shape);
 }
 
 void RandomGame::edit_joint(World& world) {
@@ -168,6 +179,8 @@ void RandomGame::edit(World& world) {
     } else if (kind == 23) {
         world.set_settings(
             {.gravity = {one_in(4) ? 1.0 : 0, -kGravity, 0}, .substeps = one_in(2) ? 4 : 0, .sleep = !one_in(5)});
+    } else if (kind == 24 && one_in(3)) {
+        if (bodies_.size() < kMostBodies) add_tray(world);
     } else {
         edit_body(world);
     }

@@ -30,12 +30,14 @@ private:
     ShapeId add_shape(World& world);
     BodyDef any_def();
     void add_joint(World& world);
+    void add_tray(World& world);
     void edit_body(World& world);
     void edit_joint(World& world);
     void edit(World& world);
     void follow_events(const World& world);
 
     TestRandom random_;
+    ShapeId mesh_;
     std::vector<ShapeId> shapes_;
     std::vector<BodyId> bodies_;
     std::set<Pair> contacts_, visits_;
