@@ -21,6 +21,7 @@ add_subdirectory(geometry)
 add_subdirectory(world)
 add_subdirectory(gameplay)
 add_subdirectory(gameplay_api)
+add_subdirectory(io)
 add_subdirectory(manual)
 add_subdirectory(tools)
 

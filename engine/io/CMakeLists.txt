@@ -3,9 +3,18 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(cairn_io
+    affine.cpp
+    gltf/gltf_file.cpp
+    gltf/gltf_meshes.cpp
+    input_file.cpp
     joint_reader.cpp
     json_document.cpp
     json_value.cpp
+    key_reader.cpp
+    meshes/mesh_file.cpp
+    meshes/obj_reader.cpp
+    meshes/polygon.cpp
+    meshes/stl_reader.cpp
     output_file.cpp
     scene.cpp
     scene_file.cpp

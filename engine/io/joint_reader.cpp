@@ -2,30 +2,27 @@
 
 #include <unordered_map>
 
+#include "io/key_reader.hpp"
 #include "io/spelling.hpp"
 
 namespace cairn {
 namespace {
 
-/// Finds the body that an index or a name refers to.
-class BodyFinder {
+/// Finds the body or the joint that an index or a name refers to.
+class Finder {
 public:
-    explicit BodyFinder(const std::vector<SceneBody>& bodies) : bodies_(bodies) {
-        for (std::size_t index = 0; index < bodies.size(); ++index) {
-            if (bodies[index].name.empty()) continue;
-            Named& named = by_name_.try_emplace(bodies[index].name, Named{.first = index}).first->second;
-            named.last = index;
-        }
+    Finder(std::string one, std::string many) : one_(std::move(one)), many_(std::move(many)) {}
+
+    /// The name must outlive the finder.
+    void add(std::string_view name) {
+        if (!name.empty()) by_name_.try_emplace(name, Named{.first = size_}).first->second.last = size_;
+        ++size_;
     }
 
-    /// Empty for the world.
-    [[nodiscard]] std::optional<std::size_t> find(JsonValue body) const {
-        switch (body.kind()) {
-            case JsonKind::Null: return std::nullopt;
-            case JsonKind::Number: return by_index(body);
-            case JsonKind::String: return by_name(body);
-            default: body.fail_as_not("a body's index or name");
-        }
+    [[nodiscard]] std::size_t find(JsonValue reference) const {
+        if (reference.kind() == JsonKind::Number) return by_index(reference);
+        if (reference.kind() == JsonKind::String) return by_name(reference);
+        reference.fail_as_not("an index or a name");
     }
 
 private:
@@ -33,92 +30,117 @@ private:
         std::size_t first = 0, last = 0;
     };
 
-    [[nodiscard]] std::size_t by_index(JsonValue body) const {
-        const auto index = static_cast<std::size_t>(body.count());
-        if (index < bodies_.size()) return index;
-        body.fail("no body " + std::to_string(index) + "; the scene has " + std::to_string(bodies_.size()) +
-                  ", numbered from 0");
+    [[nodiscard]] std::size_t by_index(JsonValue reference) const {
+        const auto index = static_cast<std::size_t>(reference.count());
+        if (index < size_) return index;
+        reference.fail("no " + one_ + ' ' + std::to_string(index) + "; the scene has " + std::to_string(size_) +
+                       ", numbered from 0");
     }
 
-    [[nodiscard]] std::size_t by_name(JsonValue body) const {
-        const std::string& name = body.string();
+    [[nodiscard]] std::size_t by_name(JsonValue reference) const {
+        const std::string& name = reference.string();
         const auto found = by_name_.find(name);
-        if (found == by_name_.end()) body.fail("no body named " + in_quotes(name) + suggestion(name, names()));
+        if (found == by_name_.end()) {
+            reference.fail("no " + one_ + " named " + in_quotes(name) + suggestion(name, names()));
+        }
         const auto [first, last] = found->second;
         if (first == last) return first;
-        body.fail("bodies " + std::to_string(first) + " and " + std::to_string(last) + " are both named " +
-                  in_quotes(name) + "; rename one, or give an index");
+        reference.fail(many_ + ' ' + std::to_string(first) + " and " + std::to_string(last) + " are both named " +
+                       in_quotes(name) + "; rename one, or give an index");
     }
 
     [[nodiscard]] std::vector<std::string_view> names() const {
         std::vector<std::string_view> sorted;
-        for (const auto& [name, bodies] : by_name_) sorted.push_back(name);
+        for (const auto& [name, named] : by_name_) sorted.push_back(name);
         std::ranges::sort(sorted);
         return sorted;
     }
 
-    const std::vector<SceneBody>& bodies_;
+    std::string one_, many_;
+    std::size_t size_ = 0;
     std::unordered_map<std::string_view, Named> by_name_;
 };
 
-Limits read_limits(JsonValue limits) {
-    const std::vector<JsonValue> ends = limits.elements(2, "[lower, upper]");
-    return {ends[0].number(), ends[1].number()};
-}
-
-Motor read_motor(JsonValue motor) {
-    motor.allow_keys({"speed", "target", "max_force"});
-    const std::optional<JsonValue> speed = motor.find("speed");
-    const std::optional<JsonValue> target = motor.find("target");
-    if (speed.has_value() == target.has_value()) motor.fail(R"(give exactly one of "speed" and "target")");
-    const double max_force = motor.at("max_force").number();
-    return speed ? Motor{.speed = speed->number(), .max_force = max_force}
-                 : Motor{.target = target->number(), .max_force = max_force};
-}
+/// Programs that write scenes often give every joint an axis.
+template <class Joint>
+constexpr bool kIgnoresAxis = std::is_same_v<Joint, FixedJoint>;
 
 template <class Joint>
-JointDef read_without_axis(JsonValue joint, const Vec3& anchor) {
-    for (const std::string_view key : {"limits", "motor"}) {
-        if (const auto value = joint.find(key)) value->fail("only a hinge or a slider can have this");
+std::vector<std::string_view> keys_of_joint() {
+    std::vector<std::string_view> own{"type", "name", std::is_same_v<Joint, GearJoint> ? "joints" : "bodies"};
+    if constexpr (requires(Joint joint) { joint.anchor; }) own.emplace_back("anchor");
+    if constexpr (requires(Joint joint) { joint.anchor_a; }) own.insert(own.end(), {"anchor_a", "anchor_b"});
+    if constexpr (kIgnoresAxis<Joint>) own.emplace_back("axis");
+    return keys_of<Joint, JointOptions>(own);
+}
+
+class JointReader {
+public:
+    explicit JointReader(const std::vector<SceneBody>& bodies) : bodies_(bodies) {
+        for (const SceneBody& body : bodies) body_finder_.add(body.name);
     }
-    // Programs that write scenes often give every joint an axis. It has no effect here, but must be well formed.
-    if (const auto axis = joint.find("axis")) static_cast<void>(axis->vector());
-    return Joint{.anchor = anchor};
-}
 
-template <class Joint>
-JointDef read_with_axis(JsonValue joint, const Vec3& anchor) {
-    Joint def{.anchor = anchor};
-    if (const auto axis = joint.find("axis")) def.axis = axis->vector();
-    if (const auto limits = joint.find("limits")) def.limits = read_limits(*limits);
-    if (const auto motor = joint.find("motor")) def.motor = read_motor(*motor);
-    return def;
-}
+    SceneJoint read(JsonValue entry) {
+        SceneJoint joint{.def = alternative<JointDef>(entry.at("type").index_among("joint type", kJointTypes))};
+        std::visit([&](auto& typed) { read(entry, joint, typed); }, joint.def);
+        const std::optional<JsonValue> name = entry.find("name");
+        if (name) joint.name = name->string();
+        joint_finder_.add(name ? std::string_view(name->string()) : std::string_view());
+        return joint;
+    }
 
-constexpr auto kJointTypes = std::to_array<std::pair<std::string_view, JointDef (*)(JsonValue, const Vec3&)>>({
-    {"ball", read_without_axis<BallJoint>},
-    {"hinge", read_with_axis<HingeJoint>},
-    {"slider", read_with_axis<SliderJoint>},
-    {"fixed", read_without_axis<FixedJoint>},
-});
+private:
+    template <class Joint>
+    void read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
+        static const std::vector<std::string_view> kAllowed = keys_of_joint<Joint>();
+        entry.allow_keys(kAllowed);
+        std::is_same_v<Joint, GearJoint> ? read_gear_ends(entry.at("joints"), joint)
+                                         : read_bodies(entry.at("bodies"), joint);
+        read_keys(entry, typed);
+        read_keys(entry, joint.options);
+        if constexpr (requires { typed.anchor; })
+            typed.anchor = anchor(entry, "anchor", joint, joint.body_b.has_value());
+        if constexpr (requires { typed.anchor_a; }) {
+            typed.anchor_a = anchor(entry, "anchor_a", joint, false);
+            typed.anchor_b = anchor(entry, "anchor_b", joint, true);
+        }
+        if (const auto axis = entry.find("axis"); axis && kIgnoresAxis<Joint>) static_cast<void>(axis->vector());
+    }
+
+    void read_bodies(JsonValue list, SceneJoint& joint) const {
+        const std::vector<JsonValue> pair = list.elements(2, "two bodies");
+        if (pair[0].kind() != JsonKind::Null) joint.body_a = body_finder_.find(pair[0]);
+        if (pair[1].kind() != JsonKind::Null) joint.body_b = body_finder_.find(pair[1]);
+        if (joint.body_a == joint.body_b) list.fail("a joint needs two different bodies");
+    }
+
+    void read_gear_ends(JsonValue list, SceneJoint& joint) const {
+        const std::vector<JsonValue> pair = list.elements(2, "two earlier joints");
+        joint.first = joint_finder_.find(pair[0]);
+        joint.second = joint_finder_.find(pair[1]);
+    }
+
+    /// By default, the position of one of the joint's bodies. The world has none.
+    [[nodiscard]] Vec3 anchor(JsonValue entry, std::string_view key, const SceneJoint& joint, bool on_b) const {
+        const std::optional<std::size_t>& body = on_b ? joint.body_b : joint.body_a;
+        if (!body || entry.find(key)) return entry.at(key).vector();
+        const std::optional<Pose>& pose = on_b ? joint.options.pose_b : joint.options.pose_a;
+        return pose ? pose->position : bodies_[*body].def.position;
+    }
+
+    const std::vector<SceneBody>& bodies_;
+    Finder body_finder_{"body", "bodies"};
+    Finder joint_finder_{"earlier joint", "joints"};
+};
 
 }  // namespace
 
 std::vector<SceneJoint> read_joints(JsonValue joints, const std::vector<SceneBody>& bodies) {
-    const BodyFinder finder(bodies);
+    JointReader reader(bodies);
     const std::vector<JsonValue> list = joints.elements();
     std::vector<SceneJoint> found;
     found.reserve(list.size());
-    for (const JsonValue joint : list) {
-        joint.allow_keys({"type", "bodies", "anchor", "axis", "limits", "motor"});
-        const std::vector<JsonValue> pair = joint.at("bodies").elements(2, "two bodies");
-        const std::optional<std::size_t> a = finder.find(pair[0]);
-        const std::optional<std::size_t> b = finder.find(pair[1]);
-        if (a == b) joint.at("bodies").fail("a joint needs two different bodies");
-        const std::optional<JsonValue> anchor = joint.find("anchor");
-        const auto read = joint.at("type").choice("joint type", kJointTypes);
-        found.push_back({a, b, read(joint, anchor ? anchor->vector() : bodies[b ? *b : *a].def.position)});
-    }
+    for (const JsonValue joint : list) found.push_back(reader.read(joint));
     return found;
 }
 

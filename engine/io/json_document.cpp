@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-constexpr std::size_t kDeepestNesting = 64;
+constexpr std::size_t kDeepestNesting = 128;  // Each compound takes three levels.
 constexpr std::size_t kMostValues = std::numeric_limits<std::uint32_t>::max();
 
 /// Takes nlohmann's SAX events, whose names these are.

@@ -107,6 +107,21 @@ std::optional<JsonValue> JsonValue::find(std::string_view key) const {
     return std::nullopt;
 }
 
+double JsonValue::number_or(std::string_view key, double otherwise) const {
+    const std::optional<JsonValue> member = find(key);
+    return member ? member->number() : otherwise;
+}
+
+bool JsonValue::is_true(std::string_view key) const {
+    const std::optional<JsonValue> member = find(key);
+    return member && member->boolean();
+}
+
+std::vector<JsonValue> JsonValue::elements_of(std::string_view key) const {
+    const std::optional<JsonValue> member = find(key);
+    return member ? member->elements() : std::vector<JsonValue>();
+}
+
 JsonValue JsonValue::at(std::string_view key) const {
     const std::optional<JsonValue> member = find(key);
     if (!member) fail("the key " + in_quotes(key) + " is missing");

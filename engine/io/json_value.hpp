@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cairn/error.hpp>
 #include <cairn/vec3.hpp>
 #include <initializer_list>
 #include <optional>
@@ -53,18 +54,25 @@ public:
     void allow_keys(std::span<const std::string_view> keys) const;
     void allow_keys(std::initializer_list<std::string_view> keys) const { allow_keys(std::span(keys)); }
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
+    /// A member's value, or a default.
+    [[nodiscard]] double number_or(std::string_view key, double otherwise) const;
+    [[nodiscard]] bool is_true(std::string_view key) const;
+    [[nodiscard]] std::vector<JsonValue> elements_of(std::string_view key) const;
     /// A member that is required.
     [[nodiscard]] JsonValue at(std::string_view key) const;
 
-    /// The place of this string among `names`.
+    /// The place of this string among `names`. `what` says what they are, such as "shape type".
     [[nodiscard]] std::size_t index_among(std::string_view what, std::span<const std::string_view> names) const;
 
-    /// Looks this string up in a table. `what` says what its names are, such as "shape type".
-    template <class T, std::size_t Size>
-    [[nodiscard]] T choice(std::string_view what, const std::array<std::pair<std::string_view, T>, Size>& table) const {
-        std::array<std::string_view, Size> names;
-        std::ranges::transform(table, names.begin(), [](const auto& row) { return row.first; });
-        return table[index_among(what, names)].second;
+    /// Calls `work`, and puts this value's place in front of any bad input that it reports.
+    template <class Work>
+    [[nodiscard]] auto blamed_for(const Work& work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            if (error.kind() != Error::Kind::BadInput) throw;
+            fail(error.what());
+        }
     }
 
 private:

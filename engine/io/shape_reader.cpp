@@ -1,90 +1,132 @@
 #include "io/shape_reader.hpp"
 
+#include <cairn/mesh_file.hpp>
+
+#include "io/input_file.hpp"
+#include "io/key_reader.hpp"
 #include "io/spelling.hpp"
 
 namespace cairn {
 namespace {
 
-std::vector<Vec3> read_points(JsonValue list) {
-    std::vector<Vec3> points;
-    for (const JsonValue point : list.elements()) points.push_back(point.vector());
-    return points;
+/// As in the engine. It is checked here too, since copying a shape recurses.
+constexpr int kDeepestCompound = 32;
+
+int depth_of(const Geometry& geometry) {
+    const auto* compound = std::get_if<Compound>(&geometry);
+    if (compound == nullptr) return 0;
+    int deepest = 0;
+    for (const Child& child : compound->children) deepest = std::max(deepest, depth_of(child.geometry));
+    return deepest + 1;
 }
 
-Geometry read_box(JsonValue shape) {
-    shape.allow_keys({"type", "half_extents"});
-    return Box{shape.at("half_extents").vector()};
+void check_depth(JsonValue shape, int depth) {
+    if (depth > kDeepestCompound)
+        shape.fail("compounds nest at most " + std::to_string(kDeepestCompound) + " deep, and none may hold itself");
 }
 
-Geometry read_sphere(JsonValue shape) {
-    shape.allow_keys({"type", "radius"});
-    return Sphere{shape.at("radius").number()};
-}
-
-template <class Round>
-Geometry read_round(JsonValue shape) {
-    shape.allow_keys({"type", "radius", "half_height"});
-    return Round{shape.at("radius").number(), shape.at("half_height").number()};
-}
-
-Geometry read_hull(JsonValue shape) {
-    shape.allow_keys({"type", "points"});
-    return Hull{read_points(shape.at("points"))};
-}
-
-Geometry read_mesh(JsonValue shape) {
-    shape.allow_keys({"type", "vertices", "triangles"});
-    Mesh mesh{.vertices = read_points(shape.at("vertices"))};
-    const auto read_corner = [&](JsonValue corner) {
-        const auto vertex = static_cast<std::uint32_t>(corner.count());
-        if (vertex >= mesh.vertices.size()) {
-            corner.fail("no vertex " + std::to_string(vertex) + "; the mesh has " +
-                        std::to_string(mesh.vertices.size()) + ", numbered from 0");
+void check_corners(JsonValue shape, const Mesh& mesh) {
+    for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            const std::uint32_t vertex = mesh.triangles[index][corner];
+            if (vertex < mesh.vertices.size()) continue;
+            const JsonValue triangle = shape.at("triangles").elements()[index];
+            triangle.elements()[corner].fail("no vertex " + std::to_string(vertex) + "; the mesh has " +
+                                             std::to_string(mesh.vertices.size()) + ", numbered from 0");
         }
-        return vertex;
-    };
-    for (const JsonValue triangle : shape.at("triangles").elements()) {
-        const std::vector<JsonValue> corners = triangle.elements(3, "three indices of vertices");
-        mesh.triangles.push_back({read_corner(corners[0]), read_corner(corners[1]), read_corner(corners[2])});
     }
-    return mesh;
 }
 
-constexpr auto kShapeTypes = std::to_array<std::pair<std::string_view, Geometry (*)(JsonValue)>>({
-    {"box", read_box},
-    {"sphere", read_sphere},
-    {"capsule", read_round<Capsule>},
-    {"cylinder", read_round<Cylinder>},
-    {"hull", read_hull},
-    {"mesh", read_mesh},
-});
-
-Geometry read_geometry(JsonValue shape) {
-    return shape.at("type").choice("shape type", kShapeTypes)(shape);
+Vec3 read_scale(JsonValue scale) {
+    return scale.kind() == JsonKind::Number ? Vec3{scale.number(), scale.number(), scale.number()} : scale.vector();
 }
 
 }  // namespace
 
+Geometry ShapeReader::read_geometry(JsonValue shape, int depth) {
+    auto geometry = alternative<Geometry>(shape.at("type").index_among("shape type", kShapeTypes));
+    if (std::holds_alternative<Compound>(geometry)) return read_compound(shape, depth + 1);
+    const bool is_hull = std::holds_alternative<Hull>(geometry);
+    if ((is_hull || std::holds_alternative<Mesh>(geometry)) && shape.find("file"))
+        return read_mesh_file(shape, is_hull);
+    std::visit(
+        [&]<class Typed>(Typed& typed) {
+            static const std::vector<std::string_view> kAllowed = keys_of<Typed>({"type"});
+            shape.allow_keys(kAllowed);
+            read_keys(shape, typed);
+        },
+        geometry);
+    if (const auto* mesh = std::get_if<Mesh>(&geometry)) check_corners(shape, *mesh);
+    return geometry;
+}
+
+Compound ShapeReader::read_compound(JsonValue shape, int depth) {
+    static const std::vector<std::string_view> kAllowed = keys_of<Child>({"shape"});
+    check_depth(shape, depth);
+    shape.allow_keys({"type", "children"});
+    Compound compound;
+    for (const JsonValue entry : shape.at("children").elements()) {
+        entry.allow_keys(kAllowed);
+        Child& child = compound.children.emplace_back();
+        read_keys(entry, child);
+        const JsonValue part = entry.at("shape");
+        if (part.kind() == JsonKind::Object) {
+            child.geometry = read_geometry(part, depth);
+            continue;
+        }
+        const Geometry& named = named_geometry(index_of_name(part), depth);
+        check_depth(part, depth + depth_of(named));
+        if (!budget_.spend(named)) part.fail(CopyBudget::kFault);
+        child.geometry = named;
+    }
+    return compound;
+}
+
+Geometry ShapeReader::read_mesh_file(JsonValue shape, bool as_hull) {
+    shape.allow_keys({"type", "file", "scale"});
+    const JsonValue file = shape.at("file");
+    const std::filesystem::path path = path_beside(file_, file.string());
+    if (!mesh_files_.contains(path)) mesh_files_.emplace(path, file.blamed_for([&] { return read_mesh(path); }));
+    const Mesh& mesh = mesh_files_.at(path);
+    Geometry geometry = as_hull ? Geometry{Hull{mesh.vertices}} : Geometry{mesh};
+    if (!budget_.spend(geometry)) file.fail(CopyBudget::kFault);
+    const std::optional<JsonValue> scale = shape.find("scale");
+    if (!scale) return geometry;
+    const Vec3 factors = read_scale(*scale);
+    return shape.blamed_for([&] { return scaled(geometry, factors); });
+}
+
 void ShapeReader::read_named(JsonValue shapes) {
     for (const JsonValue shape : shapes.members()) {
-        const bool is_new = by_name_.emplace(shape.key(), shapes_.size()).second;
-        if (!is_new) shapes.fail("the name " + in_quotes(shape.key()) + " is given twice");
-        shapes_.push_back({shape.key(), read_geometry(shape)});
+        if (by_name_.contains(shape.key())) shapes.fail("the name " + in_quotes(shape.key()) + " is given twice");
+        by_name_.emplace(shape.key(), shapes_.size());
+        shapes_.push_back({.name = shape.key()});
+        unread_.emplace_back(shape);
     }
+    for (std::size_t index = 0; index < unread_.size(); ++index) named_geometry(index, 0);
+}
+
+// On demand, since programs reorder the members of an object. A compound that holds itself runs into the depth limit.
+const Geometry& ShapeReader::named_geometry(std::size_t index, int depth) {
+    if (unread_[index]) shapes_[index].geometry = read_geometry(*unread_[index], depth);
+    unread_[index].reset();
+    return shapes_[index].geometry;
 }
 
 std::size_t ShapeReader::index_of(JsonValue shape) {
-    if (shape.kind() == JsonKind::Object) {
-        const auto [entry, is_new] = by_contents_.emplace(shape.fingerprint(), shapes_.size());
-        if (is_new) shapes_.push_back({.geometry = read_geometry(shape)});
-        return entry->second;
-    }
-    if (shape.kind() != JsonKind::String) shape.fail_as_not("a shape or the name of one");
-    if (const auto found = by_name_.find(shape.string()); found != by_name_.end()) return found->second;
+    if (shape.kind() != JsonKind::Object) return index_of_name(shape);
+    const auto [entry, is_new] = by_contents_.emplace(shape.fingerprint(), shapes_.size());
+    if (is_new) shapes_.push_back({.geometry = read_geometry(shape, 0)});
+    return entry->second;
+}
+
+std::size_t ShapeReader::index_of_name(JsonValue name) const {
+    if (name.kind() != JsonKind::String) name.fail_as_not("a shape or the name of one");
+    if (const auto found = by_name_.find(name.string()); found != by_name_.end()) return found->second;
 
     std::vector<std::string_view> names;
-    for (const auto& [name, index] : by_name_) names.push_back(name);
-    shape.fail("no shape named " + in_quotes(shape.string()) + suggestion(shape.string(), names));
+    for (const auto& [known, index] : by_name_) names.push_back(known);
+    name.fail("no shape named " + in_quotes(name.string()) + suggestion(name.string(), names));
 }
 
 }  // namespace cairn

@@ -196,7 +196,7 @@ TEST_CASE("a file that is not JSON is refused with the line of the fault") {
     check_refused(R"({"bodies": []} {"bodies": []})", at_line + '1');
     check_refused(std::string("\xFF\xFE{\0}\0", 6), at_line + '1');            // UTF-16
     check_refused("{\"bodies\": [],\n\"name\": \"caf\xE9\"}", at_line + '2');  // Latin-1
-    check_refused(std::string(10'000, '['), "arrays and objects are nested more than 64 deep");
+    check_refused(std::string(10'000, '['), "arrays and objects are nested more than 128 deep");
 }
 
 TEST_CASE("a bad setting is refused by name") {
@@ -245,7 +245,7 @@ TEST_CASE("a bad joint is refused with its place and its fault") {
     check_refused(with_joint(R"("type": "ball", "bodies": ["b", 1])"), R"(joints[0].bodies[0]: no body named "b")");
     check_refused(with_joint(R"("type": "ball", "bodies": ["a", 0])"), "joints[0].bodies: a joint needs two different");
     check_refused(with_joint(R"("type": "ball", "bodies": [0, 1], "limits": [0, 1])"),
-                  "joints[0].limits: only a hinge or a slider can have this");
+                  R"(joints[0]: unknown key "limits")");
     check_refused(with_body(R"("shape": "cube", "name": "a")", R"({"type": "ball", "bodies": ["a", null]})"),
                   R"(joints[0].bodies[0]: bodies 0 and 1 are both named "a")");
     check_refused(with_hinge(R"("motor": {"speed": 1, "target": 1, "max_force": 1})"),

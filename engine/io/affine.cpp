@@ -1,0 +1,63 @@
+#include "io/affine.hpp"
+
+#include <utility>
+
+namespace cairn {
+namespace {
+
+/// Files hold floats, so axes that are meant to be square or equal are so only to about this.
+constexpr double kRounding = 1e-5;
+
+Vec3 unit(const Vec3& v) {
+    return v * (1 / length(v));
+}
+
+/// A sphere stays a sphere only if its factors are exactly equal.
+double snapped(double value, double to) {
+    return std::abs(value - to) <= kRounding * to ? to : value;
+}
+
+}  // namespace
+
+Affine operator*(const Affine& outer, const Affine& inner) {
+    return {outer.direction(inner.x), outer.direction(inner.y), outer.direction(inner.z), outer.point(inner.origin)};
+}
+
+Affine affine_of(const Pose& pose, const Vec3& scale) {
+    return {rotate(pose.rotation, {scale.x, 0, 0}), rotate(pose.rotation, {0, scale.y, 0}),
+            rotate(pose.rotation, {0, 0, scale.z}), pose.position};
+}
+
+AffineParts parts_of(const Affine& transform) {
+    const double side = transform.determinant() < 0 ? -1 : 1;
+    const Vec3 x = side * unit(transform.x);
+    const Vec3 z = unit(cross(x, transform.y));
+    const Vec3 y = cross(z, x);
+    const double width = snapped(length(transform.x), 1);
+    const Vec3 scale{side * width, snapped(snapped(length(transform.y), 1), width),
+                     snapped(snapped(length(transform.z), 1), width)};
+    const double lean = length(unit(transform.y) - y) + length(unit(transform.z) - z);
+    return {{transform.origin, rotation_to(x, y, z)}, scale, lean > 10 * kRounding};
+}
+
+// Each form is the quaternion times four of one of its parts. The one with the largest part loses the fewest digits.
+Quat rotation_to(const Vec3& x, const Vec3& y, const Vec3& z) {
+    if (x.x + y.y + z.z > 0) return normalised({y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
+    if (x.x >= y.y && x.x >= z.z) return normalised({1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y});
+    if (y.y >= z.z) return normalised({x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z});
+    return normalised({x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x});
+}
+
+Quat normalised(const Quat& q) {
+    const double size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return {q.x / size, q.y / size, q.z / size, q.w / size};
+}
+
+Mesh transformed(Mesh mesh, const Affine& transform) {
+    for (Vec3& vertex : mesh.vertices) vertex = transform.point(vertex);
+    if (transform.determinant() >= 0) return mesh;
+    for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+    return mesh;
+}
+
+}  // namespace cairn

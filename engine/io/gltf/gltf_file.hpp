@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "io/affine.hpp"
+#include "io/json_value.hpp"
+
+namespace cairn {
+
+/// One of a glTF file's arrays, which other values refer to by index.
+class GltfList {
+public:
+    /// Empty if there is no owner, or it lacks the key.
+    GltfList(const std::optional<JsonValue>& owner, std::string_view key);
+
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    [[nodiscard]] JsonValue operator[](std::size_t index) const { return entries_[index]; }
+    /// Refuses an index past the end.
+    [[nodiscard]] std::size_t index(JsonValue reference) const;
+    [[nodiscard]] JsonValue at(JsonValue reference) const { return entries_[index(reference)]; }
+
+private:
+    std::string_view key_;
+    std::vector<JsonValue> entries_;
+};
+
+/// An object's extension of that name.
+std::optional<JsonValue> extension_in(JsonValue object, std::string_view name);
+/// Normalised. Refuses all zeros.
+Quat rotation_in(JsonValue quaternion);
+
+struct GltfNode {
+    JsonValue json;
+    Affine local{}, world{};
+    std::optional<std::size_t> parent{};
+    std::vector<std::size_t> children{};
+};
+
+/// A .gltf or .glb file: its JSON, its tree of nodes and its buffers.
+class GltfFile {
+public:
+    /// The bytes must outlive it.
+    GltfFile(std::string_view bytes, const std::filesystem::path& file);
+    GltfFile(const GltfFile&) = delete;
+    GltfFile& operator=(const GltfFile&) = delete;
+
+    [[nodiscard]] JsonValue root() const { return JsonValue(document_); }
+    [[nodiscard]] const std::vector<GltfNode>& nodes() const { return nodes_; }
+    [[nodiscard]] std::size_t node_index(JsonValue reference) const { return node_list_.index(reference); }
+    /// Those of the file's default scene, each after its parent.
+    [[nodiscard]] std::vector<std::size_t> scene_nodes() const;
+    /// Loads it when it is first asked for, so that buffers which only drawing needs may be missing.
+    std::string_view buffer(JsonValue reference);
+
+private:
+    JsonDocument parse(std::string_view bytes);
+    void read_nodes();
+    [[nodiscard]] std::vector<std::size_t> roots() const;
+    [[nodiscard]] std::vector<std::size_t> with_descendants(std::vector<std::size_t> found) const;
+    [[nodiscard]] std::string load(JsonValue uri) const;
+
+    std::filesystem::path file_;
+    std::optional<std::string_view> binary_chunk_;
+    JsonDocument document_;
+    GltfList node_list_, buffer_list_;
+    std::vector<GltfNode> nodes_;
+    std::map<std::string, std::string> loaded_;
+    std::vector<std::optional<std::string_view>> buffers_;
+};
+
+}  // namespace cairn

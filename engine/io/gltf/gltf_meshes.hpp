@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/copy_budget.hpp"
+#include "io/gltf/gltf_file.hpp"
+
+namespace cairn {
+
+/// Reads the triangles of a glTF file's meshes, with their morph targets at the file's weights. Skins are not applied.
+class GltfMeshes {
+public:
+    explicit GltfMeshes(GltfFile& file);
+
+    /// Of the mesh that a reference names, in its own frame. `user` is a node whose weights take the place of its own.
+    Mesh mesh(JsonValue reference, const std::optional<JsonValue>& user = {});
+    /// Of a node and all its descendants, in the node's own frame.
+    Mesh subtree(std::size_t node);
+
+private:
+    /// Where the elements of an accessor are.
+    struct Run {
+        std::string_view bytes;
+        std::size_t stride = 0;
+        int component = 0;
+    };
+
+    Mesh read_primitive(JsonValue primitive, const std::vector<JsonValue>& weights);
+    std::vector<Vec3> read_points(JsonValue reference);
+    std::vector<double> read_accessor(JsonValue accessor, std::size_t width);
+    Run run_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
+    void spend(JsonValue cause, std::size_t bytes);
+
+    GltfFile& file_;
+    GltfList meshes_, accessors_, views_;
+    CopyBudget budget_;
+};
+
+/// Every mesh of the default scene, where its node puts it.
+Mesh read_gltf_mesh(std::string_view bytes, const std::filesystem::path& file);
+
+}  // namespace cairn

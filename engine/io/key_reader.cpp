@@ -1,0 +1,82 @@
+#include "io/key_reader.hpp"
+
+#include <charconv>
+#include <limits>
+
+namespace cairn {
+namespace {
+
+double bound(JsonValue value, double if_null) {
+    return value.kind() == JsonKind::Null ? if_null : value.number();
+}
+
+}  // namespace
+
+void read_value(JsonValue value, bool& target) {
+    target = value.boolean();
+}
+
+void read_value(JsonValue value, int& target) {
+    target = value.count();
+}
+
+void read_value(JsonValue value, std::uint32_t& target) {
+    target = static_cast<std::uint32_t>(value.whole(std::numeric_limits<std::uint32_t>::max()));
+}
+
+void read_value(JsonValue value, std::uint64_t& target) {
+    constexpr std::string_view kForm = "a whole number below 2^53, or a string of digits for one below 2^64";
+    if (value.kind() != JsonKind::String) {
+        if (value.number() > static_cast<double>(kLargestExact)) value.fail_as_not(kForm);
+        target = value.whole(kLargestExact);
+        return;
+    }
+    const std::string& digits = value.string();
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), target);
+    if (error != std::errc() || end != digits.data() + digits.size()) value.fail_as_not(kForm);
+}
+
+void read_value(JsonValue value, double& target) {
+    target = value.number();
+}
+
+void read_value(JsonValue value, Vec3& target) {
+    target = value.vector();
+}
+
+void read_value(JsonValue value, Quat& target) {
+    target = value.quaternion();
+}
+
+void read_value(JsonValue value, Motion& target) {
+    target = static_cast<Motion>(value.index_among("motion", kMotionNames));
+}
+
+void read_value(JsonValue value, Limits& target) {
+    const std::vector<JsonValue> ends = value.elements(2, "[lower, upper]");
+    target = {bound(ends[0], -kUnlimited), bound(ends[1], kUnlimited)};
+}
+
+void read_value(JsonValue value, Motor& target) {
+    value.allow_keys({"speed", "target", "max_force"});
+    const std::optional<JsonValue> speed = value.find("speed");
+    const std::optional<JsonValue> goal = value.find("target");
+    if (speed.has_value() == goal.has_value()) value.fail(R"(give exactly one of "speed" and "target")");
+    if (speed) target.speed = speed->number();
+    if (goal) target.target = goal->number();
+    target.max_force = bound(value.at("max_force"), kUnlimited);
+}
+
+void read_value(JsonValue value, std::array<std::uint32_t, 3>& triangle) {
+    const std::vector<JsonValue> corners = value.elements(3, "three indices of vertices");
+    for (std::size_t k = 0; k < triangle.size(); ++k) triangle[k] = corners[k].count();
+}
+
+void read_value(JsonValue value, std::array<std::optional<Freedom>, 3>& axes) {
+    value.allow_keys(kAxisNames);
+    for (std::size_t k = 0; k < axes.size(); ++k) {
+        if (const auto freedom = value.find(kAxisNames[k])) read_value(*freedom, axes[k]);
+    }
+}
+
+}  // namespace cairn

@@ -1,0 +1,77 @@
+// Reads a value of a scene file into the type that the API has for it.
+#pragma once
+
+#include "io/json_value.hpp"
+#include "io/scene_keys.hpp"
+
+namespace cairn {
+
+void read_value(JsonValue value, bool& target);
+void read_value(JsonValue value, int& target);
+void read_value(JsonValue value, std::uint32_t& target);
+void read_value(JsonValue value, std::uint64_t& target);
+void read_value(JsonValue value, double& target);
+void read_value(JsonValue value, Vec3& target);
+void read_value(JsonValue value, Quat& target);
+void read_value(JsonValue value, Motion& target);
+void read_value(JsonValue value, Limits& target);
+void read_value(JsonValue value, Motor& target);
+void read_value(JsonValue value, std::array<std::uint32_t, 3>& triangle);
+void read_value(JsonValue value, std::array<std::optional<Freedom>, 3>& axes);
+
+/// An object that has the keys of T and no others.
+template <class T>
+void read_value(JsonValue value, T& target);
+
+template <class T>
+void read_value(JsonValue value, std::optional<T>& target) {
+    T found{};
+    read_value(value, found);
+    target = found;
+}
+
+template <class T>
+void read_value(JsonValue value, std::vector<T>& target) {
+    const std::vector<JsonValue> list = value.elements();
+    target.resize(list.size());
+    for (std::size_t index = 0; index < list.size(); ++index) read_value(list[index], target[index]);
+}
+
+/// Those of the object's members that are keys of T.
+template <class T>
+void read_keys(JsonValue object, T& target) {
+    for_each_key<T>([&](const auto& key) {
+        const std::optional<JsonValue> value = key.need == Need::Required ? object.at(key.name) : object.find(key.name);
+        if (!value) return;
+        auto& member = target.*key.member;
+        if constexpr (std::is_same_v<decltype(member), double&>) {
+            // JSON has no infinity. A bound that is infinite by default may be null.
+            if (value->kind() == JsonKind::Null && (member == kUnlimited || member == -kUnlimited)) return;
+        }
+        read_value(*value, member);
+    });
+}
+
+template <class T>
+void read_value(JsonValue value, T& target) {
+    value.allow_keys(kKeyNames<T>);
+    read_keys(value, target);
+}
+
+/// The keys of an object that holds several types' keys, and some of its own.
+template <class... Parts>
+std::vector<std::string_view> keys_of(std::vector<std::string_view> own) {
+    (own.insert(own.end(), kKeyNames<Parts>.begin(), kKeyNames<Parts>.end()), ...);
+    return own;
+}
+
+/// The alternative of that index, with its defaults.
+template <class Variant, std::size_t Index = 0>
+Variant alternative(std::size_t index) {
+    if constexpr (Index + 1 < std::variant_size_v<Variant>) {
+        if (index != Index) return alternative<Variant, Index + 1>(index);
+    }
+    return Variant(std::in_place_index<Index>);
+}
+
+}  // namespace cairn

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/meshes/mesh_formats.hpp"
+#include "io/meshes/text_lines.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t kHeaderBytes = 84;    // 80 of any text, and the count
+constexpr std::size_t kTriangleBytes = 50;  // a normal, three corners and two spare bytes
+
+/// STL repeats a vertex for each triangle that has it.
+class Welder {
+public:
+    void add(const std::array<Vec3, 3>& corners) {
+        mesh_.triangles.push_back({index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
+    }
+    Mesh take() { return std::move(mesh_); }
+
+private:
+    std::uint32_t index_of(const Vec3& point) {
+        const auto [place, is_new] =
+            places_.try_emplace({point.x, point.y, point.z}, static_cast<std::uint32_t>(places_.size()));
+        if (is_new) mesh_.vertices.push_back(point);
+        return place->second;
+    }
+
+    Mesh mesh_;
+    std::map<std::array<double, 3>, std::uint32_t> places_;
+};
+
+bool is_keyword(std::string_view word, std::string_view keyword) {
+    return std::ranges::equal(word, keyword, [](char given, char lower) { return (given | ' ') == lower; });
+}
+
+std::uint64_t binary_size(std::string_view bytes) {
+    return kHeaderBytes + std::uint64_t{kTriangleBytes} * unsigned_at(bytes, kHeaderBytes - 4);
+}
+
+/// Many binary files begin with "solid" too. Their count has a zero byte, which no text has there.
+bool is_text(std::string_view bytes) {
+    if (bytes.size() < kHeaderBytes) return true;
+    return binary_size(bytes) != bytes.size() && bytes[kHeaderBytes - 1] != '\0';
+}
+
+Mesh read_binary(std::string_view bytes, const std::filesystem::path& file) {
+    const std::uint32_t count = unsigned_at(bytes, kHeaderBytes - 4);
+    if (binary_size(bytes) > bytes.size()) {
+        refuse_file(file.string(), "its header counts " + std::to_string(count) + " triangles, but it has room for " +
+                                       std::to_string((bytes.size() - kHeaderBytes) / kTriangleBytes) +
+                                       "; it may have been cut short");
+    }
+    Welder welder;
+    for (std::size_t index = 0; index < count; ++index) {
+        std::size_t at = kHeaderBytes + index * kTriangleBytes + 2 * sizeof(float);
+        const auto next = [&]() -> double {
+            const float value = float_at(bytes, at += sizeof(float));
+            if (!std::isfinite(value))
+                refuse_file(file.string(), "triangle " + std::to_string(index) + " has a corner that is not finite");
+            return value;
+        };
+        welder.add({Vec3{next(), next(), next()}, Vec3{next(), next(), next()}, Vec3{next(), next(), next()}});
+    }
+    return welder.take();
+}
+
+Mesh read_text(std::string_view text, const std::filesystem::path& file) {
+    Welder welder;
+    std::vector<Vec3> corners;
+    bool has_ended = false;
+    TextLines lines(text, file);
+    while (lines.next_line()) {
+        for (std::string_view word = lines.word(); !word.empty(); word = lines.word()) {
+            has_ended = is_keyword(word, "endsolid");
+            if (has_ended || is_keyword(word, "solid")) break;  // The rest of the line is a name.
+            if (is_keyword(word, "vertex")) corners.push_back(lines.point());
+            if (!is_keyword(word, "endloop")) continue;
+            if (corners.size() != 3)
+                lines.fail("a facet needs three vertices, and this has " + std::to_string(corners.size()));
+            welder.add({corners[0], corners[1], corners[2]});
+            corners.clear();
+        }
+    }
+    if (!has_ended)
+        refuse_file(file.string(),
+                    R"(it is not binary STL, and as text it lacks its "endsolid"; it may have been cut short)");
+    return welder.take();
+}
+
+}  // namespace
+
+Mesh read_stl(std::string_view bytes, const std::filesystem::path& file) {
+    return is_text(bytes) ? read_text(bytes, file) : read_binary(bytes, file);
+}
+
+}  // namespace cairn

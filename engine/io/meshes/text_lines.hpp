@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cairn/vec3.hpp>
+#include <string>
+
+#include "io/input_file.hpp"
+
+namespace cairn {
+
+/// Goes through a text by lines and words, and knows where it is. Lines may end in LF, CRLF or CR.
+class TextLines {
+public:
+    TextLines(std::string_view text, const std::filesystem::path& file)
+        : rest_(without_byte_order_mark(text)), file_(file.string()) {
+        if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+            refuse_file(file_, "it is in UTF-16; save it as UTF-8");
+    }
+
+    /// False at the end. Leaves out a comment that starts with #.
+    bool next_line() {
+        if (rest_.empty()) return false;
+        std::size_t end = 0;
+        while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
+        line_ = rest_.substr(0, end);
+        line_ = line_.substr(0, line_.find('#'));
+        rest_.remove_prefix(end);
+        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
+        ++number_;
+        return true;
+    }
+
+    /// Empty at the end of the line. A backslash carries a line on.
+    std::string_view word() {
+        std::string_view found = take_word(line_);
+        while (found == "\\" && next_line()) found = take_word(line_);
+        return found;
+    }
+
+    Vec3 point() { return {number(), number(), number()}; }
+
+    [[noreturn]] void fail(const std::string& cause) const {
+        refuse_file(file_ + ": line " + std::to_string(number_), cause);
+    }
+
+private:
+    double number() {
+        const std::string_view text = word();
+        const std::optional<double> value = number_in(text);
+        if (!value) fail(not_a_number(text));
+        return *value;
+    }
+
+    std::string_view rest_, line_;
+    std::string file_;
+    std::size_t number_ = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,12 @@
+find_package(nlohmann_json 3.9 REQUIRED)
+find_path(CAIRN_VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED DOC "The folder that holds valijson (libvalijson-dev)")
+
+cairn_test(io_tests
+    SOURCES files.cpp mesh_file_test.cpp saving_test.cpp schema_test.cpp ../tools/workspace.cpp
+    LIBRARIES cairn_scenes cairn_engine_headers nlohmann_json::nlohmann_json)
+add_dependencies(io_tests cairn_program)
+target_include_directories(io_tests SYSTEM PRIVATE ${CAIRN_VALIJSON_INCLUDE_DIR})
+target_compile_definitions(io_tests PRIVATE VALIJSON_USE_EXCEPTIONS=1
+    CAIRN_PROGRAM_DIR="$<TARGET_FILE_DIR:cairn_program>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The work is done in the libraries under test, so optimising would only slow the build.
+target_compile_options(io_tests PRIVATE -O0)

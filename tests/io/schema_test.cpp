@@ -1,0 +1,108 @@
+#include <nlohmann/json.hpp>
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
+#include <valijson/schema.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validator.hpp>
+
+#include "io/files.hpp"
+#include "io/scene_keys.hpp"
+
+using namespace cairn;
+using namespace cairn::test;
+using nlohmann::json;
+
+namespace {
+
+const json& schema_text() {
+    static const json kText = json::parse(contents(CAIRN_SOURCE_DIR "/docs/scene.schema.json"));
+    return kText;
+}
+
+bool schema_accepts(const json& scene) {
+    using Adapter = valijson::adapters::NlohmannJsonAdapter;
+    static const auto kSchema = [] {
+        auto schema = std::make_unique<valijson::Schema>();
+        valijson::SchemaParser().populateSchema(Adapter(schema_text()), *schema);
+        return schema;
+    }();
+    return valijson::Validator().validate(*kSchema, Adapter(scene), nullptr);
+}
+
+/// Faults that a schema can't see, such as a name that is not there, don't count.
+bool reader_accepts(const json& scene) {
+    try {
+        static_cast<void>(parsed(scene.dump()));
+        return true;
+    } catch (const Error& error) {
+        const std::string message = error.what();
+        return message.find(": no ") != std::string::npos || message.find("two different") != std::string::npos;
+    }
+}
+
+json complete() {
+    return json::parse(contents(io_fixture("version_1_complete.json")));
+}
+
+/// Calls `visit` with the place of every member of every object.
+template <class Visit>
+void for_each_member(const json& value, const json::json_pointer& place, const Visit& visit) {
+    if (!value.is_structured()) return;
+    for (const auto& entry : value.items()) {
+        if (value.is_object()) visit(place / entry.key());
+        for_each_member(entry.value(), place / entry.key(), visit);
+    }
+}
+
+template <class... Types>
+void check_keys_are_in(const json& object) {
+    const auto check = [&](const auto& names) {
+        for (const std::string_view name : names)
+            CHECK_THAT(object.at("properties").dump(), says('"' + std::string(name) + "\":"));
+    };
+    (check(kKeyNames<Types>), ...);
+}
+
+}  // namespace
+
+TEST_CASE("the schema accepts the fixtures and what is saved") {
+    CHECK(schema_accepts(complete()));
+    CHECK(schema_accepts(json::parse(fixture("version_1.json"))));
+    CHECK(schema_accepts(json::parse(saved(parsed(complete().dump())))));
+}
+
+TEST_CASE("the schema has every type and key that the reader has") {
+    const json& definitions = schema_text().at("definitions");
+    CHECK(definitions.at("shape").at("properties").at("type").at("enum") == json(kShapeTypes));
+    CHECK(definitions.at("joint").at("properties").at("type").at("enum") == json(kJointTypes));
+    check_keys_are_in<Scene>(schema_text());
+    check_keys_are_in<BodyDef, Material, Inertia, Reports>(definitions.at("body"));
+    check_keys_are_in<Child, Material>(definitions.at("child"));
+    check_keys_are_in<Spring>(definitions.at("spring"));
+    check_keys_are_in<Freedom>(definitions.at("freedom"));
+    check_keys_are_in<CustomRow>(definitions.at("row"));
+    for (const SceneJoint& joint : parsed(complete().dump()).joints) {
+        const json& definition = definitions.at(std::string(kJointTypes[joint.def.index()]));
+        std::visit([&]<class Joint>(const Joint&) { check_keys_are_in<Joint, JointOptions>(definition); }, joint.def);
+    }
+}
+
+TEST_CASE("the schema and the reader agree when any key is dropped or misspelt or given a wrong value") {
+    const json whole = complete();
+    for_each_member(whole, json::json_pointer(), [&](const json::json_pointer& place) {
+        const auto check = [&](const json& scene) {
+            INFO(place.to_string() << " in " << scene[place.parent_pointer()].dump().substr(0, 300));
+            CHECK(schema_accepts(scene) == reader_accepts(scene));
+        };
+        json scene = whole;
+        if (place.back() != "$schema") {
+            for (const json& wrong : {json(), json(true), json::array({json::array()})}) {
+                scene[place] = wrong;
+                check(scene);
+            }
+        }
+        scene[place.parent_pointer()].erase(place.back());
+        if (place.back() != "shapes") check(scene);
+        scene[place.parent_pointer()][place.back() + 'x'] = whole[place];
+        check(scene);
+    });
+}
