@@ -65,16 +65,8 @@ void CharacterMove::walk(const Vec3& velocity) {
     if (landing && (landing->drop < skin_of(def_) || dot(state_.ground_point - landing->hit.point, def_.up) <= depth))
         return stand_on(slide.end, *landing);
     state_.position = slide.end;
-    // It may still be held, as between two steep slopes.
-    const Vec3 flight = ground_velocity();
-    const BodyId ground = state_.ground;
-    const Slide sink = feeler_.slide(slide.end, -skin_of(def_) * def_.up);
-    if (sink.touched.empty() || length(sink.end - slide.end) > skin_of(def_) / 16) {
-        state_.ground = {};
-        state_.flight = flight;
-    } else if (std::ranges::none_of(sink.touched, [&](const Obstacle& o) { return o.hit.body == ground; })) {
-        state_.ground = sink.touched[0].hit.body;
-    }
+    if (const std::optional<Landing> support = support_among(slide.touched)) return stand_on(slide.end, *support);
+    leave_ground(0);
 }
 
 /// Up, forward and down. It is taken if that gets further than `progress`, and ends on a floor that is low enough.
@@ -95,8 +87,14 @@ void CharacterMove::fly(const Vec3& velocity) {
     const Vec3 start = state_.position;
     const Vec3 gain = time_step_ * world_.settings().gravity;
     const Vec3 mean = velocity + state_.flight + 0.5 * gain;
-    const Slide slide = feeler_.slide(start, time_step_ * mean);
+    Slide slide = feeler_.slide(start, time_step_ * mean);
     push(slide.touched, mean);
+    // On a steep slope it falls first and steers after, or steering into the slope would hold it up.
+    if (velocity != Vec3{} &&
+        std::ranges::any_of(slide.touched, [&](const Obstacle& o) { return feeler_.is_steep(o.hit.normal); })) {
+        const Slide fall = feeler_.slide(start, time_step_ * (mean - velocity));
+        slide = {feeler_.slide(fall.end, time_step_ * velocity).end, fall.touched};
+    }
     state_.position = slide.end;
 
     // It keeps only the velocity that what it touches allows.
@@ -109,18 +107,29 @@ void CharacterMove::fly(const Vec3& velocity) {
     state_.flight =
         state_.flight - std::max(dot(state_.flight, def_.up) - std::max(dot(free, def_.up), 0.0), 0.0) * def_.up;
 
-    if (const std::optional<Landing> landing = feeler_.landing(slide.end, skin_of(def_) / 4)) {
+    std::optional<Landing> landing = feeler_.landing(slide.end, skin_of(def_) / 4);
+    if (!landing) landing = support_among(slide.touched);
+    if (landing) {
         const Vec3 approach = free - world_.velocity_at(landing->hit.body, landing->hit.point);
         if (dot(approach, def_.up) <= 0 || dot(approach + velocity, landing->hit.normal) < 0)
-            return stand_on(slide.end, *landing);
+            stand_on(slide.end, *landing);
     }
-    // Steep slopes that hold it between them are ground, so that it can jump out.
-    if (dot(free, def_.up) < 0 && dot(state_.flight, def_.up) > 0.01 * dot(free, def_.up)) {
-        Hit hit =
-            std::ranges::max(slide.touched, {}, [&](const Obstacle& o) { return dot(o.hit.normal, def_.up); }).hit;
-        hit.normal = def_.up;
-        stand_on(slide.end, {hit, 0});
-    }
+}
+
+/// What holds it up where a cast downwards meets a steep slope first: a floor at the foot of that slope, or else slopes
+/// whose crease is no steeper than a floor. Those count as level ground, so that it can jump out.
+std::optional<Landing> CharacterMove::support_among(const std::vector<Obstacle>& touched) const {
+    if (touched.empty()) return {};
+    Hit hit = std::ranges::max(touched, {}, [&](const Obstacle& o) { return dot(o.hit.normal, def_.up); }).hit;
+    if (feeler_.is_floor(hit.normal)) return Landing{hit, 0};
+    std::vector<Barrier> barriers;
+    barriers.reserve(touched.size());
+    for (const Obstacle& obstacle : touched) barriers.push_back({obstacle.hit.normal, 0});
+    // The length of what is left of a fall is the sine of the steepest way down.
+    const double sine = length(nearest_allowed(-def_.up, barriers, kUnlimited));
+    if (sine > feeler_.steepest_rise(std::sqrt(std::max(1 - sine * sine, 0.0)))) return {};
+    hit.normal = def_.up;
+    return Landing{hit, 0};
 }
 
 void CharacterMove::stand_on(const Vec3& feet, const Landing& landing) {

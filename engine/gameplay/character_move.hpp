@@ -25,6 +25,7 @@ private:
     void carry(const Vec3& wish, double time_ahead);
     void push(const std::vector<Obstacle>& touched, const Vec3& velocity);
     void weigh();
+    [[nodiscard]] std::optional<Landing> support_among(const std::vector<Obstacle>& touched) const;
     [[nodiscard]] Vec3 belt_velocity() const;
     [[nodiscard]] Vec3 ground_velocity() const;
 

@@ -27,6 +27,10 @@ Feeler::Feeler(const World& world, const CharacterDef& def, ShapeId shape, BodyI
       // A slope of just the limit is a floor, whatever the rounding.
       least_cosine_(rotation_about({0, 1, 0}, 2 * def.max_slope).w - 1e-5) {}
 
+bool Feeler::is_steep(const Vec3& normal) const {
+    return !is_floor(normal) && dot(normal, def_.up) > kUpright;
+}
+
 double Feeler::steepest_rise(double run) const {
     return run * std::sqrt(1 - least_cosine_ * least_cosine_) / least_cosine_;
 }
@@ -42,24 +46,26 @@ std::vector<Obstacle> Feeler::obstacles(const Vec3& feet, double reach) const {
     return near;
 }
 
-Vec3 Feeler::allowed(Vec3 wish, const std::vector<Obstacle>& near) const {
-    std::vector<Barrier> barriers;
+Vec3 Feeler::allowed(const Vec3& wish, const std::vector<Obstacle>& near) const {
+    std::vector<Barrier> barriers, floors;
     double deepest = 0;
-    for (const Obstacle& obstacle : near) {
-        const Barrier& barrier = obstacle.barrier;
-        const double cosine = dot(barrier.normal, def_.up);
-        barriers.push_back(barrier);
+    for (const auto& [hit, barrier] : near) {
+        (is_floor(barrier.normal) ? floors : barriers).push_back(barrier);
         deepest = std::max(deepest, -barrier.room);
-        if (is_floor(barrier.normal)) {
-            // A floor lifts straight up, so that it neither slows a walk nor lets one at rest slip.
-            wish = wish + std::max(-barrier.room_after(wish), 0.0) / cosine * def_.up;
-        } else if (cosine > kUpright) {
-            // A steep slope is a wall too, or walking into it would climb it.
-            const double sine = length(level(barrier.normal));
-            barriers.push_back({1 / sine * level(barrier.normal), std::max(barrier.room, 0.0) / sine});
-        }
+        if (!is_steep(barrier.normal)) continue;
+        // A steep slope is a wall too, or walking into it would climb it.
+        const double sine = length(level(barrier.normal));
+        barriers.push_back({1 / sine * level(barrier.normal), std::max(barrier.room, 0.0) / sine});
     }
-    return nearest_allowed(wish, barriers, length(wish) + deepest + def_.radius);
+    const double reach = length(wish) + deepest + def_.radius;
+    Vec3 move = nearest_allowed(wish, barriers, reach);
+    // A floor lifts straight up, so that it neither slows a walk nor lets one at rest slip. That comes after the walls,
+    // or it would rise to the height of the floor behind them.
+    for (const Barrier& floor : floors) {
+        move = move + std::max(-floor.room_after(move), 0.0) / dot(floor.normal, def_.up) * def_.up;
+        barriers.push_back(floor);
+    }
+    return nearest_allowed(move, barriers, reach);
 }
 
 Slide Feeler::slide(const Vec3& feet, const Vec3& wish) const {

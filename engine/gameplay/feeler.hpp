@@ -39,6 +39,8 @@ public:
 
     [[nodiscard]] Vec3 level(const Vec3& v) const { return v - dot(v, def_.up) * def_.up; }
     [[nodiscard]] bool is_floor(const Vec3& normal) const { return dot(normal, def_.up) >= least_cosine_; }
+    /// Faces up, but is no floor.
+    [[nodiscard]] bool is_steep(const Vec3& normal) const;
     /// The rise of the steepest floor over a level distance.
     [[nodiscard]] double steepest_rise(double run) const;
 
@@ -52,7 +54,7 @@ public:
 
 private:
     [[nodiscard]] std::optional<Hit> cast(const Vec3& feet, const Vec3& direction, double distance) const;
-    [[nodiscard]] Vec3 allowed(Vec3 wish, const std::vector<Obstacle>& near) const;
+    [[nodiscard]] Vec3 allowed(const Vec3& wish, const std::vector<Obstacle>& near) const;
 
     const World& world_;
     const CharacterDef& def_;

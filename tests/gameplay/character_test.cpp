@@ -162,6 +162,29 @@ TEST_CASE("A character in a steep gully walks along it and can jump") {
     CHECK(walker.position().y > 1.5);
 }
 
+TEST_CASE("A character that is steered about jagged ground never hangs in the air") {
+    TestWorld world;
+    HeightField field{41, {}, 0.5, 0.5};
+    for (int i = 0; i < 41 * 41; ++i) field.heights.push_back(0.5 * std::sin(i * i * 0.37));
+    world.add_static(field, {-10, 0, -10});
+    Walker walker(world);
+    for (int trial = 0; trial < 40; ++trial) {
+        CAPTURE(trial);
+        walker.teleport(world, kY + 0.1 * trial * heading(100 * trial));
+        CHECK(walker.walk(trial % 4 * heading(37 * trial), 1.5) < 85);
+    }
+}
+
+TEST_CASE("A character that lands against a wall on a slope reaches the ground") {
+    TestWorld world;
+    add_ramp(world, 20);
+    world.add_static(Box{{1, 9, 9}}, 6 * kX);
+    Walker walker(world, {.position = {4.7, 3, 0}});
+    walker.walk(8 * kX, 1);
+    CHECK(walker.on_ground());
+    CHECK_THAT(walker.position().y, near(4.7 * std::tan(radians(20)) + 0.3 / std::cos(radians(20)) - 0.3, 2e-3));
+}
+
 TEST_CASE("A character gets out of an overlap by the shortest way") {
     TestWorld world;
     world.add_floor();
