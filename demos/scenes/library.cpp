@@ -8,12 +8,18 @@
 #include <vector>
 
 #include "io/spelling.hpp"
+#include "scenes/demonstrations.hpp"
 #include "scenes/reference.hpp"
 
 namespace cairn::scenes {
 namespace {
 
 using enum SizeKind;
+
+template <Scene (*Build)()>
+Scene unsized(int /*size*/) {
+    return Build();
+}
 
 constexpr std::size_t kReferenceScenes = 10;
 
@@ -24,10 +30,64 @@ constexpr auto kLibrary = std::to_array<Entry>({
     {"pyramid", "A square pyramid of cubes stands still", Bodies, 500, pyramid, 5000},
     {"nets", "Nets of jointed beads swing from a pinned edge", Bodies, 1024, nets, 16'384},
     {"ragdolls", "Jointed figures land on each other in fours", Bodies, 704, ragdolls, 17'600},
-    {"ragdoll", "A single jointed figure collapses", Fixed, 11, [](int /*size*/) { return ragdoll(); }},
+    {"ragdoll", "A single jointed figure collapses", Fixed, 11, unsized<ragdoll>},
     {"tower", "A slightly crooked column of cubes stays up", Bodies, 30, tower},
     {"anvil", "Three cubes bear a far heavier one", MassRatio, 1000, anvil},
     {"wrecking_ball", "A heavy ball swings on a chain of light links", MassRatio, 100, wrecking_ball},
+
+    {"dominoes", "A spiral of dominoes falls, one after another", Bodies, 200, dominoes, 0, {0.6, 0.65}},
+    {"castle",
+     "A wrecking ball breaches a castle of loose stones",
+     Fixed,
+     367,
+     unsized<castle>,
+     0,
+     {-1.15, 0.42, 27, {-2, 4.5, 0}}},
+    {"cradle",
+     "Newton's cradle passes a blow along five balls",
+     Fixed,
+     5,
+     unsized<cradle>,
+     0,
+     {0.3, 0.2, 4.8, {0, 1, 0}}},
+    {"galton",
+     "Balls fall through pegs into a bell curve",
+     Fixed,
+     170,
+     unsized<galton>,
+     0,
+     {0.1, 0.1, 8.8, {0, 2.7, 0}}},
+    {"rope_bridge",
+     "Crates drop on planks that hang from ropes",
+     Fixed,
+     86,
+     unsized<rope_bridge>,
+     0,
+     {0.5, 0.38, 17, {0.5, 2.8, 0}}},
+    {"stairs",
+     "Jointed figures tumble down a flight of stairs",
+     Bodies,
+     132,
+     stairs,
+     0,
+     {0.75, 0.3, 14, {0, 2.3, 2.5}}},
+    {"gears", "A motor turns a train of six gears", Fixed, 6, unsized<gears>, 0, {0.25, 0.15, 10.5, {0.4, 1.8, 0}}},
+    {"sorter",
+     "A conveyor sorts parcels into bins by their height",
+     Fixed,
+     12,
+     unsized<sorter>,
+     0,
+     {0.55, 0.55, 16, {3.8, 0.8, 0.5}}},
+    {"car", "A car to drive over hills, with the arrow keys", Fixed, 17, unsized<car>, 0, {0.5, 0.3, 13}, car_pilot},
+    {"playground",
+     "Stairs, ramps and toys for a character, with the arrow keys",
+     Fixed,
+     10,
+     unsized<playground>,
+     0,
+     {0.15, 0.36, 19},
+     playground_pilot},
 });
 
 [[noreturn]] void refuse(const std::string& message) {

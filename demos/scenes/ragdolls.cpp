@@ -1,17 +1,10 @@
 // Scenes of figures made from capsules, hinges and ball joints.
 #include "scenes/builder.hpp"
+#include "scenes/figure.hpp"
 #include "scenes/random.hpp"
 #include "scenes/reference.hpp"
 
 namespace cairn::scenes {
-namespace {
-
-constexpr int kPartsInFigure = 11;
-constexpr int kFiguresInHeap = 4;
-
-struct PartShapes {
-    std::size_t pelvis, chest, leg, arm, head;
-};
 
 PartShapes add_part_shapes(Scene& scene) {
     return {.pelvis = add_shape(scene, "pelvis", Capsule{0.1, 0.08}),
@@ -21,7 +14,6 @@ PartShapes add_part_shapes(Scene& scene) {
             .head = add_shape(scene, "head", Sphere{0.11})};
 }
 
-/// Standing on `feet` and facing along z, with its arms out.
 void add_figure(Scene& scene, const PartShapes& shapes, const Vec3& feet) {
     constexpr Vec3 kAcross{1, 0, 0};
     constexpr Vec3 kUp{0, 1, 0};
@@ -47,6 +39,10 @@ void add_figure(Scene& scene, const PartShapes& shapes, const Vec3& feet) {
         add_joint(scene, upper_arm, forearm, hinge(at(side * 0.47, 1.42), kUp, 1.2));
     }
 }
+
+namespace {
+
+constexpr int kFiguresInHeap = 4;
 
 Scene heaps_of_figures(int heaps, int figures_in_heap) {
     const Plots plots = lay_out_plots(heaps, 3, 3);

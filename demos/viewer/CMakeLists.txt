@@ -30,6 +30,7 @@ add_library(cairn_viewer STATIC
     history.cpp
     input.cpp
     offscreen.cpp
+    overlays.cpp
     plots.cpp
     pose_buffer.cpp
     readings.cpp

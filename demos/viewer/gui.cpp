@@ -39,9 +39,9 @@ ImGuiStyle make_style() {
     style.ScrollbarSize = 10;
     style.Colors[ImGuiCol_WindowBg] = {0.12F, 0.14F, 0.17F, 1};
     style.Colors[ImGuiCol_TextDisabled] = {0.58F, 0.62F, 0.68F, 1};
-    for (const ImGuiCol part : {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}) {
-        style.Colors[part] = kAccent;
-    }
+    style.Colors[ImGuiCol_CheckMark] = kAccent;
+    for (const ImGuiCol part : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+        style.Colors[part] = {0.62F, 0.46F, 0.2F, 1};
     for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_Header}) style.Colors[part] = {0.23F, 0.28F, 0.35F, 1};
     style.Colors[ImGuiCol_FrameBg] = {0.18F, 0.21F, 0.26F, 1};
     return style;

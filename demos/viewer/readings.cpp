@@ -39,16 +39,6 @@ std::vector<Colour> colour_bodies(const World& world, const Staging& staging, Co
     return colours;
 }
 
-void add_line(std::vector<LineEnd>& lines, const Vec3& from, const Vec3& to, Colour colour) {
-    for (const Vec3& end : {from, to}) {
-        lines.push_back({{static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)}, colour});
-    }
-}
-
-std::vector<LineEnd> overlay_lines(const World&, const Display&, double) {
-    return {};
-}
-
 Energy measure_energy(const World& world) {
     const std::vector<BodyId> bodies = world.bodies();
     const std::vector<BodyState> states = world.states(bodies);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <random>
 
+#include "scenes/paint.hpp"
 #include "viewer/weapons.hpp"
 
 namespace cairn::viewer {
@@ -69,6 +70,13 @@ std::vector<Colour> pick_colours(const Scene& scene) {
     return colours;
 }
 
+/// Varies a little with the body, so that stones of one colour can be told apart.
+Colour shade(std::uint32_t paint, std::uint32_t body) {
+    const std::uint32_t percent = 100 - body * 7 % 17;
+    const auto channel = [&](int shift) { return static_cast<std::uint8_t>((paint >> shift & 0xFF) * percent / 100); };
+    return {channel(16), channel(8), channel(0)};
+}
+
 /// Scenery is told apart by its size and its place beside the action.
 void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, const Bounds& action) {
     const bool is_box = std::holds_alternative<Box>(geometry);
@@ -114,6 +122,11 @@ Staging stage(const Scene& scene, const World& world, double ball_radius) {
         Bounds own;
         include_body(own, staging.surfaces[look.surface], poses[body.index]);
         dress_scenery(look, world.geometry(world.definition(body).shape), own, staging.action);
+    }
+
+    for (const BodyId body : bodies) {
+        if (const auto colour = scenes::paint_in(world.user_data(body)))
+            staging.looks[body.index].colour = shade(*colour, body.index);
     }
 
     const Look ball{.surface = static_cast<int>(staging.surfaces.size()), .colour = kBallColour};

@@ -9,13 +9,17 @@
 namespace cairn::viewer {
 namespace {
 
-void place_camera(Camera& camera, const Frame& frame, float aspect) {
+Bounds to_bounds(const Extent& extent) {
+    return {to_glm(extent.low), to_glm(extent.high)};
+}
+
+void place_camera(Camera& camera, const Frame& frame, const Bounds& action, float aspect) {
     const scenes::Entry* entry = frame.built_in ? scenes::find(frame.scene) : nullptr;
     const scenes::Viewpoint viewpoint = entry ? entry->viewpoint : scenes::Viewpoint{};
     camera = {};
     camera.turn_to(viewpoint.heading, viewpoint.elevation);
     if (viewpoint.distance == 0) {
-        camera.frame(frame.staging->action, aspect);
+        camera.frame(action, aspect);
     } else {
         camera.move_to(to_glm(viewpoint.target));
         camera.set_distance(viewpoint.distance / std::min(aspect, 1.0F));
@@ -44,11 +48,11 @@ void View::draw() {
 
     const Viewport port = viewport();
     if (std::exchange(new_scene, false)) {
-        place_camera(camera, *frame, port.aspect());
+        const Bounds action = to_frame ? to_bounds(*std::exchange(to_frame, {})) : frame->staging->action;
+        place_camera(camera, *frame, action, port.aspect());
         follow_player = true;
     }
-    if (const auto extent = std::exchange(to_frame, {}))
-        camera.frame({to_glm(extent->low), to_glm(extent->high)}, port.aspect());
+    if (const auto extent = std::exchange(to_frame, {})) camera.frame(to_bounds(*extent), port.aspect());
 
     const double age = std::chrono::duration<double>(Clock::now() - frame->made).count();
     const double blend = frame->paused || age >= frame->seconds_to_next ? 1 : age / frame->seconds_to_next;

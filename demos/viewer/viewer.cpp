@@ -59,6 +59,7 @@ FrameTimes play_offscreen(Session& session, const Request& request, int frames, 
         session.step();
         if (request.display.panels && left <= kPlottedSteps) show_present();
     }
+    view.to_frame = session.action();
     // The first frame compiles the shaders and lays the panels out.
     show_present();
     draw_on(canvas, view);
@@ -87,9 +88,11 @@ void show(Request request) {
     auto session = std::make_unique<Session>(std::move(request.scene), request.world);
     Window window({request.width, request.height});
     for (int step = 0; step < request.steps.value_or(0); ++step) session->step();
+    const Extent action = session->action();
     Runner runner(std::move(session), request.display, request.steps.has_value());
     View view;
     view.controls.display = request.display;
+    view.to_frame = action;
     view.deliver = [&](Runner::Task task, std::string_view kind) { runner.post(std::move(task), kind); };
     Input input;
     while (window.is_open()) {
