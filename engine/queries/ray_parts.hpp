@@ -1,6 +1,8 @@
 // A ray against one convex part or triangle, in the part's frame. The direction has length 1.
 #pragma once
 
+#include <array>
+
 #include "shapes/collider_view.hpp"
 
 namespace cairn {
@@ -67,19 +69,36 @@ struct RaySpan {
         }
     }
 
-    // Neighbours work out a shared edge's sign from the same numbers, so no ray slips between them.
+    // Each corner is projected along the ray just as the neighbours project it. Comparing two rounded products gives an
+    // edge's true side or a tie, so no ray slips through an edge or a corner (Woop, Benthin and Wald 2013).
     CAIRN_KERNEL void clip_to_triangle(const MeshTriangle<Real>& triangle) {
-        const Vector3<Real> face = triangle.normal.xyz();
-        const Real rate = dot(face, direction);
-        bool within = rate != 0;
+        const Vector3<Real> u = abs(direction.x) > abs(direction.z) ? Vector3<Real>{-direction.y, direction.x, 0}
+                                                                    : Vector3<Real>{0, -direction.z, direction.y};
+        const Vector3<Real> v = cross(direction, u);
+        std::array<Vector3<Real>, 3> seen;
         CAIRN_UNROLL
         for (int i = 0; i < 3; ++i) {
-            const Vector3<Real> p = triangle.corners[i].xyz() - origin;
-            const Vector3<Real> q = triangle.corners[(i + 1) % 3].xyz() - origin;
-            within = within && dot(cross(p + q, q - p), direction) * rate >= 0;
+            const Vector3<Real> corner = triangle.corners[i].xyz() - origin;
+            seen[i] = {dot(corner, u), dot(corner, v), dot(corner, direction)};
         }
-        enter = within ? dot(face, triangle.corners[0].xyz() - origin) / rate : kInfinity<Real>;
-        leave = within ? enter : 0;
+        bool any_left = false;
+        bool any_right = false;
+        CAIRN_UNROLL
+        for (int i = 0; i < 3; ++i) {
+            const Vector3<Real>& next = seen[(i + 1) % 3];
+            any_left |= seen[i].x * next.y > seen[i].y * next.x;
+            any_right |= seen[i].x * next.y < seen[i].y * next.x;
+        }
+        const Vector3<Real> face = triangle.normal.xyz();
+        const Real rate = dot(face, direction);
+        if (any_left == any_right || rate == 0) {
+            enter = kInfinity<Real>;
+            return;
+        }
+        // A ray that only grazes the plane could otherwise meet it anywhere.
+        const Vector3<Real> depths{seen[0].z, seen[1].z, seen[2].z};
+        enter = leave =
+            clamp(dot(face, triangle.corners[0].xyz() - origin) / rate, least_of(depths), greatest_of(depths));
         normal = rate < 0 ? face : -face;
     }
 

@@ -1,5 +1,6 @@
 #include "world/storage.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -80,8 +81,29 @@ void Storage<Real>::bind_lists() {
     hits_.bind(Lifetime::Step, view.reports.hits);
 }
 
+// Other tables follow the capacities of these. If one cannot, these go back, or every later call would fail as well.
+template <class Real>
+template <class Grow>
+bool Storage<Real>::all_or_none(const Grow& grow) {
+    const std::array<Table*, 8> leaders{&bodies_, &joints_,    &leaves_[0],   &leaves_[1],
+                                        &pairs_,  &manifolds_, &constraints_, &problem_.rows};
+    std::array<int, 8> capacities{};
+    std::ranges::transform(leaders, capacities.begin(), &Table::capacity);
+    try {
+        return grow();
+    } catch (...) {
+        for (std::size_t i = 0; i < leaders.size(); ++i) leaders[i]->revert_to(capacities[i]);
+        throw;
+    }
+}
+
 template <class Real>
 bool Storage<Real>::reserve(const StepSetting<Real>& setting, const ListCounts& lists) {
+    return all_or_none([&] { return reserve_tables(setting, lists); });
+}
+
+template <class Real>
+bool Storage<Real>::reserve_tables(const StepSetting<Real>& setting, const ListCounts& lists) {
     features_ = setting.features;
     bool grew = reserve_items(worlds_, setting.worlds);
     grew |= reserve_items(bodies_, setting.bodies);
@@ -116,12 +138,12 @@ bool Storage<Real>::reserve(const StepSetting<Real>& setting, const ListCounts& 
 
 template <class Real>
 void Storage<Real>::grow(const Room& needed) {
-    reserve_lists(needed.pairs, needed.manifolds, needed.rows, tight_ ? 0 : kListSpare);
+    all_or_none([&] { return reserve_lists(needed.pairs, needed.manifolds, needed.rows, tight_ ? 0 : kListSpare); });
 }
 
 template <class Real>
 bool Storage<Real>::reserve(const ListCounts& lists) {
-    return reserve_lists(lists.pairs, lists.manifolds, 0, 0);
+    return all_or_none([&] { return reserve_lists(lists.pairs, lists.manifolds, 0, 0); });
 }
 
 template <class Real>

@@ -45,6 +45,9 @@ private:
     [[nodiscard]] std::size_t if_used(int features, std::size_t count) const {
         return (features_ & features) != 0 ? count : 0;
     }
+    template <class Grow>
+    bool all_or_none(const Grow& grow);
+    bool reserve_tables(const StepSetting<Real>& setting, const ListCounts& lists);
     bool reserve_lists(std::size_t pairs, std::size_t manifolds, std::size_t rows, double spare);
 
     Device& device_;

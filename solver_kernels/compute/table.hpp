@@ -37,6 +37,8 @@ public:
     bool reserve(std::size_t count, double spare = 0);
 
     [[nodiscard]] int capacity() const { return capacity_; }
+    /// Goes back to a capacity that it once had. It keeps its memory.
+    void revert_to(int capacity) { capacity_ = capacity; }
 
     /// Calls `visit(memory, bytes)` for the first `count` items of each array that holds state.
     void visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const;

@@ -2,6 +2,7 @@ cairn_test(api_tests
     SOURCES
         body_test.cpp
         event_test.cpp
+        interplay_test.cpp
         joint_test.cpp
         query_test.cpp
         random_game.cpp
@@ -9,6 +10,7 @@ cairn_test(api_tests
         random_test.cpp
         rollback_test.cpp
         shape_test.cpp
+        terrain_query_test.cpp
     LIBRARIES cairn::cairn cairn_engine_headers)
 target_compile_definitions(api_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library under test, so optimising would only slow the build.
