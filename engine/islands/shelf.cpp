@@ -93,6 +93,9 @@ struct Unshelve {
         team.for_each(greater(greater(live.pairs, shelved.pairs), live.bodies + 1), [&](int i) {
             if (i <= live.bodies)
                 view.pairs.first_of[i] = old.first_of(i, live.bodies) + back.first_of(i, shelved.bodies);
+            // The last step saw no pairs to join these into islands.
+            if (i < live.bodies && view.islands.shelved[i] != 0)
+                view.islands.island_of[i] = view.islands.shelved[i] - 1;
             if (i < live.pairs) merge(old, i, back, shelved.bodies, 0);
             if (i < shelved.pairs) merge(back, i, old, live.bodies, live.manifolds);
         });

@@ -193,9 +193,10 @@ void RandomGame::play_frame(World& world, TestRandom* noise) {
     }
     // Now and then a long wait lets bodies sleep.
     const double time_step = one_in(10) ? 0.01 : kTimeStep;
-    for (int steps = one_in(30) ? 60 : 1; steps > 0; --steps) {
+    for (int steps = one_in(40) ? 40 + random_.below(160) : 1; steps > 0; --steps) {
         noise != nullptr && noise->below(4) == 0 ? world.start_step(time_step) : world.step(time_step);
         follow_events(world);
+        if (noise != nullptr && noise->below(20) == 0) read_at_random(world, *noise);
     }
 }
 

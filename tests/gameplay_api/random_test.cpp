@@ -74,6 +74,9 @@ void check_against_cpu(DeviceKind device, std::vector<Way> ways) {
                              {"with rollbacks", Detour::Rollbacks},
                              {"through bytes", Detour::NewWorlds},
                              {"tight", Detour::None, 1, {.tight_lists = true}},
+                             {"shelved", Detour::None, 1, {.least_to_shelve = 1}},
+                             {"shelved with reads", Detour::Reads, 1, {.tight_lists = true, .least_to_shelve = 1}},
+                             {"shelved with rollbacks", Detour::Rollbacks, 1, {.least_to_shelve = 1}},
                              {"all large", Detour::None, 1, {.largest_small_island = 0}},
                              {"all small", Detour::None, 1, {.largest_small_island = kEveryIsland}}});
     std::vector<RandomGame::Report> reports;
