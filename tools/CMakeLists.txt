@@ -15,6 +15,7 @@ add_library(cairn_commands STATIC
     wording.cpp)
 target_include_directories(cairn_commands PUBLIC .)
 target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE cairn_solver_headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(cairn_commands PRIVATE cairn_engine_headers)
 cairn_target(cairn_commands)
 # These run once a process, and optimising their libraries' templates would double the time to compile them.
 set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O0)

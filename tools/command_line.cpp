@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "io/input_file.hpp"
 #include "scenes/library.hpp"
 
 namespace cairn::tool {
@@ -64,13 +65,37 @@ void add_device_flags(CLI::App& command, Options& options) {
     add_count(command, "--threads", world.threads, 0, 1024, "CPU threads (default 0: one for each core)");
 }
 
+void add_import_flags(CLI::App& command, ImportOptions& import) {
+    CLI::App& group = *command.add_option_group("Importing");
+    const auto set_pose = [&import](const std::string& text) {
+        const std::size_t equals = text.rfind('=');
+        const auto value = equals == std::string::npos ? std::nullopt : number_in(text.substr(equals + 1));
+        if (!value) throw CLI::ValidationError("--pose", "expected JOINT=NUMBER, found \"" + text + '"');
+        import.pose[text.substr(0, equals)] = *value;
+    };
+    const auto add_package = [&import](const std::string& folder) { import.package_paths.emplace_back(folder); };
+    const auto add_repeated = [&](const std::string& flag, const auto& store, const std::string& help) {
+        return group.add_option_function<std::string>(flag, store, help)->trigger_on_parse();
+    };
+    group.add_flag_callback("--floor", [&import] { import.floor = true; }, "Put a plane under the model");
+    group.add_flag_callback("--no-floor", [&import] { import.floor = false; }, "Give a floating robot no floor");
+    add_choice(group, "--base", import.base, {Base::Auto, Base::Fixed, Base::Floating},
+               "A robot's root link (default auto: fixed if it has no mass)");
+    group.add_flag("--servos", import.servos, "Hold a robot's joints where they start, within their efforts");
+    group.add_flag("--self-collision", import.self_collision, "Let a robot's links collide with one another");
+    add_repeated("--pose", set_pose, "Start a joint at this angle or travel")->type_name("JOINT=NUMBER");
+    add_repeated("--package-path", add_package, "Look here for package:// paths")->type_name("FOLDER");
+}
+
 /// The flags of every command that steps a scene. Returns the scene's argument.
 CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std::string& steps_help) {
     add_count(command, "--bodies", options.size, 1, scenes::kLargestSize,
               "The size of a built-in scene; for anvil and wrecking_ball, a mass ratio");
     add_count(command, "--steps", options.steps, 0, std::numeric_limits<int>::max(), steps_help);
     add_device_flags(command, options);
-    return command.add_option("SCENE", options.scene, "A scene file, or a name from `cairn scenes`")->type_name("");
+    add_import_flags(command, options.import);
+    const std::string help = "A scene file, a .urdf, .gltf or .glb file, or a name from `cairn scenes`";
+    return command.add_option("SCENE", options.scene, help)->type_name("");
 }
 
 /// Calls `choose` with the index of each name that is given. Commas part them.
@@ -205,6 +230,11 @@ std::string name_of(DeviceKind device) {
 
 std::string name_of(Precision precision) {
     return precision == Precision::Double ? "double" : "float";
+}
+
+std::string name_of(Base base) {
+    if (base == Base::Auto) return "auto";
+    return base == Base::Fixed ? "fixed" : "floating";
 }
 
 }  // namespace cairn::tool

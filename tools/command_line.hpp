@@ -1,6 +1,7 @@
 // The command line, parsed. docs/command-line.md describes it.
 #pragma once
 
+#include <cairn/import.hpp>
 #include <cairn/output_file.hpp>
 #include <cairn/world.hpp>
 #include <functional>
@@ -19,6 +20,7 @@ struct Options {
     std::string scene = "pile";  ///< The name of a built-in scene, or a path.
     std::optional<int> size;
     std::optional<int> steps;
+    ImportOptions import;
     WorldDef world;
     std::optional<std::string> state_file;
     std::optional<std::string> screenshot_file;
@@ -39,5 +41,6 @@ std::optional<OutputFile> prepare_output(const Options& options, const std::opti
 /// As the command line spells them.
 std::string name_of(DeviceKind device);
 std::string name_of(Precision precision);
+std::string name_of(Base base);
 
 }  // namespace cairn::tool

@@ -41,7 +41,7 @@ void describe_device(RunReport& report, const WorldDef& asked) {
 
 void run_scene(const Options& options) {
     const std::optional<OutputFile> state_file = prepare_output(options, options.state_file);
-    const Scene scene = scenes::open(options.scene, options.size);
+    const Scene scene = scenes::open(options.scene, options.size, options.import);
     World world(options.world);
     const std::vector<BodyId> bodies = add_scene(world, scene);
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cairn/error.hpp>
-#include <cairn/scene_file.hpp>
+#include <cstdlib>
 #include <filesystem>
+#include <iostream>
+#include <sstream>
 #include <vector>
 
+#include "io/input_file.hpp"
 #include "io/spelling.hpp"
 #include "scenes/demonstrations.hpp"
 #include "scenes/reference.hpp"
@@ -100,6 +103,14 @@ std::string suggest_scene(std::string_view name) {
     return suggestion(name, names);
 }
 
+ImportOptions with_ros_packages(ImportOptions options, const std::filesystem::path& file) {
+    const char* listed = std::getenv("ROS_PACKAGE_PATH");
+    if (listed == nullptr || extension_of(file) != ".urdf") return options;
+    std::istringstream folders(listed);
+    for (std::string folder; std::getline(folders, folder, ':');) options.package_paths.emplace_back(folder);
+    return options;
+}
+
 }  // namespace
 
 std::span<const Entry> library() {
@@ -136,9 +147,10 @@ Scene make(std::string_view name, std::optional<int> size) {
     return scene;
 }
 
-Scene open(const std::string& name_or_path, std::optional<int> size) {
+Scene open(const std::string& name_or_path, std::optional<int> size, const ImportOptions& import) {
     if (const Entry* entry = find(name_or_path)) {
         if (size && entry->size_kind == Fixed) refuse(name_or_path + ": this scene has only one size");
+        if (any_given(import)) refuse(name_or_path + ": only an imported file takes the flags for importing");
         return make(name_or_path, size);
     }
     const std::filesystem::path path = name_or_path;
@@ -147,7 +159,9 @@ Scene open(const std::string& name_or_path, std::optional<int> size) {
         refuse("no file or built-in scene named " + in_quotes(name_or_path) + suggest_scene(name_or_path));
     }
     if (size) refuse(name_or_path + ": only a built-in scene can be given a size");
-    return read_scene(path);
+    Import found = import_file(path, with_ros_packages(import, path));
+    for (const std::string& warning : found.warnings) std::cerr << "cairn: warning: " << warning << '\n';
+    return std::move(found.scene);
 }
 
 }  // namespace cairn::scenes

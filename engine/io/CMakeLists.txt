@@ -4,13 +4,20 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(cairn_io
     affine.cpp
+    assembly.cpp
+    gltf/gltf_colliders.cpp
     gltf/gltf_file.cpp
+    gltf/gltf_import.cpp
+    gltf/gltf_joints.cpp
     gltf/gltf_meshes.cpp
+    gltf/gltf_motion.cpp
+    import.cpp
     input_file.cpp
     joint_reader.cpp
     json_document.cpp
     json_value.cpp
     key_reader.cpp
+    lumps.cpp
     meshes/mesh_file.cpp
     meshes/obj_reader.cpp
     meshes/polygon.cpp
@@ -22,8 +29,27 @@ add_library(cairn_io
     scene_writer.cpp
     shape_reader.cpp
     spelling.cpp
-    state_file.cpp)
+    state_file.cpp
+    warnings.cpp)
 target_link_libraries(cairn_io
     PUBLIC cairn::cairn
     PRIVATE $<BUILD_INTERFACE:cairn_engine_headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 cairn_library(cairn_io io)
+
+if(CAIRN_EXPAT_LIBRARY)
+    target_sources(cairn_io PRIVATE
+        urdf/link_reader.cpp
+        urdf/robot_joints.cpp
+        urdf/robot_masses.cpp
+        urdf/robot_reader.cpp
+        urdf/urdf_import.cpp
+        urdf/xml.cpp
+        urdf/xml_parser.cpp)
+    target_include_directories(cairn_io SYSTEM PRIVATE ${CAIRN_EXPAT_INCLUDE_DIR})
+    target_link_libraries(cairn_io PRIVATE $<BUILD_INTERFACE:${CAIRN_EXPAT_LIBRARY}>)
+    if(CAIRN_EXPAT_IS_STATIC)
+        target_compile_definitions(cairn_io PRIVATE XML_STATIC)
+    endif()
+else()
+    target_sources(cairn_io PRIVATE urdf/no_urdf.cpp)
+endif()

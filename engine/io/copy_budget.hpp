@@ -19,7 +19,6 @@ public:
 
     [[nodiscard]] bool spend(const Geometry& geometry) { return spend(bytes_of(geometry)); }
 
-private:
     static std::size_t bytes_of(const Geometry& geometry) {
         const auto in = [](const auto& list) { return list.size() * sizeof(list[0]); };
         std::size_t bytes = sizeof(Child);
@@ -32,6 +31,7 @@ private:
         return bytes;
     }
 
+private:
     std::size_t spent_ = 0;
 };
 

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] const std::string& key() const { return document_->strings[node().key]; }
     /// Such as "bodies[12].shape".
     [[nodiscard]] std::string place() const;
+    /// Differs for every value of a document.
+    [[nodiscard]] std::uint32_t identity() const { return index_; }
     /// Bytes that are equal for two values of one document only if the values are.
     [[nodiscard]] std::string fingerprint() const;
 

@@ -178,15 +178,18 @@ Mesh GltfMeshes::subtree(std::size_t node) {
     return whole;
 }
 
-Mesh read_gltf_mesh(std::string_view bytes, const std::filesystem::path& file) {
-    GltfFile gltf(bytes, file);
-    GltfMeshes meshes(gltf);
+Mesh GltfMeshes::whole_scene() {
     Mesh whole;
-    for (const std::size_t index : gltf.scene_nodes()) {
-        const GltfNode& node = gltf.nodes()[index];
-        if (!node.parent) append(whole, transformed(meshes.subtree(index), node.local));
+    for (const std::size_t index : file_.scene_nodes()) {
+        const GltfNode& node = file_.nodes()[index];
+        if (!node.parent) append(whole, transformed(subtree(index), node.local));
     }
     return whole;
+}
+
+Mesh read_gltf_mesh(std::string_view bytes, const std::filesystem::path& file) {
+    GltfFile gltf(bytes, file);
+    return GltfMeshes(gltf).whole_scene();
 }
 
 }  // namespace cairn

@@ -14,6 +14,10 @@ public:
     Mesh mesh(JsonValue reference, const std::optional<JsonValue>& user = {});
     /// Of a node and all its descendants, in the node's own frame.
     Mesh subtree(std::size_t node);
+    /// Every mesh of the default scene, where its node puts it.
+    Mesh whole_scene();
+    /// Counts memory against the file's budget for shapes.
+    void spend(JsonValue cause, std::size_t bytes);
 
 private:
     /// Where the elements of an accessor are.
@@ -27,14 +31,12 @@ private:
     std::vector<Vec3> read_points(JsonValue reference);
     std::vector<double> read_accessor(JsonValue accessor, std::size_t width);
     Run run_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
-    void spend(JsonValue cause, std::size_t bytes);
 
     GltfFile& file_;
     GltfList meshes_, accessors_, views_;
     CopyBudget budget_;
 };
 
-/// Every mesh of the default scene, where its node puts it.
 Mesh read_gltf_mesh(std::string_view bytes, const std::filesystem::path& file);
 
 }  // namespace cairn

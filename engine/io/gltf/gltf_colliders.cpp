@@ -1,0 +1,253 @@
+#include "io/gltf/gltf_colliders.hpp"
+
+#include "io/assembly.hpp"
+#include "io/meshes/mesh_formats.hpp"
+#include "io/spelling.hpp"
+
+namespace cairn {
+namespace {
+
+/// Of a plane that has no size, but can't be Cairn's own. As wide as triangulate draws one.
+constexpr double kWidestPlane = 2000;
+
+/// Its side is a hull of flat faces, if its ends differ.
+template <class Round>
+Geometry round_shape(const std::optional<JsonValue>& sizes) {
+    const auto size = [&](std::string_view key, double otherwise) {
+        return sizes ? sizes->number_or(key, otherwise) : otherwise;
+    };
+    const double half = size("height", 0.5) / 2;
+    const double top = size("radiusTop", 0.25);
+    const double bottom = size("radiusBottom", 0.25);
+    if (top == bottom) return Round{top, half};
+    if (std::min(top, bottom) < 0) sizes->fail("a radius must not be negative");
+    constexpr bool kIsCapsule = std::is_same_v<Round, Capsule>;
+    Hull hull;
+    for (const Vec3& v : triangulate(kIsCapsule ? Geometry{Sphere{1}} : Geometry{Cylinder{1, 1}}).vertices) {
+        const Vec3 rim{v.x, kIsCapsule ? v.y : 0, v.z};
+        hull.points.push_back(Vec3{0, half, 0} + top * rim);
+        hull.points.push_back(Vec3{0, -half, 0} + bottom * rim);
+    }
+    return hull;
+}
+
+Geometry plane_shape(const std::optional<JsonValue>& sizes, bool is_static) {
+    const bool has_two_sides = sizes && sizes->is_true("doubleSided");
+    if (is_static && !has_two_sides && !(sizes && (sizes->find("sizeX") || sizes->find("sizeZ")))) return Plane{};
+    const double x = (sizes ? sizes->number_or("sizeX", kWidestPlane) : kWidestPlane) / 2;
+    const double z = (sizes ? sizes->number_or("sizeZ", kWidestPlane) : kWidestPlane) / 2;
+    Mesh mesh{{{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}}, {{0, 1, 2}, {0, 2, 3}}};
+    if (has_two_sides) mesh.triangles.insert(mesh.triangles.end(), {{0, 2, 1}, {0, 3, 2}});
+    return mesh;
+}
+
+bool is_mesh(const Child& part) {
+    return std::holds_alternative<Mesh>(part.geometry);
+}
+
+/// A compound can't hold a mesh.
+Child as_one_mesh(const std::vector<Child>& parts) {
+    Mesh whole;
+    for (const Child& part : parts)
+        append(whole, transformed(triangulate(part.geometry), affine_of({part.position, part.rotation})));
+    return {.geometry = whole, .material = parts.front().material};
+}
+
+template <class T>
+void add_bytes(std::string& key, const T& value) {
+    key.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
+}  // namespace
+
+std::string subject_of(const GltfFile& file, std::size_t node) {
+    const std::optional<JsonValue> name = file.nodes()[node].json.find("name");
+    return "node " + std::to_string(node) + (name ? " (" + in_quotes(name->string()) + ')' : "");
+}
+
+void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings) {
+    for (const JsonValue member : object.members()) {
+        const std::string& key = member.key();
+        if (key == "name" || key == "extras" || std::ranges::find(keys, key) != keys.end()) continue;
+        if (key == "extensions" && member.members().empty()) continue;
+        const std::string hint = suggestion(key, keys);
+        const std::string cause = "the key " + in_quotes(key) + " is not read" + (hint.ends_with('?') ? hint : "");
+        warnings.add(warnings.would_name(cause) ? object.place() : std::to_string(object.identity()), cause);
+    }
+}
+
+GltfColliders::GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings)
+    : file_(file),
+      scene_(scene),
+      warnings_(warnings),
+      meshes_(file),
+      shapes_(extension_in(file.root(), "KHR_implicit_shapes"), "shapes"),
+      materials_(extension_in(file.root(), kRigidBodies), "physicsMaterials"),
+      filters_(extension_in(file.root(), kRigidBodies), "collisionFilters") {}
+
+Affine GltfColliders::placement(std::size_t frame, std::size_t node) const {
+    const AffineParts body = parts_of(file_.nodes()[frame].world);
+    if (node != frame || body.has_shear) return affine_of(inverse(body.pose)) * file_.nodes()[node].world;
+    // As floats, so that the rounding in a node's rotation does not stop it sharing a shape.
+    return affine_of(
+        {}, {static_cast<float>(body.scale.x), static_cast<float>(body.scale.y), static_cast<float>(body.scale.z)});
+}
+
+bool GltfColliders::shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders) {
+    std::string key;
+    add_bytes(key, body.def.motion);
+    add_bytes(key, body.def.sensor);
+    for (const GltfCollider& collider : colliders) {
+        key += collider.json.fingerprint();
+        add_bytes(key, placement(frame, collider.node));
+    }
+    read_filter(body.def, colliders);
+    if (const auto found = made_.find(key); found != made_.end()) {
+        std::tie(body.shape, body.material) = found->second;
+        return true;
+    }
+
+    std::vector<Child> parts;
+    for (const GltfCollider& collider : colliders) {
+        if (auto part = read_part(collider, placement(frame, collider.node), body.def))
+            parts.push_back(std::move(*part));
+    }
+    if (parts.empty()) return false;
+    if (parts.size() > 1 && std::ranges::any_of(parts, is_mesh)) {
+        warnings_.add(subject_of(file_, frame),
+                      "its colliders include a mesh, so they become one mesh of one material");
+        parts = {file_.nodes()[frame].json.blamed_for([&] { return as_one_mesh(parts); })};
+    }
+    set_shape(scene_, body, std::move(parts));
+    made_.emplace(std::move(key), std::pair{body.shape, body.material});
+    return true;
+}
+
+std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, const Affine& place, const BodyDef& body) {
+    const std::string subject = subject_of(file_, collider.node);
+    expect_only(collider.json, {"geometry", "physicsMaterial", "collisionFilter"}, warnings_);
+    const JsonValue geometry = collider.json.at("geometry");
+    expect_only(geometry, {"shape", "node", "mesh", "convexHull"}, warnings_);
+    const std::optional<JsonValue> shape = geometry.find("shape"), node = geometry.find("node"),
+                                   mesh = geometry.find("mesh");
+    if (int{shape.has_value()} + int{node.has_value()} + int{mesh.has_value()} != 1) {
+        geometry.fail(R"(give exactly one of "shape", "node" and "mesh")");
+    }
+
+    Child part{.material = read_material(collider.json)};
+    if (shape) {
+        const std::optional<Geometry> implicit =
+            read_implicit(shapes_.at(*shape), body.motion == Motion::Static && !body.sensor, subject);
+        if (!implicit) return std::nullopt;
+        part.geometry = *implicit;
+    } else {
+        part.geometry = node ? meshes_.subtree(file_.node_index(*node)) : meshes_.mesh(*mesh);
+    }
+
+    if (auto* given = std::get_if<Mesh>(&part.geometry)) {
+        Mesh placed = transformed(std::move(*given), place);
+        const bool needs_inside = body.motion == Motion::Dynamic || body.sensor;
+        const bool is_hull = geometry.is_true("convexHull");
+        if (is_hull || needs_inside ? placed.vertices.empty() : placed.triangles.empty()) {
+            warnings_.add(subject, "its geometry has no triangles, and is left out");
+            return std::nullopt;
+        }
+        if (needs_inside && !is_hull)
+            warnings_.add(subject, "a mesh that is dynamic or a trigger collides as its convex hull");
+        part.geometry =
+            is_hull || needs_inside ? Geometry{Hull{std::move(placed.vertices)}} : Geometry{std::move(placed)};
+        return part;
+    }
+    const AffineParts parts = parts_of(place);
+    if (std::holds_alternative<Plane>(part.geometry)) return part;
+    if (parts.has_shear) warnings_.add(subject, "the shear of its shape is left out");
+    part.geometry = geometry.blamed_for([&] {
+        return scaled(part.geometry, {std::abs(parts.scale.x), parts.scale.y, parts.scale.z});
+    });
+    meshes_.spend(geometry, CopyBudget::bytes_of(part.geometry));
+    part.position = parts.pose.position;
+    part.rotation = parts.pose.rotation;
+    return part;
+}
+
+std::optional<Geometry> GltfColliders::read_implicit(JsonValue shape, bool is_static, const std::string& subject) {
+    const std::string& type = shape.at("type").string();
+    const std::optional<JsonValue> sizes = shape.find(type);
+    const auto allow = [&](std::initializer_list<std::string_view> keys) {
+        expect_only(shape, {"type", type}, warnings_);
+        if (sizes) expect_only(*sizes, keys, warnings_);
+    };
+    if (type == "sphere") {
+        allow({"radius"});
+        return Sphere{sizes ? sizes->number_or("radius", 0.5) : 0.5};
+    }
+    if (type == "box") {
+        allow({"size"});
+        return sizes && sizes->find("size") ? Box{0.5 * sizes->at("size").vector()} : Box{};
+    }
+    if (type == "capsule" || type == "cylinder") {
+        allow({"height", "radiusTop", "radiusBottom"});
+        return type == "capsule" ? round_shape<Capsule>(sizes) : round_shape<Cylinder>(sizes);
+    }
+    if (type == "plane") {
+        allow({"sizeX", "sizeZ", "doubleSided"});
+        return plane_shape(sizes, is_static);
+    }
+    warnings_.add(subject, "a shape of type " + in_quotes(type) + " is left out");
+    return std::nullopt;
+}
+
+Material GltfColliders::read_material(JsonValue collider) {
+    const std::optional<JsonValue> reference = collider.find("physicsMaterial");
+    if (!reference) return {};
+    const JsonValue entry = materials_.at(*reference);
+    const std::string subject = "physicsMaterials[" + std::to_string(reference->count()) + ']';
+    expect_only(entry, {"staticFriction", "dynamicFriction", "restitution", "frictionCombine", "restitutionCombine"},
+                warnings_);
+    const double at_rest = entry.number_or("staticFriction", Material{}.friction);
+    const Material material{entry.number_or("dynamicFriction", Material{}.friction),
+                            std::min(entry.number_or("restitution", 0), 1.0)};
+    if (at_rest != material.friction)
+        warnings_.add(subject, "staticFriction is left out, and dynamicFriction holds at rest too");
+    if (entry.number_or("restitution", 0) > 1) warnings_.add(subject, "restitution is lowered to 1");
+    if (entry.find("frictionCombine"))
+        warnings_.add(subject, "frictionCombine is left out; a pair takes the geometric mean");
+    if (const auto rule = entry.find("restitutionCombine"); rule && rule->string() != "maximum") {
+        warnings_.add(subject, "restitutionCombine is left out; a pair takes the larger");
+    }
+    return material;
+}
+
+// Each system gets a layer. The first layer is kept for bodies that are in no system, which every filter admits.
+std::uint32_t GltfColliders::bits_of(JsonValue filter, std::string_view key) {
+    constexpr std::size_t kMostSystems = 31;
+    std::uint32_t bits = 0;
+    for (const JsonValue system : filter.elements_of(key)) {
+        const auto [entry, is_new] =
+            system_bits_.try_emplace(system.string(), 2U << std::min(system_bits_.size(), kMostSystems - 1));
+        if (is_new && system_bits_.size() > kMostSystems) {
+            warnings_.add("system " + in_quotes(system.string()), "collision systems after the 31st share its layer");
+        }
+        bits |= entry->second;
+    }
+    return bits;
+}
+
+void GltfColliders::read_filter(BodyDef& body, std::span<const GltfCollider> colliders) {
+    for (const GltfCollider& collider : colliders) {
+        std::uint32_t layers = 1, mask = kAllLayers;
+        if (const auto reference = collider.json.find("collisionFilter")) {
+            const JsonValue filter = filters_.at(*reference);
+            expect_only(filter, {"collisionSystems", "collideWithSystems", "notCollideWithSystems"}, warnings_);
+            layers = std::max(bits_of(filter, "collisionSystems"), 1U);
+            if (filter.find("collideWithSystems")) mask = 1 | bits_of(filter, "collideWithSystems");
+            mask &= ~bits_of(filter, "notCollideWithSystems");
+        }
+        if (&collider == colliders.data()) std::tie(body.layers, body.mask) = std::pair{layers, mask};
+        if (layers == body.layers && mask == body.mask) continue;
+        warnings_.add(subject_of(file_, collider.node),
+                      "a body has one collision filter, so it takes that of its first collider");
+    }
+}
+
+}  // namespace cairn

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cairn/scene.hpp>
+#include <map>
+#include <unordered_map>
+
+#include "io/gltf/gltf_meshes.hpp"
+#include "io/warnings.hpp"
+
+namespace cairn {
+
+inline constexpr std::string_view kRigidBodies = "KHR_physics_rigid_bodies";
+
+/// Such as `node 4 ("Cube")`.
+std::string subject_of(const GltfFile& file, std::size_t node);
+/// Warns of each of the object's other keys.
+void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings);
+
+/// A node's `collider` or `trigger`.
+struct GltfCollider {
+    std::size_t node = 0;
+    JsonValue json;
+};
+
+/// Turns colliders into the shapes, materials and layers of bodies.
+class GltfColliders {
+public:
+    GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings);
+
+    /// `frame` is the node whose pose the body has. Returns false if none of the colliders can be used.
+    bool shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders);
+
+private:
+    [[nodiscard]] Affine placement(std::size_t frame, std::size_t node) const;
+    std::optional<Child> read_part(const GltfCollider& collider, const Affine& place, const BodyDef& body);
+    std::optional<Geometry> read_implicit(JsonValue shape, bool is_static, const std::string& subject);
+    Material read_material(JsonValue collider);
+    void read_filter(BodyDef& body, std::span<const GltfCollider> colliders);
+    std::uint32_t bits_of(JsonValue filter, std::string_view key);
+
+    GltfFile& file_;
+    Scene& scene_;
+    Warnings& warnings_;
+    GltfMeshes meshes_;
+    GltfList shapes_, materials_, filters_;
+    std::map<std::string_view, std::uint32_t> system_bits_;
+    std::unordered_map<std::string, std::pair<std::size_t, Material>> made_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,256 @@
+#include <cairn/import.hpp>
+
+#include "io/assembly.hpp"
+#include "io/gltf/gltf_colliders.hpp"
+#include "io/gltf/gltf_joints.hpp"
+#include "io/gltf/gltf_motion.hpp"
+#include "io/input_file.hpp"
+#include "io/spelling.hpp"
+
+namespace cairn {
+namespace {
+
+/// A trigger on a moving body is a body of its own, fixed to it, with this share of its mass.
+constexpr double kTriggerShare = 1e-3;
+
+/// What the importer learns of a node.
+struct NodePhysics {
+    bool is_active = false;                 ///< In the scene, and not scaled to nothing.
+    std::optional<std::size_t> mover{};     ///< The nearest node with `motion`, from this one up.
+    std::optional<std::size_t> body{};      ///< The mover's body, or else the nearest static one.
+    std::vector<GltfCollider> colliders{};  ///< Of a mover.
+    bool is_in_compound_trigger = false;
+};
+
+class GltfImporter {
+public:
+    GltfImporter(GltfFile& file, Scene& scene, Warnings& warnings)
+        : file_(file),
+          scene_(scene),
+          warnings_(warnings),
+          colliders_(file, scene, warnings),
+          descriptions_(extension_in(file.root(), kRigidBodies), "physicsJoints"),
+          nodes_(file.nodes().size()) {}
+
+    void import() {
+        std::vector<std::size_t> order = file_.scene_nodes();
+        for (const std::size_t node : order) survey(node);
+        std::erase_if(order, [&](std::size_t node) { return !nodes_[node].is_active; });
+        // Bodies go in the order of their nodes, which is the order that a user sees in the file.
+        std::vector<std::size_t> sorted = order;
+        std::ranges::sort(sorted);
+        for (const std::size_t node : sorted) add_body(node);
+        for (const std::size_t node : order) inherit_body(node);
+        for (const std::size_t node : sorted) add_joint(node);
+        for (const std::size_t node : order) add_trigger(node);
+        check_animations();
+    }
+
+private:
+    [[nodiscard]] std::optional<JsonValue> physics(std::size_t node, std::string_view key) const {
+        const std::optional<JsonValue> extension = extension_in(file_.nodes()[node].json, kRigidBodies);
+        return extension ? extension->find(key) : std::nullopt;
+    }
+
+    [[nodiscard]] bool has_size(std::size_t node) const {
+        return std::isnormal(file_.nodes()[node].world.determinant());
+    }
+
+    void survey(std::size_t node) {
+        const GltfNode& given = file_.nodes()[node];
+        const std::optional<JsonValue> extension = extension_in(given.json, kRigidBodies);
+        if (extension) expect_only(*extension, {"motion", "collider", "trigger", "joint"}, warnings_);
+        NodePhysics& known = nodes_[node];
+        known.is_active = has_size(node) && (!given.parent || nodes_[*given.parent].is_active);
+        if (!known.is_active) {
+            if (extension) warnings_.add(subject_of(file_, node), "its scale is 0 along an axis, so it is left out");
+            return;
+        }
+        if (given.parent) known.mover = nodes_[*given.parent].mover;
+        if (physics(node, "motion")) known.mover = node;
+        const std::optional<JsonValue> collider = physics(node, "collider");
+        if (collider && known.mover) nodes_[*known.mover].colliders.push_back({node, *collider});
+        const std::optional<JsonValue> source = collider ? collider->at("geometry").find("node") : std::nullopt;
+        if (source && file_.nodes()[file_.node_index(*source)].json.find("skin")) {
+            warnings_.add(subject_of(file_, node), "the skin of its collider is not applied");
+        }
+    }
+
+    [[nodiscard]] std::string name_of(std::size_t node) const {
+        const std::optional<JsonValue> name = file_.nodes()[node].json.find("name");
+        return name ? name->string() : "node " + std::to_string(node);
+    }
+
+    [[nodiscard]] SceneBody body_at(std::size_t node, Motion motion) const {
+        const Pose pose = parts_of(file_.nodes()[node].world).pose;
+        return {.name = name_of(node), .def = {.position = pose.position, .rotation = pose.rotation, .motion = motion}};
+    }
+
+    std::size_t keep(SceneBody body, const Lump& lump = {}) {
+        lumps_.push_back(lump.moved({body.def.position, body.def.rotation}));
+        scene_.bodies.push_back(std::move(body));
+        return scene_.bodies.size() - 1;
+    }
+
+    Lump solid_of(std::size_t node, std::size_t shape) {
+        const Geometry& geometry = scene_.shapes[shape].geometry;
+        if (!solids_.contains(shape))
+            solids_[shape] = file_.nodes()[node].json.blamed_for([&] { return lump_of(geometry); });
+        return solids_[shape];
+    }
+
+    void add_body(std::size_t node) {
+        NodePhysics& known = nodes_[node];
+        if (const auto motion = physics(node, "motion")) {
+            SceneBody body = body_at(node, motion_kind(*motion));
+            const bool collides = colliders_.shape(body, node, known.colliders);
+            if (!collides) set_ghost_shape(scene_, body);
+            // With no shape to measure, it is like a ball of 1 kg and 1 m across.
+            const Lump solid = collides ? solid_of(node, body.shape) : lump_of(Sphere{}).with_mass(1);
+            const Lump lump = read_motion(*motion, parts_of(file_.nodes()[node].world), solid, body.def,
+                                          subject_of(file_, node), warnings_);
+            if (!collides && lump.mass > 0) weigh(body.def, lump);
+            known.body = keep(std::move(body), lump);
+        } else if (const auto collider = physics(node, "collider"); collider && !known.mover) {
+            SceneBody body = body_at(node, Motion::Static);
+            if (colliders_.shape(body, node, std::array{GltfCollider{node, *collider}}))
+                known.body = keep(std::move(body));
+        }
+    }
+
+    void inherit_body(std::size_t node) {
+        const std::optional<std::size_t> parent = file_.nodes()[node].parent;
+        if (parent && !nodes_[node].body) nodes_[node].body = nodes_[*parent].body;
+    }
+
+    [[nodiscard]] Attachment attachment(std::size_t node) const {
+        Attachment end{parts_of(file_.nodes()[node].world).pose, nodes_[node].body};
+        if (!end.body) return end;
+        end.body_pose = {scene_.bodies[*end.body].def.position, scene_.bodies[*end.body].def.rotation};
+        end.lump = lumps_[*end.body];
+        return end;
+    }
+
+    void add_joint(std::size_t node) {
+        const std::optional<JsonValue> joint = physics(node, "joint");
+        if (!joint) return;
+        expect_only(*joint, {"connectedNode", "joint", "enableCollision"}, warnings_);
+        const std::string subject = subject_of(file_, node);
+        const std::size_t other = file_.node_index(joint->at("connectedNode"));
+        const JsonValue description = descriptions_.at(joint->at("joint"));
+        if (!nodes_[other].is_active)
+            return warnings_.add(subject, "its joint is left out, since the connected node is not in the scene");
+        if (nodes_[node].mover == nodes_[other].mover)
+            return warnings_.add(subject, "its joint is left out, since its two ends can't move apart");
+        for (SceneJoint& made : joints_for(description, attachment(node), attachment(other), subject, warnings_)) {
+            made.name = name_of(node);
+            made.options.bodies_collide = joint->is_true("enableCollision");
+            if (made.options.bodies_collide && std::holds_alternative<IgnoredPair>(made.def)) continue;
+            scene_.joints.push_back(std::move(made));
+        }
+    }
+
+    /// Its own geometry, and that of the nodes that it lists.
+    std::vector<GltfCollider> trigger_parts(std::size_t node) {
+        std::vector<GltfCollider> parts;
+        for (std::vector<std::size_t> left{node}; !left.empty();) {
+            const std::size_t next = left.back();
+            left.pop_back();
+            const std::optional<JsonValue> trigger = physics(next, "trigger");
+            if (!trigger || !nodes_[next].is_active || std::exchange(nodes_[next].is_in_compound_trigger, true))
+                continue;
+            if (!trigger->find("nodes")) parts.push_back({next, *trigger});
+            for (const JsonValue reference : trigger->elements_of("nodes")) left.push_back(file_.node_index(reference));
+        }
+        return parts;
+    }
+
+    void add_trigger(std::size_t node) {
+        if (!physics(node, "trigger")) return;
+        const NodePhysics& known = nodes_[node];
+        SceneBody sensor = body_at(node, known.mover ? Motion::Dynamic : Motion::Static);
+        sensor.def.sensor = true;
+        if (physics(node, "motion") || physics(node, "collider")) sensor.name += " trigger";
+        if (!colliders_.shape(sensor, node, trigger_parts(node))) return;
+        if (!known.mover) return void(keep(std::move(sensor)));
+
+        const BodyDef& carrier = scene_.bodies[*known.body].def;
+        const Lump& lump = lumps_[*known.body];
+        // At its carrier's centre of mass, it leaves that where it was.
+        const Pose pose{sensor.def.position, sensor.def.rotation};
+        const Lump light = lump.mass > 0 ? lump.with_mass(kTriggerShare * lump.mass)
+                                         : lump_of(Sphere{}).with_mass(1).moved({carrier.position});
+        weigh(sensor.def, light.moved(inverse(pose)));
+        sensor.def.velocity = carrier.velocity;
+        sensor.def.angular_velocity = carrier.angular_velocity;
+        sensor.def.gravity_scale = carrier.gravity_scale;
+        scene_.joints.push_back({known.body, keep(std::move(sensor)), FixedJoint{.anchor = light.frame.position}});
+    }
+
+    void check_animations() {
+        std::vector<bool> carries_physics(nodes_.size());
+        for (std::size_t node = 0; node < nodes_.size(); ++node) {
+            if (!extension_in(file_.nodes()[node].json, kRigidBodies)) continue;
+            for (std::optional up = node; up && !carries_physics[*up]; up = file_.nodes()[*up].parent)
+                carries_physics[*up] = true;
+        }
+        for (const JsonValue animation : file_.root().elements_of("animations")) {
+            for (const JsonValue channel : animation.elements_of("channels")) {
+                const std::optional<JsonValue> target = channel.at("target").find("node");
+                if (!target || !carries_physics[file_.node_index(*target)]) continue;
+                warnings_.add(subject_of(file_, file_.node_index(*target)), "its animation is not played");
+            }
+        }
+    }
+
+    GltfFile& file_;
+    Scene& scene_;
+    Warnings& warnings_;
+    GltfColliders colliders_;
+    GltfList descriptions_;
+    std::vector<NodePhysics> nodes_;
+    std::vector<Lump> lumps_;             ///< Of each body, in the world's frame.
+    std::map<std::size_t, Lump> solids_;  ///< By shape.
+};
+
+/// Earlier drafts and rivals of the two that are read, and those that change where things are.
+void check_extensions(JsonValue root, Warnings& warnings) {
+    for (const JsonValue used : root.elements_of("extensionsUsed")) {
+        const std::string& name = used.string();
+        if (name == kRigidBodies) continue;
+        for (const std::string_view part : {"hysics", "igid", "olli", "KHR_geometry", "instancing", "interactivity"}) {
+            if (name.find(part) != std::string::npos) warnings.add("extension " + in_quotes(name), "it is not read");
+        }
+    }
+}
+
+}  // namespace
+
+Import import_gltf(const std::filesystem::path& file, const ImportOptions& options) {
+    const std::string bytes = file_contents(file);
+    GltfFile gltf(bytes, file);
+    Warnings warnings(file.string());
+    check_extensions(gltf.root(), warnings);
+    if (const auto top = extension_in(gltf.root(), kRigidBodies)) {
+        expect_only(*top, {"physicsMaterials", "collisionFilters", "physicsJoints"}, warnings);
+    }
+
+    Import result{.scene = {.name = file.stem().string(), .file = file.string()}};
+    Scene& scene = result.scene;
+    GltfImporter(gltf, scene, warnings).import();
+    if (scene.bodies.empty()) {
+        Mesh mesh = GltfMeshes(gltf).whole_scene();
+        if (mesh.triangles.empty())
+            refuse_file(file.string(),
+                        "its scene has no bodies of " + std::string(kRigidBodies) + ", and no triangles");
+        warnings.add("the scene",
+                     "it has no bodies of " + std::string(kRigidBodies) + ", so its meshes become one static body");
+        scene.shapes.push_back({scene.name, std::move(mesh)});
+        scene.bodies.push_back({.name = scene.name, .def = {.motion = Motion::Static}});
+    }
+    if (options.floor.value_or(false)) add_floor(scene);
+    result.warnings = warnings.lines();
+    return result;
+}
+
+}  // namespace cairn

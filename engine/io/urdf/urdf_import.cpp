@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <numbers>
+
+#include "io/affine.hpp"
+#include "io/assembly.hpp"
+#include "io/spelling.hpp"
+#include "io/urdf/robot_joints.hpp"
+#include "io/urdf/robot_masses.hpp"
+
+namespace cairn {
+namespace {
+
+Child moved(Child child, const Pose& by) {
+    const Pose pose = by * Pose{child.position, child.rotation};
+    child.position = pose.position;
+    child.rotation = pose.rotation;
+    return child;
+}
+
+void take_link(LinkGroup& group, RobotLink& link, const Pose& pose) {
+    if (link.inertial) group.inertials.push_back(link.inertial->moved(pose));
+    for (RobotPart& part : link.parts)
+        group.parts.push_back({moved(std::move(part.child), pose), part.solid.moved(pose), std::move(part.concave)});
+    for (const Child& visual : link.visuals) group.visuals.push_back(moved(visual, pose));
+}
+
+/// Takes the links' shapes, and notes in `places` where each link went.
+std::vector<LinkGroup> group_links(Robot& robot, std::span<const double> positions, std::vector<ImportedLink>& places) {
+    const Pose z_up{.rotation = rotation_about({1, 0, 0}, -std::numbers::pi / 2)};
+    std::vector<LinkGroup> groups{{.name = robot.links[robot.root].name, .pose = z_up}};
+    take_link(groups[0], robot.links[robot.root], {});
+    for (const std::size_t index : robot.joints_from_root) {
+        const RobotJoint& joint = robot.joints[index];
+        ImportedLink& place = places[joint.child];
+        place = {places[joint.parent].body, places[joint.parent].pose * joint.origin};
+        if (joint.type != RobotJointType::Fixed) {
+            const Pose pose = groups[place.body].pose * place.pose * motion_of(joint, positions[index]);
+            groups.push_back({robot.links[joint.child].name, place.body, {pose.position, normalised(pose.rotation)}});
+            place = {groups.size() - 1, {}};
+        }
+        take_link(groups[place.body], robot.links[joint.child], place.pose);
+    }
+    return groups;
+}
+
+bool has_fixed_base(const LinkGroup& root, Base base) {
+    if (base != Base::Auto) return base == Base::Fixed;
+    // Shapes with no <inertial> at all have a mass that was left to the simulator.
+    const bool is_massless = root.inertials.empty() ? root.parts.empty() : together(root.inertials).mass == 0;
+    return root.name == "world" || is_massless;
+}
+
+/// Adds the group's body, and puts in `scenery` a body for each of its meshes that stays concave.
+void add_body(Scene& scene, LinkGroup group, SceneBody body, std::vector<SceneBody>& scenery, Warnings& warnings) {
+    std::vector<Child> parts;
+    for (RobotPart& part : group.parts) {
+        if (part.concave && body.def.motion == Motion::Static) {
+            const Mesh mesh =
+                transformed(std::move(*part.concave), affine_of({part.child.position, part.child.rotation}));
+            SceneBody& added = scenery.emplace_back(body);
+            added.name += " mesh " + std::to_string(scenery.size());
+            set_shape(scene, added, {Child{.geometry = mesh, .material = part.child.material}});
+            continue;
+        }
+        if (part.concave)
+            warnings.add("link " + in_quotes(group.name), "a mesh that moves collides as its convex hull");
+        parts.push_back(std::move(part.child));
+    }
+    if (!parts.empty()) {
+        set_shape(scene, body, std::move(parts));
+    } else if (!group.visuals.empty()) {
+        set_shape(scene, body, std::move(group.visuals));
+        body.def.layers = body.def.mask = 0;
+    } else {
+        set_ghost_shape(scene, body);
+    }
+    scene.bodies.push_back(std::move(body));
+}
+
+}  // namespace
+
+Import import_urdf(const std::filesystem::path& file, const ImportOptions& options) {
+    Warnings warnings(file.string());
+    Robot robot = read_robot(file, options, warnings);
+    const std::vector<double> positions = first_positions(robot, options, file.string(), warnings);
+    std::vector<ImportedLink> places(robot.links.size());
+    std::vector<LinkGroup> groups = group_links(robot, positions, places);
+    const bool is_fixed = has_fixed_base(groups[0], options.base);
+    const std::vector<Lump> masses = masses_of(groups, is_fixed, warnings);
+
+    Import result{.scene = {.name = robot.name, .file = file.string()}};
+    Scene& scene = result.scene;
+    std::vector<SceneBody> scenery;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        LinkGroup& group = groups[index];
+        SceneBody body{.name = group.name, .def = {.position = group.pose.position, .rotation = group.pose.rotation}};
+        index == 0 && is_fixed ? void(body.def.motion = Motion::Static) : weigh(body.def, masses[index]);
+        if (!options.self_collision) {
+            body.def.layers = kRobotLayer;
+            body.def.mask = ~kRobotLayer;
+        }
+        add_body(scene, std::move(group), std::move(body), scenery, warnings);
+    }
+    scene.bodies.insert(scene.bodies.end(), scenery.begin(), scenery.end());
+    add_robot_joints(scene, robot, places, positions, options.servos, warnings);
+    const bool floats = !is_fixed || std::ranges::count(robot.joints, RobotJointType::Floating, &RobotJoint::type) > 0;
+    if (options.floor.value_or(floats)) add_floor(scene);
+
+    for (std::size_t index = 0; index < places.size(); ++index)
+        result.links.emplace(robot.links[index].name, places[index]);
+    result.warnings = warnings.lines();
+    return result;
+}
+
+}  // namespace cairn

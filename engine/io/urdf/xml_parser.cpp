@@ -1,0 +1,101 @@
+#include <expat.h>
+
+#include <algorithm>
+#include <exception>
+#include <memory>
+#include <new>
+
+#include "io/input_file.hpp"
+#include "io/urdf/xml.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t kDeepestNesting = 64;
+constexpr std::size_t kMostElements = std::size_t{1} << 22;
+
+/// Mends what XML forbids but ROS and Bullet accept, so that real files have it: "--" or any bytes in a comment,
+/// blanks before the declaration, and zero bytes at the end. Returns the count of lines that it took off the front.
+std::size_t tidy(std::string& text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return 0;  // UTF-16
+    text.erase(text.find_last_not_of('\0') + 1);
+    text.erase(0, text.size() - without_byte_order_mark(text).size());
+    for (std::size_t start = text.find("<!--"); start != std::string::npos; start = text.find("<!--", start)) {
+        const std::size_t end = text.find("-->", start + 4);
+        if (end == std::string::npos) break;
+        for (; start < end + 3; ++start) {
+            if (text[start] != '\n') text[start] = ' ';
+        }
+    }
+    const std::string_view blanks = std::string_view(text).substr(0, text.find_first_not_of(" \t\r\n"));
+    const std::size_t lines = std::ranges::count(blanks, '\n');
+    text.erase(0, blanks.size());
+    return lines;
+}
+
+class TreeBuilder {
+public:
+    TreeBuilder(const std::string& file, std::size_t lines_before) : file_(file), lines_before_(lines_before) {
+        if (!parser_) throw std::bad_alloc();
+        XML_SetUserData(parser_.get(), this);
+        XML_SetElementHandler(parser_.get(), on_start, on_end);
+    }
+
+    XmlElement parse(const std::string& text) {
+        const XML_Status status = XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), XML_TRUE);
+        if (failure_) std::rethrow_exception(failure_);
+        if (status == XML_STATUS_OK) return std::move(top_.children.front());
+        const XML_Error code = XML_GetErrorCode(parser_.get());
+        if (code == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
+        fail(std::string("not XML: ") + XML_ErrorString(code) +
+             (code == XML_ERROR_INVALID_TOKEN ? "; look for a stray & or <, or for text that is not in UTF-8" : ""));
+    }
+
+private:
+    static void XMLCALL on_start(void* user, const XML_Char* name, const XML_Char** attributes) {
+        auto& self = *static_cast<TreeBuilder*>(user);
+        // An exception must not pass through the parser, which is C.
+        try {
+            self.open(name, attributes);
+        } catch (...) {
+            self.failure_ = std::current_exception();
+            XML_StopParser(self.parser_.get(), XML_FALSE);
+        }
+    }
+
+    static void XMLCALL on_end(void* user, const XML_Char* /*name*/) {
+        auto& self = *static_cast<TreeBuilder*>(user);
+        if (!self.failure_) self.open_.pop_back();
+    }
+
+    void open(const char* name, const char** attributes) {
+        if (open_.size() > kDeepestNesting)
+            fail("elements are nested more than " + std::to_string(kDeepestNesting) + " deep");
+        if (++count_ > kMostElements) fail("more than " + std::to_string(kMostElements) + " elements");
+        XmlElement& element = open_.back()->children.emplace_back(XmlElement{&file_, line(), name});
+        for (; *attributes != nullptr; attributes += 2) element.attributes.emplace_back(attributes[0], attributes[1]);
+        open_.push_back(&element);
+    }
+
+    [[nodiscard]] std::size_t line() const { return lines_before_ + XML_GetCurrentLineNumber(parser_.get()); }
+    [[noreturn]] void fail(const std::string& cause) const {
+        refuse_file(file_ + ": line " + std::to_string(line()), cause);
+    }
+
+    const std::string& file_;
+    std::size_t lines_before_;
+    std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{XML_ParserCreate(nullptr), XML_ParserFree};
+    XmlElement top_;
+    std::vector<XmlElement*> open_{&top_};
+    std::size_t count_ = 0;
+    std::exception_ptr failure_;
+};
+
+}  // namespace
+
+XmlElement parse_xml(std::string text, const std::string& file) {
+    const std::size_t lines_before = tidy(text);
+    return TreeBuilder(file, lines_before).parse(text);
+}
+
+}  // namespace cairn

@@ -1,0 +1,228 @@
+#include <cairn/import.hpp>
+
+#include "io/files.hpp"
+
+using namespace cairn;
+using namespace cairn::test;
+
+namespace {
+
+Import imported(const std::string& text, const ImportOptions& options = {}) {
+    const Workspace folder;
+    folder.write("robot.urdf", text);
+    return import_file(folder.path("robot.urdf"), options);
+}
+
+std::string arm() {
+    return contents(io_fixture("arm.urdf"));
+}
+
+std::string robot(const std::string& parts) {
+    return R"(<robot name="r">)" + parts + "</robot>";
+}
+
+/// 1 kg, with moments of 0.1.
+std::string weight(const std::string& name, const std::string& origin = "0 0 0") {
+    return "<link name='" + name + "'><inertial><origin xyz='" + origin +
+           "'/><mass value='1'/><inertia ixx='0.1' iyy='0.1' izz='0.1'/></inertial></link>";
+}
+
+/// Named after its child.
+std::string joint(const std::string& type, const std::string& parent, const std::string& child,
+                  const std::string& more = "") {
+    return "<joint name='" + child + "' type='" + type + "'><parent link='" + parent + "'/><child link='" + child +
+           "'/>" + more + "</joint>";
+}
+
+std::string hung(const std::string& type, const std::string& more, const std::string& centre = "0 0 0") {
+    return robot("<link name='world'/>" + weight("a", centre) + joint(type, "world", "a", more));
+}
+
+std::string with_mesh(const std::string& name, const std::string& collision = "") {
+    return robot("<link name='a'><collision " + collision + "><geometry><mesh scale='2 3 -4' filename='" + name +
+                 "'/></geometry></collision></link>");
+}
+
+}  // namespace
+
+TEST_CASE("a robot's z is up and its angles are roll then pitch then yaw about fixed axes") {
+    const Run run(imported(hung("continuous", "<origin xyz='1 2 3' rpy='1.5707963268 0 1.5707963268'/>")).scene);
+    CHECK(distance(run.position("a"), {1, 3, -2}) < 1e-6);
+    // The link's x goes to the robot's y, and its y to the robot's z.
+    CHECK(distance(rotate(run.world.rotation(run.body("a")), kX), -kZ) < 1e-6);
+    CHECK(distance(rotate(run.world.rotation(run.body("a")), kY), kY) < 1e-6);
+}
+
+TEST_CASE("links that are fixed together make one body with their mass and inertia") {
+    const Import arm_import = imported(arm());
+    CHECK(arm_import.warnings.empty());
+    CHECK(arm_import.scene.bodies.size() == 5);
+    const ImportedLink hand = arm_import.links.at("hand");
+    CHECK(hand.pose.position == Vec3{0.4, 0, 0});
+    const BodyDef& fore = arm_import.scene.bodies.at(hand.body).def;
+    CHECK(fore.mass == 2);
+    CHECK(distance(fore.centre.value(), {0.3, 0, 0}) < 1e-12);
+    CHECK(distance(fore.inertia.value().moments, {0.02, 0.05, 0.05}) < 1e-12);
+}
+
+TEST_CASE("a full inertia tensor in a turned frame is kept") {
+    const std::string link =
+        "<link name='a'><inertial><origin rpy='0 0 1.5707963267949'/><mass value='3'/>"
+        "<inertia ixx='4' iyy='5' izz='6' ixy='0.5' ixz='-0.25' iyz='1'/></inertial></link>";
+    const Inertia inertia = imported(robot(link)).scene.bodies.at(0).def.inertia.value();
+    const auto times = [&](const Vec3& v) {
+        const Vec3 p = unrotate(inertia.axes, v);
+        return rotate(inertia.axes, {p.x * inertia.moments.x, p.y * inertia.moments.y, p.z * inertia.moments.z});
+    };
+    CHECK(distance(times(kX), {5, -0.5, -1}) < 1e-6);
+    CHECK(distance(times(kY), {-0.5, 4, -0.25}) < 1e-6);
+    CHECK(distance(times(kZ), {-1, -0.25, 6}) < 1e-6);
+}
+
+TEST_CASE("an arm holds a pose on its servos and falls to its limit without them") {
+    Run held(imported(arm(), {.servos = true, .pose = {{"shoulder", -0.6}, {"elbow", 1.1}}}).scene);
+    const Vec3 elbow{0.5 * std::cos(0.6), 1 + 0.5 * std::sin(0.6), 0};
+    CHECK(distance(held.position("fore"), elbow) < 1e-6);
+    CHECK(distance(held.step(180).position("fore"), elbow) < 2e-3);
+    CHECK_THAT(held.travel("shoulder"), near(-0.6, 3e-3));
+    CHECK_THAT(held.travel("elbow"), near(1.1, 3e-3));
+    CHECK_THAT(Run(imported(arm()).scene).step(300).travel("shoulder"), near(0.5, 5e-3));
+}
+
+TEST_CASE("a mimic joint follows with its multiplier and offset from a start within the limits") {
+    Run run(imported(arm(), {.servos = true}).scene);
+    CHECK_THAT(run.travel("left"), near(0.01, 1e-6));
+    CHECK_THAT(run.travel("right"), near(-0.025, 1e-6));
+    run.world.set_motor(run.joint("left"), Motor{.target = 0.06, .max_force = 20});
+    CHECK_THAT(run.step(120).travel("right"), near(-0.125, 1e-3));
+}
+
+TEST_CASE("a joint's damping and friction act as on paper") {
+    const std::string rail = "<axis xyz='0 0 1'/><limit lower='-99' upper='99'/>";
+    Run damped(imported(hung("prismatic", rail + "<dynamics damping='20'/>")).scene);
+    CHECK_THAT(damped.step(60).world.velocity(damped.body("a")).y, near(-9.81 / 20, 5e-3));
+    Run rubbed(imported(hung("prismatic", rail + "<dynamics friction='4'/>")).scene);
+    CHECK_THAT(rubbed.step(60).world.velocity(rubbed.body("a")).y, near(-5.81, 0.02));
+}
+
+TEST_CASE("planar and floating and spherical joints move as they should") {
+    const auto after_half_a_second = [](const std::string& text) {
+        return Run(imported(text, {.floor = false}).scene).step(30).position("a");
+    };
+    const double fall = 9.81 / 8;
+    CHECK(distance(after_half_a_second(hung("planar", "<axis xyz='1 0 1'/>")), {fall / 2, -fall / 2, 0}) < 0.03);
+    CHECK(distance(after_half_a_second(hung("floating", "")), {0, -fall, 0}) < 0.05);
+    Run ball(imported(hung("spherical", "", "0.3 0.3 0")).scene);
+    CHECK(length(ball.step(20).position("a")) < 1e-3);
+    CHECK(length(ball.world.angular_velocity(ball.body("a"))) > 1);
+}
+
+TEST_CASE("a massless link between two hinges hardly changes a pendulum") {
+    const std::string start = "<link name='world'/>" + weight("a", "0.5 0 0");
+    const std::string pitch = "<axis xyz='0 1 0'/>";
+    const Import gimbal =
+        imported(robot(start + "<link name='cross'/>" + joint("continuous", "world", "cross", "<axis xyz='0 0 1'/>") +
+                       joint("continuous", "cross", "a", pitch)));
+    CHECK_THAT(gimbal.warnings.at(0), says(R"(link "cross": it moves but has no mass)"));
+    const double plain =
+        Run(imported(robot(start + joint("continuous", "world", "a", pitch))).scene).step(40).travel("a");
+    CHECK_THAT(Run(gimbal.scene).step(40).travel("a"), near(plain, 0.02));
+}
+
+TEST_CASE("a floating robot gets a floor and comes to rest on it in one piece") {
+    Run run(imported(replaced(arm(), R"(<link name="world"/>)", weight("world")), {.base = Base::Floating}).scene);
+    CHECK_THAT(run.position("floor").y, near(0, 1e-9));
+    run.step(900);
+    for (const char* name : {"shoulder", "elbow"}) {
+        const JointState state = run.world.joint_state(run.joint(name));
+        CHECK(distance(state.anchor_a, state.anchor_b) < 1e-3);
+        CHECK(std::abs(state.anchor_a.y) < 1);
+        CHECK(std::abs(state.speed) < 0.05);
+    }
+}
+
+TEST_CASE("a mesh is found by path or by package and is scaled") {
+    const Workspace folder;
+    folder.write("mes robots/bras/meshes/pièce 1.OBJ", contents(io_fixture("wedge.obj")));
+    const auto mass = [&](const std::string& file, const std::string& name, const ImportOptions& options = {}) {
+        folder.write(file, with_mesh(name));
+        return import_urdf(folder.path(file), options).scene.bodies.at(0).def.mass.value();
+    };
+    const std::string inside = "mes robots/bras/urdf/a.urdf";
+    for (const std::string name : {"../meshes/pièce 1.OBJ", "..\\meshes\\pièce 1.OBJ",
+                                   "package://bras/meshes/pièce 1.OBJ", "package://renamed/meshes/pièce%201.OBJ"}) {
+        CHECK_THAT(mass(inside, name), near(4000, 1e-6));
+    }
+    const std::string name = "package://bras/meshes/pièce 1.OBJ";
+    CHECK_THAT(mass("a.urdf", name, {.package_paths = {folder.path("mes robots")}}), near(4000, 1e-6));
+    CHECK_THROWS_WITH(mass("a.urdf", name), says("line 1: <mesh>: " + name + " was not found"));
+}
+
+TEST_CASE("a mesh of a fixed base can stay concave") {
+    const Scene scene =
+        imported(with_mesh(io_fixture("wedge.obj").string(), "concave='yes'"), {.base = Base::Fixed}).scene;
+    CHECK(std::holds_alternative<Mesh>(scene.shapes.at(scene.bodies.at(1).shape).geometry));
+}
+
+TEST_CASE("a URDF file gives the same scene however it was saved") {
+    const auto scene_of = [](const std::string& text) { return saved(imported(text).scene); };
+    const std::string expected = scene_of(arm());
+    CHECK(scene_of("\xEF\xBB\xBF" + replaced(arm(), "\n", "\r\n") + '\0') == expected);
+    CHECK(scene_of("\n<!-- Zo\xEB ---- <b> -->\n" + arm()) == expected);
+    CHECK(scene_of(replaced(arm(), R"(xyz="0.25 0 0")", "xyz = ' +.25,\t0\n0e0 '")) == expected);
+    std::string wide = "\xFF\xFE";
+    for (const char letter : arm()) wide += {letter, '\0'};
+    CHECK(scene_of(wide) == expected);
+    const std::string latin = replaced(replaced(arm(), "?>", " encoding='ISO-8859-1'?>"), "elbow", "coud\xE9");
+    CHECK(scene_of(latin) == replaced(expected, "elbow", "coudé"));
+    CHECK(Run(parsed(expected)).step(20).world.hash() == Run(imported(arm()).scene).step(20).world.hash());
+}
+
+TEST_CASE("what a URDF file says in vain gets a warning that names it") {
+    const auto check = [](const std::string& from, const std::string& to, const std::string& warning) {
+        const Import result = imported(replaced(arm(), from, to));
+        CHECK_THAT(result.warnings.at(0), says(warning));
+        CHECK_NOTHROW(Run(result.scene).step(1));
+    };
+    check("<dynamics damping", "<dynamics dampnig",
+          R"(line 12, line 24: the attribute "dampnig" in <dynamics> is not read; did you mean "damping"?)");
+    check(R"(velocity="0")", R"(velocity="2")", R"(joint "shoulder": the velocity limit is not enforced)");
+    check("</robot>", "<gazebo/></robot>", "<gazebo> in <robot> is not read");
+    check(R"(<sphere radius="0.05"/>)", "<sphere radius='0'/>", R"(link "fore": a shape is left out: radius)");
+    check(R"(<sphere radius="0.05"/>)", "<mesh filename='a.fbx'/>", R"(link "fore": a collision mesh that is not)");
+    check(R"(ixx="0.01" iyy="0.05" izz="0.05")", "ixx='0' iyy='0' izz='0'",
+          R"(link "upper": its inertia is not positive)");
+    check(R"(ixx="0.01" iyy="0.05")", "ixx='0' iyy='0.05'", R"(link "upper": it has no inertia about one axis)");
+}
+
+TEST_CASE("a bad URDF file is refused with its line and its fault") {
+    const auto check = [](const std::string& from, const std::string& to, const std::string& fault) {
+        CHECK_THROWS_WITH(imported(replaced(arm(), from, to)), says("robot.urdf: " + fault));
+    };
+    check("</robot>", "", "line 45: not XML");
+    check(R"(value="2")", R"(value="2,5")",
+          R"(line 16: <mass>: value: expected a finite number, found "2,5"; save the file with decimal points)");
+    check(R"(value="2")", R"(value="${m}")", "line 16: <mass>: value: macros are not expanded");
+    check(R"(value="2")", R"(value="-2")", "line 16: <mass>: value: must not be negative");
+    check(R"(child link="upper")", R"(child link="uper")",
+          R"(line 10: <child>: no link named "uper"; did you mean "upper"?)");
+    check(R"(child link="upper")", R"(child link="post")", R"(line 9: <joint>: link "post" already has a parent)");
+    check(R"(parent link="post")", R"(parent link="fore")",
+          R"(line 14: <link>: no joints lead from the root, "world", to "upper")");
+    check("revolute", "revolut", R"(line 9: <joint>: unknown joint type "revolut"; did you mean)");
+    check("0 2 0", "0 0 0", "line 10: <axis>: xyz: an axis needs a direction");
+    check(R"(name="elbow")", R"(name="mount")", R"(line 22: <joint>: the name "mount" was already given on line 5)");
+    check(R"(joint="left")", R"(joint="right")", R"(joint "right" mimics itself)");
+    CHECK_THROWS_WITH(imported(arm(), {.pose = {{"elbo", 1}}}), says(R"(did you mean "elbow"?)"));
+    CHECK_THROWS_WITH(imported(arm(), {.pose = {{"shoulder", 1}}}), says("outside its limits"));
+    std::string deep;
+    for (int k = 0; k < 10'000; ++k) deep += "<a>";
+    CHECK_THROWS_WITH(imported(deep), says("nested more than 64 deep"));
+}
+
+TEST_CASE("a chain of ten thousand links loads") {
+    std::string parts = "<link name='0'/>";
+    for (int k = 1; k <= 10'000; ++k)
+        parts += weight(std::to_string(k)) + joint("continuous", std::to_string(k - 1), std::to_string(k));
+    CHECK(imported(robot(parts)).scene.joints.size() == 10'000);
+}
