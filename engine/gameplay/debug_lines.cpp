@@ -91,7 +91,7 @@ private:
 
     void add_shape(BodyId body) {
         const BodyDef def = world_.definition(body);
-        const auto [entry, is_new] = edges_.try_emplace(def.shape);
+        const auto [entry, is_new] = edges_.try_emplace(def.shape.index);
         if (is_new) entry->second = edges_of(world_.geometry(def.shape));
         const Pose pose{def.position, def.rotation};
         const Colour colour = colour_of(body, def);
@@ -110,7 +110,7 @@ private:
 
     const World& world_;
     const DebugView& view_;
-    std::map<ShapeId, Edges> edges_;
+    std::map<std::uint32_t, Edges> edges_;  ///< By ShapeId::index.
     std::vector<DebugLine> lines_;
 };
 
