@@ -21,6 +21,7 @@ set_source_files_properties(queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS 
 cairn_kernel_sources(cairn
     narrow_phase/narrow_phase.cpp
     dynamics/solve.cpp
+    dynamics/solve_contacts.cpp
     dynamics/assemble.cpp
     dynamics/bounce.cpp
     dynamics/colouring.cpp

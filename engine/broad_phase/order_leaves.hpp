@@ -16,15 +16,20 @@ struct OrderLeaves {
 
     CAIRN_KERNEL void operator()(Team& team) const {
         const int world_bits = bits_for(view.setting->worlds);
-        const CurveGrid grid = survey_grid(team, kMaxCurveBits - divide_up(world_bits, 3));
+        const CurveGrid grid = survey_grid(team, kMaxCurveBits - divide_up(world_bits + 1, 3));
+        const int usual_size = int(survey.size_exponents / leaves);
         const SortSpace<Bits64>& space = view.broad_phase.sort_space;
         team.for_each(view.setting->bodies, [&](int body) {
             const Bounds box = box_of(body);
             Keyed<Bits64> item{0, -1};
-            if (!box.is_empty()) item = {Bits64(box.low.w) << 3 * grid.bits | grid.index_of(box.centre()), body};
+            if (!box.is_empty()) {
+                // A floor among pebbles would swell every node above it, so large bodies keep together.
+                const bool large = biased_exponent(greatest_of(box.size())) > usual_size + 3;
+                item = {(2 * Bits64(box.low.w) + large) << 3 * grid.bits | grid.index_of(box.centre()), body};
+            }
             space.first[body] = item;
         });
-        const Sorted<Bits64> sorted = sort(team, space, view.setting->bodies, world_bits + 3 * grid.bits);
+        const Sorted<Bits64> sorted = sort(team, space, view.setting->bodies, world_bits + 1 + 3 * grid.bits);
         team.for_each(sorted.count, [&](int i) { bodies[i] = int(sorted.items[i].value); });
     }
 

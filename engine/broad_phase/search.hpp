@@ -8,6 +8,8 @@ namespace cairn {
 /// place among those of its body a where its manifold will be.
 template <class Real>
 struct SearchTrees {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 3;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int searcher) const {

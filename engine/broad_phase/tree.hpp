@@ -101,39 +101,47 @@ public:
     template <class DistanceTo, class Limit, class Visit>
     CAIRN_KERNEL void for_each_nearest(const DistanceTo& distance_to, const Limit& limit, const Visit& visit) const {
         if (leaves_ == 0) return;
-        Bits64 stack = 0;
-        int family = 0;
-        for (unsigned pending = (1U << kBranches) - 1;;) {
-            int nearest = -1;
-            const float furthest = limit() * (1 + 8 * kEpsilon<float>);
-            float least = kInfinity<float>;
-            CAIRN_UNROLL
-            for (int k = 0; k < kBranches; ++k) {
-                if ((pending >> k & 1) == 0) continue;
-                const float distance = distance_to(Bounds(nodes_[family + k]));
-                if (!(distance <= furthest)) pending ^= 1U << k;
-                if (distance <= furthest && distance < least) nearest = k;
-                least = lesser(least, distance);
-            }
-            if (nearest >= 0) {
-                pending ^= 1U << nearest;
-                if (family < first_leaf_) {
-                    stack = stack << kBranches | pending;
-                    family = first_child(family + nearest);
-                    pending = (1U << kBranches) - 1;
-                    continue;
-                }
-                visit(family - first_leaf_ + nearest);
-            }
-            for (; pending == 0; stack >>= kBranches) {
-                if (stack == 0) return;
-                family = parent(family) / kBranches * kBranches;
-                pending = stack % (1U << kBranches);
-            }
-        }
+        Walk walk;
+        // Threads search until each has a leaf, and then visit together.
+        for (int leaf = 0; (leaf = next_nearest(walk, distance_to, limit() * (1 + 8 * kEpsilon<float>))) >= 0;)
+            visit(leaf);
     }
 
 private:
+    static constexpr unsigned kWholeFamily = (1U << kBranches) - 1;
+
+    struct Walk {
+        Bits64 stack = 0;
+        int family = 0;
+        unsigned pending = kWholeFamily;
+    };
+
+    // -1 when there are no more.
+    template <class DistanceTo>
+    CAIRN_KERNEL int next_nearest(Walk& walk, const DistanceTo& distance_to, float limit) const {
+        for (;;) {
+            for (; walk.pending == 0; walk.stack >>= kBranches) {
+                if (walk.stack == 0) return -1;
+                walk.family = parent(walk.family) / kBranches * kBranches;
+                walk.pending = walk.stack & kWholeFamily;
+            }
+            int nearest = -1;
+            float least = kInfinity<float>;
+            CAIRN_UNROLL
+            for (int k = 0; k < kBranches; ++k) {
+                const float distance =
+                    (walk.pending >> k & 1) != 0 ? distance_to(Bounds(nodes_[walk.family + k])) : kInfinity<float>;
+                if (!(distance <= limit)) walk.pending &= ~(1U << k);
+                if (distance <= limit && distance < least) nearest = k;
+                least = lesser(least, distance);
+            }
+            if (nearest < 0) continue;
+            walk.pending ^= 1U << nearest;
+            if (walk.family >= first_leaf_) return walk.family - first_leaf_ + nearest;
+            walk = {walk.stack << kBranches | walk.pending, first_child(walk.family + nearest), kWholeFamily};
+        }
+    }
+
     CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
     CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
     CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }

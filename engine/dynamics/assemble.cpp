@@ -33,6 +33,8 @@ struct LoadBody {
 
 template <class Real>
 struct AssembleBlock {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 4 : 2;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {

@@ -42,7 +42,7 @@ private:
 
 template <class Real>
 void bounce(Device& device, const StepView<Real>& view) {
-    run_on_groups<Bounce>(device, view);
+    run_on_groups<Bounce<Real>>(device, view);
 }
 
 CAIRN_INSTANTIATE_STAGE(bounce);

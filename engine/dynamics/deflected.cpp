@@ -10,6 +10,8 @@ namespace {
 
 template <class Real>
 struct SweepDeflected {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {

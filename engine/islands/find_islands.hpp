@@ -122,11 +122,21 @@ private:
             if (tier.large_bodies > 0) tier.large_group = groups++;
         }
         counts.large_groups = groups;
-        for (TierCounts& tier : counts.tiers) {
+        // Each team gets about the same work.
+        long long work = 0;
+        int teams = view.small_teams;
+        for (int k = 0; k < kTiers; ++k) {
+            work += static_cast<long long>(counts.tiers[k].small_bodies) * substeps_of_tier(k);
+            teams -= counts.tiers[k].small_bodies > 0;
+        }
+        for (int k = 0; k < kTiers; ++k) {
+            TierCounts& tier = counts.tiers[k];
+            const long long share = work / (greater(teams, 1) * substeps_of_tier(k)) + 1;
+            tier.group_bodies = int(clamp<long long>(share, kLeastGroupBodies, view.most_group_bodies));
             // A few small islands cost less inside a large group than in a launch of their own.
             const bool join_large = tier.small_bodies <= tier.large_bodies;
             tier.first_small_group = join_large ? kNoGroup : groups;
-            groups += join_large ? 0 : divide_up(tier.small_bodies, kGroupBodies);
+            groups += join_large ? 0 : divide_up(tier.small_bodies, tier.group_bodies);
         }
         view.counts->graph.groups = groups;
         view.counts->graph.bodies = view.setting->bodies;
@@ -138,7 +148,7 @@ private:
         if ((island.flags & kAwake) == 0) return;
         const TierCounts& tier = view.counts->islands.tiers[island.tier];
         const bool alone = !is_large(island) && tier.first_small_group != kNoGroup;
-        const int group = alone ? tier.first_small_group + island.first / kGroupBodies : tier.large_group;
+        const int group = alone ? tier.first_small_group + island.first / tier.group_bodies : tier.large_group;
         const int first = tier.first_body + (is_large(island) ? 0 : tier.large_bodies) + island.first;
         view.problem.graph.group_of[body] = group;
         view.islands.awake[first + view.islands.rank[body]] = body;

@@ -9,6 +9,8 @@ namespace {
 
 template <class Real>
 struct DescribeConstraint {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {

@@ -47,7 +47,7 @@ struct WorstStrains {
     GreatestFloat carried, expected;
 };
 
-/// Kept at the index of its first body. Sums are of integers, so their order does not matter.
+/// Kept at the index of one of its bodies. Sums are of integers, so their order does not matter.
 struct Island {
     int bodies;
     int flags;
@@ -73,7 +73,7 @@ struct GroupPlan {
 /// packed into many, which take a thread block or a CPU thread each.
 struct TierCounts {
     int large_bodies, small_bodies;
-    int first_body, large_group, first_small_group;
+    int first_body, large_group, first_small_group, group_bodies;
 };
 
 struct IslandCounts {
@@ -95,7 +95,7 @@ struct Islands {
     GroupPlan* plans;
 };
 
-/// Small islands are packed into groups of about this many bodies.
-inline constexpr int kGroupBodies = 384;
+/// Small islands are packed into groups of at least about this many bodies.
+inline constexpr int kLeastGroupBodies = 64;
 
 }  // namespace cairn

@@ -1,14 +1,18 @@
 #pragma once
 
 #include "compute/intrinsics.hpp"
+#include "math/hash.hpp"
 #include "math/scalar.hpp"
 
 namespace cairn {
 
 /// Disjoint sets that any number of threads may join at once (Jaiganesh and Burtscher 2018). A root is always hooked
-/// to a lower one, so each set's root is its lowest member, whatever the order of the joins.
+/// to one with a lower scrambled index. So the order of the joins does not change a set's root, and the rows of a large
+/// heap do not make long chains.
 struct UnionFind {
     int* parent;
+
+    CAIRN_KERNEL static unsigned scrambled(int i) { return mix(0, i); }
 
     [[nodiscard]] CAIRN_KERNEL int root(int i) const {
         for (int above = atomic_load(parent[i]); above != i;) {
@@ -24,7 +28,7 @@ struct UnionFind {
         a = root(a);
         b = root(b);
         while (a != b) {
-            if (a < b) exchange(a, b);
+            if (scrambled(a) < scrambled(b)) exchange(a, b);
             const int above = compare_exchange(parent[a], a, b);
             if (above == a) return;
             a = root(above);

@@ -23,6 +23,8 @@ struct FitQueryTree {
 
 template <class Real>
 struct CastRay {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 3;
+
     QueryView<Real> view;
     const PackedRay* rays;
     PackedHit* hits;

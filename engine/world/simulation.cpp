@@ -14,6 +14,9 @@ namespace {
 constexpr int kLargestSmallIslandOnGpu = 1280;
 // A smaller island is not worth sharing among CPU threads.
 constexpr int kLeastLargeIslandOnCpu = 256;
+// So that a group's rows stay in cache through its substeps.
+constexpr int kMostGroupBodiesOnGpu = 1280;
+constexpr int kMostGroupBodiesOnCpu = 256;
 // Fewer sleepers cost little where they are.
 constexpr int kLeastToShelve = 256;
 
@@ -62,7 +65,7 @@ public:
     void edit(const JointEdit<double>& edit) override {
         joints_.edit(edit);
         setting_.joints = std::max(setting_.joints, edit.key + 1);
-        note_edit(edit.header.breakable ? kBreakable : 0);
+        note_edit(kJoints | (edit.header.breakable ? kBreakable : 0));
     }
 
     void edit(const DriveEdit<double>& edit) override {
@@ -226,7 +229,7 @@ public:
     void restore(const StateHeader& header, const std::byte* from) override {
         StepSetting<Real> setting = setting_;
         setting.time_step = Real(header.time_step);
-        setting.features |= header.features;
+        setting.features |= header.features | (header.joints > 0 ? kJoints : 0);
         setting.wake_all = header.wake_all;
         setting.bodies = header.bodies;
         setting.joints = header.joints;
@@ -271,6 +274,8 @@ private:
         }
         const int on_cpu =
             std::max(kLeastLargeIslandOnCpu, view_.room.bodies / std::max(2 * device_.thread_count() - 1, 1));
+        view_.small_teams = device_.is_cuda() ? device_.gpu().multiprocessors : 4 * device_.thread_count();
+        view_.most_group_bodies = device_.is_cuda() ? kMostGroupBodiesOnGpu : kMostGroupBodiesOnCpu;
         view_.largest_small_island =
             modes_.largest_small_island.value_or(device_.is_cuda() ? kLargestSmallIslandOnGpu : on_cpu);
     }

@@ -29,6 +29,10 @@ void assemble_rows(Device& device, const StepView<Real>& view);
 template <class Real>
 void solve(Device& device, const StepView<Real>& view);
 
+/// The same, faster, for a world that has no joints.
+template <class Real>
+void solve_contacts(Device& device, const StepView<Real>& view);
+
 /// Lists the hits, and the contacts and visits that began or ended.
 template <class Real>
 void report_touches(Device& device, const StepView<Real>& view);

@@ -23,6 +23,7 @@ enum Feature {
     kDrives = 1 << 6,
     kWideRows = 1 << 7,
     kBreakable = 1 << 8,
+    kJoints = 1 << 9,
 };
 
 /// What the host tells a step.
@@ -71,6 +72,8 @@ struct StepView {
     int* uses_shelf;
     Room room;
     int largest_small_island;  // in bodies; a larger one is solved by the whole device
+    int small_teams;           // that can run at once
+    int most_group_bodies;
 
     Vector4<Real>* gravity;  // for each world; w is its length
     Shapes<Real> shapes;

@@ -12,7 +12,7 @@ void Stepper<Real>::launch_stages() {
     launch("islands", update_islands);
     launch("colouring", colour_constraints);
     launch("rows", assemble_rows);
-    launch("solve", solve);
+    launch("solve", (features_ & kJoints) != 0 ? solve<Real> : solve_contacts<Real>);
     if ((features_ & kTouchReports) != 0) launch("events", report_touches);
     if ((features_ & kRestitution) != 0) launch("bounce", bounce);
     launch("deflections", sweep_deflected_bodies);

@@ -114,7 +114,7 @@ bool Storage<Real>::reserve_tables(const StepSetting<Real>& setting, const ListC
     grew |= breakable_.reserve(if_used(kBreakable, joints_.capacity()));
     grew |= joined_.reserve(std::bit_ceil(2U * joints_.capacity()));
     grew |= problem_.bodies.reserve(bodies_.capacity());
-    grew |= problem_.groups.reserve(bodies_.capacity() / kGroupBodies + 2 * kTiers);
+    grew |= problem_.groups.reserve(bodies_.capacity() / kLeastGroupBodies + 2 * kTiers);
     for (int kind = 0; kind < kTreeKinds; ++kind) {
         grew |= reserve_items(leaves_[kind], setting.leaves[kind]);
         grew |= nodes_[kind].reserve(Tree(nullptr, leaves_[kind].capacity()).node_count());

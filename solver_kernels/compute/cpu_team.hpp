@@ -89,7 +89,11 @@ public:
     void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
         for (; mask != 0; mask &= mask - 1) {
             const Range range = ranges[lowest_bit(mask)];
-            for_each(range.begin, range.end, [&](int i) { kernel(i, kernel.prepare(i)); });
+            for_each(range.begin, range.end, [&](int i) {
+                typename Kernel::Prepared prepared;
+                kernel.prepare(i, prepared);
+                kernel(i, prepared);
+            });
         }
     }
 

@@ -88,25 +88,29 @@ public:
         return total;
     }
 
+    // Items are dealt round the threads from wave to wave, so that those with none in this wave prepare for the next.
     template <class Kernel>
     __device__ __forceinline__ void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
         if (mask == 0) return;
-        decltype(kernel.prepare(0)) prepared{};
-        Range range = ranges[lowest_bit(mask)];
-        int i = first_item(range);
-        if (i < range.end) prepared = kernel.prepare(i);
-        while (mask != 0) {
+        typename Kernel::Prepared prepared;
+        const int end_of_all = ranges[highest_bit(mask)].end;
+        int end = ranges[lowest_bit(mask)].end;
+        int i = first_item(ranges[lowest_bit(mask)]);
+        for (bool ready = false; mask != 0;) {
             mask &= mask - 1;
-            const Range next = mask != 0 ? ranges[lowest_bit(mask)] : Range{0, 0};
-            while (i < range.end) {
+            const int next_end = mask != 0 ? ranges[lowest_bit(mask)].end : 0;
+            do {
+                if (!ready && i < end_of_all) kernel.prepare(i, prepared);
+                ready = i >= end;
+                if (ready) break;
                 kernel(i, prepared);
                 i += size();
-                if (i < range.end) prepared = kernel.prepare(i);
-            }
-            range = next;
-            i = first_item(range);
+            } while (i < end);
+            end = next_end;
             sync([&] {
-                if (i < range.end) prepared = kernel.prepare(i);
+                if (ready || i >= end || blocks_ == 1) return;
+                kernel.prepare(i, prepared);
+                ready = true;
             });
         }
     }

@@ -11,7 +11,6 @@
 
 #ifdef __CUDACC__
 #include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 #endif
 
@@ -48,14 +47,31 @@ CAIRN_KERNEL T atomic_add(T& value, std::type_identity_t<T> amount) {
 #endif
 }
 
+#ifdef __CUDA_ARCH__
+__device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
+    Bits64 sum = 0;
+#if __CUDA_ARCH__ >= 800
+    // The instruction adds 32 bits, so each part leaves room for carries.
+    for (int shift = 0; shift < 64; shift += 27)
+        sum += Bits64(__reduce_add_sync(lanes, unsigned(value >> shift) & 0x7FFFFFF)) << shift;
+#else
+    for (unsigned left = lanes; left != 0; left &= left - 1) sum += __shfl_sync(lanes, value, __ffs(left) - 1);
+#endif
+    return sum;
+}
+#endif
+
 /// For a sum that many neighbouring threads may add to. A warp that agrees on the address makes one addition.
 template <class T>
 CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__
-    namespace cg = cooperative_groups;
-    const cg::coalesced_group lanes = cg::labeled_partition(cg::coalesced_threads(), &sum);
-    amount = cg::reduce(lanes, amount, cg::plus<T>());
-    if (lanes.thread_rank() != 0) return;
+    const unsigned lanes = __activemask();
+    int agree = 0;
+    __match_all_sync(lanes, reinterpret_cast<Bits64>(&sum), &agree);
+    if (agree) {
+        amount = T(warp_sum(lanes, Bits64(amount)));
+        if ((lanes & ((1U << threadIdx.x % 32) - 1)) != 0) return;
+    }
 #endif
     if (amount != 0) atomic_add(sum, amount);
 }

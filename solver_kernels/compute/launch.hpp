@@ -17,10 +17,20 @@ struct Count {
     [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? *value : capacity; }
 };
 
-/// The threads in a block of a program's team. A program that never partitions may ask for fewer, and so have more
-/// registers for each.
+/// The threads in a block of a program's team. A program that never partitions may set kThreads to fewer, and so have
+/// more registers for each.
 template <class Program>
-inline constexpr int kTeamThreads = kDigits;
+inline constexpr int kTeamThreads = [] {
+    if constexpr (requires { Program::kThreads; }) return Program::kThreads;
+    return kDigits;
+}();
+
+/// A kernel whose rare paths would take many registers sets kBlocksAtOnce, for each multiprocessor.
+template <class Kernel>
+inline constexpr int kLeastResident = [] {
+    if constexpr (requires { Kernel::kBlocksAtOnce; }) return Kernel::kBlocksAtOnce;
+    return 1;
+}();
 
 #ifdef __CUDACC__
 namespace gpu {
@@ -28,7 +38,8 @@ namespace gpu {
 inline constexpr int kThreads = 128;
 
 template <class Kernel>
-__global__ void __launch_bounds__(kThreads) each(Count count, const __grid_constant__ Kernel kernel) {
+__global__ void __launch_bounds__(kThreads, kLeastResident<Kernel>)
+    each(Count count, const __grid_constant__ Kernel kernel) {
     const int end = count.get();
     for (int i = blockIdx.x * kThreads + threadIdx.x; i < end; i += gridDim.x * kThreads) kernel(i);
 }
@@ -103,7 +114,8 @@ template <class Program>
 void run_each(Device& device, int teams, const Program& program) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        return gpu::launch(device, gpu::team<Program>, teams, 256, false, static_cast<int*>(nullptr), program);
+        return gpu::launch(device, gpu::team<Program>, teams, kTeamThreads<Program>, false, static_cast<int*>(nullptr),
+                           program);
     }
 #endif
 #ifndef __CUDA_ARCH__

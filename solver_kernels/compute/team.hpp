@@ -12,8 +12,9 @@
 //       A stable counting sort: place(i, position) for each i whose digit(i), which is under kDigits, is not negative.
 //       Unless `starts` is null, it receives the first position of each digit, and the count at [kDigits].
 //   waves(mask, ranges, kernel)
-//       For each set bit w of `mask` in turn, kernel(i, kernel.prepare(i)) for each i in ranges[w]. `prepare` may run
-//       during the wave before, so it reads only what no wave writes.
+//       For each set bit w of `mask` in turn, kernel.prepare(i, prepared) and then kernel(i, prepared) for each i in
+//       ranges[w]. The ranges lie end to end. `prepare` may run in an earlier wave, so it reads nothing that another
+//       item writes.
 //   index(), count()
 //       Which team this is, among those launched together.
 //

@@ -2,6 +2,7 @@
 // complementary to w.
 #pragma once
 
+#include "compute/intrinsics.hpp"
 #include "lcp/block.hpp"
 #include "lcp/bodies.hpp"
 
@@ -78,6 +79,14 @@ struct Rows {
         const Vector4<Real> a = angular_a[i];
         const Vector4<Real> b = angular_b[i];
         return {{n.xyz(), a.xyz()}, {wide ? linear_b[i].xyz() : -n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
+    }
+
+    CAIRN_KERNEL void prefetch(int i) const {
+        cairn::prefetch(linear + i);
+        cairn::prefetch(angular_a + i);
+        cairn::prefetch(angular_b + i);
+        cairn::prefetch(gap + i);
+        cairn::prefetch(lambda + i);
     }
 
     CAIRN_KERNEL void store(int i, const Row<Real>& row, bool wide = false) const {

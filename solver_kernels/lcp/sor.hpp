@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "lcp/normal_rows.hpp"
+#include "lcp/contact_step.hpp"
 #include "lcp/strided_reduction.hpp"
 #include "lcp/tree_reduction.hpp"
 
@@ -21,38 +21,48 @@ struct SweepSetting {
     Softness<Real> contact, ground, joint;
 };
 
+/// What a sweep may meet. Code for contacts alone needs fewer registers, and spends them on loading rows early.
+enum class Blocks { Contacts, Any };
+
 /// Solves one block.
-template <class Real>
+template <class Real, Blocks kBlocks = Blocks::Any>
 class SorLcp {
 public:
-    struct Header {
+    struct Prepared {
         Block block;
         Mobility<Real> mobility;
+        std::conditional_t<kBlocks == Blocks::Contacts, ContactStep<Real>, bool> contact;
     };
 
     CAIRN_KERNEL SorLcp(const Problem<Real>& problem, const SweepSetting<Real>& setting)
         : problem_(problem), rows_(problem.rows), setting_(setting) {}
 
-    CAIRN_KERNEL Header prepare(int i) const {
-        const Block block = problem_.graph.blocks[i];
+    CAIRN_KERNEL void prepare(int i, Prepared& prepared) const {
+        const Block block = prepared.block = problem_.graph.blocks[i];
+        prepared.mobility = problem_.mobility[i];
+        if constexpr (kBlocks == Blocks::Contacts) {
+            load_contact(block, prepared.mobility, prepared.contact);
+        } else {
 #ifdef __CUDA_ARCH__
-        for (int k = 0; k < lesser<int>(block.rows, 8); ++k) {
-            prefetch(rows_.linear + block.row(k));
-            prefetch(rows_.angular_a + block.row(k));
-            prefetch(rows_.angular_b + block.row(k));
-            prefetch(rows_.gap + block.row(k));
-            prefetch(rows_.lambda + block.row(k));
-        }
+            for (int k = 0; k < lesser<int>(block.rows, 8); ++k) rows_.prefetch(block.row(k));
 #endif
-        return {block, problem_.mobility[i]};
+        }
     }
 
-    CAIRN_KERNEL void operator()(int i, const Header& header) const {
-        const Block& block = header.block;
+    CAIRN_KERNEL void operator()(int i, Prepared& prepared) const {
+        const Block& block = prepared.block;
         if (setting_.only != 0 && !block.has(setting_.only)) return;
         PackedTwist<Real>* velocity = problem_.bodies.velocity;
-        BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), header.mobility};
-        block.has(kContact) ? solve_contact(i, block, pair) : solve_bounded(block, pair);
+        BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), prepared.mobility};
+        if constexpr (kBlocks == Blocks::Contacts) {
+            solve_contact(i, block, prepared.contact, pair);
+        } else if (block.has(kContact)) {
+            ContactStep<Real> contact;
+            load_contact(block, prepared.mobility, contact);
+            solve_contact(i, block, contact, pair);
+        } else {
+            solve_bounded(block, pair);
+        }
         if (block.a != kFixed && !block.has(kSplitA))
             velocity[block.a] = pack(problem_.bodies.unlocked(block.a, pair.a));
         if (block.b != kFixed && !block.has(kSplitB))
@@ -71,7 +81,6 @@ public:
     }
 
 private:
-    static constexpr int kMaxNormals = NormalRows<Real>::kMost;
     // Rows are loaded this many at a time, so that their latencies overlap.
     static constexpr int kRowsAtOnce = 4;
 
@@ -79,66 +88,26 @@ private:
         return {setting_.soft, setting_.inverse_substep, max_push, softness};
     }
 
-    CAIRN_KERNEL void solve_contact(int i, const Block& block, BodyPair<Real>& pair) const {
-        const Real load = solve_normals(block, pair);
-        if (load > 0 && !block.has(kPressed)) problem_.graph.blocks[i].flags = block.flags | kPressed;
-        // Friction rows are scaled by their coefficients, so each is bounded by the load itself.
-        solve_disc(block, block.leading, load, pair);
-        if (block.rows > block.leading + 2) {
-            Row<Real> twist = rows_.load(block.row(block.leading + 2));
-            pair.turn(twist, clamp(fma(-twist.ad, twist.spin(pair.a, pair.b), twist.lambda + twist.rhs), -load, load));
-            rows_.lambda[block.row(block.leading + 2)] = twist.lambda;
-        }
-        if (block.rows > block.leading + 3) solve_disc(block, block.leading + 3, load, pair);
-    }
-
     // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
-    CAIRN_KERNEL Real solve_normals(const Block& block, BodyPair<Real>& pair) const {
+    CAIRN_KERNEL void load_contact(const Block& block, const Mobility<Real>& mobility,
+                                   ContactStep<Real>& contact) const {
         const Twist<Real> travel_a = unpack(gather(problem_.bodies.travel, block.a));
         const Twist<Real> travel_b = unpack(gather(problem_.bodies.travel, block.b));
-        const Softness<Real>& softness = block.a == kFixed || block.b == kFixed ? setting_.ground : setting_.contact;
+        const Softness<Real> softness =
+            select(block.a == kFixed || block.b == kFixed, setting_.ground, setting_.contact);
         const Aim<Real> aim = aim_with(softness.for_contact(block), setting_.max_push);
-        const Row<Real> first = rows_.load(block.row(0));
-        NormalRows<Real> normals;
-        normals.count = block.leading;
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxNormals; ++k) {
-            normals.rows[k] = k > 0 && k < block.leading ? rows_.load(block.row(k)) : first;
-        }
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxNormals; ++k) {
-            Row<Real>& row = normals.rows[k];
-            row.a.linear = first.a.linear;
-            row.b.linear = first.b.linear;
-            row.adcfm = first.adcfm;
-            if (k >= block.leading) continue;
+        contact.load(rows_, block, mobility, [&](Row<Real>& row) {
             row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(-setting_.elapsed, row.rhs, row.gap));
             // A gap that is still open is the next step's to close. Braking for it now would spoil a bounce, and
             // deflect what was going to miss.
             if (setting_.ends_step && row.lambda == 0 && row.gap > 0) row.gap = kHuge<Real>;
             aim(row, true);
-        }
-        normals.solve(pair);
-        Real load = 0;
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxNormals; ++k) {
-            if (k >= block.leading) continue;
-            rows_.lambda[block.row(k)] = normals.rows[k].lambda;
-            load += normals.rows[k].lambda;
-        }
-        return load;
+        });
     }
 
-    CAIRN_KERNEL void solve_disc(const Block& block, int k, Real radius, BodyPair<Real>& pair) const {
-        Row<Real> u = rows_.load(block.row(k));
-        Row<Real> v = rows_.load(block.row(k + 1));
-        Real along_u = fma(-u.ad, u.speed(pair.a, pair.b), u.lambda + u.rhs);
-        Real along_v = fma(-v.ad, v.speed(pair.a, pair.b), v.lambda + v.rhs);
-        clamp_to_disc(along_u, along_v, radius);
-        pair.push(u, along_u);
-        pair.push(v, along_v);
-        rows_.lambda[block.row(k)] = along_u;
-        rows_.lambda[block.row(k + 1)] = along_v;
+    CAIRN_KERNEL void solve_contact(int i, const Block& block, ContactStep<Real>& contact, BodyPair<Real>& pair) const {
+        if (contact.solve(rows_, block, pair) > 0 && !block.has(kPressed))
+            problem_.graph.blocks[i].flags = block.flags | kPressed;
     }
 
     CAIRN_KERNEL void solve_bounded(const Block& block, BodyPair<Real>& pair) const {
@@ -168,12 +137,13 @@ private:
 };
 
 /// One sweep over a group, colour by colour. Hubs for which included(hub) holds are summed after the split colours.
-template <class Real, class Included>
+template <Blocks kBlocks = Blocks::Any, class Real, class Included>
 CAIRN_KERNEL void sweep(Team& team, const Problem<Real>& problem, const Group& group, const SweepSetting<Real>& setting,
                         const Included& included) {
     const Bits64 early = group.has_hubs ? (Bits64{1} << kHubDegree) - 1 : 0;
     for (bool hubs_next = group.has_hubs;; hubs_next = false) {
-        team.waves(group.colours & (hubs_next ? early : ~early), group.waves.data(), SorLcp(problem, setting));
+        team.waves(group.colours & (hubs_next ? early : ~early), group.waves.data(),
+                   SorLcp<Real, kBlocks>(problem, setting));
         if (!hubs_next) return;
         ReduceHubs<Real>{problem, true}(team, included);
     }

@@ -42,16 +42,19 @@ public:
         });
     }
 
-    /// The oldest go, and new ones appear above the pile.
+    /// They come and go in the air above the pile, so that the pile's own cost stays what it was.
     double step_with_churn(int count) {
+        constexpr std::size_t kLife = 3;  // frames
         world_.restore(start_);
-        std::deque<BodyId> living(bodies_.end() - std::ssize(bodies_) * 9 / 10, bodies_.end());
-        std::vector<BodyDef> defs(count, world_.definition(living.back()));
+        std::deque<std::vector<BodyId>> living;
+        std::vector<BodyDef> defs(count, world_.definition(bodies_.back()));
         return mean_milliseconds(kFrames, [&] {
-            world_.remove_bodies(std::vector(living.begin(), living.begin() + count));
-            living.erase(living.begin(), living.begin() + count);
-            for (BodyDef& def : defs) def.position = somewhere(random_.uniform(10, 100));
-            for (const BodyId body : world_.add_bodies(defs)) living.push_back(body);
+            if (living.size() == kLife) {
+                world_.remove_bodies(living.front());
+                living.pop_front();
+            }
+            for (BodyDef& def : defs) def.position = somewhere(random_.uniform(8, 30));
+            living.push_back(world_.add_bodies(defs));
             world_.step(kTimeStep);
         });
     }
@@ -150,7 +153,7 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
         const int row = i / kAcross;
         for (SceneBody body : heap.bodies) {
             body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
-            body.def.angular_damping = 2;  // or some ball would always be rolling
+            body.def.angular_damping = 5;  // or some ball would always be rolling
             body.def.can_sleep = i > 0;
             scene.bodies.push_back(body);
         }

@@ -95,7 +95,7 @@ struct MassProperties {
 struct BodyActivity {
     bool asleep = false;
     int substeps = 0;          ///< Its island's count, when it was last awake.
-    std::uint32_t island = 0;  ///< The lowest BodyId::index in its island, in the last step.
+    std::uint32_t island = 0;  ///< The BodyId::index of one body that stood for its island, in the last step.
 };
 
 }  // namespace cairn
