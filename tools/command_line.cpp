@@ -77,8 +77,10 @@ void add_import_flags(CLI::App& command, ImportOptions& import) {
     const auto add_repeated = [&](const std::string& flag, const auto& store, const std::string& help) {
         return group.add_option_function<std::string>(flag, store, help)->trigger_on_parse();
     };
-    group.add_flag_callback("--floor", [&import] { import.floor = true; }, "Put a plane under the model");
-    group.add_flag_callback("--no-floor", [&import] { import.floor = false; }, "Give a floating robot no floor");
+    group.add_flag_callback(
+        "--floor", [&import] { import.floor = true; }, "Put a plane under the model");
+    group.add_flag_callback(
+        "--no-floor", [&import] { import.floor = false; }, "Give a floating robot no floor");
     add_choice(group, "--base", import.base, {Base::Auto, Base::Fixed, Base::Floating},
                "A robot's root link (default auto: fixed if it has no mass)");
     group.add_flag("--servos", import.servos, "Hold a robot's joints where they start, within their efforts");

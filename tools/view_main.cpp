@@ -13,7 +13,8 @@ namespace {
 
 Scene open_for_device(const tool::Options& options) {
     const scenes::Entry* entry = scenes::find(options.scene);
-    if (!entry || options.size || any_given(options.import)) return scenes::open(options.scene, options.size, options.import);
+    if (!entry || options.size || any_given(options.import))
+        return scenes::open(options.scene, options.size, options.import);
     const bool on_gpu = options.world.device != DeviceKind::Cpu && find_devices().gpu_problem.empty();
     return scenes::make(entry->name, scenes::size_for(*entry, on_gpu ? DeviceKind::Cuda : DeviceKind::Cpu));
 }
