@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+    api/batch.cpp
     api/bodies.cpp
     api/body_def.cpp
     api/body_motion.cpp

@@ -10,9 +10,10 @@ void World::Implementation::check_body(const BodyDef& def) const {
     checked_ballast(def, shapes[slot("shape", def.shape)].data->cooked);
 }
 
-int World::Implementation::add_body(const BodyDef& def, int world, std::optional<int> local) {
-    const int body = bodies.add({.world = world});
-    bodies.edit(body).local = local.value_or(body);
+int World::Implementation::add_body(BodyDef def) {
+    const int body = bodies.add({.world = batch ? int(batch->worlds.size()) - 1 : 0});
+    bodies.edit(body).local = body - (batch ? batch->worlds.back().first_body : 0);
+    if (batch && !settings.sleep) def.can_sleep = false;
     define_body(body, def, true);
     return body;
 }
@@ -81,6 +82,7 @@ BodyId World::add_body(const BodyDef& def) {
 
 std::vector<BodyId> World::add_bodies(std::span<const BodyDef> defs) {
     const Implementation::Call self(self_);
+    if (self->batch) self->batch->require_building("add_body");
     if (self->bodies.size() + defs.size() > kMaxBodies + self->bodies.free.size())
         check::refuse("body", "a world holds at most " + std::to_string(kMaxBodies));
     std::vector<BodyId> handles(defs.size());
@@ -89,12 +91,13 @@ std::vector<BodyId> World::add_bodies(std::span<const BodyDef> defs) {
         if (!contains(defs[i].shape)) check::refuse("shape", "has been removed");
     };
     all_or_none("defs", defs.size(), check,
-                [&](std::size_t i) { handles[i] = self->handle<BodyId>(self->add_body(defs[i], 0, {})); });
+                [&](std::size_t i) { handles[i] = self->handle<BodyId>(self->add_body(defs[i])); });
     return handles;
 }
 
 void World::remove_bodies(std::span<const BodyId> bodies) {
     const Implementation::Call self(self_);
+    self->require_alone("remove_body");
     std::vector<BodyId> sorted(bodies.begin(), bodies.end());
     std::ranges::sort(sorted);
     const auto check = [&](std::size_t i) {

@@ -80,4 +80,9 @@ DeviceSpan<const RenderPose> World::device_poses() const {
     return {self->simulation->poses(true), std::size_t(self->bodies.size())};
 }
 
+DeviceSpan<const std::array<float, 6>> World::device_velocities() const {
+    const Implementation::Call self(self_);
+    return {self->simulation->device_velocities(), std::size_t(self->bodies.size())};
+}
+
 }  // namespace cairn

@@ -66,8 +66,10 @@ void World::Implementation::finish_step() {
     list_hits(*this, report.hits, events.hits);
     list_bodies(*this, report.activity, events);
     shapes.free_retired();
-    bodies.free_retired();
-    joints.free_retired();
+    if (!batch) {
+        bodies.free_retired();
+        joints.free_retired();
+    }
 
     std::ranges::sort(report.broken);
     for (const int joint : report.broken) {
@@ -86,6 +88,7 @@ void World::Implementation::freeze(int body) {
     BodyDef def = definition(body);
     def.position = to_public(
         lesser_each(greater_each(vector_cast<double>(def.position), splat(-kWorldRange)), splat(kWorldRange)));
+    if (batch) batch->failed.insert(bodies[body].world);
     def.motion = Motion::Static;
     def.mask = 0;
     define_body(body, def, false);

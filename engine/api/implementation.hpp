@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "api/records.hpp"
+#include "api/batch_records.hpp"
 #include "checks/checks.hpp"
 #include "compute/arrays.hpp"
 #include "compute/float_mode.hpp"
@@ -35,7 +35,7 @@ struct World::Implementation : Records {
 
     // In bodies.cpp.
     void check_body(const BodyDef& def) const;
-    int add_body(const BodyDef& def, int world, std::optional<int> local);
+    int add_body(BodyDef def);
     void define_body(int body, const BodyDef& def, bool is_new);
     void remove_body(int body);
     [[nodiscard]] BodyDef definition(int body) const;
@@ -44,6 +44,7 @@ struct World::Implementation : Records {
 
     // In joints.cpp.
     void send_joint(int joint, JointChange change) const;
+    void send_new_joint(int joint) const;
     void send_drive(int joint, int coordinate, bool sets_goal) const;
     void remove_joint(int joint);
     template <class Part>
@@ -56,12 +57,16 @@ struct World::Implementation : Records {
     // In snapshots.cpp.
     void restore(const Records& records, const StateHeader& header, const std::byte* state);
 
+    void send_settings() const;
+    /// Refuses a call that a batch does not allow.
+    void require_alone(std::string_view what) const;
     void log(LogLevel level, const std::string& message) const;
 
     std::shared_ptr<Device> device;  // snapshots keep it alive
     std::unique_ptr<Simulation> simulation;
     Precision precision;
     std::function<void(LogLevel, std::string_view)> log_hook;
+    std::optional<BatchRecords> batch;
     Events events;
     DeviceArray<PackedRay> rays{*device};
     DeviceArray<PackedHit> hits{*device};

@@ -67,6 +67,13 @@ void World::Implementation::send_joint(int joint, JointChange change) const {
     simulation->edit(edit);
 }
 
+void World::Implementation::send_new_joint(int joint) const {
+    send_joint(joint, kNewOrGone);
+    for (int k = 0; k < int(joints[joint].freedoms.size()); ++k) {
+        if ((joints[joint].free >> k & 1) != 0) send_drive(joint, k, true);
+    }
+}
+
 void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
     simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal,
                                        checked_drive(joints[joint].freedoms[coordinate]).drive});
@@ -97,6 +104,9 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
     if (self->joints.size() == kMaxJoints && self->joints.free.empty())
         check::refuse("joint", "a world holds at most " + std::to_string(kMaxJoints));
     const auto [a, b] = checked_bodies(*self, def);
+    if (self->batch) self->batch->require_building("add_joint");
+    if (self->batch && std::min(a == kFixed ? b : a, b == kFixed ? a : b) < self->batch->worlds.back().first_body)
+        check::refuse("bodies", "must be of the world that is being built");
     JointRecord record = describe_joint(def);
     record.strength = {lesser(check::within("break_force", options.break_force, 0, kUnlimited), kHuge<double>),
                        lesser(check::within("break_torque", options.break_torque, 0, kUnlimited), kHuge<double>)};
@@ -126,10 +136,8 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
     for (const int body : {a, b}) {
         if (body != kFixed) self->bodies.edit(body).joints.push_back(joint);
     }
-    self->send_joint(joint, kNewOrGone);
-    for (int k = 0; k < int(record.freedoms.size()); ++k) {
-        if ((record.free >> k & 1) != 0) self->send_drive(joint, k, true);
-    }
+    self->send_new_joint(joint);
+    if (header.is_wide() && self->batch) self->batch->wide_joints[joint] = wide;
     if (header.is_wide()) self->simulation->edit(wide);
     return self->handle<JointId>(joint);
 }

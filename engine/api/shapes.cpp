@@ -19,7 +19,10 @@ void World::Implementation::count_user(int shape, int change) {
 ShapeId World::add_shape(const Geometry& geometry, const Material& material) {
     const Implementation::Call self(self_);
     check_material(material);
-    return self->handle<ShapeId>(self->add_shape({ShapeData::of(geometry), material}));
+    int own = -1;
+    int& slot = self->batch ? self->batch->shape_like(geometry, material) : own;
+    if (slot < 0) slot = self->add_shape({ShapeData::of(geometry), material});
+    return self->handle<ShapeId>(slot);
 }
 
 ShapeId World::add_shape(ShapeId original, const Material& material) {
@@ -32,6 +35,7 @@ ShapeId World::add_shape(ShapeId original, const Material& material) {
 void World::remove_shape(ShapeId shape) {
     const Implementation::Call self(self_);
     const int slot = self->slot("shape", shape);
+    self->require_alone("remove_shape");
     if (self->shapes[slot].removed) check::refuse("shape", "has been removed");
     self->shapes.edit(slot).removed = true;
     self->count_user(slot, 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -59,6 +60,12 @@ struct Slots {
         retired.push_back(slot);
         records.edit(slot) = {};
         ++generations.edit(slot);
+    }
+
+    /// Undoes a removal, while the slot is still retired.
+    void revive(int slot) {
+        retired.erase(std::find(retired.rbegin(), retired.rend(), slot).base() - 1);
+        --generations.edit(slot);
     }
 
     void free_retired() {

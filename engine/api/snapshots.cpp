@@ -28,6 +28,7 @@ std::size_t Snapshot::memory_bytes() const noexcept {
 }
 
 void World::Implementation::restore(const Records& records, const StateHeader& header, const std::byte* state) {
+    require_alone("restore");
     // Gravity comes first, or its change would wake what the snapshot has asleep.
     simulation->set_gravity(0, records.settings.gravity);
     try {
@@ -46,6 +47,7 @@ void World::Implementation::restore(const Records& records, const StateHeader& h
 
 void World::save(Snapshot& snapshot) const {
     const Implementation::Call self(self_);
+    self->require_alone("save");
     const StateHeader header = self->simulation->prepare_to_save();
     const std::size_t count = self->simulation->state_bytes(header) / sizeof(Vector4<float>) + 1;
     if (!snapshot.contents_ || snapshot.contents_->device != self->device ||
@@ -70,6 +72,7 @@ void World::restore(const Snapshot& snapshot) {
 
 std::vector<std::byte> World::save() const {
     const Implementation::Call self(self_);
+    self->require_alone("save");
     const StateHeader header = self->simulation->prepare_to_save();
     return write_snapshot(self->precision, *self, header, self->simulation->state_bytes(header), [&](std::byte* state) {
         self->simulation->save(header, state);

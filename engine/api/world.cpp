@@ -61,6 +61,17 @@ World::Implementation::Call::Call(const std::unique_ptr<Implementation>& self) :
     if (self_->stepping) self_->finish_step();
 }
 
+void World::Implementation::send_settings() const {
+    // In a batch, the bodies of a world without sleep stay awake by themselves.
+    Settings sent = settings;
+    sent.sleep |= batch.has_value();
+    simulation->set_settings(sent);
+}
+
+void World::Implementation::require_alone(std::string_view what) const {
+    if (batch) check::refuse(what, "can't be done in a batch");
+}
+
 void World::Implementation::log(LogLevel level, const std::string& message) const {
     if (log_hook) log_hook(level, message);
 }
@@ -80,6 +91,7 @@ World::~World() = default;
 
 void World::step(double time_step) {
     const Implementation::Call self(self_);
+    if (self->batch && self->batch->is_building) self->require_alone("a step within add_world");
     self->simulation->start_step(check::time_step(time_step));
     self->finish_step();
 }
@@ -132,9 +144,11 @@ void World::set_settings(const Settings& settings) {
     check::vector("gravity", settings.gravity);
     check::within("substeps", settings.substeps, 0, kMaxSubsteps);
     check::within("hit_speed", settings.hit_speed, 0, check::kLargest);
-    self->simulation->set_settings(settings);
-    self->simulation->set_gravity(0, settings.gravity);
+    if (self->batch && (settings.gravity != self->settings.gravity || settings.sleep != self->settings.sleep))
+        self->batch->require_building("settings.gravity and settings.sleep");
     self->settings = settings;
+    if (!self->batch) self->simulation->set_gravity(0, settings.gravity);
+    if (!self->batch || !self->batch->is_building) self->send_settings();
 }
 
 Statistics World::statistics() const {

@@ -8,7 +8,7 @@ namespace cairn {
 /// place among those of its body a where its manifold will be.
 template <class Real>
 struct SearchTrees {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 3;
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 4 : 3;
 
     StepView<Real> view;
 

@@ -133,7 +133,7 @@ private:
                     (walk.pending >> k & 1) != 0 ? distance_to(Bounds(nodes_[walk.family + k])) : kInfinity<float>;
                 if (!(distance <= limit)) walk.pending &= ~(1U << k);
                 if (distance <= limit && distance < least) nearest = k;
-                least = lesser(least, distance);
+                least = quick_min(least, distance);
             }
             if (nearest < 0) continue;
             walk.pending ^= 1U << nearest;

@@ -78,7 +78,7 @@ private:
         };
         const Real speed = greater(fastest_point(velocity), fastest_point(travel) / dt);
         const bool still = speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) &&
-                           !view.setting->wake_all && (place.wishes & kStaysAwake) == 0;
+                           view.setting->sleep && !view.setting->wake_all && (place.wishes & kStaysAwake) == 0;
         const Rest rest = view.bodies.rest[body];
         if (rest.sleep != kNotAsleep) report(body, place, kReportsSleep, kWoke);
         const float still_time = still ? lesser(rest.still_time + float(dt), float(kSleepTime)) : 0;

@@ -12,6 +12,8 @@ inline constexpr int kKeepManifold = kPairKinds;
 
 template <class Real>
 struct ChooseTreatment {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {

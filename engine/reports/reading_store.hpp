@@ -40,6 +40,11 @@ public:
         return host_poses_.data();
     }
 
+    const std::array<float, 6>* device_velocities(int bodies) {
+        read_.velocities(bodies, velocities_.reserve(bodies));
+        return velocities_.data();
+    }
+
     const JointReading& joint(int joint, int count) {
         joint_pages_.resize(divide_up(count, kJointsPerPage));
         std::vector<JointReading>& page = joint_pages_[joint / kJointsPerPage];
@@ -95,6 +100,7 @@ private:
     DeviceArray<RenderPose> poses_;
     HostArray<RenderPose> host_poses_;
     bool poses_read_ = false, poses_fetched_ = false;
+    DeviceArray<std::array<float, 6>> velocities_{device_};
     DeviceArray<JointReading> joints_;
     std::vector<std::vector<JointReading>> joint_pages_;
     std::vector<BodyReading> activities_;

@@ -29,6 +29,18 @@ struct ReadPose {
 };
 
 template <class Real>
+struct ReadVelocity {
+    const PackedTwist<Real>* velocity;
+    std::array<float, 6>* velocities;
+
+    CAIRN_KERNEL void operator()(int body) const {
+        const Vector3<float> v = vector_cast<float>(velocity[body].linear);
+        const Vector3<float> w = vector_cast<float>(velocity[body].angular);
+        velocities[body] = {v.x, v.y, v.z, w.x, w.y, w.z};
+    }
+};
+
+template <class Real>
 struct ReadJoint {
     StepView<Real> view;
     int first;
@@ -134,6 +146,11 @@ struct ReadContact {
 template <class Real>
 void Readings<Real>::poses(int bodies, RenderPose* poses) const {
     for_each(device, bodies, ReadPose<Real>{view.bodies.placement, view.shapes.given_frames, poses});
+}
+
+template <class Real>
+void Readings<Real>::velocities(int bodies, std::array<float, 6>* velocities) const {
+    for_each(device, bodies, ReadVelocity<Real>{view.bodies.velocity, velocities});
 }
 
 template <class Real>

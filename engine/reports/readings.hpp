@@ -26,6 +26,7 @@ struct Readings {
     const StepView<Real>& view;
 
     void poses(int bodies, RenderPose* poses) const;
+    void velocities(int bodies, std::array<float, 6>* velocities) const;
     void joints(Range joints, JointReading* readings) const;
     /// Of one body, or with kFixed of all. Adds to `count`, and lists as many as there is room for, in no order.
     void contacts(int body, ContactReading* readings, int room, int* count) const;

@@ -87,10 +87,11 @@ public:
 
     void set_gravity(int world, const Vec3& gravity) override {
         const Vector3<double> given = vector_cast<double>(gravity);
+        const bool has_stepped = world < worlds_stepped_;
         setting_.worlds = std::max(setting_.worlds, world + 1);
         gravities_.resize(setting_.worlds);
         const Vector4<Real> old = std::exchange(gravities_[world], rounded<Real>(pack(given, length(given))));
-        if (length_squared(old.xyz() - gravities_[world].xyz()) > 0 && counts_.lists.bodies > 0) setting_.wake_all = 1;
+        if (length_squared(old.xyz() - gravities_[world].xyz()) > 0 && has_stepped) setting_.wake_all = 1;
         gravity_changed_ = true;
         note_edit(0);
     }
@@ -120,6 +121,7 @@ public:
         edited_ = false;
         setting_.new_leaves = {};
         setting_.wake_all = 0;
+        worlds_stepped_ = setting_.bodies > 0 ? setting_.worlds : 0;
         bodies_.stepped();
         queries_.stepped();
         readings_.state_changed();
@@ -157,6 +159,11 @@ public:
     const RenderPose* poses(bool on_device) override {
         sent_view();
         return on_device ? readings_.device_poses(setting_.bodies) : readings_.poses(setting_.bodies);
+    }
+
+    const std::array<float, 6>* device_velocities() override {
+        sent_view();
+        return readings_.device_velocities(setting_.bodies);
     }
 
     JointReading joint(int joint) override {
@@ -244,6 +251,7 @@ public:
         stepper_.restart(header.lists);
         counts_ = {};
         counts_.lists = header.lists;
+        worlds_stepped_ = header.lists.bodies > 0 ? header.worlds : 0;
         bodies_.restored(header.bodies);
         joints_.restored();
         queries_.stepped();
@@ -308,6 +316,7 @@ private:
     std::vector<Vector4<Real>> gravities_;
     StepSetting<Real> setting_{}, sent_setting_{};
     StepCounts counts_{};
+    int worlds_stepped_ = 0;
     bool edited_ = true, gravity_changed_ = false, profile_ = false;
 };
 

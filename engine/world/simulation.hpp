@@ -60,6 +60,7 @@ public:
     virtual PackedTwist<double> load(int body) = 0;
     virtual BodyActivity activity(int body) = 0;
     virtual const RenderPose* poses(bool on_device) = 0;
+    virtual const std::array<float, 6>* device_velocities() = 0;
     virtual JointReading joint(int joint) = 0;
     virtual std::vector<ContactReading> contacts(int body) = 0;
     /// For each world.

@@ -104,6 +104,7 @@ public:
                 ready = i >= end;
                 if (ready) break;
                 kernel(i, prepared);
+                prepared = {};  // tells the compiler that its registers are free
                 i += size();
             } while (i < end);
             end = next_end;

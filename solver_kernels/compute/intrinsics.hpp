@@ -28,6 +28,16 @@ CAIRN_KERNEL T atomic_load(T& value) {
 #endif
 }
 
+/// The same, but it may be as old as the last barrier.
+template <class T>
+CAIRN_KERNEL T recent(T& value) {
+#ifdef __CUDA_ARCH__
+    return __ldca(&value);
+#else
+    return atomic_load(value);
+#endif
+}
+
 template <class T>
 CAIRN_KERNEL void atomic_store(T& value, std::type_identity_t<T> desired) {
 #ifdef __CUDA_ARCH__
@@ -48,6 +58,21 @@ CAIRN_KERNEL T atomic_add(T& value, std::type_identity_t<T> amount) {
 }
 
 #ifdef __CUDA_ARCH__
+/// The lanes of the warp that are here, if they all have this address. Otherwise only this lane.
+struct Peers {
+    unsigned lanes;
+
+    __device__ __forceinline__ explicit Peers(const void* address) : lanes(__activemask()) {
+        int agree = 0;
+        __match_all_sync(lanes, reinterpret_cast<Bits64>(address), &agree);
+        if (!agree) lanes = own();
+    }
+
+    __device__ static unsigned own() { return 1U << threadIdx.x % 32; }
+    __device__ bool several() const { return lanes != own(); }
+    __device__ bool leads() const { return (lanes & (own() - 1)) == 0; }
+};
+
 __device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
     Bits64 sum = 0;
 #if __CUDA_ARCH__ >= 800
@@ -65,13 +90,9 @@ __device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
 template <class T>
 CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__
-    const unsigned lanes = __activemask();
-    int agree = 0;
-    __match_all_sync(lanes, reinterpret_cast<Bits64>(&sum), &agree);
-    if (agree) {
-        amount = T(warp_sum(lanes, Bits64(amount)));
-        if ((lanes & ((1U << threadIdx.x % 32) - 1)) != 0) return;
-    }
+    const Peers peers(&sum);
+    if (peers.several()) amount = T(warp_sum(peers.lanes, Bits64(amount)));
+    if (!peers.leads()) return;
 #endif
     if (amount != 0) atomic_add(sum, amount);
 }
@@ -100,7 +121,13 @@ CAIRN_KERNEL void atomic_or(T& value, std::type_identity_t<T> bits) {
 
 /// The same, for bits that many threads may set.
 CAIRN_KERNEL void set_flags(int& flags, int bits) {
-    if ((atomic_load(flags) & bits) != bits) atomic_or(flags, bits);
+    if ((recent(flags) & bits) == bits) return;
+#if __CUDA_ARCH__ >= 800
+    const Peers peers(&flags);
+    if (peers.several()) bits = int(__reduce_or_sync(peers.lanes, unsigned(bits)));
+    if (!peers.leads()) return;
+#endif
+    atomic_or(flags, bits);
 }
 
 /// Returns the old value, which equals `expected` if the exchange was made.
@@ -117,14 +144,22 @@ CAIRN_KERNEL T compare_exchange(T& value, std::type_identity_t<T> expected, std:
 /// Looks before it writes, so that it stays cheap when many threads share the address.
 template <class T>
 CAIRN_KERNEL void atomic_max(T& value, std::type_identity_t<T> candidate) {
-    for (T seen = atomic_load(value); seen < candidate;) {
-#ifdef __CUDA_ARCH__
-        atomicMax(&value, candidate);
-        return;
-#else
-        if (std::atomic_ref(value).compare_exchange_weak(seen, candidate, std::memory_order_relaxed)) return;
-#endif
+    T seen = recent(value);
+    if (seen >= candidate) return;
+#if __CUDA_ARCH__ >= 800
+    if constexpr (sizeof(T) == 4) {
+        const Peers peers(&value);
+        if (peers.several()) candidate = __reduce_max_sync(peers.lanes, candidate);
+        if (!peers.leads()) return;
     }
+#endif
+#ifdef __CUDA_ARCH__
+    atomicMax(&value, candidate);
+#else
+    while (seen < candidate &&
+           !std::atomic_ref(value).compare_exchange_weak(seen, candidate, std::memory_order_relaxed)) {
+    }
+#endif
 }
 
 template <class To, class From>
@@ -172,6 +207,19 @@ CAIRN_KERNEL int highest_bit(Bits64 bits) {
 /// -1 if no bit is set.
 CAIRN_KERNEL int lowest_bit(Bits64 bits) {
     return highest_bit(bits & (0 - bits));
+}
+
+/// For culling, where it does not matter that the devices differ over signed zeros and NaN.
+CAIRN_KERNEL float quick_min(float a, float b) {
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return b < a ? b : a;
+#endif
+}
+
+CAIRN_KERNEL float quick_max(float a, float b) {
+    return -quick_min(-a, -b);
 }
 
 /// Asks for memory that will soon be read.

@@ -110,7 +110,7 @@ private:
     }
 
     std::array<Row<Real>, kMaxNormals> normals_;
-    std::array<Real, kMaxNormals*(kMaxNormals + 1) / 2> coupling_;
+    std::array<Real, kMaxNormals*(kMaxNormals + 1) / 2> coupling_{};
     std::array<Row<Real>, 2> sliding_;
     Row<Real> twist_;
 };

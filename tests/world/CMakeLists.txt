@@ -1,6 +1,7 @@
 cairn_test(world_tests
     SOURCES
         api_test.cpp
+        batch_test.cpp
         conservation_test.cpp
         continuous_test.cpp
         friction_test.cpp

@@ -154,6 +154,7 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
         for (SceneBody body : heap.bodies) {
             body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
             body.def.angular_damping = 5;  // or some ball would always be rolling
+            body.def.linear_damping = 0.5;
             body.def.can_sleep = i > 0;
             scene.bodies.push_back(body);
         }

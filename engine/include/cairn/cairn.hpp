@@ -1,6 +1,7 @@
 // The whole public interface of the engine.
 #pragma once
 
+#include <cairn/batch.hpp>
 #include <cairn/character.hpp>
 #include <cairn/debug_lines.hpp>
 #include <cairn/error.hpp>

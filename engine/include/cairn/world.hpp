@@ -152,6 +152,8 @@ public:
     [[nodiscard]] void* stream() const noexcept;
     /// As poses().
     [[nodiscard]] DeviceSpan<const RenderPose> device_poses() const;
+    /// A velocity and then an angular velocity, for each BodyId::index. Valid until the next edit or step.
+    [[nodiscard]] DeviceSpan<const std::array<float, 6>> device_velocities() const;
     /// A force at the centre of mass and then a torque, for each BodyId::index from 0.
     void apply_force(DeviceSpan<const std::array<float, 6>> forces);
     /// The speed or target of the motor on one axis, for each JointId::index from 0. It holds until it is set again.

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <cairn/batch.hpp>
+
+#include "api/implementation.hpp"
+#include "api/transfer.hpp"
+#include "math/philox.hpp"
+#include "shapes/cooking.hpp"
+
+namespace cairn {
+namespace {
+
+const BatchRecords::Member& checked_member(const BatchRecords& batch, int world) {
+    if (world < 0 || world >= std::ssize(batch.worlds)) {
+        check::refuse("world", "the batch has " + std::to_string(batch.worlds.size()) + ", so there is no world " +
+                                   std::to_string(world));
+    }
+    return batch.worlds[world];
+}
+
+}  // namespace
+
+void BatchRecords::require_building(std::string_view what) const {
+    if (!is_building) check::refuse(what, "in a batch, this can be done only within Batch::add_world");
+}
+
+int& BatchRecords::shape_like(const Geometry& geometry, const Material& material) {
+    cooking::check_nesting(geometry);
+    std::vector<std::byte> key;
+    Archive archive(key);
+    archive(const_cast<Geometry&>(geometry), const_cast<Material&>(material));
+    return shapes.try_emplace({reinterpret_cast<const char*>(key.data()), key.size()}, -1).first->second;
+}
+
+Batch::Batch(const WorldDef& def) : world_(def) {
+    world_.self_->batch = BatchRecords{def.settings};
+}
+
+int Batch::size() const noexcept {
+    return static_cast<int>(world_.self_->batch->worlds.size());
+}
+
+int Batch::add_world(const std::function<void(World&)>& build) {
+    const World::Implementation::Call self(world_.self_);
+    BatchRecords& batch = *self->batch;
+    if (batch.is_building || !build) check::refuse("build", "must be set, and must not add a world itself");
+    const int place = size();
+    const Settings shared = std::exchange(self->settings, batch.given);
+    batch.worlds.push_back({self->bodies.size(), self->joints.size()});
+    BatchRecords::Member& member = batch.worlds.back();
+    try {
+        batch.is_building = true;
+        build(world_);
+        if (place > 0 && (self->settings.substeps != shared.substeps || self->settings.hit_speed != shared.hit_speed))
+            check::refuse("settings", "every world of a batch must have the same substeps and hit_speed");
+    } catch (...) {
+        for (int body = member.first_body; body < self->bodies.size(); ++body) self->remove_body(body);
+        batch.worlds.pop_back();
+        batch.is_building = false;
+        self->settings = shared;
+        throw;
+    }
+    batch.is_building = false;
+    for (int body = member.first_body; body < self->bodies.size(); ++body)
+        member.bodies.push_back(self->bodies[body].def);
+    for (int joint = member.first_joint; joint < self->joints.size(); ++joint)
+        member.joints.push_back(self->joints[joint]);
+    self->simulation->set_gravity(place, self->settings.gravity);
+    self->settings.profile = shared.profile;
+    self->send_settings();
+    return place;
+}
+
+std::vector<BodyId> Batch::bodies(int world) const {
+    const World::Implementation::Call self(world_.self_);
+    const BatchRecords::Member& member = checked_member(*self->batch, world);
+    std::vector<BodyId> handles(member.bodies.size());
+    for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self->handle<BodyId>(member.first_body + i);
+    return handles;
+}
+
+std::vector<JointId> Batch::joints(int world) const {
+    const World::Implementation::Call self(world_.self_);
+    const BatchRecords::Member& member = checked_member(*self->batch, world);
+    std::vector<JointId> handles(member.joints.size());
+    for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self->handle<JointId>(member.first_joint + i);
+    return handles;
+}
+
+int Batch::world_of(BodyId body) const {
+    const World::Implementation::Call self(world_.self_);
+    return self->bodies[self->slot("body", body)].world;
+}
+
+std::vector<std::uint64_t> Batch::hashes() const {
+    const std::vector<Bits64> hashes = World::Implementation::Call(world_.self_)->simulation->hashes();
+    return {hashes.begin(), hashes.begin() + size()};
+}
+
+std::vector<int> Batch::failed() const {
+    const World::Implementation::Call self(world_.self_);
+    return {self->batch->failed.begin(), self->batch->failed.end()};
+}
+
+void Batch::reset(std::span<const int> worlds) {
+    const World::Implementation::Call self(world_.self_);
+    BatchRecords& batch = *self->batch;
+    const auto reset_joint = [&](int joint, const JointRecord& record) {
+        if (record.header.a == record.header.b) return;  // it was removed while the world was being built
+        if (!self->joints.is_live(joint)) {
+            self->joints.revive(joint);
+            for (const int body : {record.header.a, record.header.b}) {
+                if (body != kFixed) self->bodies.edit(body).joints.push_back(joint);
+            }
+        }
+        self->joints.edit(joint) = record;
+        self->send_new_joint(joint);
+        if (record.header.is_wide()) self->simulation->edit(batch.wide_joints.at(joint));
+    };
+    all_or_none(
+        "worlds", worlds.size(), [&](std::size_t i) { checked_member(batch, worlds[i]); },
+        [&](std::size_t i) {
+            const BatchRecords::Member& member = batch.worlds[worlds[i]];
+            for (int k = 0; k < std::ssize(member.bodies); ++k) {
+                self->define_body(member.first_body + k, member.bodies[k], false);
+                self->simulation->edit(BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, {}, {}});
+            }
+            for (int k = 0; k < std::ssize(member.joints); ++k) reset_joint(member.first_joint + k, member.joints[k]);
+            batch.failed.erase(worlds[i]);
+        });
+}
+
+void Batch::reset(DeviceSpan<const std::uint8_t> flags) {
+    const World::Implementation::Call self(world_.self_);
+    check_span("flags", flags, size());
+    const std::vector<std::uint8_t> chosen = self->device->download(flags.data, flags.size);
+    std::vector<int> worlds;
+    for (int world = 0; world < std::ssize(chosen); ++world) {
+        if (chosen[world] != 0) worlds.push_back(world);
+    }
+    reset(worlds);
+}
+
+Vec3 jitter(std::uint64_t seed, std::uint64_t world, std::uint32_t body) {
+    const std::array<std::uint32_t, 4> bits = philox({body, 0, std::uint32_t(world), std::uint32_t(world >> 32)},
+                                                     {std::uint32_t(seed), std::uint32_t(seed >> 32)});
+    const auto coordinate = [&](int k) { return (bits[k] + 0.5) * 0x1p-31 - 1; };
+    return {coordinate(0), coordinate(1), coordinate(2)};
+}
+
+}  // namespace cairn

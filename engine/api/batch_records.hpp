@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "api/records.hpp"
+#include "world/edits.hpp"
+
+namespace cairn {
+
+/// What a World has besides, if it belongs to a Batch. Its slots are never used again, so each world's lie together.
+struct BatchRecords {
+    struct Member {
+        int first_body, first_joint;
+        std::vector<BodyDef> bodies{};  // as they were built
+        std::vector<JointRecord> joints{};
+    };
+
+    Settings given;  // by the WorldDef
+    std::vector<Member> worlds{};
+    bool is_building = false;
+    std::set<int> failed{};
+    std::map<int, WideEdit<double>> wide_joints{};  // as they were built
+    std::map<std::string, int> shapes{};            // by their geometry and material
+
+    /// Refuses a call that only a builder may make.
+    void require_building(std::string_view what) const;
+    /// The slot of an equal shape, or else -1, which the caller replaces.
+    int& shape_like(const Geometry& geometry, const Material& material);
+};
+
+}  // namespace cairn

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cairn/world.hpp>
+#include <functional>
+
+namespace cairn {
+
+/// Independent worlds that are stepped in the same launches. Each has the bits that it would have alone, whatever its
+/// place, its neighbours and the size of the batch.
+///
+/// They share one World, through which you step, read, push and drive them all, by handle or with device arrays. Its
+/// queries see every world at once. It can't be saved or restored, and its bodies can't be removed.
+class Batch {
+public:
+    explicit Batch(const WorldDef& def = {});
+
+    /// Calls build(all()), in which everything added belongs to a new world, and returns that world's place. Bodies and
+    /// joints can be added nowhere else. Equal shapes are stored once.
+    ///
+    /// `build` starts from the settings of the WorldDef. Set them before adding bodies. Gravity and sleep are each
+    /// world's own, and the rest must be those of the first world. If `build` throws, no world is added.
+    int add_world(const std::function<void(World&)>& build);
+
+    [[nodiscard]] World& all() noexcept { return world_; }
+    [[nodiscard]] const World& all() const noexcept { return world_; }
+    [[nodiscard]] int size() const noexcept;
+
+    /// In the order that they were added. Their indices follow each other.
+    [[nodiscard]] std::vector<BodyId> bodies(int world) const;
+    [[nodiscard]] std::vector<JointId> joints(int world) const;
+    [[nodiscard]] int world_of(BodyId body) const;
+
+    /// For each world, what World::hash() would be.
+    [[nodiscard]] std::vector<std::uint64_t> hashes() const;
+    /// The worlds in which a body has been frozen since they were built or reset, in order. The rest are unharmed.
+    [[nodiscard]] std::vector<int> failed() const;
+
+    /// Puts worlds back as they were built, broken joints included. Their handles hold.
+    void reset(std::span<const int> worlds);
+    /// The same, for each world whose flag is not 0. It waits for the device.
+    void reset(DeviceSpan<const std::uint8_t> flags);
+
+private:
+    World world_;
+};
+
+/// A point in the cube from -1 to 1, by Philox 4×32-10. It has the same bits on every machine.
+[[nodiscard]] Vec3 jitter(std::uint64_t seed, std::uint64_t world, std::uint32_t body);
+
+}  // namespace cairn
