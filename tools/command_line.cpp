@@ -10,58 +10,30 @@
 #include <span>
 #include <vector>
 
-#include "io/input_file.hpp"
+#include "flag_kinds.hpp"
+#include "interruption.hpp"
 #include "scenes/library.hpp"
 
 namespace cairn::tool {
 namespace {
 
-constexpr int kDone = 0;
-constexpr int kBadInput = 2;
-constexpr int kDeviceFailed = 3;
+constexpr int kMostSteps = std::numeric_limits<int>::max();
+constexpr int kMostWorlds = 1 << 24;
+/// Keeps every world's number exact in any reader of JSON.
+constexpr std::uint64_t kLastFirstWorld = 1'000'000'000'000'000;
 
-/// Takes plain decimal digits only. CLI11's own conversion would read "010" as octal.
-template <class Target>
-CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, int least, int most,
-                       const std::string& help) {
-    const auto store = [=, &target](const std::string& text) {
-        int count = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-        if (error != std::errc() || end != text.data() + text.size() || count < least || count > most) {
-            throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) + " to " +
-                                                 std::to_string(most) + ", found \"" + text + '"');
-        }
-        target = count;
-    };
-    return command.add_option_function<std::string>(flag, store, help)->type_name("N");
-}
-
-template <class Enum>
-void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<Enum>& choices,
-                const std::string& help) {
-    std::string names;
-    for (const Enum choice : choices) names += (names.empty() ? "" : "|") + name_of(choice);
-    const auto store = [=, &target](const std::string& text) {
-        const auto found = std::ranges::find(choices, text, [](Enum choice) { return name_of(choice); });
-        if (found == choices.end()) throw CLI::ValidationError(flag, "expected " + names + ", found \"" + text + '"');
-        target = *found;
-    };
-    command.add_option_function<std::string>(flag, store, help)->type_name(names);
-}
-
-void add_file(CLI::App& command, const std::string& flag, std::optional<std::string>& target, const std::string& help) {
-    const auto store = [&target](const std::string& path) { target = path; };
-    command.add_option_function<std::string>(flag, store, help)->type_name("FILE");
+void add_substeps_flag(CLI::App& command, Options& options) {
+    add_count(command, "--substeps", options.world.settings.substeps, 0, 1024,
+              "Substeps for every body (default 0: each island picks its own)");
 }
 
 void add_device_flags(CLI::App& command, Options& options) {
     WorldDef& world = options.world;
-    add_count(command, "--substeps", world.settings.substeps, 0, 1024,
-              "Substeps for every body (default 0: each island picks its own)");
     add_choice(command, "--device", world.device, {DeviceKind::Auto, DeviceKind::Cpu, DeviceKind::Cuda},
                "Where to step (default auto: the GPU if one is usable)");
     add_choice(command, "--precision", world.precision, {Precision::Float, Precision::Double},
-               "The solver's arithmetic (default float)");
+               "The solver's arithmetic (default float)")
+        ->each([&options](const std::string&) { options.precision_given = true; });
     add_count(command, "--threads", world.threads, 0, 1024, "CPU threads (default 0: one for each core)");
 }
 
@@ -93,26 +65,16 @@ void add_import_flags(CLI::App& command, ImportOptions& import) {
 CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std::string& steps_help) {
     add_count(command, "--bodies", options.size, 1, scenes::kLargestSize,
               "The size of a built-in scene; for anvil and wrecking_ball, a mass ratio");
-    add_count(command, "--steps", options.steps, 0, std::numeric_limits<int>::max(), steps_help);
+    add_count(command, "--steps", options.steps, 0, kMostSteps, steps_help);
+    add_amount(command, "--jitter", options.jitter.metres, "Shift dynamic bodies by up to this along each axis")
+        ->type_name("METRES");
+    add_count(command, "--seed", options.jitter.seed, 0, std::numeric_limits<std::uint64_t>::max(),
+              "Of the jitter (default 0)");
+    add_substeps_flag(command, options);
     add_device_flags(command, options);
     add_import_flags(command, options.import);
     const std::string help = "A scene file, a .urdf, .gltf or .glb file, or a name from `cairn scenes`";
     return command.add_option("SCENE", options.scene, help)->type_name("");
-}
-
-/// Calls `choose` with the index of each name that is given. Commas part them.
-void add_names(CLI::App& command, const std::string& flag, std::span<const char* const> names,
-               const std::function<void(int)>& choose, const std::string& help) {
-    std::string list;
-    for (const char* name : names) list += (list.empty() ? "" : "|") + std::string(name);
-    const auto store = [=](const std::string& text) {
-        for (const std::string& name : CLI::detail::split(text, ',')) {
-            const auto found = std::find(names.begin(), names.end(), name);
-            if (found == names.end()) throw CLI::ValidationError(flag, "expected " + list + ", found \"" + name + '"');
-            choose(static_cast<int>(found - names.begin()));
-        }
-    };
-    command.add_option_function<std::string>(flag, store, help + ": " + list)->type_name("NAME");
 }
 
 void read_size(const std::string& text, Options& options) {
@@ -152,6 +114,27 @@ void add_view_flags(CLI::App& view, Options& options) {
     view.add_flag("--profile", options.world.settings.profile, "Plot the time of each stage of a step");
 }
 
+void add_world_flag(CLI::App& command, Options& options) {
+    add_count(command, "--world", options.first_world, 0, kLastFirstWorld + kMostWorlds,
+              "Take the jitter that this world of a batch has (default 0)");
+}
+
+void add_batch_flags(CLI::App& batch, Options& options) {
+    add_count(batch, "--worlds", options.worlds, 1, kMostWorlds, "How many worlds to run")->required();
+    add_count(batch, "--first", options.first_world, 0, kLastFirstWorld, "The first world's number (default 0)");
+    add_file(batch, "--results", options.results_file, "Write a line of JSON for each world");
+    batch.add_flag("--resume", options.resume, "Run only the worlds that the results lack")->needs("--results");
+    add_count(batch, "--part-size", options.part_size, 1, kMostWorlds,
+              "The most worlds to step at once (default: enough to fill the device)");
+    add_count(batch, "--memory-limit", options.memory_limit, 1, 1 << 30, "Use no more than this on the device")
+        ->type_name("MIB");
+}
+
+void add_report_flags(CLI::App& command, Options& options) {
+    command.add_flag("--profile", options.world.settings.profile, "Report the time of each stage of a step");
+    command.add_flag("--json", options.json, "Print the report as one line of JSON");
+}
+
 void describe_commands(CLI::App& app, Options& options) {
     const auto add_command = [&](Command command, const std::string& name, const std::string& help) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -164,14 +147,20 @@ void describe_commands(CLI::App& app, Options& options) {
     CLI::App& run = add_command(Command::Run, "run", "Step a scene with no window, and report its times and its hash");
     add_simulation_flags(run, options, "How many steps to take (default: the scene's own count)")->required();
     add_file(run, "--state", options.state_file, "Write every body's final state as CSV");
-    run.add_flag("--profile", options.world.settings.profile, "Report the time of each stage of a step");
-    run.add_flag("--json", options.json, "Print the report as one line of JSON");
+    add_world_flag(run, options);
+    add_report_flags(run, options);
+
+    CLI::App& batch = add_command(Command::Batch, "batch", "Step many copies of a scene at once");
+    add_simulation_flags(batch, options, "How many steps to take (default: the scene's own count)")->required();
+    add_batch_flags(batch, options);
+    add_report_flags(batch, options);
 
     CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
     add_simulation_flags(view, options, "Take this many steps first, then pause");
     add_view_flags(view, options);
 
     CLI::App& bench = add_command(Command::Bench, "bench", "Measure Cairn's speed on this machine");
+    add_substeps_flag(bench, options);
     add_device_flags(bench, options);
     add_count(bench, "--bodies", options.size, 100, scenes::kLargestSize,
               "The size of the large scenes (default 100000 on a GPU, 2000 on a CPU)");
@@ -181,34 +170,36 @@ void describe_commands(CLI::App& app, Options& options) {
     add_command(Command::Devices, "devices", "Show the devices that Cairn can step on");
 }
 
-int fail(int status, const std::string& message) {
+int fail(Status status, const std::string& message) {
     std::cerr << "cairn: " << message << '\n';
-    return status;
+    return static_cast<int>(status);
 }
 
 }  // namespace
 
-int run_program(int argc, char** argv, const std::function<void(const Options&)>& perform) {
+int run_program(int argc, char** argv, const std::function<Status(const Options&)>& perform) {
     Options options;
     CLI::App app("Cairn: rigid-body physics on the GPU, with the same bits on the CPU", "cairn");
     describe_commands(app, options);
     try {
         app.parse(argc, argv);
-        if (app.get_subcommands().empty()) return fail(kBadInput, "a command is needed\n\n" + app.help());
-        perform(options);
-        return std::cout.flush() ? kDone : fail(kBadInput, "standard output cannot be written");
+        if (app.get_subcommands().empty()) return fail(Status::BadInput, "a command is needed\n\n" + app.help());
+        const Status status = perform(options);
+        if (!std::cout.flush()) return fail(Status::BadInput, "standard output cannot be written");
+        end_if_interrupted();
+        return static_cast<int>(status);
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::Error& error) {
         const std::vector<CLI::App*> commands = app.get_subcommands();
         const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
-        return fail(kBadInput, std::string(error.what()) + "; see `cairn " + command + "--help`");
+        return fail(Status::BadInput, std::string(error.what()) + "; see `cairn " + command + "--help`");
     } catch (const Error& error) {
-        return fail(error.kind() == Error::Kind::BadInput ? kBadInput : kDeviceFailed, error.what());
+        return fail(error.kind() == Error::Kind::BadInput ? Status::BadInput : Status::DeviceFailed, error.what());
     } catch (const std::bad_alloc&) {
-        return fail(kDeviceFailed, "out of memory; try a smaller scene");
+        return fail(Status::DeviceFailed, "out of memory; try a smaller scene");
     } catch (const std::exception& error) {
-        return fail(kDeviceFailed, error.what());
+        return fail(Status::DeviceFailed, error.what());
     }
 }
 

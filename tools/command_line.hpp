@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cairn/import.hpp>
+#include <cairn/jitter.hpp>
 #include <cairn/output_file.hpp>
 #include <cairn/world.hpp>
 #include <functional>
@@ -12,7 +13,10 @@
 
 namespace cairn::tool {
 
-enum class Command { Run, View, Bench, Scenes, Devices };
+enum class Command { Run, Batch, Check, Diff, Export, View, Bench, Scenes, Devices };
+
+/// A program's exit status, from the best to the worst.
+enum class Status { Done, Differs, BadInput, DeviceFailed };
 
 /// Flags that the command does not take keep their defaults.
 struct Options {
@@ -22,7 +26,23 @@ struct Options {
     std::optional<int> steps;
     ImportOptions import;
     WorldDef world;
+    bool precision_given = false;
+    Jitter jitter;
+    std::uint64_t first_world = 0;  ///< Of a batch, or the only one.
+    int worlds = 1;
+    std::optional<int> part_size;
+    std::optional<int> memory_limit;  ///< MiB.
+    bool resume = false;
+    std::optional<std::string> results_file;
     std::optional<std::string> state_file;
+    std::optional<std::string> snapshot_file;
+    std::optional<std::string> recording_file;
+    int record_every = 1;
+    std::string input, other_input;  ///< Recordings, or a folder to check.
+    std::optional<std::string> csv_file;
+    std::optional<double> tolerance;
+    bool update = false;
+    std::optional<std::string> junit_file;
     std::optional<std::string> screenshot_file;
     std::string suite;  ///< Of benchmarks. Empty means all.
     bool json = false;
@@ -33,7 +53,7 @@ struct Options {
 
 /// The whole of a `main`: parses the arguments, calls `perform`, and turns any failure into a message on standard error
 /// and an exit status.
-int run_program(int argc, char** argv, const std::function<void(const Options&)>& perform);
+int run_program(int argc, char** argv, const std::function<Status(const Options&)>& perform);
 
 /// The file that a flag names, if it was given. Refuses one that can't be written, or that is the scene's own file.
 std::optional<OutputFile> prepare_output(const Options& options, const std::optional<std::string>& path);

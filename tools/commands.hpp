@@ -1,11 +1,13 @@
 // The commands that need no window. Each prints to standard output and throws cairn::Error.
 #pragma once
 
+#include "batch/team.hpp"
 #include "command_line.hpp"
 
 namespace cairn::tool {
 
 void run_scene(const Options& options);
+void run_batch(const Options& options, const Team& team);
 void run_benchmarks(const Options& options);
 void list_scenes();
 void list_devices();

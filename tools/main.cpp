@@ -26,10 +26,15 @@ int main(int argc, char** argv) {
     return run_program(argc, argv, [&](const Options& options) {
         switch (options.command) {
             case Command::Run: run_scene(options); break;
+            case Command::Batch: run_batch(options, Team()); break;
+            case Command::Check:
+            case Command::Diff:
+            case Command::Export: break;
             case Command::Bench: run_benchmarks(options); break;
             case Command::Scenes: list_scenes(); break;
             case Command::Devices: list_devices(); break;
             case Command::View: become_viewer(argv);
         }
+        return Status::Done;
     });
 }

@@ -27,21 +27,12 @@ TimeSummary take_steps(World& world, int steps, double time_step) {
     return times.summary();
 }
 
-void describe_device(RunReport& report, const WorldDef& asked) {
-    const DeviceReport devices = find_devices();
-    if (report.device == DeviceKind::Cuda) {
-        report.device_name = devices.gpus.front().name;
-    } else {
-        report.device_name = counted(asked.threads > 0 ? asked.threads : devices.cpu_threads, "thread");
-        if (asked.device == DeviceKind::Auto) report.gpu_problem = devices.gpu_problem;
-    }
-}
-
 }  // namespace
 
 void run_scene(const Options& options) {
     const std::optional<OutputFile> state_file = prepare_output(options, options.state_file);
-    const Scene scene = scenes::open(options.scene, options.size, options.import);
+    const Scene scene =
+        jittered(scenes::open(options.scene, options.size, options.import), options.jitter, options.first_world);
     World world(options.world);
     const std::vector<BodyId> bodies = add_scene(world, scene);
 

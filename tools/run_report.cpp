@@ -2,20 +2,12 @@
 
 #include <iomanip>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "command_line.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
-
-/// Text, since many JSON readers keep only 53 bits of a number.
-std::string hash_text(std::uint64_t hash) {
-    std::ostringstream text;
-    text << std::hex << std::setfill('0') << std::setw(16) << hash;
-    return text.str();
-}
 
 std::string milliseconds(double time) {
     return with_decimals(time, 3) + " ms";
@@ -40,6 +32,17 @@ std::string describe_substeps(const std::vector<SubstepGroup>& groups) {
     return text;
 }
 
+void add_batch_fields(nlohmann::ordered_json& line, const BatchReport& batch) {
+    line["worlds"] = batch.worlds;
+    line["first"] = batch.first;
+    line["worlds_run"] = batch.worlds_run;
+    line["failed_worlds"] = batch.failed;
+    line["parts"] = batch.parts;
+    line["ranks"] = batch.ranks;
+    line["world_steps_per_second"] = batch.world_steps_per_second;
+    line["seconds"] = batch.seconds;
+}
+
 void print_stages(std::ostream& out, const TimeSummary& times) {
     out << '\n'
         << std::left << std::setw(28) << "stage" << std::right << std::setw(12) << "mean"
@@ -53,6 +56,23 @@ void print_stages(std::ostream& out, const TimeSummary& times) {
 
 }  // namespace
 
+void describe_device(RunReport& report, const WorldDef& asked) {
+    const DeviceReport devices = find_devices();
+    if (report.device == DeviceKind::Cuda) {
+        report.device_name = devices.gpus.front().name;
+    } else {
+        report.device_name = counted(asked.threads > 0 ? asked.threads : devices.cpu_threads, "thread");
+        if (asked.device == DeviceKind::Auto) report.gpu_problem = devices.gpu_problem;
+    }
+}
+
+void describe_scene(RunReport& report, const Scene& scene) {
+    report.scene = scene.name;
+    report.bodies = static_cast<int>(scene.bodies.size());
+    report.joints = static_cast<int>(scene.joints.size());
+    report.time_step = scene.time_step;
+}
+
 void print_summary(std::ostream& out, const RunReport& report) {
     const auto row = [&](const char* label, const std::string& text) {
         if (!text.empty()) out << std::left << std::setw(11) << label << text << '\n';
@@ -63,11 +83,18 @@ void print_summary(std::ostream& out, const RunReport& report) {
     row("device", name_of(report.device) + " (" + report.device_name + "), " + name_of(report.precision));
     row("no GPU", report.gpu_problem);
     row("simulated", with_decimals(report.steps * report.time_step, 2) + " s in " + counted(report.steps, "step"));
-    if (report.steps > StepTimes::kStartupSteps) {
+    if (const std::optional<BatchReport>& batch = report.batch) {
+        row("worlds", std::to_string(batch->worlds) + " from number " + std::to_string(batch->first) + "; " +
+                          std::to_string(batch->worlds_run) + " run in " + counted(batch->parts, "part") + " on " +
+                          counted(batch->ranks, "rank") + ", " + std::to_string(batch->failed.size()) + " failed");
+        row("speed", with_decimals(batch->world_steps_per_second, 0) + " world steps a second, " +
+                         with_decimals(batch->seconds, 2) + " s in all");
+    }
+    if (report.times.startup > 0) {
         row("startup",
             milliseconds(report.times.startup) + " for the first " + counted(StepTimes::kStartupSteps, "step"));
     }
-    if (report.steps > 0) {
+    if (report.times.max > 0) {
         row("step time", describe_times(report.times));
         row("last step", describe_counts(last));
         row("substeps", describe_substeps(last.substeps));
@@ -107,6 +134,7 @@ void print_json(std::ostream& out, const RunReport& report) {
           {"hubs", last.hubs},
           {"substep_groups", substeps}}},
     };
+    if (report.batch) add_batch_fields(line, *report.batch);
     if (!report.gpu_problem.empty()) line["gpu_problem"] = report.gpu_problem;
     for (const StageTime& stage : report.times.stages) {
         line["stages"].push_back({{"name", stage.name}, {"mean_ms", stage.milliseconds}});

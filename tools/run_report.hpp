@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world.hpp>
+#include <cairn/scene.hpp>
 #include <ostream>
 #include <string>
 
@@ -8,7 +8,18 @@
 
 namespace cairn::tool {
 
-/// What `cairn run` found.
+struct BatchReport {
+    int worlds = 0;
+    std::uint64_t first = 0;
+    int worlds_run = 0;  ///< Fewer than `worlds` after --resume.
+    std::vector<std::uint64_t> failed;
+    int parts = 0;
+    int ranks = 1;
+    double world_steps_per_second = 0;  ///< Over the time that the slowest rank spent in steps.
+    double seconds = 0;                 ///< With the building of the worlds.
+};
+
+/// What `cairn run` or `cairn batch` found.
 struct RunReport {
     std::string scene;
     DeviceKind device = DeviceKind::Cpu;
@@ -22,7 +33,12 @@ struct RunReport {
     std::uint64_t hash = 0;
     TimeSummary times;
     Statistics last_step;
+    std::optional<BatchReport> batch;
 };
+
+void describe_scene(RunReport& report, const Scene& scene);
+/// Names the device that the report already has the kind of.
+void describe_device(RunReport& report, const WorldDef& asked);
 
 void print_summary(std::ostream& out, const RunReport& report);
 void print_json(std::ostream& out, const RunReport& report);

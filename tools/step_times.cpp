@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bench/stopwatch.hpp"
+
 namespace cairn::tool {
 
 void StepTimes::add(double milliseconds, const std::vector<StageTime>& stages) {
@@ -20,6 +22,12 @@ void StepTimes::add(double milliseconds, const std::vector<StageTime>& stages) {
             total->milliseconds += stage.milliseconds;
         }
     }
+}
+
+double StepTimes::step(World& world, double time_step) {
+    const double milliseconds = bench::milliseconds_of([&] { world.step(time_step); });
+    add(milliseconds, world.settings().profile ? world.statistics().stages : std::vector<StageTime>());
+    return milliseconds;
 }
 
 TimeSummary StepTimes::summary() const {

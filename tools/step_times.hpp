@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/statistics.hpp>
+#include <cairn/world.hpp>
 #include <vector>
 
 namespace cairn::tool {
@@ -23,6 +23,8 @@ public:
     explicit StepTimes(int steps) : startup_steps_left_(steps > kStartupSteps ? kStartupSteps : 0) {}
 
     void add(double milliseconds, const std::vector<StageTime>& stages = {});
+    /// Takes a step, and adds and returns its time.
+    double step(World& world, double time_step);
     [[nodiscard]] TimeSummary summary() const;
 
 private:

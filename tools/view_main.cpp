@@ -44,5 +44,8 @@ void view(const tool::Options& options) {
 }  // namespace cairn
 
 int main(int argc, char** argv) {
-    return cairn::tool::run_program(argc, argv, cairn::view);
+    return cairn::tool::run_program(argc, argv, [](const cairn::tool::Options& options) {
+        cairn::view(options);
+        return cairn::tool::Status::Done;
+    });
 }

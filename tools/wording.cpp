@@ -21,4 +21,10 @@ std::string memory_size(std::size_t bytes) {
     return mebibytes < 1024 ? with_decimals(mebibytes, 1) + " MiB" : with_decimals(mebibytes / 1024, 1) + " GiB";
 }
 
+std::string hash_text(std::uint64_t hash) {
+    std::ostringstream text;
+    text << std::hex << std::setfill('0') << std::setw(16) << hash;
+    return text.str();
+}
+
 }  // namespace cairn::tool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace cairn::tool {
@@ -13,5 +14,8 @@ std::string with_decimals(double value, int decimals);
 
 /// "12.5 MiB".
 std::string memory_size(std::size_t bytes);
+
+/// Sixteen hexadecimal digits. Text, since many JSON readers keep only 53 bits of a number.
+std::string hash_text(std::uint64_t hash);
 
 }  // namespace cairn::tool

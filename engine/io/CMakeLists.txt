@@ -13,6 +13,7 @@ add_library(cairn_io
     gltf/gltf_motion.cpp
     import.cpp
     input_file.cpp
+    jitter.cpp
     joint_reader.cpp
     json_document.cpp
     json_value.cpp

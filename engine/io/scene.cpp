@@ -135,4 +135,13 @@ std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<Join
     return SceneLoader(world, scene).load(joints);
 }
 
+Scene without_labels(Scene scene) {
+    scene.name.clear();
+    for (SceneShape& shape : scene.shapes) shape.name.clear();
+    for (SceneBody& body : scene.bodies) body.name.clear();
+    for (SceneJoint& joint : scene.joints) joint.name.clear();
+    scene.expect = {};
+    return scene;
+}
+
 }  // namespace cairn

@@ -51,6 +51,11 @@ public:
             body_places_.push_back(new_.bodies.size());
             if (world_.contains(bodies[index])) add_body(bodies[index], &old_.bodies[index]);
         }
+        new_.expect.ends_in.clear();
+        for (const EndRegion& region : old_.expect.ends_in) {
+            if (region.body < bodies.size() && world_.contains(bodies[region.body]))
+                new_.expect.ends_in.push_back({body_places_[region.body], region.low, region.high});
+        }
         const std::set<BodyId> known(bodies.begin(), bodies.end());
         for (const BodyId body : world_.bodies()) {
             if (!known.contains(body)) add_body(body, nullptr);

@@ -30,14 +30,6 @@ std::vector<BodyState> parse_states(std::string text) {
     return states;
 }
 
-void check_fails(const Workspace& folder, const std::string& command, int status, const std::string& fault) {
-    const Outcome outcome = folder.shell(command);
-    INFO(command);
-    CHECK(outcome.status == status);
-    CHECK(outcome.out.empty());
-    CHECK_THAT(outcome.err, has(fault));
-}
-
 }  // namespace
 
 TEST_CASE("the JSON report is one line that holds the documented fields") {

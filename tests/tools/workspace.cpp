@@ -73,6 +73,14 @@ std::string Workspace::output_of(const std::string& command) const {
     return outcome.out;
 }
 
+void check_fails(const Workspace& folder, const std::string& command, int status, const std::string& fault) {
+    const Outcome outcome = folder.shell(command);
+    INFO(command);
+    CHECK(outcome.status == status);
+    CHECK(outcome.out.empty());
+    CHECK_THAT(outcome.err, has(fault));
+}
+
 std::string fixture(const std::string& name) {
     return contents_of(fs::path(CAIRN_SOURCE_DIR) / "tests/tools/fixtures" / name);
 }

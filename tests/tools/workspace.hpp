@@ -36,6 +36,9 @@ private:
     std::filesystem::path root_;
 };
 
+/// The command must print nothing on standard output, and name the fault on standard error.
+void check_fails(const Workspace& folder, const std::string& command, int status, const std::string& fault);
+
 /// The contents of a file in tests/tools/fixtures.
 std::string fixture(const std::string& name);
 

@@ -4,7 +4,6 @@
 #include <iostream>
 
 #include "bench/game_frame.hpp"
-#include "bench/stopwatch.hpp"
 #include "commands.hpp"
 #include "scenes/library.hpp"
 #include "step_times.hpp"
@@ -15,10 +14,7 @@ namespace {
 TimeSummary time_scene(World& world, const Scene& scene) {
     add_scene(world, scene);
     StepTimes times(scene.steps);
-    for (int i = 0; i < scene.steps; ++i) {
-        const double time = bench::milliseconds_of([&] { world.step(scene.time_step); });
-        times.add(time, world.settings().profile ? world.statistics().stages : std::vector<StageTime>());
-    }
+    for (int i = 0; i < scene.steps; ++i) times.step(world, scene.time_step);
     return times.summary();
 }
 

@@ -29,6 +29,28 @@ struct SceneJoint {
     std::size_t first = 0, second = 0;  ///< For a gear, in place of bodies: indices of earlier joints.
 };
 
+/// How far a body may be from where it was in another run. Rotations are in radians.
+struct Tolerance {
+    double position = kUnlimited;
+    double rotation = kUnlimited;
+    double velocity = kUnlimited;
+    double angular_velocity = kUnlimited;
+};
+
+/// A box along the world's axes, which holds a body's position after the last step.
+struct EndRegion {
+    std::size_t body = 0;  ///< An index into Scene::bodies.
+    Vec3 low{}, high{};
+};
+
+/// What `cairn check` asks of a scene. It has no effect on a world.
+struct Expectations {
+    std::vector<EndRegion> ends_in{};
+    double max_joint_gap = kUnlimited;     ///< After any step.
+    std::optional<Tolerance> tolerance{};  ///< Against the baseline. With none, every bit must match.
+    int baseline_every = 1;                ///< The baseline has each step's hash, but the bodies only this often.
+};
+
 /// A world as plain data: what a scene file holds.
 struct Scene {
     std::string name{};
@@ -42,6 +64,7 @@ struct Scene {
     std::vector<SceneShape> shapes{};
     std::vector<SceneBody> bodies{};
     std::vector<SceneJoint> joints{};
+    Expectations expect{};
 };
 
 /// Adds the scene's contents to the world and gives the world its settings, though a world whose count of substeps is
@@ -49,6 +72,9 @@ struct Scene {
 ///
 /// If the world refuses something, the error names its place in the scene, and what came before it stays in the world.
 std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<JointId>* joints = nullptr);
+
+/// The scene without its names and expectations: only what can affect a world.
+[[nodiscard]] Scene without_labels(Scene scene);
 
 /// The scene as it now stands in the world that it was added to, given the handles that add_scene gave. Bodies and
 /// settings are read from the world; those that were added since come last. Bodies and joints that are gone are left

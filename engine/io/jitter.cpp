@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <cairn/batch.hpp>
+#include <cairn/jitter.hpp>
+#include <cairn/vec3_math.hpp>
+#include <numeric>
+
+namespace cairn {
+namespace {
+
+/// The sets of bodies that joints hold together. Member 0 is all that can't be shifted, and body i is member i + 1.
+class Figures {
+public:
+    explicit Figures(const Scene& scene) : scene_(scene), parents_(scene.bodies.size() + 1) {
+        std::iota(parents_.begin(), parents_.end(), 0);
+        for (const SceneJoint& joint : scene.joints) {
+            if (std::holds_alternative<IgnoredPair>(joint.def)) continue;
+            const std::size_t a = root(member(joint.body_a));
+            const std::size_t b = root(member(joint.body_b));
+            parents_[std::max(a, b)] = std::min(a, b);
+        }
+    }
+
+    /// The body whose shift this one takes.
+    std::size_t leader(std::size_t body) {
+        const std::size_t first = root(body + 1);
+        return first == 0 ? body : first - 1;
+    }
+
+private:
+    [[nodiscard]] std::size_t member(std::optional<std::size_t> body) const {
+        return body && *body < scene_.bodies.size() && scene_.bodies[*body].def.motion == Motion::Dynamic ? *body + 1
+                                                                                                          : 0;
+    }
+
+    std::size_t root(std::size_t index) {
+        while (parents_[index] != index) index = parents_[index] = parents_[parents_[index]];
+        return index;
+    }
+
+    const Scene& scene_;
+    std::vector<std::size_t> parents_;
+};
+
+void remember_pose(const Scene& scene, std::optional<std::size_t> body, std::optional<Pose>& pose) {
+    if (pose || !body || *body >= scene.bodies.size()) return;
+    const BodyDef& def = scene.bodies[*body].def;
+    pose = Pose{def.position, def.rotation};
+}
+
+}  // namespace
+
+Scene jittered(Scene scene, const Jitter& amount, std::uint64_t world) {
+    if (amount.metres == 0) return scene;
+    for (SceneJoint& joint : scene.joints) {
+        remember_pose(scene, joint.body_a, joint.options.pose_a);
+        remember_pose(scene, joint.body_b, joint.options.pose_b);
+    }
+    Figures figures(scene);
+    for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
+        BodyDef& def = scene.bodies[body].def;
+        if (def.motion != Motion::Dynamic) continue;
+        const auto leader = static_cast<std::uint32_t>(figures.leader(body));
+        def.position = def.position + amount.metres * jitter(amount.seed, world, leader);
+    }
+    return scene;
+}
+
+}  // namespace cairn

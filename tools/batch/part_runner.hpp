@@ -1,0 +1,46 @@
+#pragma once
+
+#include "batch/results_file.hpp"
+#include "command_line.hpp"
+#include "progress_bar.hpp"
+#include "run_report.hpp"
+
+namespace cairn::tool {
+
+/// What one process spent on its worlds.
+struct Effort {
+    int parts = 0;
+    double step_seconds = 0;
+    std::size_t memory_bytes = 0;
+};
+
+/// Runs one process's share of a batch, a part at a time. If a part does not fit in memory, the parts are halved.
+class PartRunner {
+public:
+    /// `worlds` are their numbers. The arguments must outlive the runner.
+    PartRunner(const Options& options, const Scene& scene, std::span<const std::uint64_t> worlds, bool shows_progress);
+
+    [[nodiscard]] bool done() const { return left_.empty(); }
+    /// The results of the next part, or none if it was interrupted.
+    std::vector<WorldResult> run_part(const std::function<void()>& after_step);
+
+    [[nodiscard]] const Effort& effort() const { return effort_; }
+    /// Fills in the device, the times and the last step.
+    void describe(RunReport& report) const;
+
+private:
+    std::vector<WorldResult> run(std::span<const std::uint64_t> worlds, const std::function<void()>& after_step);
+
+    const Options& options_;
+    const Scene& scene_;
+    WorldDef def_;
+    std::span<const std::uint64_t> left_;
+    std::size_t part_size_;
+    std::int64_t worlds_done_ = 0;
+    std::optional<ProgressBar> progress_;
+    StepTimes times_;
+    Statistics last_step_;
+    Effort effort_;
+};
+
+}  // namespace cairn::tool

@@ -1,0 +1,110 @@
+#include "batch/results_file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <sstream>
+
+#include "io/input_file.hpp"
+#include "io/json_value.hpp"
+#include "wording.hpp"
+
+namespace cairn::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kResultsVersion = 1;
+constexpr int kLongestLine = 1024;
+constexpr int kMostGibibytes = 4;
+
+std::uint64_t hash_in(JsonValue value) {
+    const std::string& text = value.string();
+    std::uint64_t hash = 0;
+    std::from_chars(text.data(), text.data() + text.size(), hash, 16);
+    if (hash_text(hash) != text) value.fail_as_not("16 hexadecimal digits");
+    return hash;
+}
+
+struct Lines {
+    std::vector<WorldResult> results;
+    bool of_another_job = false;
+    std::uintmax_t whole_bytes = 0;
+};
+
+Lines read_lines(const fs::path& path, std::uint64_t job) {
+    Lines lines;
+    if (!fs::is_regular_file(path)) return lines;
+    std::ifstream file = open_file(path, kMostGibibytes);
+    std::array<char, kLongestLine> text{};
+    while (!file.getline(text.data(), text.size()).eof()) {
+        const std::string place = path.string() + ": line " + std::to_string(lines.results.size() + 1);
+        if (!file) refuse_file(place, "this is not a line of results");
+        std::istringstream stream(text.data());
+        const JsonDocument document = parse_json(stream, place);
+        const JsonValue line(document);
+        if (line.at("version").count() != kResultsVersion) line.fail("this is from a newer Cairn");
+        if (hash_in(line.at("job")) != job) return {.results = {}, .of_another_job = true};
+        lines.results.push_back({line.at("world").whole((std::uint64_t{1} << 53) - 1), hash_in(line.at("hash")),
+                                 line.at("failed").boolean()});
+        lines.whole_bytes += file.gcount();
+    }
+    const std::string_view rest = text.data();
+    const std::string_view start = R"({"world":)";
+    if (!rest.starts_with(start) && !start.starts_with(rest)) refuse_file(path.string(), "these are not results");
+    return lines;
+}
+
+[[noreturn]] void refuse_another_job(const fs::path& path) {
+    refuse_file(path.string(),
+                "these are the results of a different job: the scene, steps, seed, jitter, precision, substeps or "
+                "simulation version differ; name another file, or leave out --resume to replace them");
+}
+
+}  // namespace
+
+ResultsFile::ResultsFile(OutputFile file, const fs::path& path, std::uint64_t job)
+    : file_(std::move(file)), path_(path), job_(job) {
+    if (!fs::is_other(path)) journal_path_ = path.string() + ".partial";
+}
+
+std::vector<WorldResult> ResultsFile::resume() {
+    Lines journal = read_lines(journal_path_, job_);
+    if (journal.of_another_job) refuse_another_job(journal_path_);
+    journal_bytes_to_keep_ = journal.whole_bytes;
+    // If this job has begun, then another's file is only what it set out to replace.
+    const Lines file = read_lines(path_, job_);
+    if (file.of_another_job && journal.results.empty()) refuse_another_job(path_);
+    journal.results.insert(journal.results.end(), file.results.begin(), file.results.end());
+    return std::move(journal.results);
+}
+
+void ResultsFile::add_to_journal(std::span<const WorldResult> results) {
+    if (journal_path_.empty() || results.empty()) return;
+    std::error_code error;
+    if (!journal_.is_open()) {
+        journal_.open(journal_path_, std::ios::binary | std::ios::app);
+        fs::resize_file(journal_path_, journal_bytes_to_keep_, error);
+    }
+    if (!error) write(journal_, results);
+    if (!journal_.flush() && !error) error.assign(errno, std::generic_category());
+    if (error) refuse_file(journal_path_.string(), "cannot be written: " + error.message());
+}
+
+void ResultsFile::finish(std::span<const WorldResult> results) {
+    file_.write([&](std::ostream& out) { write(out, results); });
+    journal_.close();
+    std::error_code ignored;
+    fs::remove(journal_path_, ignored);
+}
+
+void ResultsFile::write(std::ostream& out, std::span<const WorldResult> results) const {
+    const std::string job = hash_text(job_);
+    for (const WorldResult& result : results) {
+        out << R"({"world":)" << result.world << R"(,"hash":")" << hash_text(result.hash) << R"(","failed":)"
+            << (result.failed ? "true" : "false") << R"(,"job":")" << job << R"(","version":)" << kResultsVersion
+            << "}\n";
+    }
+}
+
+}  // namespace cairn::tool
