@@ -12,6 +12,7 @@ void find_pairs(Device& device, const StepView<Real>& view) {
     for_each(device, {&view.setting->bodies, view.room.bodies}, UpdateBoxes<Real>{view});
     run(device, view.room.bodies, UpdateTrees<Real>{view});
     for_each(device, {&view.counts->searchers, view.room.bodies}, SearchTrees<Real>{view});
+    for_each(device, {&view.counts->overlaps, view.room.overlaps}, MakePairs<Real>{view});
     run(device, view.room.pairs, MergePairs<Real>{view});
 }
 

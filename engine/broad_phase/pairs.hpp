@@ -56,12 +56,21 @@ struct TreeSurvey {
     Bits64 size_exponents;  // their sum
 };
 
+/// A searcher's box overlaps that of a leaf.
+struct alignas(8) Overlap {
+    int searcher;
+    unsigned leaf : 31;
+    unsigned tree : 1;
+};
+
 struct BroadPhase {
     std::array<BodyTree, kTreeKinds> trees;
     // For each body.
     SortSpace<Bits64> sort_space;
     int* searchers;
     int* found_before;  // at first how many pairs were found with it as a, and then how many with an earlier a
+    // For each side of each pair.
+    Overlap* overlaps;
     // For each pair.
     PairKey* found;    // in order of a
     int* kept_before;  // of last step's pairs

@@ -1,81 +1,97 @@
+// Finds every pair in which a box has moved, each once. They are left in the new list in no order, each with its place
+// among those of its body a where its manifold will be.
 #pragma once
 
 #include "broad_phase/part_search.hpp"
 
 namespace cairn {
 
-/// Finds every pair in which a box has moved, each once. They are left in the new list in no order, each with its
-/// place among those of its body a where its manifold will be.
+/// Makes the pairs of one overlap, if its searcher is the one to do so.
+template <class Real>
+struct MakePairs {
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+
+    StepView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const { make(view, view.broad_phase.overlaps[i]); }
+
+    CAIRN_KERNEL static void make(const StepView<Real>& view, const Overlap overlap) {
+        const int body = overlap.searcher;
+        const int other = view.broad_phase.trees[overlap.tree].bodies[overlap.leaf];
+        const bool other_moved = view.bodies.is(other, kBoxMoved);
+        if (overlap.tree == kDynamicTree ? other_moved && other <= body
+                                         : !other_moved && !view.bodies.is(body, kBoxMoved))
+            return;
+        if (!view.may_pair(body, other)) return;
+        const Shape<Real>& shape = view.shapes[view.bodies.placement[body].shape];
+        const Shape<Real>& other_shape = view.shapes[view.bodies.placement[other].shape];
+        const Real excess = shape.collider.outer_radius - other_shape.collider.outer_radius;
+        const bool other_first =
+            view.bodies.placement[other].searches() && (excess > 0 || (excess == 0 && other < body));
+        if (shape.parts > 0 || other_shape.parts > 0) return search_parts(view, body, other, other_first);
+        add(view, {body, other, 0, 0}, other_first);
+    }
+
+private:
+    CAIRN_KERNEL static void add(const StepView<Real>& view, PairKey key, bool reversed) {
+        if (reversed) key = {key.b, key.a, key.child_b, key.child_a};
+        const int i = claim(view.counts->found, 1);
+        if (i < 0 || i >= view.room.pairs) return;
+        view.pairs.keys[i] = key;
+        view.pairs.manifold[i] = atomic_add(view.broad_phase.found_before[key.a], 1);
+    }
+
+    CAIRN_OUTLINED static void search_parts(const StepView<Real>& view, int body, int other, bool other_first) {
+        const Bounds box = view.bodies.box_now(body);
+        const bool whole = view.shapes[view.bodies.placement[body].shape].parts == 0;
+        for_each_part(view, body, view.bodies.box_now(other).clipped_to(box), [&](int own) {
+            for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
+                add(view, {body, other, own, child}, other_first);
+            });
+        });
+    }
+};
+
+/// Lists the leaves that a searcher's box overlaps. What follows from each takes a long chain of loads, so it is left
+/// to a thread of its own while the list has room.
 template <class Real>
 struct SearchTrees {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 4 : 3;
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 4;
 
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int searcher) const {
         const int body = view.broad_phase.searchers[searcher];
-        const bool moved = view.bodies.is(body, kBoxMoved);
         const Bounds box = view.bodies.box_now(body);
-        const int parts = shape_of(body).parts;
         Finds finds;
-        for (int kind = moved ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
-            const BodyTree& tree = view.broad_phase.trees[kind];
-            Tree(tree.nodes, view.setting->leaves[kind]).for_each_overlap(box, [&](int leaf) {
-                const int other = tree.bodies[leaf];
-                const bool other_moved = view.bodies.is(other, kBoxMoved);
-                if (kind == kDynamicTree ? other_moved && other <= body : !moved && !other_moved) return;
-                if (!view.may_pair(body, other)) return;
-                if (parts > 0 || shape_of(other).parts > 0) return search_parts(body, box, other, finds);
-                add(body, {other, 0, 0}, finds);
+        for (int kind = view.bodies.is(body, kBoxMoved) ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
+            Tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind]).for_each_overlap(box, [&](int leaf) {
+                finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
+                if (finds.count == Finds::kRoom) hand_in(finds);
             });
         }
-        hand_in(body, finds);
+        hand_in(finds);
     }
 
 private:
-    struct Find {
-        int body, child, own_child;
-    };
-
     // Finds are handed in together, since every searcher takes its places from one counter.
     struct Finds {
-        static constexpr int kRoom = 24;
-        std::array<Find, kRoom> items;
+        static constexpr int kRoom = 32;
+        std::array<Overlap, kRoom> items;
         int count = 0;
     };
 
-    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_of(int body) const {
-        return view.shapes[view.bodies.placement[body].shape];
-    }
-
-    CAIRN_KERNEL void add(int body, Find find, Finds& finds) const {
-        finds.items[finds.count++] = find;
-        if (finds.count == Finds::kRoom) hand_in(body, finds);
-    }
-
-    CAIRN_OUTLINED void hand_in(int body, Finds& finds) const {
-        const int first = claim(view.counts->found, finds.count);
-        const Real radius = shape_of(body).collider.outer_radius;
-        for (int k = 0; k < finds.count && first >= 0 && first + k < view.room.pairs; ++k) {
-            const Find find = finds.items[k];
-            const Real other_radius = shape_of(find.body).collider.outer_radius;
-            const bool other_first = view.bodies.placement[find.body].searches() &&
-                                     (other_radius < radius || (other_radius == radius && find.body < body));
-            const PairKey key = other_first ? PairKey{find.body, body, find.child, find.own_child}
-                                            : PairKey{body, find.body, find.own_child, find.child};
-            view.pairs.keys[first + k] = key;
-            view.pairs.manifold[first + k] = atomic_add(view.broad_phase.found_before[key.a], 1);
+    CAIRN_OUTLINED void hand_in(Finds& finds) const {
+        const int room = view.room.overlaps;
+        const int first = recent(view.counts->overlaps) < room ? claim(view.counts->overlaps, finds.count) : room;
+        for (int k = 0; k < finds.count; ++k) {
+            if (first + k < room) {
+                view.broad_phase.overlaps[first + k] = finds.items[k];
+            } else {
+                MakePairs<Real>::make(view, finds.items[k]);
+            }
         }
         finds.count = 0;
-    }
-
-    CAIRN_OUTLINED void search_parts(int body, const Bounds& box, int other, Finds& finds) const {
-        const bool whole = shape_of(body).parts == 0;
-        for_each_part(view, body, view.bodies.box_now(other).clipped_to(box), [&](int own) {
-            for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
-                add(body, {other, child, own}, finds);
-            });
-        });
     }
 };
 

@@ -8,6 +8,8 @@ namespace {
 // Only the islands in which something bounces are swept again, so that the rest do not depend on their group.
 template <class Real>
 struct Bounce {
+    static constexpr int kThreads = 256;  // so that each has the registers for a block's rows
+
     const StepView<Real>& view;
     int index;
 

@@ -20,7 +20,7 @@ struct ColourAndLayOut {
         team.once([&] {
             if (fits) view.counts->lists.bodies = view.setting->bodies;
             if (!fits) view.counts->graph.blocks = view.counts->graph.groups = 0;
-            if (!fits) view.counts->islands.awake_bodies = view.counts->islands.large_groups = 0;
+            if (!fits) view.counts->islands = {};
         });
     }
 };

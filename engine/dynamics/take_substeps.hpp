@@ -11,7 +11,7 @@ namespace cairn {
 template <class Real, Blocks kBlocks>
 struct TakeSubsteps {
     // As many as leave each the registers that it needs.
-    static constexpr int kThreads = sizeof(Real) == 8 ? 256 : kBlocks == Blocks::Contacts ? 384 : 512;
+    static constexpr int kThreads = sizeof(Real) == 4 && kBlocks == Blocks::Contacts ? 384 : 256;
 
     const StepView<Real>& view;
     int index;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "islands/plan_groups.hpp"
 #include "islands/substep_choice.hpp"
 #include "islands/union_find.hpp"
 #include "lcp/colouring.hpp"
@@ -52,6 +53,7 @@ private:
         Island& island = island_of(body);
         const Rest rest = view.bodies.rest[body];
         view.islands.rank[body] = claim(island.bodies, 1);
+        accumulate(view.counts->islands.were_awake, int(rest.sleep != kAsleep));
         accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));
         atomic_max(island.old_tier, rest.tier);
         const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
@@ -98,7 +100,10 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL bool is_large(const Island& island) const {
-        return island.bodies > view.largest_small_island || (island.flags & kHasHub) != 0;
+        const Range sizes = view.grouping.largest_small_island;
+        const int largest_small =
+            clamp(2 * view.counts->islands.were_awake / view.grouping.teams, sizes.begin, sizes.end);
+        return island.bodies > largest_small || (island.flags & kHasHub) != 0;
     }
 
     CAIRN_KERNEL void decide(int body) const {
@@ -114,31 +119,8 @@ private:
     }
 
     CAIRN_KERNEL void number_groups() const {
-        IslandCounts& counts = view.counts->islands;
-        int groups = 0;
-        for (TierCounts& tier : counts.tiers) {
-            tier.first_body = counts.awake_bodies;
-            counts.awake_bodies += tier.large_bodies + tier.small_bodies;
-            if (tier.large_bodies > 0) tier.large_group = groups++;
-        }
-        counts.large_groups = groups;
-        // Each team gets about the same work.
-        long long work = 0;
-        int teams = view.small_teams;
-        for (int k = 0; k < kTiers; ++k) {
-            work += static_cast<long long>(counts.tiers[k].small_bodies) * substeps_of_tier(k);
-            teams -= counts.tiers[k].small_bodies > 0;
-        }
-        for (int k = 0; k < kTiers; ++k) {
-            TierCounts& tier = counts.tiers[k];
-            const long long share = work / (greater(teams, 1) * substeps_of_tier(k)) + 1;
-            tier.group_bodies = int(clamp<long long>(share, kLeastGroupBodies, view.most_group_bodies));
-            // A few small islands cost less inside a large group than in a launch of their own.
-            const bool join_large = tier.small_bodies <= tier.large_bodies;
-            tier.first_small_group = join_large ? kNoGroup : groups;
-            groups += join_large ? 0 : divide_up(tier.small_bodies, tier.group_bodies);
-        }
-        view.counts->graph.groups = groups;
+        PlanGroups{view.grouping, view.counts->islands}();
+        view.counts->graph.groups = view.counts->islands.jobs.count;
         view.counts->graph.bodies = view.setting->bodies;
     }
 

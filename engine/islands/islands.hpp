@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "compute/intrinsics.hpp"
+#include "compute/jobs.hpp"
 
 namespace cairn {
 
@@ -69,7 +70,7 @@ struct GroupPlan {
     int bounces;
 };
 
-/// The awake islands of one tier. The large ones make one group, which the whole device solves. The small ones are
+/// The awake islands of one tier. The large ones make one group, which many teams share. The small ones are
 /// packed into many, which take a thread block or a CPU thread each.
 struct TierCounts {
     int large_bodies, small_bodies;
@@ -78,7 +79,16 @@ struct TierCounts {
 
 struct IslandCounts {
     std::array<TierCounts, kTiers> tiers;
-    int awake_bodies, large_groups;
+    int were_awake, awake_bodies;
+    Jobs jobs;  // the groups, of which the large ones are shared
+};
+
+/// How a device likes its work cut up. None of it affects a result.
+struct Grouping {
+    int teams;  // that can run at once
+    /// An island is large if it is twice a team's share of the bodies, within these sizes.
+    Range largest_small_island;
+    int most_group_bodies;  // so that a small group's rows stay in cache through its substeps
 };
 
 struct Islands {

@@ -15,8 +15,8 @@ struct UnionFind {
     CAIRN_KERNEL static unsigned scrambled(int i) { return mix(0, i); }
 
     [[nodiscard]] CAIRN_KERNEL int root(int i) const {
-        for (int above = atomic_load(parent[i]); above != i;) {
-            const int next = atomic_load(parent[above]);
+        for (int above = recent(parent[i]); above != i;) {
+            const int next = recent(parent[above]);
             if (next != above) atomic_store(parent[i], next);
             i = above;
             above = next;

@@ -28,7 +28,7 @@ struct MakeManifold {
         const MovingPair<Real> pair{view, view.pairs.keys[near.pair]};
         ContactPatch<Real> patch = first_touch(pair, view.pairs.axis[near.pair], made);
         const bool continues = header.count > 0 && patch.count > 0;
-        if (continues && has_facets(view.narrow_phase.treatment[near.pair])) {
+        if (continues && has_facets(view.narrow_phase.treatment[near.pair] % kPairKinds)) {
             KeepSupports<Real>{old.points[near.old_manifold], header.count, view.pairs.axis[near.pair], pair.slop()}(
                 patch, made);
         }
@@ -52,22 +52,29 @@ private:
                                                 ManifoldPoints<Real>& made) const {
         const Real margin = pair.margin();
         const Real travel = pair.travel();
-        const Real near_enough = travel > Real(kSlowMargins) * margin ? pair.slop() : kInfinity<Real>;
+        const Real near_enough = pair.is_fast() ? pair.slop() : kInfinity<Real>;
         if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
             hint = parting_direction(pair.key);
         for (int advances = 0;; ++advances) {
             const typename MovingPair<Real>::Moment now = pair.at(made.lead);
             ContactPatch<Real> patch =
                 collide(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
-            const Real closing = pair.closing_speed(rotate(now.rotation_b, patch.normal));
-            const Real least_gap = fma(closing, made.lead - view.time_step(), patch.gap);
+            const Vector3<Real> normal = rotate(now.rotation_b, patch.normal);
+            const Real closing = pair.closing_speed(normal);
+            const Real left = view.time_step() - made.lead;
+            Real least_gap = fma(-closing, left, patch.gap);
+            GapBound<Real> bound{};
+            if (patch.gap > near_enough && least_gap <= margin) {
+                bound = bound_gap(pair, normal, made.lead, patch.gap);
+                least_gap = greater(least_gap, bound.least());
+            }
             if (patch.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) {
                 if (!(least_gap <= margin)) patch.count = 0;
                 made.rotation = now.a_in_b.rotation;
                 made.position = now.a_in_b.position;
                 return patch;
             }
-            made.lead += (patch.gap - near_enough / 2) / closing;
+            made.lead += greater((patch.gap - near_enough / 2) / closing, left * bound.share_above(near_enough / 2));
             hint = patch.normal;
         }
     }

@@ -48,6 +48,17 @@ struct MovingPair {
     /// The most that any gap can close in the step.
     [[nodiscard]] CAIRN_KERNEL Real travel() const { return (length(velocity) + spin_speed) * view.time_step(); }
 
+    /// A slower pair can't stray from its contact planes.
+    [[nodiscard]] CAIRN_KERNEL bool is_fast() const { return travel() > Real(kSlowMargins) * margin(); }
+
+    /// The most that spin can accelerate a point of one part towards the other.
+    [[nodiscard]] CAIRN_KERNEL Real spin_acceleration() const {
+        const auto of = [&](int body) {
+            return length(view.bodies.velocity[body].angular.xyz()) * view.bodies.sweep[body].w;
+        };
+        return of(key.a) + of(key.b);
+    }
+
     /// Where the parts are.
     struct Moment {
         Quaternion<Real> rotation_b;

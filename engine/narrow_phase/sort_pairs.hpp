@@ -1,14 +1,26 @@
 // Decides what each pair needs, and brings those that need the same together, so that a warp's threads agree.
 #pragma once
 
+#include "narrow_phase/gap_bound.hpp"
 #include "narrow_phase/geometry/collide.hpp"
 #include "narrow_phase/moving_pair.hpp"
 
 namespace cairn {
 
-/// A pair's treatment is its PairKind, or one of these.
+/// A pair's treatment is its PairKind, plus kSlow unless it is fast, or one of the others. The costly come first.
+inline constexpr int kSlow = kPairKinds;
+inline constexpr int kKeepManifold = 2 * kPairKinds;
 inline constexpr int kFarApart = -1;
-inline constexpr int kKeepManifold = kPairKinds;
+
+/// Bounds the gap along a normal in the world's frame, from a time at which it is known to the end of the step.
+template <class Real>
+CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real time, Real gap) {
+    const typename MovingPair<Real>::Moment end = pair.at(pair.view.time_step());
+    return {gap,
+            gap_along(pair.view.shapes.colliders, pair.part_a(), pair.part_b(), end.a_in_b,
+                      unrotate(end.rotation_b, normal)),
+            pair.spin_acceleration() * square(pair.view.time_step() - time) / 2};
+}
 
 template <class Real>
 struct ChooseTreatment {
@@ -33,7 +45,8 @@ private:
         if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, view.pairs.axis[i])) {
             return touched ? kKeepManifold : kFarApart;
         }
-        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind));
+        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
+               (pair.is_fast() ? 0 : kSlow);
     }
 
     // Points stay put on flat faces and straight edges. On a curved surface they move with the least turn. Only the
@@ -58,7 +71,9 @@ private:
         if (length_squared(now.a_in_b.position) > square(radii + margin + pair.travel())) return true;
         if (length_squared(axis) == 0) return false;
         const Real gap = gap_along(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, axis);
-        return gap > fma(pair.closing_speed(rotate(now.rotation_b, axis)), view.time_step(), margin);
+        const Vector3<Real> normal = rotate(now.rotation_b, axis);
+        if (gap > fma(pair.closing_speed(normal), view.time_step(), margin)) return true;
+        return gap > margin && pair.is_fast() && bound_gap(pair, normal, Real(0), gap).least() > margin;
     }
 };
 

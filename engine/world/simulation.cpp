@@ -10,15 +10,16 @@
 namespace cairn {
 namespace {
 
-// In bodies. A thread block takes about as long over an island of this size as the whole GPU does.
-constexpr int kLargestSmallIslandOnGpu = 1280;
-// A smaller island is not worth sharing among CPU threads.
-constexpr int kLeastLargeIslandOnCpu = 256;
-// So that a group's rows stay in cache through its substeps.
-constexpr int kMostGroupBodiesOnGpu = 1280;
-constexpr int kMostGroupBodiesOnCpu = 256;
 // Fewer sleepers cost little where they are.
 constexpr int kLeastToShelve = 256;
+
+Grouping grouping_for(const Device& device, const TestModes& modes) {
+    Grouping grouping = device.is_cuda() ? Grouping{device.gpu().multiprocessors, {192, 1280}, 1280}
+                                         : Grouping{4 * device.thread_count(), {256, kMaxBodies}, 256};
+    if (const std::optional<int> size = modes.largest_small_island) grouping.largest_small_island = {*size, *size};
+    if (modes.teams) grouping.teams = std::min(grouping.teams, *modes.teams);
+    return grouping;
+}
 
 int features_of(const BodyEdit<double>& edit) {
     int features = 0;
@@ -36,7 +37,9 @@ template <class Real>
 class SimulationIn final : public Simulation {
 public:
     SimulationIn(Device& device, const TestModes& modes)
-        : device_(device), modes_(modes), storage_(device, modes.tight_lists) {}
+        : device_(device), modes_(modes), storage_(device, modes.tight_lists) {
+        view_.grouping = grouping_for(device, modes);
+    }
 
     void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) override {
         shapes_.set(slot, data, material);
@@ -280,12 +283,6 @@ private:
             edited_ = true;
             throw;
         }
-        const int on_cpu =
-            std::max(kLeastLargeIslandOnCpu, view_.room.bodies / std::max(2 * device_.thread_count() - 1, 1));
-        view_.small_teams = device_.is_cuda() ? device_.gpu().multiprocessors : 4 * device_.thread_count();
-        view_.most_group_bodies = device_.is_cuda() ? kMostGroupBodiesOnGpu : kMostGroupBodiesOnCpu;
-        view_.largest_small_island =
-            modes_.largest_small_island.value_or(device_.is_cuda() ? kLargestSmallIslandOnGpu : on_cpu);
     }
 
     // The view, once all that waits has been sent.

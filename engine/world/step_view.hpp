@@ -43,7 +43,7 @@ struct StepSetting {
 
 /// Capacities. None affects a result.
 struct Room {
-    int bodies, joints, pairs, manifolds, rows, groups;
+    int bodies, joints, overlaps, pairs, manifolds, rows, groups;
 };
 
 /// The lengths of the lists that the next step reads.
@@ -58,7 +58,7 @@ struct StepCounts {
     Room needed;
     ListCounts lists;
     std::array<TreeSurvey, kTreeKinds> trees;
-    int searchers, found, contacts;
+    int searchers, overlaps, found, contacts;
     IslandCounts islands;
     GraphCounts graph;
     ReportCounts reports;
@@ -71,9 +71,7 @@ struct StepView {
     ListCounts* old_counts;
     int* uses_shelf;
     Room room;
-    int largest_small_island;  // in bodies; a larger one is solved by the whole device
-    int small_teams;           // that can run at once
-    int most_group_bodies;
+    Grouping grouping;
 
     Vector4<Real>* gravity;  // for each world; w is its length
     Shapes<Real> shapes;

@@ -75,6 +75,7 @@ void Storage<Real>::bind_lists() {
     firsts_.bind(Lifetime::Kept, view.pairs.first_of);
     firsts_.bind(Lifetime::State, view.old_pairs.first_of);
     pairs_.bind(Lifetime::Step, view.broad_phase.found, view.broad_phase.kept_before, view.narrow_phase.treatment);
+    overlaps_.bind(Lifetime::Step, view.broad_phase.overlaps);
     manifolds_.bind(Lifetime::Step, view.narrow_phase.near);
     constraints_.bind(Lifetime::Step, view.islands.links);
     changes_.bind(Lifetime::Step, view.reports.changes);
@@ -149,6 +150,7 @@ bool Storage<Real>::reserve(const ListCounts& lists) {
 template <class Real>
 bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std::size_t rows, double spare) {
     bool grew = pairs_.reserve(pairs, spare);
+    grew |= overlaps_.reserve(2 * std::size_t(pairs_.capacity()));
     grew |= manifolds_.reserve(manifolds, spare);
     grew |= problem_.rows.reserve(rows, spare);
     grew |= problem_.bounds.reserve(if_used(kDrives | kWideRows, problem_.rows.capacity()));
@@ -158,6 +160,7 @@ bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std:
     grew |= constraints_.reserve(std::size_t(joints_.capacity()) + manifolds_.capacity());
     grew |= problem_.reserve_constraints(constraints_.capacity());
     view.room.pairs = pairs_.capacity();
+    view.room.overlaps = overlaps_.capacity();
     view.room.manifolds = manifolds_.capacity();
     view.room.rows = problem_.rows.capacity();
     return grew;

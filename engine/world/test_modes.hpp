@@ -11,7 +11,8 @@ struct TestModes {
     std::uint32_t shuffle_seed = 0;  ///< As in DeviceDef.
     /// Lists start with no room and grow by just what they need, so that each overflows whenever it gets longer.
     bool tight_lists = false;
-    std::optional<int> largest_small_island{};  ///< As in StepView.
+    std::optional<int> largest_small_island{};  ///< As in Grouping.
+    std::optional<int> teams{};                 ///< The same, to act as a small device does.
     std::optional<int> least_to_shelve{};       ///< Sleepers.
 
     [[nodiscard]] World make_world(const WorldDef& def) const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cairn/device.hpp"
+#include "compute/jobs.hpp"
 
 namespace cairn {
 
@@ -37,16 +38,25 @@ public:
     virtual std::vector<double> take_times() = 0;
 };
 
+inline constexpr int kDigits = 512;          // the bins of Team::partition
+inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
+
+/// What the thread blocks of teams share. It starts as zeros.
+struct TeamMemory {
+    struct alignas(128) Gate {
+        unsigned arrivals;
+    };
+
+    std::array<Gate, kMaxSharedJobs> gates;
+    std::array<int, std::size_t{kDigits} * (kMaxTeamBlocks + 1)> scratch;
+};
+
 /// What a launch needs to know of the GPU.
 struct GpuContext {
     void* stream = nullptr;
     int multiprocessors = 0;
-    int* team_scratch = nullptr;
+    TeamMemory* teams = nullptr;
 };
-
-inline constexpr int kDigits = 512;          // the bins of Team::partition
-inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
-inline constexpr int kTeamScratchInts = kDigits * (kMaxTeamBlocks + 1);
 
 std::unique_ptr<Backend> make_cpu_backend();
 std::unique_ptr<Backend> make_cuda_backend(GpuContext& context);

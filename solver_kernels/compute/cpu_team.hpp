@@ -15,13 +15,9 @@ namespace cairn {
 
 class Team {
 public:
-    /// A team that has all of the device's threads.
-    explicit Team(Device& device) : device_(device), threads_(device.thread_count()) {}
-    /// One of several teams that have a thread each.
-    Team(Device& device, int index, int count) : device_(device), index_(index), count_(count) {}
-
-    [[nodiscard]] int index() const { return index_; }
-    [[nodiscard]] int count() const { return count_; }
+    /// It has all of the device's threads, or only the calling one.
+    Team(Device& device, int threads) : device_(device), threads_(threads) {}
+    explicit Team(Device& device) : Team(device, device.thread_count()) {}
 
     template <class Kernel>
     void for_each(int begin, int end, const Kernel& kernel) {
@@ -119,9 +115,7 @@ private:
     }
 
     Device& device_;
-    int threads_ = 1;
-    int index_ = 0;
-    int count_ = 1;
+    int threads_;
 };
 
 }  // namespace cairn

@@ -32,8 +32,9 @@ public:
         cudaStream_t stream = nullptr;
         check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
         stream_.reset(stream, cudaStreamDestroy);
-        check_cuda(cudaMalloc(&context.team_scratch, kTeamScratchInts * sizeof(int)));
-        scratch_.reset(context.team_scratch, cudaFree);
+        check_cuda(cudaMalloc(&context.teams, sizeof(TeamMemory)));
+        teams_.reset(context.teams, cudaFree);
+        check_cuda(cudaMemsetAsync(context.teams, 0, sizeof(TeamMemory), stream));
         check_cuda(cudaDeviceGetAttribute(&context.multiprocessors, cudaDevAttrMultiProcessorCount, 0));
         context.stream = stream;
     }
@@ -113,7 +114,7 @@ public:
 
 private:
     Owned<cudaStream_t> stream_;
-    std::shared_ptr<int> scratch_;
+    std::shared_ptr<TeamMemory> teams_;
     std::vector<Owned<cudaEvent_t>> events_;
     std::size_t marks_ = 0;
 };

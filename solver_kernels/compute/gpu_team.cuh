@@ -1,7 +1,5 @@
-// The team of team.hpp, on CUDA: a whole cooperative grid, or one thread block.
+// The team of team.hpp, on CUDA: some of the thread blocks of a cooperative grid.
 #pragma once
-
-#include <cooperative_groups.h>
 
 #include "compute/backend.hpp"
 #include "compute/intrinsics.hpp"
@@ -14,12 +12,11 @@ class Team {
 public:
     static constexpr int kMaxWarps = 16;
 
-    /// With `scratch`, the grid is one team. Without, each thread block is a team, and can't scan or partition.
-    __device__ explicit Team(int* scratch)
-        : scratch_(scratch), block_(scratch != nullptr ? blockIdx.x : 0), blocks_(scratch != nullptr ? gridDim.x : 1) {}
-
-    __device__ int index() const { return blockIdx.x - block_; }
-    __device__ int count() const { return gridDim.x / blocks_; }
+    /// Each team of several blocks needs a gate of its own. Without `scratch`, it can't scan or partition.
+    __device__ Team(Range blocks, unsigned* gate, int* scratch)
+        : scratch_(scratch), gate_(gate), block_(blockIdx.x - blocks.begin), blocks_(blocks.end - blocks.begin) {
+        if (blocks_ > 1 && threadIdx.x == 0) opening_ = __ldcg(gate) / kMaxTeamBlocks * kMaxTeamBlocks;
+    }
 
     template <class Kernel>
     __device__ __forceinline__ void for_each(int begin, int end, const Kernel& kernel) {
@@ -142,13 +139,20 @@ private:
         return {begin, min(begin + share, count)};
     }
 
+    // The blocks' arrivals add up to kMaxTeamBlocks, so a gate needs no reset, and an arrival waits for no answer.
     template <class Work>
     __device__ __forceinline__ void sync(const Work& while_waiting) {
-        const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-        cooperative_groups::grid_group::arrival_token token{};
-        if (blocks_ > 1) token = grid.barrier_arrive();
+        const bool keeps_gate = blocks_ > 1 && threadIdx.x == 0;
+        if (blocks_ > 1) __syncthreads();
+        if (keeps_gate) {
+            const unsigned arrival = block_ == 0 ? kMaxTeamBlocks - (blocks_ - 1) : 1;
+            asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(gate_), "r"(arrival) : "memory");
+            opening_ += kMaxTeamBlocks;
+        }
         while_waiting();
-        blocks_ > 1 ? grid.barrier_wait(std::move(token)) : __syncthreads();
+        for (unsigned seen = opening_ - 1; keeps_gate && int(seen - opening_) < 0;)
+            asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(gate_) : "memory");
+        __syncthreads();
     }
 
     __device__ __forceinline__ void sync() {
@@ -228,8 +232,10 @@ private:
     }
 
     int* scratch_;
+    unsigned* gate_;
     int block_;
     int blocks_;
+    unsigned opening_ = 0;
 };
 
 }  // namespace cairn

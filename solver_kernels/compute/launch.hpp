@@ -9,12 +9,12 @@
 
 namespace cairn {
 
-/// A count that lives on the device. The host knows only about how large it may be, which sizes the launch.
+/// A count that lives on the device. The host knows only its limit, which sizes the launch.
 struct Count {
     const int* value;  // or null, for a count that is just `capacity`
     int capacity;
 
-    [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? *value : capacity; }
+    [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? lesser(*value, capacity) : capacity; }
 };
 
 /// The threads in a block of a program's team. A program that never partitions may set kThreads to fewer, and so have
@@ -46,10 +46,32 @@ __global__ void __launch_bounds__(kThreads, kLeastResident<Kernel>)
 
 template <class Program>
 __global__ void __launch_bounds__(kTeamThreads<Program>)
-    team([[maybe_unused]] int* scratch, const __grid_constant__ Program program) {
+    team([[maybe_unused]] TeamMemory* memory, const __grid_constant__ Program program) {
 #ifdef __CUDA_ARCH__
-    Team team(scratch);
+    Team team({0, int(gridDim.x)}, &memory->gates[0].arrivals, memory->scratch.data());
     program(team);
+#endif
+}
+
+template <class Program>
+__global__ void __launch_bounds__(kTeamThreads<Program>)
+    crews([[maybe_unused]] TeamMemory* memory, [[maybe_unused]] const Jobs* jobs,
+          const __grid_constant__ Program program) {
+#ifdef __CUDA_ARCH__
+    const int block = blockIdx.x;
+    const int shared = jobs->shared;
+    const Range loners = jobs->loners;
+    const int end = loners.holds(block) ? jobs->count : shared;
+    const auto next = [&](int job) {
+        for (++job; job < shared && !jobs->crews[job].holds(block);) ++job;
+        if (job < shared) return job;
+        return job == shared ? job + greater(block - loners.begin, 0) : job - 1 + (loners.end - loners.begin);
+    };
+    for (int job = next(-1); job < end; job = next(job)) {
+        Team team(job < shared ? jobs->crews[job] : Range{block, block + 1},
+                  &memory->gates[job < shared ? job : 0].arrivals, nullptr);
+        program(team, job);
+    }
 #endif
 }
 
@@ -99,8 +121,7 @@ void run(Device& device, [[maybe_unused]] int items, const Program& program) {
     if (device.is_cuda()) {
         constexpr int kThreads = kTeamThreads<Program>;
         const int blocks = std::clamp(divide_up(items, kThreads), 1, gpu::resident_blocks<Program>(device));
-        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().team_scratch,
-                           program);
+        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().teams, program);
     }
 #endif
 #ifndef __CUDA_ARCH__
@@ -109,21 +130,23 @@ void run(Device& device, [[maybe_unused]] int items, const Program& program) {
 #endif
 }
 
-/// Runs program(team) with `teams` small teams at once: a thread block, or a CPU thread, for each.
+/// Runs program(team, job) for each job of a list that is on the device. Its teams can't scan or partition.
 template <class Program>
-void run_each(Device& device, int teams, const Program& program) {
+void run_jobs(Device& device, const Jobs* jobs, const Program& program) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        return gpu::launch(device, gpu::team<Program>, teams, kTeamThreads<Program>, false, static_cast<int*>(nullptr),
-                           program);
+        return gpu::launch(device, gpu::crews<Program>, device.gpu().multiprocessors, kTeamThreads<Program>, true,
+                           device.gpu().teams, jobs, program);
     }
 #endif
 #ifndef __CUDA_ARCH__
-    const auto task = [&](int index) {
-        Team team(device, index, teams);
-        program(team);
+    const auto do_job = [&](int job) {
+        Team team(device, job < jobs->shared ? device.thread_count() : 1);
+        program(team, job);
     };
-    device.run_tasks(teams, std::cref(task));
+    const auto do_lone_job = [&](int i) { do_job(jobs->shared + i); };
+    for (int job = 0; job < jobs->shared; ++job) do_job(job);
+    if (jobs->count > jobs->shared) device.run_tasks(jobs->count - jobs->shared, std::cref(do_lone_job));
 #endif
 }
 

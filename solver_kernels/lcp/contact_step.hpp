@@ -3,6 +3,7 @@
 #include <array>
 
 #include "lcp/row_step.hpp"
+#include "lcp/strided_reduction.hpp"
 
 namespace cairn {
 
@@ -30,6 +31,7 @@ public:
         for (int k = 0; k < kMaxNormals; ++k) {
             if (k < block.leading) aim(normals_[k]);
         }
+        coupling_ = {};
         if (block.leading == 1) return;
         CAIRN_UNROLL
         for (int i = 0; i < kMaxNormals; ++i) {
@@ -59,9 +61,24 @@ public:
                       clamp(fma(-twist_.ad, twist_.spin(pair.a, pair.b), twist_.lambda + twist_.rhs), -load, load));
             rows.lambda[block.row(block.leading + 2)] = twist_.lambda;
         }
-        if (const int k = block.leading + 3; block.rows > k)
-            solve_disc(rows, block, k, {rows.load(block.row(k)), rows.load(block.row(k + 1))}, load, pair);
+        if (const int k = block.leading + 3; block.rows > k) {
+            std::array<Row<Real>, 2> rolling{rows.load(block.row(k)), rows.load(block.row(k + 1))};
+            solve_disc(rows, block, k, rolling, load, pair);
+        }
         return load;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL BlockImpulse<Real> impulse(const Rows<Real>& rows, const Block& block) const {
+        BlockImpulse<Real> sum;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxNormals; ++k) {
+            if (k < block.leading) sum.add(normals_[k]);
+        }
+        sum.add(sliding_[0]);
+        sum.add(sliding_[1]);
+        sum.add(twist_);
+        for (int k = block.leading + 3; k < block.rows; ++k) sum.add(rows.load(block.row(k)));
+        return sum;
     }
 
 private:
@@ -98,7 +115,7 @@ private:
     }
 
     CAIRN_KERNEL static void solve_disc(const Rows<Real>& rows, const Block& block, int k,
-                                        std::array<Row<Real>, 2> disc, Real radius, BodyPair<Real>& pair) {
+                                        std::array<Row<Real>, 2>& disc, Real radius, BodyPair<Real>& pair) {
         auto& [u, v] = disc;
         Real along_u = fma(-u.ad, u.speed(pair.a, pair.b), u.lambda + u.rhs);
         Real along_v = fma(-v.ad, v.speed(pair.a, pair.b), v.lambda + v.rhs);
@@ -110,7 +127,7 @@ private:
     }
 
     std::array<Row<Real>, kMaxNormals> normals_;
-    std::array<Real, kMaxNormals*(kMaxNormals + 1) / 2> coupling_{};
+    std::array<Real, kMaxNormals*(kMaxNormals + 1) / 2> coupling_;
     std::array<Row<Real>, 2> sliding_;
     Row<Real> twist_;
 };

@@ -1,9 +1,8 @@
 // The coloured SOR-LCP sweep: λ′ = clamp(λ + rhs − Adcfm·λ − Ad·J·v), then v += M⁻¹Jᵀ(λ′ − λ), row by row.
 #pragma once
 
-#include <array>
-
 #include "lcp/contact_step.hpp"
+#include "lcp/joint_step.hpp"
 #include "lcp/strided_reduction.hpp"
 #include "lcp/tree_reduction.hpp"
 
@@ -21,7 +20,7 @@ struct SweepSetting {
     Softness<Real> contact, ground, joint;
 };
 
-/// What a sweep may meet. Code for contacts alone needs fewer registers, and spends them on loading rows early.
+/// What a sweep may meet. Code for contacts alone needs fewer registers.
 enum class Blocks { Contacts, Any };
 
 /// Solves one block.
@@ -31,7 +30,10 @@ public:
     struct Prepared {
         Block block;
         Mobility<Real> mobility;
-        std::conditional_t<kBlocks == Blocks::Contacts, ContactStep<Real>, bool> contact;
+        union {
+            ContactStep<Real> contact;
+            std::conditional_t<kBlocks == Blocks::Any, JointStep<Real>, bool> joint;
+        };
     };
 
     CAIRN_KERNEL SorLcp(const Problem<Real>& problem, const SweepSetting<Real>& setting)
@@ -40,12 +42,11 @@ public:
     CAIRN_KERNEL void prepare(int i, Prepared& prepared) const {
         const Block block = prepared.block = problem_.graph.blocks[i];
         prepared.mobility = problem_.mobility[i];
-        if constexpr (kBlocks == Blocks::Contacts) {
+        if (is_contact(block)) {
             load_contact(block, prepared.mobility, prepared.contact);
-        } else {
-#ifdef __CUDA_ARCH__
-            for (int k = 0; k < lesser<int>(block.rows, 8); ++k) rows_.prefetch(block.row(k));
-#endif
+        } else if constexpr (kBlocks == Blocks::Any) {
+            if (JointStep<Real>::holds(block))
+                prepared.joint.load(rows_, block, [&](Row<Real>& row, int k) { return aim_joint(block, row, k); });
         }
     }
 
@@ -54,20 +55,25 @@ public:
         if (setting_.only != 0 && !block.has(setting_.only)) return;
         PackedTwist<Real>* velocity = problem_.bodies.velocity;
         BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), prepared.mobility};
-        if constexpr (kBlocks == Blocks::Contacts) {
-            solve_contact(i, block, prepared.contact, pair);
-        } else if (block.has(kContact)) {
-            ContactStep<Real> contact;
-            load_contact(block, prepared.mobility, contact);
-            solve_contact(i, block, contact, pair);
-        } else {
-            solve_bounded(block, pair);
+        const bool fills_slots = block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed));
+        BlockImpulse<Real> impulse;
+        if (is_contact(block)) {
+            if (prepared.contact.solve(rows_, block, pair) > 0 && !block.has(kPressed))
+                problem_.graph.blocks[i].flags = block.flags | kPressed;
+            if (fills_slots) impulse = prepared.contact.impulse(rows_, block);
+        } else if constexpr (kBlocks == Blocks::Any) {
+            if (JointStep<Real>::holds(block)) {
+                prepared.joint.solve(rows_, block, pair);
+                if (fills_slots) impulse = prepared.joint.impulse(block);
+            } else {
+                impulse = solve_row_by_row(block, pair);
+            }
         }
         if (block.a != kFixed && !block.has(kSplitA))
             velocity[block.a] = pack(problem_.bodies.unlocked(block.a, pair.a));
         if (block.b != kFixed && !block.has(kSplitB))
             velocity[block.b] = pack(problem_.bodies.unlocked(block.b, pair.b));
-        if (block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed))) WriteSlots<Real>{problem_}(i);
+        if (fills_slots) impulse.write_slots(problem_, i, prepared.mobility);
     }
 
     /// The bounds of row k of a block that is not a contact.
@@ -81,8 +87,9 @@ public:
     }
 
 private:
-    // Rows are loaded this many at a time, so that their latencies overlap.
-    static constexpr int kRowsAtOnce = 4;
+    CAIRN_KERNEL static bool is_contact(const Block& block) {
+        return kBlocks == Blocks::Contacts || block.has(kContact);
+    }
 
     CAIRN_KERNEL Aim<Real> aim_with(const Softness<Real>& softness, Real max_push) const {
         return {setting_.soft, setting_.inverse_substep, max_push, softness};
@@ -105,30 +112,25 @@ private:
         });
     }
 
-    CAIRN_KERNEL void solve_contact(int i, const Block& block, ContactStep<Real>& contact, BodyPair<Real>& pair) const {
-        if (contact.solve(rows_, block, pair) > 0 && !block.has(kPressed))
-            problem_.graph.blocks[i].flags = block.flags | kPressed;
+    // Returns the row's bounds. A relaxing sweep holds a real spring's impulse where it is.
+    CAIRN_KERNEL RowBounds<Real> aim_joint(const Block& block, Row<Real>& row, int k) const {
+        const RowBounds<Real> bounds = bounds_of(block, k);
+        if (bounds.is_spring) return setting_.soft ? bounds : RowBounds<Real>{row.lambda, row.lambda, -1};
+        aim_with(setting_.joint, kHuge<Real>)(row, bounds.lower == 0);
+        return bounds;
     }
 
-    CAIRN_KERNEL void solve_bounded(const Block& block, BodyPair<Real>& pair) const {
-        const Aim<Real> aim = aim_with(setting_.joint, kHuge<Real>);
-        for (int first = 0; first < block.rows; first += kRowsAtOnce) {
-            std::array<Row<Real>, kRowsAtOnce> rows;
-            std::array<RowBounds<Real>, kRowsAtOnce> bounds;
-            CAIRN_UNROLL
-            for (int k = 0; k < kRowsAtOnce; ++k) {
-                const int loaded = lesser(first + k, block.rows - 1);
-                rows[k] = rows_.load(block.row(loaded), block.has(kWide));
-                bounds[k] = bounds_of(block, loaded);
-            }
-            CAIRN_UNROLL
-            for (int k = 0; k < kRowsAtOnce; ++k) {
-                if (first + k >= block.rows || (bounds[k].is_spring && !setting_.soft)) continue;
-                if (!bounds[k].is_spring) aim(rows[k], bounds[k].lower == 0);
-                pair.push(rows[k], project(block, bounds[k], unclamped(rows[k], rows[k].speed(pair.a, pair.b))));
-                rows_.lambda[block.row(first + k)] = rows[k].lambda;
-            }
+    CAIRN_KERNEL BlockImpulse<Real> solve_row_by_row(const Block& block, BodyPair<Real>& pair) const {
+        BlockImpulse<Real> impulse;
+        for (int k = 0; k < block.rows; ++k) {
+            if (k + 1 < block.rows) rows_.prefetch(block.row(k + 1));
+            Row<Real> row = rows_.load(block.row(k), block.has(kWide));
+            const RowBounds<Real> bounds = aim_joint(block, row, k);
+            pair.push(row, project(block, bounds, unclamped(row, row.speed(pair.a, pair.b))));
+            rows_.lambda[block.row(k)] = row.lambda;
+            impulse.add(row);
         }
+        return impulse;
     }
 
     const Problem<Real>& problem_;

@@ -158,6 +158,7 @@ TEST_CASE("The GPU matches the CPU under any grouping and with overflowing lists
         CHECK(tight.hash == expected);
         CHECK(tight.regrowths > plain.regrowths);
         CHECK(on_gpu({.largest_small_island = 0}).hash == expected);
+        CHECK(on_gpu({.largest_small_island = 8, .teams = 2}).hash == expected);
         CHECK(on_gpu({.least_to_shelve = 1}).hash == expected);
         CHECK(on_gpu({.largest_small_island = kEveryIsland}).hash == expected);
     }

@@ -104,13 +104,13 @@ public:
             def.reports = {true, true, true, true};
             world_.redefine(body, def);
         }
-        // CHARACTER
+        Character player(world_, {.position = somewhere(12)});
         return mean_milliseconds(kFrames, [&] {
             world_.step(kTimeStep);
             static_cast<void>(world_.poses());
             static_cast<void>(world_.events());
             for (int i = 0; i < 100; ++i) static_cast<void>(world_.cast_ray(some_ray()));
-            // MOVE
+            player.move(world_, {.velocity = {2, 0, 1}}, kTimeStep);
         });
     }
 
