@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 
 namespace cairn::viewer {
 namespace {
@@ -11,8 +12,11 @@ enum Attribute : GLuint { Position, Normal, Chequer, Body };
 
 }  // namespace
 
-Batch::Batch(const Surface& surface, std::vector<int> bodies, const Look& look)
-    : index_count_(static_cast<GLsizei>(surface.indices.size())), bodies_(std::move(bodies)), look_(look) {
+Batch::Batch(const Surface& surface, const std::vector<int>& bodies, const Look& look)
+    : index_count_(static_cast<GLsizei>(surface.indices.size())),
+      closed_(surface.closed),
+      bodies_(bodies.rbegin(), bodies.rend()),
+      look_(look) {
     using gl::at_offset;
     using Vertex = Surface::Vertex;
     glBindVertexArray(layout_);
@@ -22,20 +26,24 @@ Batch::Batch(const Surface& surface, std::vector<int> bodies, const Look& look)
     glVertexAttribPointer(Normal, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), at_offset(offsetof(Vertex, normal)));
     glVertexAttribPointer(Chequer, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), at_offset(offsetof(Vertex, chequer)));
     gl::fill<int>(GL_ARRAY_BUFFER, instances_, bodies_);
-    glVertexAttribIPointer(Body, 1, GL_INT, sizeof(int), nullptr);
     for (const Attribute attribute : {Position, Normal, Chequer, Body}) glEnableVertexAttribArray(attribute);
     glVertexAttribDivisor(Body, 1);
     glBindVertexArray(0);
 }
 
 void Batch::draw(const gl::Program& program, int body_count) const {
-    const auto instances = static_cast<GLsizei>(std::ranges::lower_bound(bodies_, body_count) - bodies_.begin());
+    const auto absent = std::ranges::upper_bound(bodies_, body_count, std::greater()) - bodies_.begin();
+    const auto instances = static_cast<GLsizei>(std::ssize(bodies_) - absent);
     if (instances == 0) return;
     program.set("scenery", look_.role != Role::Prop);
     program.set("chequered", look_.moves);
     program.set("belt_velocity", look_.belt_velocity);
     glBindVertexArray(layout_);
+    glBindBuffer(GL_ARRAY_BUFFER, instances_);
+    glVertexAttribIPointer(Body, 1, GL_INT, sizeof(int), gl::at_offset(absent * sizeof(int)));
+    if (closed_) glEnable(GL_CULL_FACE);
     glDrawElementsInstanced(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr, instances);
+    glDisable(GL_CULL_FACE);
 }
 
 }  // namespace cairn::viewer

@@ -9,7 +9,7 @@ namespace cairn::viewer {
 class Batch {
 public:
     /// `bodies` are indices, in rising order. They all look like `look`, but for their colours.
-    Batch(const Surface& surface, std::vector<int> bodies, const Look& look);
+    Batch(const Surface& surface, const std::vector<int>& bodies, const Look& look);
 
     /// `program` must be in use. Leaves out the bodies from `body_count` on, which do not exist yet.
     void draw(const gl::Program& program, int body_count) const;
@@ -18,6 +18,9 @@ private:
     gl::VertexArray layout_;
     gl::Buffer vertices_, indices_, instances_;
     GLsizei index_count_;
+    bool closed_;
+    /// In falling order. Scenes are built from the ground up, so the bodies on top come first and hide the others from
+    /// the fragment shader.
     std::vector<int> bodies_;
     Look look_;
 };

@@ -45,7 +45,6 @@ void plot(const char* title, const std::vector<Series>& all) {
     const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(46));
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg), 3);
-    canvas.AddText({corner.x + 4, corner.y + 2}, ImGui::GetColorU32(ImGuiCol_TextDisabled), title);
     ImGui::Dummy(size);
     for (std::size_t index = 0; index < all.size(); ++index) {
         const std::vector<double>& values = all[index].values;
@@ -60,6 +59,10 @@ void plot(const char* title, const std::vector<Series>& all) {
         if (index > 0 && ImGui::CalcTextSize(text.c_str()).x > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
         ImGui::TextColored(ImColor(colour_of(index)), "%s", text.c_str());
     }
+    const ImVec2 words = ImGui::CalcTextSize(title);
+    canvas.AddRectFilled(corner, {corner.x + words.x + 8, corner.y + words.y + 4},
+                         ImGui::GetColorU32(ImGuiCol_FrameBg, 0.8F), 3);
+    canvas.AddText({corner.x + 4, corner.y + 2}, ImGui::GetColorU32(ImGuiCol_TextDisabled), title);
 }
 
 }  // namespace

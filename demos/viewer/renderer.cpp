@@ -76,10 +76,10 @@ void Renderer::set_staging(const Staging& staging) {
         alike[{look.surface, look.role, look.moves, belt.x, belt.y, belt.z}].push_back(body);
     }
     for (std::vector<Batch>* batches : {&props_, &ground_, &walls_}) batches->clear();
-    for (auto& [key, bodies] : alike) {
+    for (const auto& [key, bodies] : alike) {
         const Look& look = staging.looks[bodies.front()];
         std::vector<Batch>& batches = look.role == Role::Prop ? props_ : look.role == Role::Ground ? ground_ : walls_;
-        batches.emplace_back(staging.surfaces[look.surface], std::move(bodies), look);
+        batches.emplace_back(staging.surfaces[look.surface], bodies, look);
     }
 }
 
@@ -180,12 +180,10 @@ void Renderer::draw_bodies(const Camera& camera, float aspect, const SunView& su
         body_program_.set("opacity", kGlassOpacity);
         glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
         glEnable(GL_BLEND);
-        glEnable(GL_CULL_FACE);
         glDepthMask(GL_FALSE);
     }
     draw_all(walls_, body_program_);
     glDepthMask(GL_TRUE);
-    glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
 
     body_program_.set("opacity", 1.0F);

@@ -57,12 +57,14 @@ std::vector<Colour> pick_colours(const Scene& scene) {
         if (!is_static(scene.bodies[earlier])) joined_to[later] = earlier;
     }
     std::minstd_rand random;
-    std::size_t last_hue = 0;
+    std::size_t next_hue = 0;
     std::vector<std::size_t> hues;
     std::vector<Colour> colours;
-    for (const std::optional<std::size_t>& earlier : joined_to) {
-        if (!earlier) last_hue = (last_hue + 1 + random() % (kPalette.size() - 1)) % kPalette.size();
-        hues.push_back(earlier ? hues[*earlier] : last_hue);
+    for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
+        const std::optional<std::size_t>& earlier = joined_to[body];
+        hues.push_back(earlier ? hues[*earlier] : next_hue);
+        if (!earlier && !is_static(scene.bodies[body]))
+            next_hue = (next_hue + 1 + random() % (kPalette.size() - 1)) % kPalette.size();
         const auto percent = 100 - random() % 12;
         Colour& colour = colours.emplace_back(kPalette[hues.back()]);
         for (std::uint8_t* channel : {&colour.red, &colour.green, &colour.blue}) *channel = *channel * percent / 100;
@@ -75,6 +77,13 @@ Colour shade(std::uint32_t paint, std::uint32_t body) {
     const std::uint32_t percent = 100 - body * 7 % 17;
     const auto channel = [&](int shift) { return static_cast<std::uint8_t>((paint >> shift & 0xFF) * percent / 100); };
     return {channel(16), channel(8), channel(0)};
+}
+
+/// The more bodies share a picture, the fewer pixels each has to show that it is round.
+int segments_for(std::size_t bodies) {
+    if (bodies < 300) return 32;
+    if (bodies < 20'000) return 16;
+    return bodies < 50'000 ? 12 : 8;
 }
 
 /// Scenery is told apart by its size and its place beside the action.
@@ -90,7 +99,10 @@ void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, cons
         look.colour = kStructureColour;
     } else {
         look.role = Role::Ground;
-        if (std::holds_alternative<HeightField>(geometry)) look.colour = kLandColour;
+        const bool is_ramp = is_box && own.high.y > action.low.y + action.diagonal() / 100;
+        if (is_ramp) look.colour = kStructureColour;
+        if (std::holds_alternative<HeightField>(geometry) || std::holds_alternative<Mesh>(geometry))
+            look.colour = kLandColour;
     }
 }
 
@@ -98,7 +110,7 @@ void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, cons
 
 Staging stage(const Scene& scene, const World& world, double ball_radius) {
     const std::vector<BodyId> bodies = world.bodies();
-    const int segments = bodies.size() < 300 ? 32 : bodies.size() < 20'000 ? 16 : 12;
+    const int segments = segments_for(bodies.size());
     std::vector<Colour> colours = pick_colours(scene);
     colours.resize(bodies.size(), kPalette[0]);
 

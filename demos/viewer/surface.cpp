@@ -6,9 +6,12 @@
 namespace cairn::viewer {
 namespace {
 
-// Faces share a normal where the cosine of the angle between them is above these.
-constexpr float kSmoothCosine = 0.7F;
-constexpr float kFlatCosine = 0.9999F;
+/// Faces share a normal where the cosine of the angle between them is above this.
+float least_smooth_cosine(const Geometry& geometry) {
+    if (std::holds_alternative<Box>(geometry) || std::holds_alternative<Hull>(geometry)) return 0.9999F;
+    if (std::holds_alternative<Sphere>(geometry) || std::holds_alternative<Capsule>(geometry)) return -1;
+    return 0.7F;
+}
 
 /// A triangle, at one of its vertices.
 struct Corner {
@@ -54,7 +57,10 @@ void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int 
         }
         return;
     }
-    const bool faceted = std::holds_alternative<Box>(geometry) || std::holds_alternative<Hull>(geometry);
+    if (std::holds_alternative<Mesh>(geometry) || std::holds_alternative<HeightField>(geometry) ||
+        std::holds_alternative<Plane>(geometry)) {
+        surface.closed = false;
+    }
     const bool round = std::holds_alternative<Sphere>(geometry) || std::holds_alternative<Capsule>(geometry) ||
                        std::holds_alternative<Cylinder>(geometry);
     const Mesh mesh = triangulate(geometry, segments);
@@ -69,7 +75,7 @@ void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int 
         surface.bounds.include(position);
         const std::size_t first_copy = surface.vertices.size();
         for (const Corner& corner : corners[vertex]) {
-            const glm::vec3 own = blended_normal(corner, corners[vertex], faceted ? kFlatCosine : kSmoothCosine);
+            const glm::vec3 own = blended_normal(corner, corners[vertex], least_smooth_cosine(geometry));
             const glm::vec3 normal = to_glm(rotate(pose.rotation, to_vec3(own)));
             std::size_t copy = first_copy;
             while (copy < surface.vertices.size() && surface.vertices[copy].normal != normal) ++copy;

@@ -18,9 +18,10 @@ struct Surface {
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices;
     Bounds bounds;
+    bool closed = true;  ///< Its back faces are never seen from outside.
 };
 
-/// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 12.
+/// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 8.
 Surface make_surface(const Geometry& geometry, int segments);
 
 }  // namespace cairn::viewer
