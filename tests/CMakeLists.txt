@@ -24,6 +24,7 @@ add_subdirectory(gameplay_api)
 add_subdirectory(io)
 add_subdirectory(manual)
 add_subdirectory(tools)
+add_subdirectory(scenes)
 
 # cairn_example_test(<claim> <example> <what it prints>)
 function(cairn_example_test claim example output)

@@ -11,7 +11,7 @@ constexpr double kPitch = 0.24;
 constexpr double kRadius = 0.05;
 constexpr double kHalfWidth = kBins * kPitch / 2;
 constexpr double kHalfDepth = 0.08;
-constexpr double kBinTop = 1.5;
+constexpr double kBinTop = 1.8;
 constexpr double kRowHeight = 0.19;
 constexpr double kSpout = kBinTop + (kRows + 1) * kRowHeight;
 constexpr double kTop = kSpout + 1.8;
@@ -19,18 +19,20 @@ constexpr double kTop = kSpout + 1.8;
 constexpr Material kSmooth{.friction = 0};
 
 void add_board(Scene& scene) {
-    std::vector<Child> parts{block({-kHalfWidth, 0, -kHalfDepth - 0.05}, {kHalfWidth, kTop, -kHalfDepth})};
+    const Child back = block({-kHalfWidth, 0, -kHalfDepth - 0.05}, {kHalfWidth, kTop, -kHalfDepth});
+    scene.bodies[add_structure(scene, "back", {back}, kSmooth)].def.user_data = paint(0x4A5C7C);
+    std::vector<Child> parts;
     for (int wall = 0; wall <= kBins; ++wall) {
         const double x = centred(wall, kBins + 1) * kPitch;
         const double top = wall % kBins == 0 ? kTop : kBinTop;
         parts.push_back(block({x - 0.012, 0, -kHalfDepth}, {x + 0.012, top, kHalfDepth}));
     }
     for (const double side : {-1, 1}) {
-        const Vec3 low{side * 0.2, kSpout, 0};
+        const Vec3 low{side * 0.16, kSpout, 0};
         const Vec3 high{side * kHalfWidth, kSpout + 1, 0};
         parts.push_back({Box{{0.02, length(high - low) / 2, kHalfDepth}}, 0.5 * (low + high), pointing(high - low)});
     }
-    scene.bodies[add_structure(scene, "board", parts, kSmooth)].def.user_data = paint(0x5C7090);
+    add_structure(scene, "walls", parts, kSmooth);
 
     const std::size_t peg = add_shape(scene, "peg", Capsule{0.035, kHalfDepth - 0.02});
     for (int row = 0; row < kRows; ++row) {
@@ -46,8 +48,9 @@ void add_board(Scene& scene) {
 
 Scene galton() {
     constexpr int kAcross = 34;
-    constexpr int kLayers = 5;
-    Scene scene{.steps = 1000};
+    constexpr int kLayers = 4;
+    // A ball that is slow to tip off a peg must not fall asleep there.
+    Scene scene{.steps = 1080, .sleep = false};
     add_ground(scene);
     add_board(scene);
     Random random(1);

@@ -47,10 +47,10 @@ void add_rides(Scene& scene) {
 }
 
 void add_toys(Scene& scene) {
-    const std::size_t crate = add_shape(scene, "crate", Box{{0.3, 0.3, 0.3}});
+    const std::size_t crate = add_shape(scene, "crate", Box{{0.35, 0.35, 0.35}});
     for (int level = 0; level < 3; ++level) {
         for (int index = 0; index < 3 - level; ++index) {
-            scene.bodies[add_body(scene, crate, {-3.5 + 0.65 * centred(index, 3 - level), 0.3 + 0.6 * level, 3})]
+            scene.bodies[add_body(scene, crate, {-3.5 + 0.75 * centred(index, 3 - level), 0.35 + 0.7 * level, 3})]
                 .def.mass = 8;
         }
     }

@@ -79,7 +79,9 @@ Scene rope_bridge() {
     const std::size_t crate = add_shape(scene, "crate", Box{{0.35, 0.35, 0.35}});
     for (int index = 0; index < 4; ++index) {
         const Vec3 place{centred(index, 4) * 1.5, kCliff + 0.5 + 0.4 * index, 0};
-        scene.bodies[add_body(scene, crate, place, rotation_about(kY, 0.3 * index))].def.mass = 40;
+        BodyDef& def = scene.bodies[add_body(scene, crate, place, rotation_about(kY, 0.3 * index))].def;
+        def.mass = 40;
+        def.linear_damping = 0.5;
     }
     return scene;
 }

@@ -1,0 +1,123 @@
+// The viewer's tools, with no window.
+#include "viewer/session.hpp"
+
+#include <cairn/scene_file.hpp>
+#include <future>
+
+#include "played.hpp"
+#include "viewer/runner.hpp"
+
+using namespace cairn;
+using viewer::Session;
+
+namespace {
+
+constexpr Ray kAtTheCube{{0, 0.5, 10}, {0, 0, -1}};
+
+/// A cube of 1,000 kg on the ground.
+Scene cube_scene() {
+    return {
+        .shapes = {{"ground", Plane{}}, {"cube", Box{}}},
+        .bodies = {{.shape = 0, .def = {.motion = Motion::Static}}, {.shape = 1, .def = {.position = {0, 0.5, 0}}}}};
+}
+
+WorldDef on_cpu() {
+    return {.device = DeviceKind::Cpu, .threads = 1};
+}
+
+void step(Session& session, int steps) {
+    for (int done = 0; done < steps; ++done) session.step();
+}
+
+Vec3 position(const Session& session, int body) {
+    return session.world().position(session.world().body_at(body));
+}
+
+}  // namespace
+
+TEST_CASE("a grabbed point follows the mouse's ray, and the body falls when it is let go") {
+    Session session(cube_scene(), on_cpu());
+    REQUIRE(session.grab(kAtTheCube));
+    session.drag({{2, 4, 10}, {0, 0, -1}});
+    step(session, 90);
+    const Vec3 held = session.world().pose(session.world().body_at(1)) * Vec3{0, 0, 0.5};
+    CHECK(length(held - Vec3{2, 4, 0.5}) < 0.05);
+    CHECK_THAT(session.frame({}).picked->mass, near(1000, 0.01));
+    session.release();
+    step(session, 120);
+    CHECK(position(session, 1).y < 0.9);
+    CHECK_FALSE(session.grab({{50, 5, 0}, {0, -1, 0}}));
+}
+
+TEST_CASE("a shot and an explosion each move what they are aimed at") {
+    Session session(cube_scene(), on_cpu());
+    if (GENERATE(true, false)) {
+        session.shoot(kAtTheCube);
+    } else {
+        session.explode_at(kAtTheCube);
+    }
+    step(session, 60);
+    CHECK(position(session, 1).z < -1);
+}
+
+TEST_CASE("the cannon uses its oldest ball again") {
+    Session session(cube_scene(), on_cpu());
+    for (int shot = 0; shot < 70; ++shot) session.shoot({{2.0 * shot, 5, 10}, {0, 0, -1}});
+    CHECK(session.frame({}).pose_count == 2 + viewer::Cannon::kMostBalls);
+}
+
+TEST_CASE("going on from a moment that was scrubbed back to gives the same bits") {
+    Session session(scenes::make(GENERATE("ragdoll", "playground")), on_cpu());
+    const auto walk = [&](int steps) {
+        for (int done = 0; done < steps; ++done) session.step({.forward = 1});
+    };
+    walk(90);
+    const std::uint64_t hash = session.world().hash();
+    session.shoot(kAtTheCube);
+    walk(10);
+    session.scrub_to(30);
+    const viewer::Frame frame = session.frame({});
+    CHECK(std::tuple(frame.first_step, frame.step, frame.last_step) == std::tuple(0, 30, 100));
+    walk(60);
+    CHECK(session.world().hash() == hash);
+    CHECK(session.frame({}).last_step == 90);
+}
+
+TEST_CASE("a change of device or precision goes on from where the bodies are") {
+    Session session(scenes::make("wrecking_ball"), on_cpu());
+    Session untouched(scenes::make("wrecking_ball"), on_cpu());
+    step(session, 20);
+    session.set_device(DeviceKind::Cpu);
+    step(session, 20);
+    step(untouched, 40);
+    CHECK(session.world().hash() == untouched.world().hash());
+    session.set_precision(Precision::Double);
+    step(session, 20);
+    step(untouched, 20);
+    CHECK(session.world().precision() == Precision::Double);
+    CHECK(length(position(session, 21) - position(untouched, 21)) < 0.05);
+}
+
+TEST_CASE("the energy of a thrown, spinning cube is that on paper") {
+    Scene scene = cube_scene();
+    scene.bodies[1].def = {.position = {0, 2, 0}, .velocity = {3, 0, 0}, .angular_velocity = {0, 6, 0}};
+    const viewer::Energy energy = *Session(scene, on_cpu()).frame({}).energy;
+    CHECK_THAT(energy.kinetic, near(1000 * 9 / 2.0 + 1000 / 6.0 * 36 / 2, 0.1));
+    CHECK_THAT(energy.potential, near(1000 * 9.81 * 2, 0.1));
+}
+
+TEST_CASE("the runner answers while it is busy, and a task that fails leaves the scene running") {
+    viewer::Runner runner(std::make_unique<Session>(cube_scene(), on_cpu()), {}, /*paused=*/false);
+    std::promise<void> gate;
+    runner.post([&](viewer::Playback& /*playback*/) {
+        gate.get_future().wait();
+        (void)read_scene("no such file.json");
+    });
+    viewer::News news = runner.news();
+    CHECK(news.busy);
+    gate.set_value();
+    while (!(news = runner.news()).notice) std::this_thread::yield();
+    CHECK(news.notice->starts_with("no such file.json"));
+    REQUIRE_FALSE(news.frame->paused);
+    while (runner.news().frame->step < news.frame->step + 3) std::this_thread::yield();
+}
