@@ -1,6 +1,7 @@
 #include <stb_image.h>
 
 #include <algorithm>
+#include <cairn/scene_file.hpp>
 #include <memory>
 
 #include "workspace.hpp"
@@ -39,6 +40,14 @@ double tallness_of_difference(const Picture& a, const Picture& b) {
     return 1.0 * (rows.back() - rows.front()) / (std::ranges::max(columns) - std::ranges::min(columns));
 }
 
+/// Runs one of the parts of play_viewer.sh, on a display of its own.
+Outcome play(const Workspace& folder, const std::string& part) {
+    Outcome outcome =
+        folder.shell(R"(xvfb-run -a -s '-screen 0 640x480x24' bash "$SOURCE/tests/tools/play_viewer.sh" )" + part);
+    UNSCOPED_INFO(outcome.err);
+    return outcome;
+}
+
 }  // namespace
 
 TEST_CASE("with no display, a screenshot shows the bodies where the steps have left them") {
@@ -64,4 +73,52 @@ TEST_CASE("the viewer refuses a bad scene before it opens a window") {
     const Outcome outcome = folder.shell("cairn view bad.json");
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, has("bad.json: bodies[0].shape: radius"));
+}
+
+TEST_CASE("every type of shape is drawn") {
+    const std::string shape = GENERATE(
+        R"({"type": "box", "half_extents": [1, 1, 1]})", R"({"type": "cylinder", "radius": 1, "half_height": 1})",
+        R"({"type": "capsule", "radius": 1, "half_height": 1})", R"({"type": "plane"})",
+        R"({"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]})",
+        R"({"type": "height_field", "columns": 2, "heights": [0, 0.2, 0.3, 0]})",
+        R"({"type": "compound", "children": [{"shape": {"type": "sphere", "radius": 1}, "position": [5, 0, 0]}]})");
+    INFO(shape);
+    static const Picture kSky = screenshot(R"({"bodies": []})", 0);
+    CHECK(tallness_of_difference(kSky, screenshot(R"({"bodies": [{"motion": "static", "shape": )" + shape + "}]}", 0)) >
+          0);
+}
+
+TEST_CASE("colourings and overlays change the picture") {
+    const std::string stack = R"({"shapes": {"ball": {"type": "sphere", "radius": 0.5}}, "bodies": [
+        {"shape": "ball", "motion": "static"}, {"shape": "ball", "position": [0, 1, 0]}]})";
+    const Picture plain = screenshot(stack, 5);
+    for (const char* flags : {"--colour speed", "--overlay bounds", "--overlay contacts,forces"}) {
+        INFO(flags);
+        CHECK_FALSE(std::equal(&plain[0], &plain[kWidth * kHeight], screenshot(stack, 5, flags).get()));
+    }
+}
+
+TEST_CASE("the viewer's flags refuse what they can't use") {
+    const Workspace folder;
+    for (const std::string flags : {"--size 1920", "--size 0x0", "--colour mood", "--overlay joints,x", "--frames 3"}) {
+        const Outcome outcome = folder.shell("cairn view anvil " + flags);
+        CHECK(outcome.status == 2);
+        CHECK_THAT(outcome.err, has(flags.substr(0, flags.find(' '))));
+    }
+}
+
+TEST_CASE("real keys pause, step, scrub and reset, and a click opens another scene") {
+    const Workspace folder;
+    CHECK(play(folder, "keys").status == 0);
+    CHECK(folder.files() == std::vector<std::string>{"cairn-1.png"});
+}
+
+TEST_CASE("the real mouse drags a body, and the saved scene has it where it was left") {
+    const Workspace folder;
+    folder.write("ball.json", R"({"gravity": [0, 0, 0], "bodies": [
+        {"shape": {"type": "sphere", "radius": 0.5}, "linear_damping": 20,
+         "locked_turn": {"x": true, "y": true, "z": true}}]})");
+    REQUIRE(play(folder, "drag").status == 0);
+    // A quarter of the view's height, where the ball's near side is 2.2 m away and the view is 0.72 times as tall.
+    CHECK_THAT(cairn::read_scene(folder.path("cairn-1.json")).bodies.at(0).def.position.y, near(0.4, 0.15));
 }
