@@ -85,11 +85,11 @@ public:
     void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
         for (; mask != 0; mask &= mask - 1) {
             const Range range = ranges[lowest_bit(mask)];
-            for_each(range.begin, range.end, [&](int i) {
-                typename Kernel::Prepared prepared;
-                kernel.prepare(i, prepared);
-                kernel(i, prepared);
-            });
+            if (device_.shuffles()) {
+                for (const int i : device_.shuffled(range.begin, range.end)) kernel(Range{i, i + 1});
+            } else {
+                split(range, chunks(range.end - range.begin), [&](int, Range part) { kernel(part); });
+            }
         }
     }
 

@@ -2,46 +2,45 @@
 
 #include <array>
 
-#include "lcp/row_step.hpp"
-#include "lcp/strided_reduction.hpp"
+#include "lcp/block_site.hpp"
 
 namespace cairn {
 
-/// The rows of a joint in registers, as ContactStep has those of a contact. It holds the common ones: a few slim rows
-/// with fixed bounds.
-template <class Real>
+/// The rows of a joint in registers, as ContactStep has those of a contact. It holds the common ones: a few slim rows.
+template <class T>
 class JointStep {
 public:
     CAIRN_KERNEL static bool holds(const Block& block) { return block.rows <= kMaxRows && !block.has(kWide); }
 
     /// Calls aim(row, k), which returns the row's bounds.
-    template <class Aim>
-    CAIRN_KERNEL void load(const Rows<Real>& rows, const Block& block, const Aim& aim) {
+    template <class Site, class Aim>
+    CAIRN_KERNEL void load(const Site& site, const Aim& aim) {
         CAIRN_UNROLL
-        for (int k = 0; k < kMaxRows; ++k) rows_[k] = k < block.rows ? rows.load(block.row(k)) : Row<Real>{};
+        for (int k = 0; k < kMaxRows; ++k) rows_[k] = k < site.block.rows ? site.row(k) : Row<T>{};
         CAIRN_UNROLL
         for (int k = 0; k < kMaxRows; ++k) {
-            const RowBounds<Real> bounds = k < block.rows ? aim(rows_[k], k) : RowBounds<Real>{};
+            const Bounded<T> bounds = k < site.block.rows ? aim(rows_[k], k) : Bounded<T>{};
             lower_[k] = bounds.lower;
             upper_[k] = bounds.upper;
         }
     }
 
-    /// Stores the new impulses.
-    CAIRN_KERNEL void solve(const Rows<Real>& rows, const Block& block, BodyPair<Real>& pair) {
+    template <class Site>
+    CAIRN_KERNEL void solve(const Site& site, BodyPair<T>& pair) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxRows; ++k) {
-            if (k >= block.rows) continue;
+            if (k >= site.block.rows) continue;
             pair.push(rows_[k], clamp(unclamped(rows_[k], rows_[k].speed(pair.a, pair.b)), lower_[k], upper_[k]));
-            rows.lambda[block.row(k)] = rows_[k].lambda;
+            site.set_lambda(k, rows_[k].lambda);
         }
     }
 
-    [[nodiscard]] CAIRN_KERNEL BlockImpulse<Real> impulse(const Block& block) const {
-        BlockImpulse<Real> sum;
+    template <class Site>
+    [[nodiscard]] CAIRN_KERNEL BlockImpulse<T> impulse(const Site& site) const {
+        BlockImpulse<T> sum;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxRows; ++k) {
-            if (k < block.rows) sum.add(rows_[k]);
+            if (k < site.block.rows) sum.add(rows_[k]);
         }
         return sum;
     }
@@ -49,8 +48,38 @@ public:
 private:
     static constexpr int kMaxRows = 7;  // a hinge with limits
 
-    std::array<Row<Real>, kMaxRows> rows_;
-    std::array<Real, kMaxRows> lower_, upper_;
+    std::array<Row<T>, kMaxRows> rows_;
+    std::array<T, kMaxRows> lower_, upper_;
+};
+
+/// Keeps a row's λ within its bounds, which its friction index may scale.
+template <class Real>
+CAIRN_KERNEL Real project(const BlockSite<Real>& site, int k, const Bounded<Real>& bounds, Real lambda) {
+    const Rows<Real>& rows = site.problem.rows;
+    const int friction_index = k < site.block.leading ? -1 : rows.bounds[site.block.row(k)].friction_index;
+    const Real scale = friction_index < 0 ? Real(1) : abs(rows.lambda[site.block.row(friction_index)]);
+    return clamp(lambda, bounds.lower * scale, bounds.upper * scale);
+}
+
+/// Any other block that is not a contact, one row at a time.
+template <class Real, class Aim>
+struct RowByRowStep {
+    const Aim& aim;
+    BlockImpulse<Real> sum{};
+
+    CAIRN_KERNEL void solve(const BlockSite<Real>& site, BodyPair<Real>& pair) {
+        const Block& block = site.block;
+        for (int k = 0; k < block.rows; ++k) {
+            if (k + 1 < block.rows) site.problem.rows.prefetch(block.row(k + 1));
+            Row<Real> row = site.problem.rows.load(block.row(k), block.has(kWide));
+            const Bounded<Real> bounds = aim(row, k);
+            pair.push(row, project(site, k, bounds, unclamped(row, row.speed(pair.a, pair.b))));
+            site.set_lambda(k, row.lambda);
+            sum.add(row);
+        }
+    }
+
+    [[nodiscard]] CAIRN_KERNEL BlockImpulse<Real> impulse(const BlockSite<Real>& /*site*/) const { return sum; }
 };
 
 }  // namespace cairn

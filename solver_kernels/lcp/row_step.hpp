@@ -72,11 +72,18 @@ struct Aim {
     }
 };
 
+/// RowBounds without a friction index, in registers.
+template <class T>
+struct Bounded {
+    T lower, upper;
+    decltype(lower < upper) is_spring;
+};
+
 /// Scales (x, y) back onto the disc of this radius, if it lies outside.
 template <class T>
 CAIRN_KERNEL void clamp_to_disc(T& x, T& y, T radius) {
     const T size = sqrt(fma(x, x, y * y));
-    const T scale = select(size > radius, radius / greater(size, kTiny<T>), T(1));
+    const T scale = select(size > radius, radius / greater(size, T(kTiny<double>)), T(1));
     x = x * scale;
     y = y * scale;
 }

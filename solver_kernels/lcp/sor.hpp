@@ -23,7 +23,11 @@ struct SweepSetting {
 /// What a sweep may meet. Code for contacts alone needs fewer registers.
 enum class Blocks { Contacts, Any };
 
-/// Solves one block.
+/// Solves a run of blocks of one colour on the CPU, several at once where they are alike.
+template <class Real>
+void solve_in_lanes(const Problem<Real>& problem, const SweepSetting<Real>& setting, Range blocks);
+
+/// Solves a block, in two parts. The first reads nothing that other blocks change.
 template <class Real, Blocks kBlocks = Blocks::Any>
 class SorLcp {
 public:
@@ -37,53 +41,65 @@ public:
     };
 
     CAIRN_KERNEL SorLcp(const Problem<Real>& problem, const SweepSetting<Real>& setting)
-        : problem_(problem), rows_(problem.rows), setting_(setting) {}
+        : problem_(problem), setting_(setting) {}
 
     CAIRN_KERNEL void prepare(int i, Prepared& prepared) const {
-        const Block block = prepared.block = problem_.graph.blocks[i];
+        const BlockSite<Real> site{problem_, i, prepared.block = problem_.graph.blocks[i]};
         prepared.mobility = problem_.mobility[i];
-        if (is_contact(block)) {
-            load_contact(block, prepared.mobility, prepared.contact);
-        } else if constexpr (kBlocks == Blocks::Any) {
-            if (JointStep<Real>::holds(block))
-                prepared.joint.load(rows_, block, [&](Row<Real>& row, int k) { return aim_joint(block, row, k); });
+        if (is_contact(site.block)) return load(site, prepared.mobility, prepared.contact);
+        if constexpr (kBlocks == Blocks::Any) {
+            if (JointStep<Real>::holds(site.block)) load(site, prepared.mobility, prepared.joint);
         }
     }
 
     CAIRN_KERNEL void operator()(int i, Prepared& prepared) const {
-        const Block& block = prepared.block;
-        if (setting_.only != 0 && !block.has(setting_.only)) return;
-        PackedTwist<Real>* velocity = problem_.bodies.velocity;
-        BodyPair<Real> pair{unpack(gather(velocity, block.a)), unpack(gather(velocity, block.b)), prepared.mobility};
-        const bool fills_slots = block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed));
-        BlockImpulse<Real> impulse;
-        if (is_contact(block)) {
-            if (prepared.contact.solve(rows_, block, pair) > 0 && !block.has(kPressed))
-                problem_.graph.blocks[i].flags = block.flags | kPressed;
-            if (fills_slots) impulse = prepared.contact.impulse(rows_, block);
-        } else if constexpr (kBlocks == Blocks::Any) {
-            if (JointStep<Real>::holds(block)) {
-                prepared.joint.solve(rows_, block, pair);
-                if (fills_slots) impulse = prepared.joint.impulse(block);
-            } else {
-                impulse = solve_row_by_row(block, pair);
-            }
+        const BlockSite<Real> site{problem_, i, prepared.block};
+        if (!includes(site.block)) return;
+        if (is_contact(site.block)) return solve(site, prepared.mobility, prepared.contact);
+        if constexpr (kBlocks == Blocks::Any) {
+            if (JointStep<Real>::holds(site.block)) return solve(site, prepared.mobility, prepared.joint);
+            const auto aim = [&](Row<Real>& row, int k) { return aim_joint(site, row, k); };
+            RowByRowStep<Real, decltype(aim)> step{aim};
+            solve(site, prepared.mobility, step);
         }
-        if (block.a != kFixed && !block.has(kSplitA))
-            velocity[block.a] = pack(problem_.bodies.unlocked(block.a, pair.a));
-        if (block.b != kFixed && !block.has(kSplitB))
-            velocity[block.b] = pack(problem_.bodies.unlocked(block.b, pair.b));
-        if (fills_slots) impulse.write_slots(problem_, i, prepared.mobility);
     }
 
-    /// The bounds of row k of a block that is not a contact.
-    CAIRN_KERNEL RowBounds<Real> bounds_of(const Block& block, int k) const {
-        return k < block.leading ? RowBounds<Real>{-kInfinity<Real>, kInfinity<Real>, -1} : rows_.bounds[block.row(k)];
+    void operator()(Range blocks) const { solve_in_lanes(problem_, setting_, blocks); }
+
+    [[nodiscard]] CAIRN_KERNEL bool includes(const Block& block) const {
+        return setting_.only == 0 || block.has(setting_.only);
     }
 
-    CAIRN_KERNEL Real project(const Block& block, const RowBounds<Real>& bounds, Real lambda) const {
-        const Real scale = bounds.friction_index < 0 ? Real(1) : abs(rows_.lambda[block.row(bounds.friction_index)]);
-        return clamp(lambda, bounds.lower * scale, bounds.upper * scale);
+    // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
+    template <class Site, class T>
+    CAIRN_KERNEL void load(const Site& site, const Mobility<T>& mobility, ContactStep<T>& contact) const {
+        const Twist<T> travel_a = site.of_a(problem_.bodies.travel);
+        const Twist<T> travel_b = site.of_b(problem_.bodies.travel);
+        const auto on_ground = site.has_fixed_body();
+        const Softness<T> softness{select(on_ground, T(setting_.ground.rate), T(setting_.contact.rate)),
+                                   select(on_ground, T(setting_.ground.compliance), T(setting_.contact.compliance))};
+        const Aim<T> aim = aim_with(softness.for_contact(site.block), setting_.max_push);
+        contact.load(site, mobility, [&](Row<T>& row) {
+            row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(T(-setting_.elapsed), row.rhs, row.gap));
+            // A gap that is still open is the next step's to close. Braking for it now would spoil a bounce, and
+            // deflect what was going to miss.
+            if (setting_.ends_step) row.gap = select(row.lambda == T(0) && row.gap > T(0), T(kHuge<Real>), row.gap);
+            aim(row, true);
+        });
+    }
+
+    template <class Site, class T>
+    CAIRN_KERNEL void load(const Site& site, const Mobility<T>& /*mobility*/, JointStep<T>& joint) const {
+        joint.load(site, [&](Row<T>& row, int k) { return aim_joint(site, row, k); });
+    }
+
+    template <class Site, class T, class Step>
+    CAIRN_KERNEL void solve(const Site& site, const Mobility<T>& mobility, Step& step) const {
+        BodyPair<T> pair{site.of_a(problem_.bodies.velocity), site.of_b(problem_.bodies.velocity), mobility};
+        step.solve(site, pair);
+        site.set_velocities(pair);
+        if (site.block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed)))
+            site.fill_slots(step.impulse(site), mobility);
     }
 
 private:
@@ -91,50 +107,30 @@ private:
         return kBlocks == Blocks::Contacts || block.has(kContact);
     }
 
-    CAIRN_KERNEL Aim<Real> aim_with(const Softness<Real>& softness, Real max_push) const {
-        return {setting_.soft, setting_.inverse_substep, max_push, softness};
+    template <class T>
+    [[nodiscard]] CAIRN_KERNEL Aim<T> aim_with(const Softness<T>& softness, Real max_push) const {
+        return {setting_.soft, T(setting_.inverse_substep), T(max_push), softness};
     }
 
-    // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
-    CAIRN_KERNEL void load_contact(const Block& block, const Mobility<Real>& mobility,
-                                   ContactStep<Real>& contact) const {
-        const Twist<Real> travel_a = unpack(gather(problem_.bodies.travel, block.a));
-        const Twist<Real> travel_b = unpack(gather(problem_.bodies.travel, block.b));
-        const Softness<Real> softness =
-            select(block.a == kFixed || block.b == kFixed, setting_.ground, setting_.contact);
-        const Aim<Real> aim = aim_with(softness.for_contact(block), setting_.max_push);
-        contact.load(rows_, block, mobility, [&](Row<Real>& row) {
-            row.gap = fma(row.ad, row.speed(travel_a, travel_b), fma(-setting_.elapsed, row.rhs, row.gap));
-            // A gap that is still open is the next step's to close. Braking for it now would spoil a bounce, and
-            // deflect what was going to miss.
-            if (setting_.ends_step && row.lambda == 0 && row.gap > 0) row.gap = kHuge<Real>;
-            aim(row, true);
-        });
-    }
-
-    // Returns the row's bounds. A relaxing sweep holds a real spring's impulse where it is.
-    CAIRN_KERNEL RowBounds<Real> aim_joint(const Block& block, Row<Real>& row, int k) const {
-        const RowBounds<Real> bounds = bounds_of(block, k);
-        if (bounds.is_spring) return setting_.soft ? bounds : RowBounds<Real>{row.lambda, row.lambda, -1};
-        aim_with(setting_.joint, kHuge<Real>)(row, bounds.lower == 0);
-        return bounds;
-    }
-
-    CAIRN_KERNEL BlockImpulse<Real> solve_row_by_row(const Block& block, BodyPair<Real>& pair) const {
-        BlockImpulse<Real> impulse;
-        for (int k = 0; k < block.rows; ++k) {
-            if (k + 1 < block.rows) rows_.prefetch(block.row(k + 1));
-            Row<Real> row = rows_.load(block.row(k), block.has(kWide));
-            const RowBounds<Real> bounds = aim_joint(block, row, k);
-            pair.push(row, project(block, bounds, unclamped(row, row.speed(pair.a, pair.b))));
-            rows_.lambda[block.row(k)] = row.lambda;
-            impulse.add(row);
+    // Returns the row's bounds. A real spring is solved as it was assembled, and a relaxing sweep leaves it alone.
+    template <class Site, class T>
+    CAIRN_KERNEL Bounded<T> aim_joint(const Site& site, Row<T>& row, int k) const {
+        const Aim<T> aim = aim_with(Softness<T>{T(setting_.joint.rate), T(setting_.joint.compliance)}, kHuge<Real>);
+        if (k < site.block.leading) {
+            aim(row, false);
+            return {T(-kInfinity<Real>), T(kInfinity<Real>), false};
         }
-        return impulse;
+        const Bounded<T> bounds = site.bounds(k);
+        Row<T> aimed = row;
+        aim(aimed, bounds.lower == T(0));
+        row.rhs = select(bounds.is_spring, row.rhs, aimed.rhs);
+        row.ad = select(bounds.is_spring, row.ad, aimed.ad);
+        row.adcfm = select(bounds.is_spring, row.adcfm, aimed.adcfm);
+        const auto held = bounds.is_spring && !setting_.soft;
+        return {select(held, row.lambda, bounds.lower), select(held, row.lambda, bounds.upper), bounds.is_spring};
     }
 
     const Problem<Real>& problem_;
-    const Rows<Real>& rows_;
     const SweepSetting<Real>& setting_;
 };
 

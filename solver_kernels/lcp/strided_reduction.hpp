@@ -16,10 +16,17 @@ struct BlockImpulse {
     }
 
     /// A slot holds the change to the whole body, even where the block has only a share of it.
+    CAIRN_KERNEL Twist<Real> slot_a(const Mobility<Real>& m) const {
+        return {a.linear * (m.linear_a / m.angular_a), a.angular};
+    }
+    CAIRN_KERNEL Twist<Real> slot_b(const Mobility<Real>& m) const {
+        return {b.linear * (m.linear_b / m.angular_b), b.angular};
+    }
+
     CAIRN_KERNEL void write_slots(const Problem<Real>& problem, int block, const Mobility<Real>& m) const {
         const BlockSlots slots = problem.graph.slots_of[block];
-        if (slots.a >= 0) problem.slots[slots.a] = {pack(a.linear * (m.linear_a / m.angular_a)), pack(a.angular)};
-        if (slots.b >= 0) problem.slots[slots.b] = {pack(b.linear * (m.linear_b / m.angular_b)), pack(b.angular)};
+        if (slots.a >= 0) problem.slots[slots.a] = pack(slot_a(m));
+        if (slots.b >= 0) problem.slots[slots.b] = pack(slot_b(m));
     }
 };
 

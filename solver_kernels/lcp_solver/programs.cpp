@@ -42,7 +42,7 @@ struct Solve : GivenProblem<Real> {
         for (Real last_change = 0; taken < this->sweeps;) {
             sweep(team, problem, problem.graph.groups[0], setting, [](int) { return true; });
             if (++taken == this->sweeps || this->tolerance == 0) continue;
-            const Squares<Real> sums = measure(team, setting);
+            const Squares<Real> sums = measure(team);
             // Half the tolerance leaves room for the rounding that the sweeps have left in the velocities.
             if (sums.residual <= square(this->tolerance / 2)) break;
             accelerate(team, sums.change < last_change ? sums.change / last_change : Real(0));
@@ -50,7 +50,7 @@ struct Solve : GivenProblem<Real> {
             sum_velocities(team);
         }
         sum_velocities(team);
-        const Real residual = sqrt(measure(team, setting).residual);
+        const Real residual = sqrt(measure(team).residual);
         for_each_row(team, [&](int row, int source) { this->lambda[source] = problem.rows.lambda[row]; });
         team.for_each(problem.graph.counts->bodies, [&](int body) {
             problem.bodies.velocity[body] =
@@ -95,17 +95,18 @@ private:
                       [&](int body) { problem.bodies.velocity[body] = pack(ReduceStrided<Real>{problem}(body)); });
     }
 
-    CAIRN_KERNEL Squares<Real> measure(Team& team, const SweepSetting<Real>& setting) const {
+    CAIRN_KERNEL Squares<Real> measure(Team& team) const {
         const int blocks = problem.graph.counts->blocks;
         team.for_each(blocks, [&](int i) {
             const Block block = problem.graph.blocks[i];
             const Twist<Real> a = unpack(gather(problem.bodies.velocity, block.a));
             const Twist<Real> b = unpack(gather(problem.bodies.velocity, block.b));
+            const BlockSite<Real> site{problem, i, block};
             Squares<Real> sums{};
             for_rows_of(i, [&](int index, int source) {
                 const Row<Real> row = problem.rows.load(index, true);
-                const Real next = SorLcp(problem, setting)
-                                      .project(block, problem.rows.bounds[index], unclamped(row, row.speed(a, b)));
+                const int k = (index - block.first_row) / kBundle;
+                const Real next = project(site, k, site.bounds(k), unclamped(row, row.speed(a, b)));
                 if (row.ad > 0)
                     sums = sums + Squares<Real>{square((next - row.lambda) / row.ad),
                                                 square(row.lambda - this->lambda[source]) / row.ad};

@@ -21,7 +21,7 @@ struct Vector3 {
 
 /// The unit of storage: a device moves it in 16-byte loads. `w` carries whatever scalar travels with the vector.
 template <class T>
-struct alignas(16) Vector4 {
+struct alignas(16) alignas(T) Vector4 {
     T x, y, z, w;
 
     CAIRN_KERNEL Vector3<T> xyz() const { return {x, y, z}; }

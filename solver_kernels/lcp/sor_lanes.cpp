@@ -1,0 +1,68 @@
+// The sweep on the CPU. It is always C++, since nvcc does not take vector types.
+#include "lcp/block_lanes.hpp"
+#include "lcp/sor.hpp"
+
+namespace cairn {
+namespace {
+
+// How many blocks from the first on can be solved together.
+template <class Real>
+int count_alike(const Problem<Real>& problem, Range blocks) {
+    const Block& first = problem.graph.blocks[blocks.begin];
+    const auto is_free = [&](const Block& block) {
+        const std::uint8_t* locks = problem.bodies.locks;
+        return locks == nullptr || (gather(locks, block.a) | gather(locks, block.b)) == 0;
+    };
+    if (first.has(kSplitA | kSplitB) || !is_free(first)) return 1;
+    if (!first.has(kContact) && !JointStep<Real>::holds(first)) return 1;
+    const int most = lesser(blocks.end - blocks.begin, Lanes<Real>::kCount);
+    int count = 1;
+    for (; count < most; ++count) {
+        const Block& next = problem.graph.blocks[blocks.begin + count];
+        const bool alike = next.rows == first.rows && next.leading == first.leading &&
+                           (next.flags | kPressed) == (first.flags | kPressed);
+        if (!alike || !is_free(next)) break;
+    }
+    return count;
+}
+
+template <class Step, class Real>
+__attribute__((noinline, flatten)) void solve_together(const SorLcp<Real>& sor, const Problem<Real>& problem, int first,
+                                                       int count) {
+    const BlockLanes<Real> site(problem, first, count);
+    const Mobility<Lanes<Real>> mobility = site.mobility();
+    Step step;
+    sor.load(site, mobility, step);
+    sor.solve(site, mobility, step);
+}
+
+template <class Real>
+__attribute__((noinline, flatten)) void solve_alone(const SorLcp<Real>& sor, int i) {
+    typename SorLcp<Real>::Prepared prepared;
+    sor.prepare(i, prepared);
+    sor(i, prepared);
+}
+
+}  // namespace
+
+template <class Real>
+void solve_in_lanes(const Problem<Real>& problem, const SweepSetting<Real>& setting, Range blocks) {
+    const SorLcp<Real> sor(problem, setting);
+    for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
+        const Block& first = problem.graph.blocks[i];
+        count = count_alike(problem, {i, blocks.end});
+        if (!sor.includes(first)) continue;
+        if (count == 1) {
+            solve_alone(sor, i);
+        } else if (first.has(kContact)) {
+            solve_together<ContactStep<Lanes<Real>>>(sor, problem, i, count);
+        } else {
+            solve_together<JointStep<Lanes<Real>>>(sor, problem, i, count);
+        }
+    }
+}
+
+template void solve_in_lanes(const Problem<float>&, const SweepSetting<float>&, Range);
+template void solve_in_lanes(const Problem<double>&, const SweepSetting<double>&, Range);
+
+}  // namespace cairn

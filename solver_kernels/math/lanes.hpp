@@ -1,0 +1,162 @@
+// As many scalars as the CPU's vector registers hold. Each lane gets the bits that a scalar would.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "math/vector.hpp"
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+namespace cairn {
+
+#ifdef __AVX2__
+inline constexpr int kVectorBytes = 32;
+#else
+inline constexpr int kVectorBytes = 16;
+#endif
+
+template <class T>
+struct Register {
+    using Type [[gnu::vector_size(kVectorBytes)]] = T;
+};
+
+template <class Real>
+struct Lanes {
+    static constexpr int kCount = kVectorBytes / sizeof(Real);
+    using Values = typename Register<Real>::Type;
+    using Truths = typename Register<std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>>::Type;
+
+    struct Mask {
+        Truths lanes;
+
+        Mask() = default;
+        CAIRN_KERNEL Mask(bool all) : lanes(Truths{} - int(all)) {}  // NOLINT(google-explicit-constructor): as a bool
+        CAIRN_KERNEL explicit Mask(Truths each) : lanes(each) {}
+
+        friend CAIRN_KERNEL Mask operator&&(Mask a, Mask b) { return Mask(a.lanes & b.lanes); }
+        friend CAIRN_KERNEL Mask operator||(Mask a, Mask b) { return Mask(a.lanes | b.lanes); }
+    };
+
+    Values lanes;
+
+    Lanes() = default;
+    CAIRN_KERNEL explicit Lanes(Real all) : lanes(all - Values{}) {}
+    CAIRN_KERNEL explicit Lanes(Values each) : lanes(each) {}
+
+    /// Of value(lane).
+    template <class Value>
+    CAIRN_KERNEL static Lanes of(const Value& value) {
+        return of(value, std::make_integer_sequence<int, kCount>());
+    }
+
+    CAIRN_KERNEL static Lanes load(const Real* from) {
+        Lanes loaded;
+        std::memcpy(&loaded.lanes, from, sizeof(Values));
+        return loaded;
+    }
+
+    CAIRN_KERNEL void store(Real* to) const { std::memcpy(to, &lanes, sizeof(Values)); }
+
+    CAIRN_KERNEL Lanes& operator+=(Lanes other) { return *this = *this + other; }
+    friend CAIRN_KERNEL Lanes operator-(Lanes a) { return Lanes(-a.lanes); }
+    friend CAIRN_KERNEL Lanes operator+(Lanes a, Lanes b) { return Lanes(a.lanes + b.lanes); }
+    friend CAIRN_KERNEL Lanes operator-(Lanes a, Lanes b) { return Lanes(a.lanes - b.lanes); }
+    friend CAIRN_KERNEL Lanes operator*(Lanes a, Lanes b) { return Lanes(a.lanes * b.lanes); }
+    friend CAIRN_KERNEL Lanes operator/(Lanes a, Lanes b) { return Lanes(a.lanes / b.lanes); }
+    friend CAIRN_KERNEL Mask operator<(Lanes a, Lanes b) { return Mask(Truths(a.lanes < b.lanes)); }
+    friend CAIRN_KERNEL Mask operator>(Lanes a, Lanes b) { return b < a; }
+    friend CAIRN_KERNEL Mask operator==(Lanes a, Lanes b) { return Mask(Truths(a.lanes == b.lanes)); }
+
+    friend CAIRN_KERNEL Lanes select(Mask condition, Lanes if_true, Lanes if_false) {
+        return Lanes(condition.lanes ? if_true.lanes : if_false.lanes);
+    }
+
+    friend CAIRN_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
+#if defined(__AVX2__)
+        if constexpr (sizeof(Real) == 4) return Lanes(_mm256_fmadd_ps(a.lanes, b.lanes, c.lanes));
+        if constexpr (sizeof(Real) == 8) return Lanes(_mm256_fmadd_pd(a.lanes, b.lanes, c.lanes));
+#elif defined(__aarch64__)
+        if constexpr (sizeof(Real) == 4) return Lanes(vfmaq_f32(c.lanes, a.lanes, b.lanes));
+        if constexpr (sizeof(Real) == 8) return Lanes(vfmaq_f64(c.lanes, a.lanes, b.lanes));
+#else
+        return of([&](int k) { return cairn::fma(a.lanes[k], b.lanes[k], c.lanes[k]); });
+#endif
+    }
+
+    friend CAIRN_KERNEL Lanes sqrt(Lanes x) {
+#if defined(__AVX2__)
+        if constexpr (sizeof(Real) == 4) return Lanes(_mm256_sqrt_ps(x.lanes));
+        if constexpr (sizeof(Real) == 8) return Lanes(_mm256_sqrt_pd(x.lanes));
+#else
+        return of([&](int k) { return cairn::sqrt(x.lanes[k]); });
+#endif
+    }
+
+private:
+    template <class Value, int... kLanes>
+    CAIRN_KERNEL static Lanes of(const Value& value, std::integer_sequence<int, kLanes...> /*lanes*/) {
+        return Lanes(Values{Real(value(kLanes))...});
+    }
+};
+
+#ifdef __AVX2__
+/// Swaps the rows and columns of each half.
+CAIRN_KERNEL Vector4<Lanes<float>> transposed(const Vector4<Lanes<float>>& v) {
+    const __m256 low_xy = _mm256_unpacklo_ps(v.x.lanes, v.y.lanes);
+    const __m256 high_xy = _mm256_unpackhi_ps(v.x.lanes, v.y.lanes);
+    const __m256 low_zw = _mm256_unpacklo_ps(v.z.lanes, v.w.lanes);
+    const __m256 high_zw = _mm256_unpackhi_ps(v.z.lanes, v.w.lanes);
+    return {Lanes<float>(_mm256_shuffle_ps(low_xy, low_zw, 0x44)),
+            Lanes<float>(_mm256_shuffle_ps(low_xy, low_zw, 0xEE)),
+            Lanes<float>(_mm256_shuffle_ps(high_xy, high_zw, 0x44)),
+            Lanes<float>(_mm256_shuffle_ps(high_xy, high_zw, 0xEE))};
+}
+#endif
+
+/// The four scalars at address(lane), for each lane.
+template <class Real, class Address>
+CAIRN_KERNEL Vector4<Lanes<Real>> load_lanes(const Address& address) {
+#ifdef __AVX2__
+    if constexpr (sizeof(Real) == 4) {
+        const auto two = [&](int k) { return Lanes<float>(_mm256_loadu2_m128(address(k + 4), address(k))); };
+        return transposed({two(0), two(1), two(2), two(3)});
+    }
+#endif
+    const auto part = [&](int i) {
+        return Lanes<Real>::of([&](int k) {
+            Real value;
+            std::memcpy(&value, address(k) + i, sizeof value);
+            return value;
+        });
+    };
+    return {part(0), part(1), part(2), part(3)};
+}
+
+template <class Real, class Address>
+CAIRN_KERNEL void store_lanes(const Vector4<Lanes<Real>>& v, const Address& address) {
+#ifdef __AVX2__
+    if constexpr (sizeof(Real) == 4) {
+        const auto two = [&](int k, Lanes<float> both) { _mm256_storeu2_m128(address(k + 4), address(k), both.lanes); };
+        const Vector4<Lanes<float>> rows = transposed(v);
+        two(0, rows.x);
+        two(1, rows.y);
+        two(2, rows.z);
+        return two(3, rows.w);
+    }
+#endif
+    CAIRN_UNROLL
+    for (int k = 0; k < Lanes<Real>::kCount; ++k) {
+        const Vector4<Real> one{v.x.lanes[k], v.y.lanes[k], v.z.lanes[k], v.w.lanes[k]};
+        std::memcpy(address(k), &one, sizeof one);
+    }
+}
+
+}  // namespace cairn
