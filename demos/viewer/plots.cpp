@@ -42,16 +42,18 @@ void plot(const char* title, const std::vector<Series>& all) {
         }
     }
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(46));
+    const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(56));
+    const float height = size.y - ImGui::GetTextLineHeight() - scaled(2);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg), 3);
+    canvas.AddText({corner.x + scaled(4), corner.y + scaled(1)}, ImGui::GetColorU32(ImGuiCol_TextDisabled), title);
     ImGui::Dummy(size);
     for (std::size_t index = 0; index < all.size(); ++index) {
         const std::vector<double>& values = all[index].values;
         if (values.empty()) continue;
         for (std::size_t at = 0; at < values.size(); ++at) {
             canvas.PathLineTo({corner.x + size.x * at / std::max<std::size_t>(values.size() - 1, 1),
-                               corner.y + size.y * static_cast<float>((high - values[at]) / (high - low))});
+                               corner.y + size.y - height * static_cast<float>((values[at] - low) / (high - low))});
         }
         canvas.PathStroke(colour_of(index), 0, scaled(1.2F));
         const std::string text = all[index].name + ' ' + brief(values.back());
@@ -59,10 +61,6 @@ void plot(const char* title, const std::vector<Series>& all) {
         if (index > 0 && ImGui::CalcTextSize(text.c_str()).x > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
         ImGui::TextColored(ImColor(colour_of(index)), "%s", text.c_str());
     }
-    const ImVec2 words = ImGui::CalcTextSize(title);
-    canvas.AddRectFilled(corner, {corner.x + words.x + 8, corner.y + words.y + 4},
-                         ImGui::GetColorU32(ImGuiCol_FrameBg, 0.8F), 3);
-    canvas.AddText({corner.x + 4, corner.y + 2}, ImGui::GetColorU32(ImGuiCol_TextDisabled), title);
 }
 
 }  // namespace

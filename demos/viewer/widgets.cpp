@@ -40,7 +40,7 @@ void row(const char* name, const char* format, ...) {
     ImGui::SameLine(scaled(84));
     std::va_list arguments;
     va_start(arguments, format);
-    ImGui::TextV(format, arguments);
+    ImGui::TextWrappedV(format, arguments);
     va_end(arguments);
 }
 

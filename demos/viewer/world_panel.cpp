@@ -19,7 +19,8 @@ void draw_inspector(const View& view, const Inspection& picked) {
     vector_row("position", picked.def.position);
     vector_row("velocity", picked.def.velocity);
     vector_row("spin", picked.def.angular_velocity);
-    row("surface", "grip %.2f, bounce %.2f", picked.material.friction, picked.material.restitution);
+    row("friction", "%.2f", picked.material.friction);
+    row("bounce", "%.2f", picked.material.restitution);
     row("contacts", "%d", picked.contacts);
     if (picked.mass > 0) {
         row("mass", "%.4g kg", picked.mass);
@@ -78,7 +79,8 @@ void draw_figures(const View& view) {
     const Statistics& last = view.frame->statistics;
     row("bodies", "%s", grouped(view.frame->pose_count).c_str());
     row("joints", "%s", grouped(last.joints).c_str());
-    row("solver", "%d colours, %d substeps", last.colours, last.substeps.empty() ? 0 : last.substeps.back().substeps);
+    row("colours", "%d", last.colours);
+    row("substeps", "%d", last.substeps.empty() ? 0 : last.substeps.back().substeps);
     row("poses", "%s", view.renderer.direct() ? "stay on the card" : "copied");
     view.plots.draw();
 }
