@@ -4,6 +4,6 @@ target_compile_definitions(scene_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURC
 target_compile_options(scene_tests PRIVATE -O0)
 
 if(CAIRN_BUILD_VIEWER)
-    target_sources(scene_tests PRIVATE session_test.cpp)
+    target_sources(scene_tests PRIVATE camera_test.cpp session_test.cpp)
     target_link_libraries(scene_tests PRIVATE cairn_viewer)
 endif()

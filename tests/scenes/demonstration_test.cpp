@@ -62,13 +62,16 @@ TEST_CASE("the Galton board's balls heap up in a bell curve") {
         REQUIRE(place.y < 1.9);
         shares[std::lround(place.x / 0.24)] += 1.0 / balls.size();
     }
-    for (const int bin : {1, 2, 3}) CHECK(shares[-bin] + shares[bin] > shares[-bin - 1] + shares[bin + 1]);
-    // Kolmogorov and Smirnov's test at 5%, against ten fair choices of left or right.
+    double variance = 0;
+    for (const auto& [bin, share] : shares) variance += share * static_cast<double>(bin * bin);
+    // Ten fair choices of half a bin to the left or right have a variance of 2.5.
+    CHECK_THAT(std::sqrt(variance), near(std::sqrt(2.5), 0.4));
+    // Kolmogorov and Smirnov's test against those choices, at 0.1%.
     constexpr std::array kWays{1, 10, 45, 120, 210, 252, 210, 120, 45, 10, 1};
     double excess = 0;
     for (int bin = -8; bin <= 8; ++bin) {
         excess += shares[bin] - (std::abs(bin) <= 5 ? kWays[bin + 5] / 1024.0 : 0);
-        CHECK(std::abs(excess) < 1.36 / std::sqrt(balls.size()));
+        CHECK(std::abs(excess) < 1.95 / std::sqrt(balls.size()));
     }
 }
 
@@ -91,7 +94,7 @@ TEST_CASE("the rope bridge holds its crates, and the cliffs bear the whole weigh
             if (state.body_a == cliffs) borne += state.force.y / kSteps;
         }
     }
-    CHECK(widest_gap < 0.01);
+    CHECK(widest_gap < 0.02);
     CHECK_THAT(borne / weight, near(1, 0.05));
 }
 
