@@ -105,7 +105,8 @@ void draw_messages(View& view) {
     }
     if (view.notice.empty()) return;
     begin_message("Notice", 0.97F);
-    ImGui::PushTextWrapPos(scaled(480));
+    const float between_panels = ImGui::GetIO().DisplaySize.x - 2 * panel_width();
+    ImGui::PushTextWrapPos(std::clamp(between_panels - scaled(70), scaled(140), scaled(480)));
     ImGui::TextUnformatted(view.notice.c_str());
     ImGui::PopTextWrapPos();
     ImGui::SameLine();
