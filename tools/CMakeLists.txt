@@ -1,26 +1,43 @@
-# The `cairn` program, and `cairn-view`, to which it hands `cairn view`.
+# The `cairn` program, and `cairn-view` and `cairn-mpi`, to which it hands `cairn view` and a batch under mpirun.
 
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
+find_path(CAIRN_ZSTD_INCLUDE_DIR zstd.h REQUIRED DOC "The folder that holds zstd.h (libzstd-dev)")
+# Static where it can be, so that the program runs on a server that lacks the package.
+find_library(CAIRN_ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED DOC "Zstandard (libzstd-dev)")
+mark_as_advanced(CAIRN_ZSTD_INCLUDE_DIR CAIRN_ZSTD_LIBRARY)
 
 add_library(cairn_commands STATIC
     batch/batch.cpp
+    batch/launch.cpp
     batch/part_runner.cpp
     batch/results_file.cpp
     bench/bench.cpp
     bench/game_frame.cpp
+    check/check.cpp
+    check/expectations.cpp
+    check/junit.cpp
+    check/scene_check.cpp
     command_line.cpp
     interruption.cpp
     listings.cpp
     progress_bar.cpp
+    records/block_file.cpp
+    records/comparison.cpp
+    records/diff.cpp
+    records/export.cpp
+    records/origin.cpp
+    records/recording.cpp
+    records/snapshot_file.cpp
     run.cpp
     run_report.cpp
+    scene_run.cpp
     step_times.cpp
     wording.cpp)
 target_include_directories(cairn_commands PUBLIC .)
 target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE cairn_solver_headers CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(cairn_commands PRIVATE cairn_engine_headers)
-target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR})
+target_link_libraries(cairn_commands PRIVATE cairn_engine_headers ${CAIRN_ZSTD_LIBRARY})
+target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
 cairn_target(cairn_commands)
 # These run once a process, and optimising their libraries' templates would double the time to compile them.
 set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -30,6 +47,16 @@ add_executable(cairn_program main.cpp)
 set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(cairn_program PRIVATE cairn_commands)
 cairn_target(cairn_program)
+
+if(CAIRN_BUILD_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI REQUIRED COMPONENTS CXX)
+    add_executable(cairn_mpi_program mpi_main.cpp)
+    set_target_properties(cairn_mpi_program PROPERTIES
+        OUTPUT_NAME cairn-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    target_link_libraries(cairn_mpi_program PRIVATE cairn_commands MPI::MPI_CXX)
+    cairn_target(cairn_mpi_program)
+endif()
 
 if(CAIRN_BUILD_VIEWER)
     add_executable(cairn_view_program view_main.cpp)

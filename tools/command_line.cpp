@@ -27,12 +27,12 @@ void add_substeps_flag(CLI::App& command, Options& options) {
               "Substeps for every body (default 0: each island picks its own)");
 }
 
-void add_device_flags(CLI::App& command, Options& options) {
+void add_device_flags(CLI::App& command, Options& options,
+                      const std::string& precision_help = "The solver's arithmetic (default float)") {
     WorldDef& world = options.world;
     add_choice(command, "--device", world.device, {DeviceKind::Auto, DeviceKind::Cpu, DeviceKind::Cuda},
                "Where to step (default auto: the GPU if one is usable)");
-    add_choice(command, "--precision", world.precision, {Precision::Float, Precision::Double},
-               "The solver's arithmetic (default float)")
+    add_choice(command, "--precision", world.precision, {Precision::Float, Precision::Double}, precision_help)
         ->each([&options](const std::string&) { options.precision_given = true; });
     add_count(command, "--threads", world.threads, 0, 1024, "CPU threads (default 0: one for each core)");
 }
@@ -73,7 +73,7 @@ CLI::Option* add_simulation_flags(CLI::App& command, Options& options, const std
     add_substeps_flag(command, options);
     add_device_flags(command, options);
     add_import_flags(command, options.import);
-    const std::string help = "A scene file, a .urdf, .gltf or .glb file, or a name from `cairn scenes`";
+    const std::string help = "A scene file, a snapshot, a .urdf, .gltf or .glb file, or a name from `cairn scenes`";
     return command.add_option("SCENE", options.scene, help)->type_name("");
 }
 
@@ -130,6 +130,25 @@ void add_batch_flags(CLI::App& batch, Options& options) {
         ->type_name("MIB");
 }
 
+void add_tolerance_flag(CLI::App& command, Options& options) {
+    add_amount(command, "--tolerance", options.tolerance, "Compare only poses, and allow this many metres and radians");
+}
+
+void add_check_flags(CLI::App& check, Options& options) {
+    check.add_option("FOLDER", options.input, "A folder of scenes, or one scene")->type_name("")->required();
+    add_tolerance_flag(check, options);
+    check.add_flag("--update", options.update, "Write the baselines")->excludes("--tolerance");
+    add_file(check, "--junit", options.junit_file, "Write the results as JUnit XML");
+    add_device_flags(check, options, "The solver's arithmetic (default: the baseline's, or float)");
+}
+
+void add_diff_flags(CLI::App& diff, Options& options) {
+    diff.add_option("FIRST", options.input, "A recording or a baseline")->type_name("")->required();
+    diff.add_option("SECOND", options.other_input, "Another")->type_name("")->required();
+    add_tolerance_flag(diff, options);
+    diff.add_flag("--shared-steps", options.shared_steps, "Let one start later or end sooner than the other");
+}
+
 void add_report_flags(CLI::App& command, Options& options) {
     command.add_flag("--profile", options.world.settings.profile, "Report the time of each stage of a step");
     command.add_flag("--json", options.json, "Print the report as one line of JSON");
@@ -147,6 +166,11 @@ void describe_commands(CLI::App& app, Options& options) {
     CLI::App& run = add_command(Command::Run, "run", "Step a scene with no window, and report its times and its hash");
     add_simulation_flags(run, options, "How many steps to take (default: the scene's own count)")->required();
     add_file(run, "--state", options.state_file, "Write every body's final state as CSV");
+    add_file(run, "--save", options.snapshot_file, "Write a snapshot at the end, to go on from");
+    add_file(run, "--record", options.recording_file, "Write a recording of every step");
+    add_count(run, "--record-every", options.record_every, 1, kMostSteps,
+              "Record the bodies only this often; every step's hash is kept")
+        ->needs("--record");
     add_world_flag(run, options);
     add_report_flags(run, options);
 
@@ -154,6 +178,14 @@ void describe_commands(CLI::App& app, Options& options) {
     add_simulation_flags(batch, options, "How many steps to take (default: the scene's own count)")->required();
     add_batch_flags(batch, options);
     add_report_flags(batch, options);
+
+    add_check_flags(add_command(Command::Check, "check", "Compare scenes with their baselines and expectations"),
+                    options);
+    add_diff_flags(add_command(Command::Diff, "diff", "Find where two recordings part"), options);
+
+    CLI::App& exporting = add_command(Command::Export, "export", "Write a recording as CSV");
+    exporting.add_option("RECORDING", options.input, "A recording or a baseline")->type_name("")->required();
+    add_file(exporting, "--csv", options.csv_file, "Write here (default: standard output)");
 
     CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
     add_simulation_flags(view, options, "Take this many steps first, then pause");

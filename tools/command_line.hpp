@@ -41,6 +41,7 @@ struct Options {
     std::string input, other_input;  ///< Recordings, or a folder to check.
     std::optional<std::string> csv_file;
     std::optional<double> tolerance;
+    bool shared_steps = false;
     bool update = false;
     std::optional<std::string> junit_file;
     std::optional<std::string> screenshot_file;

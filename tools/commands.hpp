@@ -7,7 +7,10 @@
 namespace cairn::tool {
 
 void run_scene(const Options& options);
-void run_batch(const Options& options, const Team& team);
+void run_batch(Options options, const Team& team);
+Status check_scenes(const Options& options);
+Status diff_recordings(const Options& options);
+void export_recording(const Options& options);
 void run_benchmarks(const Options& options);
 void list_scenes();
 void list_devices();

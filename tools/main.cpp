@@ -1,40 +1,60 @@
-// The `cairn` program. It links no graphics library, so that it starts on a bare server.
+// The `cairn` program. It links no graphics library and no MPI, so that it starts on a bare server.
 #include <unistd.h>
 
 #include <cairn/error.hpp>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
+#include "batch/launch.hpp"
 #include "commands.hpp"
 
+namespace cairn::tool {
 namespace {
 
-/// Hands the whole command line to the viewer's program, which lies beside this one.
-[[noreturn]] void become_viewer(char** argv) {
-    const std::filesystem::path viewer = std::filesystem::read_symlink("/proc/self/exe").replace_filename("cairn-view");
-    execv(viewer.c_str(), argv);
+/// Hands the whole command line to a program that lies beside this one.
+[[noreturn]] void become(const std::string& name, const std::string& what, const std::string& option, char** argv) {
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+    execv(program.c_str(), argv);
     const std::string cause = std::generic_category().message(errno);
-    throw cairn::Error(cairn::Error::Kind::BadInput, "the viewer cannot be started: " + viewer.string() + ": " + cause +
-                                                         "; build it with -DCAIRN_BUILD_VIEWER=ON");
+    throw Error(Error::Kind::BadInput, what + " cannot be started: " + program.string() + ": " + cause +
+                                           "; build it with -D" + option + "=ON");
+}
+
+/// CUDA reads its variable once, so the GPUs are counted in this program and narrowed for the next.
+[[noreturn]] void become_rank(const Options& options, const Launch& launch, char** argv) {
+    const int gpus = options.world.device == DeviceKind::Cpu ? 0 : static_cast<int>(find_devices().gpus.size());
+    if (gpus > 1) {
+        const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+        const auto list = visible != nullptr ? std::optional<std::string>(visible) : std::nullopt;
+        setenv("CUDA_VISIBLE_DEVICES", gpu_of_rank(launch.local_rank, gpus, list).c_str(), 1);
+    }
+    become("cairn-mpi", "a batch on several ranks", "CAIRN_BUILD_MPI", argv);
+}
+
+Status perform(const Options& options, char** argv) {
+    switch (options.command) {
+        case Command::Run: run_scene(options); break;
+        case Command::Batch:
+            if (const Launch launch = launch_of_process(); launch.ranks > 1) become_rank(options, launch, argv);
+            run_batch(options, Team());
+            break;
+        case Command::Check: return check_scenes(options);
+        case Command::Diff: return diff_recordings(options);
+        case Command::Export: export_recording(options); break;
+        case Command::Bench: run_benchmarks(options); break;
+        case Command::Scenes: list_scenes(); break;
+        case Command::Devices: list_devices(); break;
+        case Command::View: become("cairn-view", "the viewer", "CAIRN_BUILD_VIEWER", argv);
+    }
+    return Status::Done;
 }
 
 }  // namespace
+}  // namespace cairn::tool
 
 int main(int argc, char** argv) {
     using namespace cairn::tool;
-    return run_program(argc, argv, [&](const Options& options) {
-        switch (options.command) {
-            case Command::Run: run_scene(options); break;
-            case Command::Batch: run_batch(options, Team()); break;
-            case Command::Check:
-            case Command::Diff:
-            case Command::Export: break;
-            case Command::Bench: run_benchmarks(options); break;
-            case Command::Scenes: list_scenes(); break;
-            case Command::Devices: list_devices(); break;
-            case Command::View: become_viewer(argv);
-        }
-        return Status::Done;
-    });
+    return run_program(argc, argv, [&](const Options& options) { return perform(options, argv); });
 }

@@ -1,57 +1,92 @@
-#include <cairn/cairn.hpp>
-#include <cairn/output_file.hpp>
+#include <algorithm>
 #include <cairn/state_file.hpp>
-#include <chrono>
 #include <iostream>
 
 #include "commands.hpp"
+#include "interruption.hpp"
+#include "io/input_file.hpp"
 #include "progress_bar.hpp"
+#include "records/snapshot_file.hpp"
 #include "run_report.hpp"
-#include "scenes/library.hpp"
+#include "scene_run.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
 
-TimeSummary take_steps(World& world, int steps, double time_step) {
-    using Clock = std::chrono::steady_clock;
+void require_distinct_outputs(const Options& options) {
+    std::vector<std::filesystem::path> taken;
+    for (const auto& path : {options.state_file, options.snapshot_file, options.recording_file}) {
+        std::error_code ignored;
+        if (!path || std::filesystem::is_other(*path, ignored)) continue;
+        const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(*path, ignored), ignored);
+        if (std::ranges::count(taken, whole) > 0) refuse_file(*path, "two outputs have this name; give each its own");
+        taken.push_back(whole);
+    }
+}
+
+/// A snapshot may take the place of the one that it went on from.
+std::optional<OutputFile> prepare_snapshot(const Options& options) {
+    if (options.snapshot_file && names_file(options, is_snapshot)) return OutputFile(*options.snapshot_file);
+    return prepare_output(options, options.snapshot_file);
+}
+
+/// Calls after_step(whether it is the last).
+TimeSummary take_steps(SceneRun& run, const std::function<void(bool)>& after_step) {
+    const int steps = run.origin.steps_left;
     StepTimes times(steps);
     ProgressBar progress(steps);
-    for (int step = 0; step < steps; ++step) {
-        const Clock::time_point start = Clock::now();
-        world.step(time_step);
-        const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
-        times.add(elapsed.count(), world.settings().profile ? world.statistics().stages : std::vector<StageTime>());
-        progress.show(step + 1);
+    for (bool last = steps == 0; !last;) {
+        run.step([&](World& world, double time_step) { times.step(world, time_step); });
+        last = run.origin.steps_left == 0 || interrupted();
+        after_step(last);
+        progress.show(steps - run.origin.steps_left);
     }
     return times.summary();
+}
+
+TimeSummary record_steps(SceneRun& run, const OutputFile& file, int every) {
+    TimeSummary times;
+    file.write([&](std::ostream& out) {
+        RecordingWriter recording(out, run.origin);
+        recording.add(run.frame(true));
+        times = take_steps(run, [&](bool last) { recording.add(run.frame(last || run.keeps_bodies(every))); });
+        recording.finish();
+    });
+    return times;
 }
 
 }  // namespace
 
 void run_scene(const Options& options) {
     const std::optional<OutputFile> state_file = prepare_output(options, options.state_file);
-    const Scene scene =
-        jittered(scenes::open(options.scene, options.size, options.import), options.jitter, options.first_world);
-    World world(options.world);
-    const std::vector<BodyId> bodies = add_scene(world, scene);
+    const std::optional<OutputFile> snapshot_file = prepare_snapshot(options);
+    const std::optional<OutputFile> recording_file = prepare_output(options, options.recording_file);
+    require_distinct_outputs(options);
+    SceneRun run = start_run(options);
+    catch_interruptions();
 
-    const int steps = options.steps.value_or(scene.steps);
     RunReport report;
-    report.times = take_steps(world, steps, scene.time_step);
-    report.scene = scene.name;
-    report.device = world.device();
-    report.precision = world.precision();
-    report.bodies = static_cast<int>(scene.bodies.size());
-    report.joints = static_cast<int>(scene.joints.size());
-    report.steps = steps;
-    report.time_step = scene.time_step;
-    report.last_step = world.statistics();
-    report.hash = world.hash();
+    report.first_step = run.origin.step;
+    describe_scene(report, run.origin.scene);
+    if (run.joints.empty()) report.joints = static_cast<int>(run.world.joints().size());
+    report.times =
+        recording_file ? record_steps(run, *recording_file, options.record_every) : take_steps(run, [](bool) {});
+    report.steps = static_cast<int>(run.origin.step - report.first_step);
+    report.device = run.world.device();
+    report.precision = run.world.precision();
+    report.last_step = run.world.statistics();
+    report.hash = run.world.hash();
     describe_device(report, options.world);
 
-    if (state_file) state_file->write([&](std::ostream& out) { write_states(out, world.states(bodies)); });
+    if (snapshot_file)
+        snapshot_file->write([&](std::ostream& out) { write_snapshot_file(out, run.origin, run.world); });
+    if (state_file) state_file->write([&](std::ostream& out) { write_states(out, run.world.states(run.bodies)); });
     (options.json ? print_json : print_summary)(std::cout, report);
+    if (run.origin.steps_left > 0) {
+        std::cerr << "cairn: interrupted with " << counted(run.origin.steps_left, "step") << " to go"
+                  << (snapshot_file ? "; run the snapshot to take them" : "") << '\n';
+    }
 }
 
 }  // namespace cairn::tool

@@ -82,7 +82,8 @@ void print_summary(std::ostream& out, const RunReport& report) {
         report.scene + ": " + counted(report.bodies, "body", "bodies") + ", " + counted(report.joints, "joint"));
     row("device", name_of(report.device) + " (" + report.device_name + "), " + name_of(report.precision));
     row("no GPU", report.gpu_problem);
-    row("simulated", with_decimals(report.steps * report.time_step, 2) + " s in " + counted(report.steps, "step"));
+    row("simulated", with_decimals(report.steps * report.time_step, 2) + " s in " + counted(report.steps, "step") +
+                         (report.first_step > 0 ? ", from step " + std::to_string(report.first_step) : ""));
     if (const std::optional<BatchReport>& batch = report.batch) {
         row("worlds", std::to_string(batch->worlds) + " from number " + std::to_string(batch->first) + "; " +
                           std::to_string(batch->worlds_run) + " run in " + counted(batch->parts, "part") + " on " +
@@ -119,6 +120,7 @@ void print_json(std::ostream& out, const RunReport& report) {
         {"bodies", report.bodies},
         {"joints", report.joints},
         {"steps", report.steps},
+        {"first_step", report.first_step},
         {"hash", hash_text(report.hash)},
         {"mean_ms", report.times.mean},
         {"p99_ms", report.times.p99},

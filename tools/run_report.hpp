@@ -29,6 +29,7 @@ struct RunReport {
     int bodies = 0;
     int joints = 0;
     int steps = 0;
+    std::int64_t first_step = 0;  ///< How many a snapshot had taken before.
     double time_step = 0;
     std::uint64_t hash = 0;
     TimeSummary times;

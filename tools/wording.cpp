@@ -3,6 +3,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "io/spelling.hpp"
+
 namespace cairn::tool {
 
 std::string counted(int count, const std::string& singular, const std::string& plural) {
@@ -14,6 +16,16 @@ std::string with_decimals(double value, int decimals) {
     std::ostringstream text;
     text << std::fixed << std::setprecision(decimals) << value;
     return text.str();
+}
+
+std::string rounded(double value) {
+    std::ostringstream text;
+    text << std::setprecision(3) << value;
+    return text.str();
+}
+
+std::string numbered(const std::string& kind, std::size_t index, const std::string& name) {
+    return kind + ' ' + std::to_string(index) + (name.empty() ? "" : " (" + in_quotes(name) + ')');
 }
 
 std::string memory_size(std::size_t bytes) {

@@ -12,6 +12,12 @@ std::string counted(int count, const std::string& singular, const std::string& p
 
 std::string with_decimals(double value, int decimals);
 
+/// To three significant digits.
+std::string rounded(double value);
+
+/// `body 3 ("door")`, or `body 3` if it has no name.
+std::string numbered(const std::string& kind, std::size_t index, const std::string& name);
+
 /// "12.5 MiB".
 std::string memory_size(std::size_t bytes);
 

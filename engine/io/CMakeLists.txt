@@ -5,6 +5,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_library(cairn_io
     affine.cpp
     assembly.cpp
+    csv.cpp
     gltf/gltf_colliders.cpp
     gltf/gltf_file.cpp
     gltf/gltf_import.cpp

@@ -1,65 +1,10 @@
 #include "io/joint_reader.hpp"
 
-#include <unordered_map>
-
+#include "io/finder.hpp"
 #include "io/key_reader.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {
-
-/// Finds the body or the joint that an index or a name refers to.
-class Finder {
-public:
-    Finder(std::string one, std::string many) : one_(std::move(one)), many_(std::move(many)) {}
-
-    /// The name must outlive the finder.
-    void add(std::string_view name) {
-        if (!name.empty()) by_name_.try_emplace(name, Named{.first = size_}).first->second.last = size_;
-        ++size_;
-    }
-
-    [[nodiscard]] std::size_t find(JsonValue reference) const {
-        if (reference.kind() == JsonKind::Number) return by_index(reference);
-        if (reference.kind() == JsonKind::String) return by_name(reference);
-        reference.fail_as_not("an index or a name");
-    }
-
-private:
-    struct Named {
-        std::size_t first = 0, last = 0;
-    };
-
-    [[nodiscard]] std::size_t by_index(JsonValue reference) const {
-        const auto index = static_cast<std::size_t>(reference.count());
-        if (index < size_) return index;
-        reference.fail("no " + one_ + ' ' + std::to_string(index) + "; the scene has " + std::to_string(size_) +
-                       ", numbered from 0");
-    }
-
-    [[nodiscard]] std::size_t by_name(JsonValue reference) const {
-        const std::string& name = reference.string();
-        const auto found = by_name_.find(name);
-        if (found == by_name_.end()) {
-            reference.fail("no " + one_ + " named " + in_quotes(name) + suggestion(name, names()));
-        }
-        const auto [first, last] = found->second;
-        if (first == last) return first;
-        reference.fail(many_ + ' ' + std::to_string(first) + " and " + std::to_string(last) + " are both named " +
-                       in_quotes(name) + "; rename one, or give an index");
-    }
-
-    [[nodiscard]] std::vector<std::string_view> names() const {
-        std::vector<std::string_view> sorted;
-        for (const auto& [name, named] : by_name_) sorted.push_back(name);
-        std::ranges::sort(sorted);
-        return sorted;
-    }
-
-    std::string one_, many_;
-    std::size_t size_ = 0;
-    std::unordered_map<std::string_view, Named> by_name_;
-};
 
 /// Programs that write scenes often give every joint an axis.
 template <class Joint>

@@ -1,6 +1,7 @@
 #include <cairn/scene_file.hpp>
 #include <system_error>
 
+#include "io/finder.hpp"
 #include "io/input_file.hpp"
 #include "io/joint_reader.hpp"
 #include "io/key_reader.hpp"
@@ -38,6 +39,34 @@ std::vector<SceneBody> read_bodies(JsonValue bodies, ShapeReader& shapes) {
     return found;
 }
 
+EndRegion read_region(JsonValue entry, const Finder& bodies) {
+    entry.allow_keys(keys_of<EndRegion>({"body"}));
+    EndRegion region{.body = bodies.find(entry.at("body"))};
+    read_keys(entry, region);
+    const auto& [body, low, high] = region;
+    if (low.x > high.x || low.y > high.y || low.z > high.z) entry.fail(R"("low" is above "high" along some axis)");
+    return region;
+}
+
+void require_not_negative(JsonValue bound) {
+    if (bound.kind() == JsonKind::Number && bound.number() < 0) bound.fail_as_not("a number from 0 up");
+}
+
+Expectations read_expectations(JsonValue value, const std::vector<SceneBody>& bodies) {
+    value.allow_keys(keys_of<Expectations>({"ends_in"}));
+    Expectations expect;
+    read_keys(value, expect);
+    if (expect.baseline_every == 0) value.at("baseline_every").fail_as_not("a count from 1 up");
+    if (const auto gap = value.find("max_joint_gap")) require_not_negative(*gap);
+    if (const auto tolerance = value.find("tolerance"))
+        std::ranges::for_each(tolerance->members(), require_not_negative);
+
+    Finder finder("body", "bodies");
+    for (const SceneBody& body : bodies) finder.add(body.name);
+    for (const JsonValue entry : value.elements_of("ends_in")) expect.ends_in.push_back(read_region(entry, finder));
+    return expect;
+}
+
 }  // namespace
 
 Scene read_scene(std::istream& text, const std::filesystem::path& file) {
@@ -45,7 +74,7 @@ Scene read_scene(std::istream& text, const std::filesystem::path& file) {
     const JsonValue root(document);
     // A newer file may have keys that are unknown here, and its version is then the fault to report.
     if (const auto version = root.find("version")) check_version(*version);
-    root.allow_keys(keys_of<Scene>({"$schema", "version", "name", "shapes", "bodies", "joints"}));
+    root.allow_keys(keys_of<Scene>({"$schema", "version", "name", "shapes", "bodies", "joints", "expect"}));
 
     Scene scene{.name = file.stem().string(), .file = file.string()};
     if (const auto value = root.find("name")) scene.name = value->string();
@@ -56,6 +85,7 @@ Scene read_scene(std::istream& text, const std::filesystem::path& file) {
     if (const auto value = root.find("shapes")) shapes.read_named(*value);
     scene.bodies = read_bodies(root.at("bodies"), shapes);
     if (const auto value = root.find("joints")) scene.joints = read_joints(*value, scene.bodies);
+    if (const auto value = root.find("expect")) scene.expect = read_expectations(*value, scene.bodies);
     return scene;
 }
 

@@ -57,6 +57,9 @@ inline constexpr std::uint64_t kLargestExact = (std::uint64_t{1} << 53) - 1;
 
 CAIRN_KEYS(Scene, MAY(gravity), MAY(time_step), MAY(steps), MAY(sleep), MAY(substeps), MAY(hit_speed));
 CAIRN_KEYS(Pose, MAY(position), MAY(rotation));
+CAIRN_KEYS(Expectations, MAY(max_joint_gap), MAY(tolerance), MAY(baseline_every));
+CAIRN_KEYS(EndRegion, MUST(low), MUST(high));
+CAIRN_KEYS(Tolerance, MAY(position), MAY(rotation), MAY(velocity), MAY(angular_velocity));
 
 CAIRN_KEYS(Box, MUST(half_extents));
 CAIRN_KEYS(Sphere, MUST(radius));

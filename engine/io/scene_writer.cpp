@@ -86,6 +86,13 @@ private:
         });
     }
 
+    void put(const EndRegion& region) {
+        object([&] {
+            member("body", region.body);
+            members(region);
+        });
+    }
+
     void put(const Child& child) {
         object([&] {
             member("shape", child.geometry);
@@ -217,6 +224,11 @@ void write_scene(std::ostream& out, const Scene& scene) {
     write_section(out, "joints", "[]", scene.joints.size(), [&](std::size_t index) {
         return object_of([&](Line& line) { write_joint(line, scene.joints[index]); });
     });
+    const std::string expect = object_of([&](Line& line) {
+        line.member_unless("ends_in", scene.expect.ends_in, {});
+        line.members(scene.expect);
+    });
+    if (expect != "{}") out << ",\n    \"expect\": " << expect;
     out << "\n}\n";
 }
 

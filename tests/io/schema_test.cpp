@@ -77,6 +77,9 @@ TEST_CASE("the schema has every type and key that the reader has") {
     check_keys_are_in<Scene>(schema_text());
     check_keys_are_in<BodyDef, Material, Inertia, Reports>(definitions.at("body"));
     check_keys_are_in<Child, Material>(definitions.at("child"));
+    check_keys_are_in<Expectations>(definitions.at("expect"));
+    check_keys_are_in<EndRegion>(definitions.at("region"));
+    check_keys_are_in<Tolerance>(definitions.at("tolerance"));
     check_keys_are_in<Spring>(definitions.at("spring"));
     check_keys_are_in<Freedom>(definitions.at("freedom"));
     check_keys_are_in<CustomRow>(definitions.at("row"));

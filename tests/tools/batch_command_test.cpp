@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "batch/launch.hpp"
 #include "batch/results_file.hpp"
 #include "scenes/library.hpp"
 #include "workspace.hpp"
@@ -166,4 +167,11 @@ TEST_CASE("jitter swings a pendulum aside and keeps its pivot and its length") {
     for (int i = 0; i < 30; ++i) world.step(scene.time_step);
     CHECK(std::abs(length(world.position(bob)) - 1) < 1e-3);
     CHECK(length(world.position(bob) - Vec3{0, -1, 0}) > 1e-4);
+}
+
+TEST_CASE("the ranks of a machine take the GPUs that they can see in turn") {
+    CHECK(tool::gpu_of_rank(1, 4, std::nullopt) == "1");
+    CHECK(tool::gpu_of_rank(6, 4, std::nullopt) == "2");
+    CHECK(tool::gpu_of_rank(0, 2, "5,GPU-8f6d") == "5");
+    CHECK(tool::gpu_of_rank(3, 2, "5,GPU-8f6d") == "GPU-8f6d");
 }

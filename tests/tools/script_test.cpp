@@ -38,6 +38,12 @@ TEST_CASE("the script is silent and builds nothing when nothing has changed") {
     CHECK(machine.read("calls.txt") == calls);
 }
 
+TEST_CASE("the script builds for MPI only when a batch is under mpirun") {
+    CHECK_THAT(FakeMachine().script("batch pile").err, !has("CAIRN_BUILD_MPI"));
+    CHECK_THAT(FakeMachine().script("batch pile", "OMPI_COMM_WORLD_SIZE=4").err,
+               has("-DCAIRN_BUILD_MPI=ON") && has("--target cairn_program cairn_mpi_program"));
+}
+
 TEST_CASE("the script hands the arguments of test to CTest") {
     const Outcome outcome = FakeMachine().script("test -R 'two words'");
     CHECK(outcome.out.starts_with("<ctest>"));

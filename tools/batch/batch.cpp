@@ -14,7 +14,7 @@
 #include "commands.hpp"
 #include "interruption.hpp"
 #include "io/input_file.hpp"
-#include "scenes/library.hpp"
+#include "scene_run.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
@@ -203,8 +203,8 @@ private:
 
 }  // namespace
 
-void run_batch(const Options& options, const Team& team) {
-    Scene scene = scenes::open(options.scene, options.size, options.import);
+void run_batch(Options options, const Team& team) {
+    Scene scene = open_scene(options);
     scene.steps = options.steps.value_or(scene.steps);
     const std::uint64_t job = job_of(options, scene);
     catch_interruptions();

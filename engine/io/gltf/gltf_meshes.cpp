@@ -81,8 +81,8 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
     if (accessor.at("type").string() != type) accessor.at("type").fail_as_not('"' + type + '"');
     const std::size_t count = accessor.at("count").whole(std::size_t{3} << 24);
     const JsonValue component = accessor.at("componentType");
-    const std::optional<Run> dense =
-        accessor.find("bufferView") ? std::optional(run_of(accessor, component, count, width)) : std::nullopt;
+    const bool is_dense = accessor.find("bufferView").has_value();
+    const Run dense = is_dense ? run_of(accessor, component, count, width) : Run{};
     spend(accessor, count * width * sizeof(double));
 
     std::vector<double> values(count * width);
@@ -95,7 +95,7 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
             values[to * width + k] = value;
         }
     };
-    for (std::size_t index = 0; dense && index < count; ++index) copy(*dense, index, index);
+    for (std::size_t index = 0; is_dense && index < count; ++index) copy(dense, index, index);
     if (const auto sparse = accessor.find("sparse")) {
         const std::size_t changes = sparse->at("count").whole(count);
         const JsonValue indices = sparse->at("indices");

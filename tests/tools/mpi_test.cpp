@@ -1,0 +1,57 @@
+// `cairn batch` on real ranks of this machine.
+#include <nlohmann/json.hpp>
+
+#include "workspace.hpp"
+
+using Json = nlohmann::json;
+
+namespace {
+
+constexpr const char* kBatch = " cairn batch ragdoll --steps 20 --jitter 0.02 --seed 7 --threads 1 --json ";
+
+/// Tests may run as root, on fewer cores than ranks, and with no network.
+constexpr const char* kLauncher =
+    "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
+    "--mca orte_tmpdir_base \"$PWD/..\" ";
+
+std::string on_ranks(int ranks, const std::string& flags) {
+    return kLauncher + ("-n " + std::to_string(ranks)) + kBatch + flags;
+}
+
+std::string results_alone(const Workspace& folder, int worlds) {
+    return folder.output_of(kBatch + ("--results alone --worlds " + std::to_string(worlds)) + " >/dev/null; cat alone");
+}
+
+}  // namespace
+
+TEST_CASE("MPI ranks write the results that one process does") {
+    const int worlds = GENERATE(2, 23);
+    const Workspace folder;
+    const Json report =
+        Json::parse(folder.output_of(on_ranks(4, "--part-size 4 --results out --worlds " + std::to_string(worlds))));
+    CHECK(report.at("ranks") == 4);
+    CHECK(report.at("worlds_run") == worlds);
+    CHECK(folder.read("out") == results_alone(folder, worlds));
+}
+
+TEST_CASE("MPI ranks resume a batch in which one of them was killed") {
+    const Workspace folder;
+    const std::string flags = "--worlds 600 --part-size 2 --results out";
+    const std::string noting_its_id = " sh -c 'echo $$ >rank_$OMPI_COMM_WORLD_RANK; exec \"$@\"' sh";
+    const Outcome killed = folder.shell(kLauncher + ("-n 3" + noting_its_id) + kBatch + flags +
+                                        " & until [ -s out.partial ] || ! kill -0 $!; do sleep 0.01; done; "
+                                        "kill -KILL $(cat rank_1); wait $!");
+    REQUIRE(killed.status != 0);
+    const auto done = std::ranges::count(folder.read("out.partial"), '\n');
+    CHECK(done > 0);
+    CHECK(Json::parse(folder.output_of(on_ranks(2, flags + " --resume"))).at("worlds_run") == 600 - done);
+    CHECK(folder.read("out") == results_alone(folder, 600));
+}
+
+TEST_CASE("bad input on one MPI rank ends them all") {
+    const Workspace folder;
+    check_fails(folder, on_ranks(3, "--worlds 6 --results nowhere/out"), 2, "nowhere/out: cannot be written");
+    check_fails(folder, on_ranks(1, "--worlds 6 --results out : -n 1") + kBatch + "--worlds 6 --seed 8", 2,
+                "rank 1 has a different scene");
+    CHECK(!exists(folder.path("out")));
+}

@@ -1,0 +1,109 @@
+// `cairn run --save`, and snapshots as scenes.
+#include <cairn/cairn.hpp>
+#include <nlohmann/json.hpp>
+
+#include "scenes/library.hpp"
+#include "workspace.hpp"
+
+using namespace cairn;
+using Json = nlohmann::json;
+
+namespace {
+
+Json report_of(const Workspace& folder, const std::string& arguments) {
+    return Json::parse(folder.output_of("cairn run --threads 1 --json " + arguments));
+}
+
+}  // namespace
+
+TEST_CASE("a run that goes on from snapshots has the bits of an unbroken one") {
+    const std::string scene = GENERATE("ragdoll", "pile --bodies 60 --precision double --substeps 3 --jitter 0.01",
+                                       "\"$SOURCE/tests/io/fixtures/version_1_complete.json\"");
+    const Workspace folder;
+    const Json whole = report_of(folder, scene + " --steps 90 --state whole.csv");
+    report_of(folder, scene + " --steps 40 --save saved");
+    report_of(folder, "saved --steps 20 --save saved");
+    const Json last = report_of(folder, "saved --steps 30 --state last.csv");
+    for (const char* key : {"hash", "precision", "scene", "bodies", "joints"}) CHECK(last.at(key) == whole.at(key));
+    CHECK(last.at("first_step") == 60);
+    CHECK(last.at("steps") == 30);
+    CHECK(folder.read("last.csv") == folder.read("whole.csv"));
+}
+
+TEST_CASE("an interrupted run leaves whole outputs from which it can be finished") {
+    const Workspace folder;
+    // The recording's draft is written to only once the signal is being caught.
+    const Outcome stopped = folder.shell(
+        "cairn run ragdoll --threads 1 --steps 1000000000 --save saved --state state --record film --json & "
+        "until [ -n \"$(find . -name '.cairn-*' -size +0)\" ] || ! kill -0 $!; do sleep 0.01; done; "
+        "kill -INT $!; wait $!");
+    REQUIRE(stopped.status == 130);
+    CHECK_THAT(stopped.err, has("steps to go; run the snapshot"));
+    CHECK(folder.files() == std::vector<std::string>{"film", "saved", "state"});
+
+    const int steps = Json::parse(stopped.out).at("steps");
+    report_of(folder, "ragdoll --record again --state state_again --steps " + std::to_string(steps));
+    CHECK(folder.read("state") == folder.read("state_again"));
+    CHECK_THAT(folder.output_of("cairn diff film again"), has("the same bits"));
+    CHECK(report_of(folder, "saved --steps 5").at("hash") ==
+          report_of(folder, "ragdoll --steps " + std::to_string(steps + 5)).at("hash"));
+}
+
+TEST_CASE("the bytes of World::save can be run on") {
+    const Workspace folder;
+    World world({.device = DeviceKind::Cpu, .precision = Precision::Double, .threads = 1});
+    add_scene(world, scenes::make("ragdoll"));
+    const std::vector<std::byte> bytes = world.save();
+    folder.write("game", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    report_of(folder, "game --steps 4 --save saved");
+    CHECK(report_of(folder, "saved --steps 6").at("hash") ==
+          report_of(folder, "ragdoll --precision double --steps 10").at("hash"));
+    check_fails(folder, "cairn batch game --worlds 2", 2, "don't describe their joints");
+}
+
+TEST_CASE("a batch starts from a snapshot's poses and precision") {
+    const Workspace folder;
+    report_of(folder, "ragdoll --precision double --steps 30 --save saved --state before");
+    const std::string job = "saved --jitter 0.01 --steps 5 ";
+    const std::string lines = folder.output_of("cairn batch --worlds 2 --results out " + job + ">/dev/null; cat out");
+    const Json alone = report_of(folder, job + "--world 1");
+    CHECK(alone.at("precision") == "double");
+    CHECK_THAT(lines, has(R"("world":1,"hash":)" + alone.at("hash").dump()));
+    CHECK(alone.at("hash") !=
+          report_of(folder, "ragdoll --precision double --jitter 0.01 --steps 5 --world 1").at("hash"));
+}
+
+TEST_CASE("a snapshot is refused with flags that it can't honour") {
+    const Workspace folder;
+    report_of(folder, "ragdoll --steps 1 --save saved");
+    const std::string saved = folder.read("saved");
+    check_fails(folder, "cairn run saved --precision double", 2, "saved: this snapshot was saved in float");
+    check_fails(folder, "cairn run saved --bodies 5", 2, "only a built-in scene");
+    check_fails(folder, "cairn run saved --floor", 2, "only an imported file");
+    check_fails(folder, "cairn run saved --state saved", 2, "the scene's own file");
+    check_fails(folder, "cairn run ragdoll --save out --state ./out", 2, "two outputs have this name");
+    check_fails(folder, "cairn run ragdoll --save nowhere/out", 2, "cannot be written");
+    folder.write("short", saved.substr(0, saved.size() / 2));
+    check_fails(folder, "cairn run short", 2, "short: the file has been cut short");
+    CHECK(folder.read("saved") == saved);
+}
+
+TEST_CASE("a full disk leaves the old snapshot or recording whole") {
+    const std::string flag = GENERATE("--save", "--record");
+    const Workspace folder;
+    folder.write("out", "old");
+    check_fails(folder, "trap '' XFSZ; ulimit -f 1; cairn run pile --bodies 100 --steps 3 " + flag + " out", 2,
+                "out: cannot be written: File too large");
+    CHECK(folder.read("out") == "old");
+    CHECK(folder.files() == std::vector<std::string>{"out"});
+}
+
+TEST_CASE("a snapshot of version 1 still goes on") {
+    const Workspace folder;
+    folder.write("saved", fixture("version_1.snapshot"));
+    const Json report = report_of(folder, "saved --steps 10 --state state");
+    CHECK(report.at("scene") == "version_1_drift");
+    CHECK(report.at("first_step") == 2);
+    // 12 steps of 0.25 s at 2 m/s.
+    CHECK_THAT(folder.read("state"), has("\n0,6,1,0,0,0,0,1,2,0,0,0,0,0\n"));
+}

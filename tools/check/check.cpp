@@ -1,0 +1,88 @@
+// `cairn check`: finds the scenes, and reports their verdicts.
+#include <algorithm>
+#include <cairn/version.hpp>
+#include <iostream>
+
+#include "check/junit.hpp"
+#include "commands.hpp"
+#include "interruption.hpp"
+#include "io/input_file.hpp"
+#include "run_report.hpp"
+#include "wording.hpp"
+
+namespace cairn::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_scene(const fs::path& file) {
+    constexpr auto kExtensions = std::to_array<std::string_view>({".json", ".urdf", ".gltf", ".glb", ".snapshot"});
+    return std::ranges::count(kExtensions, extension_of(file)) > 0;
+}
+
+std::vector<fs::path> scenes_in(const fs::path& folder) {
+    std::error_code error;
+    if (is_regular_file(folder, error)) return {folder};
+    const fs::directory_iterator entries(folder, error);
+    if (error) refuse_file(folder.string(), "cannot be read: " + error.message());
+    std::vector<fs::path> scenes;
+    for (const fs::directory_entry& entry : entries) {
+        const fs::path& file = entry.path();
+        if (file.filename().string().starts_with('.') || entry.is_directory(error) || entry.is_other(error)) continue;
+        if (is_scene(file)) scenes.push_back(file);
+        if (file.extension() == kBaselineSuffix && !exists(fs::path(file).replace_extension(), error))
+            std::cerr << "cairn: warning: " << file.string() << " has no scene beside it\n";
+    }
+    if (scenes.empty()) refuse_file(folder.string(), "there is no .json, .urdf, .gltf, .glb or .snapshot file here");
+    std::ranges::sort(scenes);
+    return scenes;
+}
+
+std::optional<OutputFile> prepare_junit(const Options& options, const std::vector<fs::path>& scenes) {
+    if (!options.junit_file) return std::nullopt;
+    std::error_code ignored;
+    const auto is_output = [&](const fs::path& file) { return fs::equivalent(file, *options.junit_file, ignored); };
+    for (const fs::path& scene : scenes) {
+        if (is_output(scene) || is_output(scene.string().append(kBaselineSuffix)))
+            refuse_file(*options.junit_file, "this is a scene or a baseline; give the output another name");
+    }
+    return OutputFile(*options.junit_file);
+}
+
+void print(const Verdict& verdict) {
+    const char* label = verdict.status == Status::Done      ? "ok     "
+                        : verdict.status == Status::Differs ? "FAILED "
+                                                            : "ERROR  ";
+    std::cout << label << verdict.scene << ": " << verdict.lines.front() << '\n';
+    for (std::size_t i = 1; i < verdict.lines.size(); ++i) std::cout << "       " << verdict.lines[i] << '\n';
+    std::cout.flush();
+}
+
+}  // namespace
+
+Status check_scenes(const Options& options) {
+    const std::vector<fs::path> scenes = scenes_in(options.input);
+    const std::optional<OutputFile> junit_file = prepare_junit(options, scenes);
+    RunReport device;
+    device.device = World(options.world).device();
+    describe_device(device, options.world);
+    catch_interruptions();
+
+    std::vector<Verdict> verdicts;
+    for (const fs::path& scene : scenes) {
+        std::optional<Verdict> verdict = interrupted() ? std::nullopt : check_scene(scene, options);
+        if (!verdict) {
+            std::cerr << "cairn: interrupted at " << scene.string() << '\n';
+            return Status::Differs;
+        }
+        print(verdicts.emplace_back(std::move(*verdict)));
+    }
+    if (junit_file) junit_file->write([&](std::ostream& out) { write_junit(out, options.input, verdicts); });
+    std::cout << std::ranges::count(verdicts, Status::Done, &Verdict::status) << " of "
+              << counted(static_cast<int>(scenes.size()), "scene") << (options.update ? " updated" : " passed")
+              << " on " << name_of(device.device) << " (" << device.device_name << "), at simulation version "
+              << kSimulationVersion << '\n';
+    return std::ranges::max(verdicts, {}, &Verdict::status).status;
+}
+
+}  // namespace cairn::tool

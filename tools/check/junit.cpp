@@ -1,0 +1,73 @@
+#include "check/junit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "wording.hpp"
+
+namespace cairn::tool {
+namespace {
+
+/// How many bytes the first character takes, or 0 if it is not UTF-8 for one that XML 1.0 allows.
+std::size_t character_size(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    if (lead < 0x80) return lead >= ' ' || lead == '\t' || lead == '\n' || lead == '\r' ? 1 : 0;
+    const auto size = static_cast<std::size_t>(std::countl_one(lead));
+    if (size < 2 || size > 4 || size > text.size()) return 0;
+    char32_t code = lead & 0x7F >> size;
+    for (const char byte : text.substr(1, size - 1)) {
+        if ((byte & 0xC0) != 0x80) return 0;
+        code = code << 6 | (byte & 0x3F);
+    }
+    constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+    const bool forbidden = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    return code < kLeast[size] || forbidden ? 0 : size;
+}
+
+/// Fit for an attribute or an element. What XML can't hold becomes U+FFFD.
+std::string escaped(std::string_view text) {
+    std::string xml;
+    while (!text.empty()) {
+        const std::size_t size = character_size(text);
+        if (size == 0) {
+            xml += "&#xFFFD;";
+        } else if (std::string_view("<>&\"\t\n\r").find(text[0]) != std::string_view::npos) {
+            xml += "&#" + std::to_string(text[0]) + ';';
+        } else {
+            xml += text.substr(0, size);
+        }
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return xml;
+}
+
+void write_case(std::ostream& out, const std::string& suite, const Verdict& verdict) {
+    out << R"(    <testcase classname=")" << escaped(suite) << R"(" name=")" << escaped(verdict.scene) << R"(" time=")"
+        << with_decimals(verdict.seconds, 3) << '"';
+    if (verdict.status == Status::Done) {
+        out << "/>\n";
+        return;
+    }
+    const char* tag = verdict.status == Status::Differs ? "failure" : "error";
+    out << ">\n      <" << tag << R"( message=")" << escaped(verdict.lines.front()) << R"(">)";
+    for (const std::string& line : verdict.lines) out << escaped(line) << '\n';
+    out << "</" << tag << ">\n    </testcase>\n";
+}
+
+}  // namespace
+
+void write_junit(std::ostream& out, const std::string& suite, std::span<const Verdict> verdicts) {
+    const auto count = [&](Status status) { return std::ranges::count(verdicts, status, &Verdict::status); };
+    double seconds = 0;
+    for (const Verdict& verdict : verdicts) seconds += verdict.seconds;
+    out << R"(<?xml version="1.0" encoding="UTF-8"?>)"
+        << "\n<testsuites>\n"
+        << R"(  <testsuite name=")" << escaped(suite) << R"(" tests=")" << verdicts.size() << R"(" failures=")"
+        << count(Status::Differs) << R"(" errors=")" << count(Status::BadInput) + count(Status::DeviceFailed)
+        << R"(" time=")" << with_decimals(seconds, 3) << "\">\n";
+    for (const Verdict& verdict : verdicts) write_case(out, suite, verdict);
+    out << "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace cairn::tool

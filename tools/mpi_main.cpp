@@ -1,0 +1,81 @@
+// The `cairn-mpi` program, to which `cairn batch` hands its command line under mpirun.
+#include <mpi.h>
+#include <sched.h>
+
+#include <cairn/error.hpp>
+#include <thread>
+
+#include "batch/launch.hpp"
+#include "commands.hpp"
+
+namespace cairn::tool {
+namespace {
+
+/// MPI's own handler ends the whole job if a call fails.
+class MpiTeam final : public Team {
+public:
+    MpiTeam() {
+        // A world's threads never call MPI.
+        int provided = 0;
+        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+        MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    }
+
+    [[nodiscard]] int rank() const override { return rank_; }
+    [[nodiscard]] int size() const override { return size_; }
+
+    void broadcast(std::string& bytes) const override {
+        int count = static_cast<int>(bytes.size());
+        MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD);
+        bytes.resize(count);
+        MPI_Bcast(bytes.data(), count, MPI_BYTE, 0, MPI_COMM_WORLD);
+    }
+
+    void send_to_lead(const std::string& bytes) const override {
+        MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    }
+
+    [[nodiscard]] std::optional<std::string> receive() const override {
+        int waiting = 0;
+        MPI_Status status;
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, &status);
+        if (waiting == 0) return std::nullopt;
+        int count = 0;
+        MPI_Get_count(&status, MPI_BYTE, &count);
+        std::string bytes(count, '\0');
+        MPI_Recv(bytes.data(), count, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        return bytes;
+    }
+
+private:
+    int rank_ = 0;
+    int size_ = 1;
+};
+
+/// mpirun may have bound the rank to some of the machine's.
+int cores_allowed() {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
+
+/// A rank that fails exits without MPI_Finalize, and mpirun then ends the others and passes its status on.
+Status take_part(Options options) {
+    if (options.command != Command::Batch) {
+        throw Error(Error::Kind::BadInput, "cairn-mpi does only `batch`; use `cairn` for the other commands");
+    }
+    if (options.world.threads == 0) {
+        const int share = static_cast<int>(std::thread::hardware_concurrency()) / launch_of_process().local_ranks;
+        options.world.threads = std::max(std::min(share, cores_allowed()), 1);
+    }
+    run_batch(options, MpiTeam());
+    MPI_Finalize();
+    return Status::Done;
+}
+
+}  // namespace
+}  // namespace cairn::tool
+
+int main(int argc, char** argv) {
+    return cairn::tool::run_program(argc, argv, cairn::tool::take_part);
+}
