@@ -62,6 +62,6 @@ if(CAIRN_BUILD_VIEWER)
     add_executable(cairn_view_program view_main.cpp)
     set_target_properties(cairn_view_program PROPERTIES
         OUTPUT_NAME cairn-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-    target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_viewer)
+    target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_engine_headers cairn_viewer)
     cairn_target(cairn_view_program)
 endif()

@@ -187,8 +187,9 @@ void describe_commands(CLI::App& app, Options& options) {
     exporting.add_option("RECORDING", options.input, "A recording or a baseline")->type_name("")->required();
     add_file(exporting, "--csv", options.csv_file, "Write here (default: standard output)");
 
-    CLI::App& view = add_command(Command::View, "view", "Watch a scene in a window");
+    CLI::App& view = add_command(Command::View, "view", "Watch a scene, or replay a recording, in a window");
     add_simulation_flags(view, options, "Take this many steps first, then pause");
+    add_world_flag(view, options);
     add_view_flags(view, options);
 
     CLI::App& bench = add_command(Command::Bench, "bench", "Measure Cairn's speed on this machine");

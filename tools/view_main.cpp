@@ -2,8 +2,12 @@
 #include <cairn/error.hpp>
 #include <iomanip>
 #include <iostream>
+#include <limits>
+#include <memory>
 
 #include "command_line.hpp"
+#include "io/input_file.hpp"
+#include "scene_run.hpp"
 #include "scenes/library.hpp"
 #include "viewer/viewer.hpp"
 #include "wording.hpp"
@@ -11,24 +15,45 @@
 namespace cairn {
 namespace {
 
-Scene open_for_device(const tool::Options& options) {
+Scene open_for_device(tool::Options& options) {
     const scenes::Entry* entry = scenes::find(options.scene);
-    if (!entry || options.size || any_given(options.import))
-        return scenes::open(options.scene, options.size, options.import);
+    if (!entry || options.size || any_given(options.import)) return tool::open_scene(options);
     const bool on_gpu = options.world.device != DeviceKind::Cpu && find_devices().gpu_problem.empty();
     return scenes::make(entry->name, scenes::size_for(*entry, on_gpu ? DeviceKind::Cuda : DeviceKind::Cpu));
+}
+
+void open_recording(const tool::Options& options, viewer::Request& request) {
+    if (options.size || any_given(options.import) || options.jitter.metres > 0)
+        refuse_file(options.scene,
+                    "a recording is shown as it was made, with no other size, jitter or importing flags");
+    const auto recording = std::make_shared<tool::Recording>(options.scene);
+    if (recording->last_step() > std::numeric_limits<int>::max() / 2)
+        refuse_file(options.scene, "its steps are numbered too high for the viewer; `cairn export` can read it");
+    request.scene = recording->origin().scene;
+    request.world.precision = recording->origin().precision;
+    request.film = {static_cast<int>(recording->first_step()), static_cast<int>(recording->last_step()),
+                    [recording](int step) { return recording->frame(step).bodies; }};
+}
+
+viewer::Request request_of(tool::Options options) {
+    const bool is_replay = tool::names_file(options, tool::is_recording);
+    Scene scene = is_replay ? Scene() : jittered(open_for_device(options), options.jitter, options.first_world);
+    viewer::Request request{.scene = std::move(scene),
+                            .world = options.world,
+                            .display = options.display,
+                            .width = options.width,
+                            .height = options.height,
+                            .steps = options.steps,
+                            .film = {}};
+    if (is_replay) open_recording(options, request);
+    return request;
 }
 
 void view(const tool::Options& options) {
     if (options.command != tool::Command::View) {
         throw Error(Error::Kind::BadInput, "cairn-view does only `view`; use `cairn` for the other commands");
     }
-    viewer::Request request{.scene = open_for_device(options),
-                            .world = options.world,
-                            .display = options.display,
-                            .width = options.width,
-                            .height = options.height,
-                            .steps = options.steps};
+    viewer::Request request = request_of(options);
     const std::optional<OutputFile> file = tool::prepare_output(options, options.screenshot_file);
     if (!file) return viewer::show(std::move(request));
 

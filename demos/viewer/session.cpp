@@ -1,6 +1,7 @@
 #include "viewer/session.hpp"
 
 #include <algorithm>
+#include <cairn/error.hpp>
 #include <cairn/output_file.hpp>
 #include <cairn/scene_file.hpp>
 #include <cmath>
@@ -30,14 +31,21 @@ Play start_play(World& world, const Scene& scene) {
 
 }  // namespace
 
-Session::Session(Scene scene, WorldDef def)
+Session::Session(Scene scene, WorldDef def, std::optional<Film> film)
     : scene_(std::move(scene)),
       def_(std::move(def)),
+      film_(std::move(film)),
       world_(make_world(scene_, def_)),
       play_(start_play(world_, scene_)),
-      staging_(std::make_shared<Staging>(stage(scene_, world_, play_.cannon.radius()))) {}
+      staging_(std::make_shared<Staging>(stage(scene_, world_, play_.cannon.radius()))) {
+    if (film_) reset();
+}
 
 void Session::step(const scenes::Stick& stick) {
+    if (film_) {
+        if (play_.step < film_->last_step) show_film_at(++play_.step);
+        return;
+    }
     if (recording_) history_.record(world_, play_, time_step());
     if (play_.pilot) play_.pilot->steer(world_, stick, time_step());
     play_.hand.pull(world_, time_step());
@@ -48,11 +56,19 @@ void Session::step(const scenes::Stick& stick) {
 }
 
 void Session::reset() {
+    if (film_) return scrub_to(film_->first_step);
     World fresh = make_world(scene_, def_);
     fresh.set_settings(world_.settings());
     play_ = start_play(fresh, scene_);
     history_.clear();
     world_ = std::move(fresh);
+}
+
+void Session::scrub_to(int step) {
+    if (!film_) return history_.go_to(step, world_, play_);
+    play_.step = std::clamp(step, film_->first_step, film_->last_step);
+    int kept = play_.step;
+    while (!show_film_at(kept) && kept > film_->first_step) --kept;
 }
 
 void Session::scrub_by(double seconds) {
@@ -64,6 +80,7 @@ void Session::scrub_by(double seconds) {
 }
 
 void Session::set_settings(const Settings& settings) {
+    require_live();
     world_.set_settings(settings);
     def_.settings = settings;
     world_.wake(world_.bodies());
@@ -80,6 +97,7 @@ void Session::set_device(DeviceKind device) {
 }
 
 void Session::set_precision(Precision precision) {
+    require_live();
     release();
     WorldDef def = def_;
     def.precision = precision;
@@ -110,11 +128,18 @@ bool Session::grab(const Ray& ray) {
         hits, [&](const Hit& each) { return staging_->looks[each.body.index].role != Role::Wall; });
     if (hit == hits.end()) return false;
     if (staging_->looks[hit->body.index].role != Role::Ground) picked_ = hit->body;
+    if (film_) return false;
     play_.hand.grab(world_, ray, *hit);
     return play_.hand.holds(world_);
 }
 
+void Session::shoot(const Ray& ray) {
+    require_live();
+    play_.cannon.shoot(world_, ray);
+}
+
 void Session::explode_at(const Ray& ray) {
+    require_live();
     for (const Hit& hit : world_.cast_ray_all(ray)) {
         if (staging_->looks[hit.body.index].role == Role::Wall) continue;
         explode(world_, hit.point, kBlastPerDistance * hit.distance);
@@ -138,8 +163,8 @@ Frame Session::frame(const Display& display) {
     frame.built_in = scene_.file.empty();
     frame.step = play_.step;
     frame.time_step = time_step();
-    frame.first_step = history_.first_step(play_.step);
-    frame.last_step = history_.last_step(play_.step);
+    frame.first_step = film_ ? film_->first_step : history_.first_step(play_.step);
+    frame.last_step = film_ ? film_->last_step : history_.last_step(play_.step);
     frame.device = world_.device();
     frame.precision = world_.precision();
     frame.settings = world_.settings();
@@ -160,6 +185,28 @@ Frame Session::frame(const Display& display) {
 Extent Session::action() const {
     const Bounds bounds = action_bounds(scene_, *staging_, world_.poses());
     return {to_vec3(bounds.low), to_vec3(bounds.high)};
+}
+
+bool Session::show_film_at(int step) {
+    const std::vector<BodyState> states = film_->bodies(step);
+    std::vector<BodyId> bodies;
+    std::vector<Pose> poses;
+    std::vector<Velocity> velocities;
+    for (std::size_t index = 0; index < states.size(); ++index) {
+        if (scene_.bodies[index].def.motion == Motion::Static) continue;
+        bodies.push_back(world_.body_at(index));
+        poses.push_back({states[index].position, states[index].rotation});
+        velocities.push_back({states[index].velocity, states[index].angular_velocity});
+    }
+    world_.teleport(bodies, poses);
+    world_.set_velocity(bodies, velocities);
+    return !states.empty();
+}
+
+void Session::require_live() const {
+    if (!film_) return;
+    throw Error(Error::Kind::BadInput,
+                "A recording can't be changed. Save the scene and open that, to play from here.");
 }
 
 void Session::copy_poses(Frame& frame) {

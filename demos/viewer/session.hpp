@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "viewer/display.hpp"
+#include "viewer/film.hpp"
 #include "viewer/frame.hpp"
 #include "viewer/history.hpp"
 
@@ -13,12 +14,13 @@ namespace cairn::viewer {
 /// same in the scene and the world.
 class Session {
 public:
-    Session(Scene scene, WorldDef def);
+    /// With a film, the world is never stepped, only posed, and whatever would change the run is refused.
+    Session(Scene scene, WorldDef def, std::optional<Film> film = {});
 
     void step(const scenes::Stick& stick = {});
     /// Goes back to the scene's start, and keeps the settings.
     void reset();
-    void scrub_to(int step) { history_.go_to(step, world_, play_); }
+    void scrub_to(int step);
     void scrub_by(double seconds);
     /// Saves the time and the memory that scrubbing needs.
     void stop_recording() { recording_ = false; }
@@ -33,7 +35,7 @@ public:
     void drag(const Ray& ray) { play_.hand.aim(ray); }
     void release() { play_.hand.release(world_); }
     void unpick() { picked_ = {}; }
-    void shoot(const Ray& ray) { play_.cannon.shoot(world_, ray); }
+    void shoot(const Ray& ray);
     /// Where the ray hits. The blast is wider from further away, so it always fills the same share of the view.
     void explode_at(const Ray& ray);
     void save(const std::filesystem::path& file);
@@ -49,9 +51,13 @@ public:
 
 private:
     void copy_poses(Frame& frame);
+    /// Poses the bodies, if the film has them at that step.
+    bool show_film_at(int step);
+    void require_live() const;
 
     Scene scene_;
     WorldDef def_;
+    std::optional<Film> film_;
     World world_;
     Play play_;
     History history_;

@@ -85,7 +85,7 @@ FrameTimes play_offscreen(Session& session, const Request& request, int frames, 
 
 void show(Request request) {
     // A bad scene is refused before a window opens, and OpenGL's objects go before their context.
-    auto session = std::make_unique<Session>(std::move(request.scene), request.world);
+    auto session = std::make_unique<Session>(std::move(request.scene), request.world, std::move(request.film));
     Window window({request.width, request.height});
     for (int step = 0; step < request.steps.value_or(0); ++step) session->step();
     const Extent action = session->action();
@@ -109,7 +109,7 @@ void show(Request request) {
 }
 
 FrameTimes take_picture(Request request, int frames, const OutputFile& file) {
-    Session session(std::move(request.scene), request.world);
+    Session session(std::move(request.scene), request.world, std::move(request.film));
     session.stop_recording();
     if (const OffscreenContext context; context.is_current()) {
         Gui gui;

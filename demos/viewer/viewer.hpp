@@ -6,6 +6,7 @@
 #include <string>
 
 #include "viewer/display.hpp"
+#include "viewer/film.hpp"
 
 namespace cairn::viewer {
 
@@ -15,6 +16,7 @@ struct Request {
     Display display;
     int width = 1280, height = 720;
     std::optional<int> steps;  ///< Taken before the first frame. A window then starts paused.
+    std::optional<Film> film;
 };
 
 /// Opens the window, and returns when it is closed. Throws cairn::Error.

@@ -59,14 +59,18 @@ void set_ghost_shape(Scene& scene, SceneBody& body) {
 }
 
 void add_floor(Scene& scene) {
+    // Metres. With none, a round link on a joint with no friction would roll for ever.
+    constexpr double kFloorRollingResistance = 0.002;
     double height = 0;
     for (const SceneBody& body : scene.bodies) {
         if (body.def.mask == 0 || body.def.sensor) continue;
         const Pose pose{body.def.position, body.def.rotation};
         height = std::min(height, -Reach{{0, -1, 0}}.of(scene.shapes[body.shape].geometry, pose));
     }
-    scene.bodies.push_back(
-        {.name = "floor", .shape = scene.shapes.size(), .def = {.position = {0, height, 0}, .motion = Motion::Static}});
+    scene.bodies.push_back({.name = "floor",
+                            .shape = scene.shapes.size(),
+                            .material = {.rolling_resistance = kFloorRollingResistance},
+                            .def = {.position = {0, height, 0}, .motion = Motion::Static}});
     scene.shapes.push_back({"floor", Plane{}});
 }
 

@@ -1,6 +1,7 @@
 // The viewer's tools, with no window.
 #include "viewer/session.hpp"
 
+#include <cairn/error.hpp>
 #include <cairn/scene_file.hpp>
 #include <future>
 
@@ -120,4 +121,27 @@ TEST_CASE("the runner answers while it is busy, and a task that fails leaves the
     CHECK(news.notice->starts_with("no such file.json"));
     REQUIRE_FALSE(news.frame->paused);
     while (runner.news().frame->step < news.frame->step + 3) std::this_thread::yield();
+}
+
+TEST_CASE("a film is shown as it was recorded, in any order, and can't be changed") {
+    // The cube rises a metre a step, against gravity. Only the even steps were kept.
+    const viewer::Film film{
+        10, 16, [](int at) {
+            return at % 2 == 1 ? std::vector<BodyState>() : std::vector<BodyState>{{}, {.position = {0, at - 9.5, 0}}};
+        }};
+    Session session(cube_scene(), on_cpu(), film);
+    CHECK(!session.grab(kAtTheCube));
+    CHECK(session.frame({}).picked.has_value());
+    CHECK_THROWS_AS(session.shoot(kAtTheCube), Error);
+    CHECK_THROWS_AS(session.explode_at(kAtTheCube), Error);
+    step(session, 3);
+    CHECK(position(session, 1).y == 2.5);
+    step(session, 9);
+    CHECK(session.frame({}).step == 16);
+    CHECK(session.frame({}).poses.at(1).position[1] == 6.5);
+    session.scrub_to(15);
+    CHECK(position(session, 1).y == 4.5);
+    session.reset();
+    CHECK(position(session, 1).y == 0.5);
+    CHECK(session.frame({}).last_step == 16);
 }

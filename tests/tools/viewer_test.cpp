@@ -122,3 +122,20 @@ TEST_CASE("the real mouse drags a body, and the saved scene has it where it was 
     // A quarter of the view's height, where the ball's near side is 2.2 m away and the view is 0.72 times as tall.
     CHECK_THAT(cairn::read_scene(folder.path("cairn-1.json")).bodies.at(0).def.position.y, near(0.4, 0.15));
 }
+
+TEST_CASE("a recording and a snapshot show what the run itself shows") {
+    const Workspace folder;
+    folder.write("scene.json", R"({"shapes": {"ball": {"type": "sphere", "radius": 0.5}}, "bodies": [
+        {"shape": "ball", "motion": "kinematic"}, {"shape": "ball", "motion": "kinematic", "velocity": [0, 3, 0]}]})");
+    static_cast<void>(folder.output_of("cairn run scene.json --steps 30 --record film --save saved"));
+    const auto picture = [&](const std::string& arguments) {
+        return folder.output_of("cairn view --screenshot a.png --size 160x120 --no-panels " + arguments +
+                                " >/dev/null && cksum <a.png");
+    };
+    const std::string live = picture("scene.json --steps 30");
+    CHECK(picture("film --steps 30") == live);
+    CHECK(picture("film --steps 90") == live);
+    CHECK(picture("film --steps 10") != live);
+    CHECK(picture("saved") == live);
+    check_fails(folder, "cairn view film --jitter 1", 2, "shown as it was made");
+}
