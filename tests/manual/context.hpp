@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cairn/cairn.hpp>
+#include <cairn/import.hpp>
+#include <cairn/scene_file.hpp>
 #include <iostream>
 
 namespace manual {
