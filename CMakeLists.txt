@@ -19,7 +19,6 @@ option(CAIRN_BUILD_IO "Build cairn::io, even without the tools and tests" OFF)
 option(CAIRN_URDF "Let cairn::io read URDF, if there is an Expat" ON)
 option(CAIRN_BUILD_TOOLS "Build the scene library and the cairn command" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_BUILD_VIEWER "Build the viewer" OFF)
-option(CAIRN_BUILD_MPI "Build cairn-mpi, which shares a batch among MPI ranks" OFF)
 option(CAIRN_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compilers.cmake)

@@ -1,5 +1,7 @@
 # The `cairn` program, and `cairn-view` and `cairn-mpi`, to which it hands `cairn view` and a batch under mpirun.
 
+option(CAIRN_BUILD_MPI "Build cairn-mpi, which shares a batch among MPI ranks" OFF)
+
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_path(CAIRN_ZSTD_INCLUDE_DIR zstd.h REQUIRED DOC "The folder that holds zstd.h (libzstd-dev)")
