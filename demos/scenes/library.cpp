@@ -99,6 +99,7 @@ constexpr auto kLibrary = std::to_array<Entry>({
 
 std::string suggest_scene(std::string_view name) {
     std::vector<std::string_view> names;
+    names.reserve(kLibrary.size());
     for (const Entry& entry : kLibrary) names.push_back(entry.name);
     return suggestion(name, names);
 }

@@ -26,9 +26,9 @@ void add_machine(Scene& scene) {
     body.def.surface_velocity = 1.5 * kX;
     body.material.friction = 0.3;
 
-    std::vector<Child> frame;
-    for (int leg = 0; leg < 8; ++leg)
-        frame.push_back(block({-12.6 + 2.7 * leg, 0, -0.4}, {-12.45 + 2.7 * leg, kBelt - 0.15, 0.4}));
+    std::vector<Child> frame(8);
+    for (int leg = 0; leg < std::ssize(frame); ++leg)
+        frame[leg] = block({-12.6 + 2.7 * leg, 0, -0.4}, {-12.45 + 2.7 * leg, kBelt - 0.15, 0.4});
     add_bin(frame, 2.2, 1.6);
     add_bin(frame, 5.4, 1.6);
     add_bin(frame, 8.1, 0);

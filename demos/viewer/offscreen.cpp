@@ -21,7 +21,7 @@ std::vector<EGLDeviceEXT> find_egl_devices() {
     if (!load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")(devices.size(), devices.data(), &count)) return {};
     devices.resize(count);
     const auto describe = load<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
-    std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+    std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
         const char* extensions = describe(device, EGL_EXTENSIONS);
         return extensions && epoxy_extension_in_string(extensions, "EGL_NV_device_cuda");
     });

@@ -115,10 +115,10 @@ Staging stage(const Scene& scene, const World& world, double ball_radius) {
     colours.resize(bodies.size(), kPalette[0]);
 
     Staging staging;
-    std::map<ShapeId, int> surfaces;
+    std::map<std::uint32_t, int> surfaces;
     for (const BodyId body : bodies) {
         const BodyDef def = world.definition(body);
-        const auto [found, is_new] = surfaces.try_emplace(def.shape, static_cast<int>(surfaces.size()));
+        const auto [found, is_new] = surfaces.try_emplace(def.shape.index, static_cast<int>(surfaces.size()));
         if (is_new) staging.surfaces.push_back(make_surface(world.geometry(def.shape), segments));
         staging.looks.push_back({.surface = found->second,
                                  .colour = colours[body.index],

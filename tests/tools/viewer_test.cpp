@@ -83,8 +83,8 @@ TEST_CASE("every type of shape is drawn") {
         R"({"type": "height_field", "columns": 2, "heights": [0, 0.2, 0.3, 0]})",
         R"({"type": "compound", "children": [{"shape": {"type": "sphere", "radius": 1}, "position": [5, 0, 0]}]})");
     INFO(shape);
-    static const Picture kSky = screenshot(R"({"bodies": []})", 0);
-    CHECK(tallness_of_difference(kSky, screenshot(R"({"bodies": [{"motion": "static", "shape": )" + shape + "}]}", 0)) >
+    static const Picture sky = screenshot(R"({"bodies": []})", 0);
+    CHECK(tallness_of_difference(sky, screenshot(R"({"bodies": [{"motion": "static", "shape": )" + shape + "}]}", 0)) >
           0);
 }
 
