@@ -13,12 +13,13 @@ target_sources(cairn PRIVATE
     api/snapshots.cpp
     api/world.cpp
     broad_phase/part_tree.cpp
+    dynamics/assemble_lanes.cpp
     queries/host_queries.cpp
     world/shape_store.cpp
     world/simulation.cpp
     world/stepper.cpp
     world/storage.cpp)
-set_source_files_properties(queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
+set_source_files_properties(dynamics/assemble_lanes.cpp queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 cairn_kernel_sources(cairn
     narrow_phase/narrow_phase.cpp
     dynamics/solve.cpp

@@ -56,7 +56,8 @@ private:
 /// to a thread of its own while the list has room.
 template <class Real>
 struct SearchTrees {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 4;
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 10 : 6;
+    static constexpr int kThreadsEach = kBranches;
 
     StepView<Real> view;
 
@@ -65,10 +66,11 @@ struct SearchTrees {
         const Bounds box = view.bodies.box_now(body);
         Finds finds;
         for (int kind = view.bodies.is(body, kBoxMoved) ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
-            Tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind]).for_each_overlap(box, [&](int leaf) {
-                finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
-                if (finds.count == Finds::kRoom) hand_in(finds);
-            });
+            Tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind])
+                .template for_each_overlap<true>(box, [&](int leaf) {
+                    finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
+                    if (finds.count == Finds::kRoom) hand_in(finds);
+                });
         }
         hand_in(finds);
     }
@@ -76,7 +78,7 @@ struct SearchTrees {
 private:
     // Finds are handed in together, since every searcher takes its places from one counter.
     struct Finds {
-        static constexpr int kRoom = 32;
+        static constexpr int kRoom = 12;
         std::array<Overlap, kRoom> items;
         int count = 0;
     };

@@ -77,13 +77,17 @@ public:
     }
 
     /// Calls visit(leaf) for each leaf that overlaps `box`. The stack is one byte a level: the children still to visit.
-    template <class Visit>
+    /// With kShared, eight neighbouring CUDA threads make the call together, and each takes one branch of every node.
+    template <bool kShared = false, class Visit>
     CAIRN_KERNEL void for_each_overlap(const Bounds& box, const Visit& visit) const {
         if (leaves_ == 0) return;
         Bits64 stack = 0;
         for (int family = 0;;) {
-            unsigned pending = overlapping(family, box);
+            unsigned pending = overlapping<kShared>(family, box);
             if (family >= first_leaf_) {
+#ifdef __CUDA_ARCH__
+                if (kShared) pending &= 1U << threadIdx.x % kBranches;
+#endif
                 for (; pending != 0; pending &= pending - 1) visit(family - first_leaf_ + lowest_bit(pending));
             }
             for (; pending == 0; stack >>= kBranches) {
@@ -142,11 +146,26 @@ private:
         }
     }
 
-    CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
-    CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
-    CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }
+    CAIRN_KERNEL static int whole_families(int count) {
+        return divide_up(count, kBranches) * kBranches;
+    }
+    CAIRN_KERNEL static int parent(int node) {
+        return node / kBranches - 1;
+    }
+    CAIRN_KERNEL static int first_child(int node) {
+        return (node + 1) * kBranches;
+    }
 
+    template <bool kShared>
     [[nodiscard]] CAIRN_KERNEL unsigned overlapping(int family, const Bounds& box) const {
+#ifdef __CUDA_ARCH__
+        if constexpr (kShared) {
+            const unsigned branch = threadIdx.x % kBranches;
+            const unsigned first = threadIdx.x % 32 - branch;
+            return __ballot_sync(kWholeFamily << first, Bounds(nodes_[family + branch]).overlaps(box)) >> first &
+                   kWholeFamily;
+        }
+#endif
         unsigned mask = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kBranches; ++k) mask |= unsigned(Bounds(nodes_[family + k]).overlaps(box)) << k;

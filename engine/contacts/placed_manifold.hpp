@@ -4,30 +4,51 @@
 
 namespace cairn {
 
-/// A manifold along the world's axes, at the time of its first touch. Points are fixed to body a and the normal to b,
-/// so a kept manifold follows what little they have moved.
-template <class Real>
-struct PlacedManifold {
-    Real lead;
-    Vector3<Real> normal;
-    Vector3<Real> offset;                            // from b's centre to a's
-    std::array<Vector4<Real>, kMaxPoints> points{};  // from a's centre; w is the gap
+/// A manifold, and where its bodies are at the time of its first touch.
+template <class T>
+struct ManifoldMoment {
+    Quaternion<T> rotation_b;
+    Quaternion<T> turn;  // of a in b's frame, since the points were found
+    Vector4<T> shift;    // likewise
+    Vector4<T> arm_a;    // from a's centre to its part's
+    Vector4<T> axis;
+    Vector4<T> offset;  // from b's centre to a's; w is the time
+    std::array<Vector4<T>, kMaxPoints> points;
 
-    CAIRN_KERNEL PlacedManifold(const MovingPair<Real>& pair, int manifold) {
-        const ManifoldHeader& header = pair.view.manifolds.header[manifold];
-        const ManifoldPoints<Real> made = pair.view.manifolds.points[manifold];
-        const Vector3<Real> axis = pair.view.pairs.axis[header.pair];
-        const typename MovingPair<Real>::Moment now = pair.at(made.lead);
-        const Quaternion<Real> turn = now.a_in_b.rotation * inverse(made.rotation);
-        lead = made.lead;
-        normal = rotate(now.rotation_b, axis);
-        offset = add_scaled(pair.offset, pair.velocity, lead);
+    CAIRN_KERNEL static ManifoldMoment of(const MovingPair<T>& pair, int manifold) {
+        const ManifoldPoints<T> made = pair.view.manifolds.points[manifold];
+        const typename MovingPair<T>::Moment now = pair.at(made.lead);
+        return {now.rotation_b,
+                now.a_in_b.rotation * inverse(made.rotation),
+                pack(now.a_in_b.position - made.position),
+                pack(now.arm_a),
+                pack(pair.view.pairs.axis[pair.view.manifolds.header[manifold].pair]),
+                pack(add_scaled(pair.offset, pair.velocity, made.lead), made.lead),
+                made.points};
+    }
+};
+
+/// The same along the world's axes. Points are fixed to body a and the normal to b, so a kept manifold follows what
+/// little they have moved.
+template <class T>
+struct PlacedManifold {
+    T lead;
+    Vector3<T> normal;
+    Vector3<T> offset;                            // from b's centre to a's
+    std::array<Vector4<T>, kMaxPoints> points{};  // from a's centre; w is the gap
+
+    CAIRN_KERNEL PlacedManifold(const MovingPair<T>& pair, int manifold)
+        : PlacedManifold(ManifoldMoment<T>::of(pair, manifold), pair.view.manifolds.header[manifold].count) {}
+
+    CAIRN_KERNEL PlacedManifold(const ManifoldMoment<T>& moment, int count)
+        : lead(moment.offset.w), normal(rotate(moment.rotation_b, moment.axis.xyz())), offset(moment.offset.xyz()) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
-            if (k >= header.count) continue;
-            const Vector3<Real> point = rotate(turn, made.points[k].xyz());
-            const Vector3<Real> shift = (now.a_in_b.position - made.position) + (point - made.points[k].xyz());
-            points[k] = pack(rotate(now.rotation_b, point) + now.arm_a, made.points[k].w + dot(axis, shift));
+            if (k >= count) continue;
+            const Vector3<T> point = rotate(moment.turn, moment.points[k].xyz());
+            const Vector3<T> shift = moment.shift.xyz() + (point - moment.points[k].xyz());
+            points[k] = pack(rotate(moment.rotation_b, point) + moment.arm_a.xyz(),
+                             moment.points[k].w + dot(moment.axis.xyz(), shift));
         }
     }
 };

@@ -1,6 +1,5 @@
 #include "compute/launch.hpp"
-#include "contacts/contact_rows.hpp"
-#include "joints/joint_block.hpp"
+#include "dynamics/assemble_block.hpp"
 #include "lcp/zero.hpp"
 #include "world/stages.hpp"
 
@@ -37,14 +36,8 @@ struct AssembleBlock {
 
     StepView<Real> view;
 
-    CAIRN_KERNEL void operator()(int i) const {
-        const Graph& graph = view.problem.graph;
-        const Block block = graph.blocks[i];
-        const auto substep = Substep<Real>::of_group(view, graph.group_of[block.a == kFixed ? block.b : block.a]);
-        if (block.has(kContact)) return AssembleContact<Real>(view, i, substep)();
-        assemble_joint(view, i, substep);
-        WriteSlots<Real>{view.problem}(i);
-    }
+    CAIRN_KERNEL void operator()(int i) const { assemble_block(view, i); }
+    void in_lanes(Range blocks) const { assemble_in_lanes(view, blocks); }
 };
 
 }  // namespace

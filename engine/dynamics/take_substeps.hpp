@@ -1,7 +1,7 @@
 // The soft step (Catto 2024): contacts are found once, and each substep has one soft sweep and one that relaxes.
 #pragma once
 
-#include "contacts/contact_rows.hpp"
+#include "contacts/remember_contact.hpp"
 #include "dynamics/groups.hpp"
 #include "joints/joint_block.hpp"
 #include "lcp/integrate.hpp"

@@ -49,7 +49,7 @@ struct WorstStrains {
 };
 
 /// Kept at the index of one of its bodies. Sums are of integers, so their order does not matter.
-struct Island {
+struct alignas(16) Island {
     int bodies;
     int flags;
     GreatestFloat largest_force;

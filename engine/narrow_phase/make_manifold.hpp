@@ -13,6 +13,8 @@ template <class Real>
 struct MakeManifold {
     StepView<Real> view;
 
+    [[nodiscard]] CAIRN_KERNEL int costly_items() const { return view.counts->costly_manifolds; }
+
     CAIRN_KERNEL void operator()(int i) const {
         const NearPair near = view.narrow_phase.near[i];
         const Manifolds<Real>& old = view.old_manifolds;

@@ -22,7 +22,7 @@ struct ManifoldPoints {
 /// The last substep's impulses, divided by its length. Those of friction are also divided by their coefficients.
 template <class Real>
 struct ContactForces {
-    alignas(16) std::array<Real, kMaxPoints> normal;
+    alignas(Vector4<Real>) std::array<Real, kMaxPoints> normal;
     Vector4<Real> sliding;  // in the world's frame; w is the twist about the normal
     Vector4<Real> rolling;
 };

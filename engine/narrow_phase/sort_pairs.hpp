@@ -32,6 +32,7 @@ struct ChooseTreatment {
         const int treatment = choose(i);
         view.narrow_phase.treatment[i] = std::int8_t(treatment);
         if (treatment == kFarApart) view.pairs.manifold[i] = kNoManifold;
+        accumulate(view.counts->costly_manifolds, int(treatment >= 0 && treatment <= kSlow + int(PairKind::BoxBox)));
     }
 
 private:

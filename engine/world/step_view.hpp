@@ -58,7 +58,7 @@ struct StepCounts {
     Room needed;
     ListCounts lists;
     std::array<TreeSurvey, kTreeKinds> trees;
-    int searchers, overlaps, found, contacts;
+    int searchers, overlaps, found, costly_manifolds, contacts;
     IslandCounts islands;
     GraphCounts graph;
     ReportCounts reports;

@@ -85,11 +85,7 @@ public:
     void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
         for (; mask != 0; mask &= mask - 1) {
             const Range range = ranges[lowest_bit(mask)];
-            if (device_.shuffles()) {
-                for (const int i : device_.shuffled(range.begin, range.end)) kernel(Range{i, i + 1});
-            } else {
-                split(range, chunks(range.end - range.begin), [&](int, Range part) { kernel(part); });
-            }
+            for_each(range.begin, range.end, kernel);
         }
     }
 
@@ -99,7 +95,11 @@ private:
 
     template <class Kernel>
     __attribute__((noinline)) static void run(int begin, int end, const Kernel& kernel) {
-        for (int i = begin; i < end; ++i) kernel(i);
+        if constexpr (requires { kernel.in_lanes(Range{}); }) {
+            kernel.in_lanes({begin, end});
+        } else {
+            for (int i = begin; i < end; ++i) kernel(i);
+        }
     }
 
     [[nodiscard]] int chunks(int count) const {

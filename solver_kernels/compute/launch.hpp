@@ -32,16 +32,42 @@ inline constexpr int kLeastResident = [] {
     return 1;
 }();
 
+/// On CUDA, this many neighbouring threads call a kernel for each item, if it sets kThreadsEach.
+template <class Kernel>
+inline constexpr int kThreadsOfItem = [] {
+    if constexpr (requires { Kernel::kThreadsEach; }) return Kernel::kThreadsEach;
+    return 1;
+}();
+
+/// A kernel whose first items take long and different paths says how many they are. A warp runs its threads' paths one
+/// after another, so these are spread thinly, over as many warps as can run at once.
+template <class Kernel>
+concept HasCostlyItems = requires(const Kernel& kernel) {
+    kernel.costly_items();
+};
+
 #ifdef __CUDACC__
 namespace gpu {
 
 inline constexpr int kThreads = 128;
+inline constexpr int kThinWarps = 1024;
 
 template <class Kernel>
 __global__ void __launch_bounds__(kThreads, kLeastResident<Kernel>)
     each(Count count, const __grid_constant__ Kernel kernel) {
     const int end = count.get();
-    for (int i = blockIdx.x * kThreads + threadIdx.x; i < end; i += gridDim.x * kThreads) kernel(i);
+    const int thread = blockIdx.x * kThreads + threadIdx.x;
+    const int threads = gridDim.x * kThreads;
+    if constexpr (HasCostlyItems<Kernel>) {
+        const int width = clamp(divide_up(lesser(kernel.costly_items(), end), kThinWarps), 1, 32);
+        for (int t = thread;; t += threads) {
+            const int i = t < kThinWarps * 32 ? t / 32 * width + t % 32 : t - kThinWarps * (32 - width);
+            if (i >= end) return;
+            if (t >= kThinWarps * 32 || t % 32 < width) kernel(i);
+        }
+    } else {
+        for (int i = thread / kThreadsOfItem<Kernel>; i < end; i += threads / kThreadsOfItem<Kernel>) kernel(i);
+    }
 }
 
 template <class Program>
@@ -100,7 +126,9 @@ template <class Kernel>
 void for_each(Device& device, Count count, const Kernel& kernel) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        const int blocks = std::clamp(divide_up(count.capacity, gpu::kThreads), 1, 64 * device.gpu().multiprocessors);
+        const int thin = HasCostlyItems<Kernel> ? std::min(count.capacity, gpu::kThinWarps) * 32 / gpu::kThreads : 0;
+        const int wanted = thin + divide_up(count.capacity, gpu::kThreads / kThreadsOfItem<Kernel>);
+        const int blocks = std::clamp(wanted, 1, 64 * device.gpu().multiprocessors);
         return gpu::launch(device, gpu::each<Kernel>, blocks, gpu::kThreads, false, count, kernel);
     }
 #endif

@@ -14,7 +14,9 @@
 //   waves(mask, ranges, kernel)
 //       For each set bit w of `mask` in turn, kernel.prepare(i, prepared) and then kernel(i, prepared) for each i in
 //       ranges[w]. The ranges lie end to end. `prepare` may run in an earlier wave, so it reads nothing that another
-//       item writes. The CPU calls kernel(range) for runs of items instead.
+//       item writes.
+//
+// If a kernel has in_lanes(range), the CPU calls that for runs of items instead.
 //
 // On CUDA every thread runs the code between the steps. So that code writes nothing, and what it reads must not be
 // written by the step that follows.

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// A BlockSite for a run of slim, unsplit blocks that are alike, with one in each lane. Spare lanes repeat the last
+/// A BlockSite for a run of slim blocks that are alike, with one in each lane. Spare lanes repeat the last
 /// block, so they compute and store the same values as its own lane does.
 template <class Real>
 class BlockLanes {
@@ -14,6 +14,21 @@ public:
     static constexpr int kCount = Value::kCount;
 
     const Block block;  // the first
+
+    /// How many blocks from the first on are like it, pass a test, and fit in the lanes. The first always counts.
+    template <class Test>
+    CAIRN_KERNEL static int count_alike(const Block* blocks, Range range, const Test& passes) {
+        const Block& first = blocks[range.begin];
+        const int most = passes(first) ? lesser(range.end - range.begin, kCount) : 1;
+        int count = 1;
+        for (; count < most; ++count) {
+            const Block& next = blocks[range.begin + count];
+            const bool alike = next.rows == first.rows && next.leading == first.leading &&
+                               (next.flags | kPressed) == (first.flags | kPressed);
+            if (!alike || !passes(next)) break;
+        }
+        return count;
+    }
 
     CAIRN_KERNEL BlockLanes(const Problem<Real>& problem, int first, int count)
         : block(problem.graph.blocks[first]), problem_(problem) {
@@ -61,17 +76,23 @@ public:
                 Value::of([&](int k) { return all[first_row_[k]].is_spring; }) > Value(Real(0))};
     }
 
-    CAIRN_KERNEL void set_lambda(int row, Value lambda) const {
-        Real* all = problem_.rows.lambda + block_row(row);
-        if (rows_adjoin_) return lambda.store(all + first_row_[0]);
-        for (int k = 0; k < kCount; ++k) all[first_row_[k]] = lambda.lanes[k];
+    CAIRN_KERNEL void set_row(int k, const Row<Value>& row) const {
+        const Rows<Real>& rows = problem_.rows;
+        store(rows.linear + block_row(k), pack(row.a.linear, row.adcfm));
+        store(rows.angular_a + block_row(k), pack(row.a.angular, row.ad));
+        store(rows.angular_b + block_row(k), pack(row.b.angular, row.rhs));
+        store(rows.gap + block_row(k), row.gap);
+        set_lambda(k, row.lambda);
     }
+
+    CAIRN_KERNEL void set_lambda(int k, Value lambda) const { store(problem_.rows.lambda + block_row(k), lambda); }
 
     CAIRN_KERNEL void note_pressed(typename Value::Mask pressed) const {
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
+    /// For blocks that are not split, and whose bodies have no locks.
     CAIRN_KERNEL void set_velocities(const BodyPair<Value>& pair) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);
@@ -102,6 +123,15 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL Value load(const Real* all) const {
         return rows_adjoin_ ? Value::load(all + first_row_[0]) : Value::of([&](int k) { return all[first_row_[k]]; });
+    }
+
+    CAIRN_KERNEL void store(Vector4<Real>* all, const Vector4<Value>& v) const {
+        store_lanes(v, [&](int k) { return &all[first_row_[k]].x; });
+    }
+
+    CAIRN_KERNEL void store(Real* all, Value value) const {
+        if (rows_adjoin_) return value.store(all + first_row_[0]);
+        for (int k = 0; k < kCount; ++k) all[first_row_[k]] = value.lanes[k];
     }
 
     CAIRN_KERNEL static Twist<Value> load(const PackedTwist<Real>* all, const Indices& at) {

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// All that a sweep reads and writes for one block. BlockLanes does the same for several at once.
+/// Reads and writes what belongs to one block. BlockLanes does the same for several at once.
 template <class Real>
 struct BlockSite {
     using Value = Real;
@@ -28,6 +28,7 @@ struct BlockSite {
         return {bounds.lower, bounds.upper, bounds.is_spring != 0};
     }
 
+    CAIRN_KERNEL void set_row(int k, const Row<Real>& row) const { problem.rows.store(block.row(k), row); }
     CAIRN_KERNEL void set_lambda(int k, Real lambda) const { problem.rows.lambda[block.row(k)] = lambda; }
 
     CAIRN_KERNEL void note_pressed(bool pressed) const {

@@ -58,7 +58,11 @@ struct BodyMass {
 
     /// S, which whitens a torque or an angular Jacobian.
     CAIRN_KERNEL Matrix3<Real> whitening() const {
-        const Matrix3<Real> r = to_matrix(is_locked() ? Quaternion<Real>::identity() : frame);
+        const auto part = [locked = is_locked()](Real own, Real of_identity) {
+            return select(locked, of_identity, own);
+        };
+        const Matrix3<Real> r =
+            to_matrix(Quaternion<Real>{part(frame.x, 0), part(frame.y, 0), part(frame.z, 0), part(frame.w, 1)});
         const Matrix3<Real> scaled{r.x * inverse.x, r.y * inverse.y, r.z * inverse.z};
         const Vector3<Real> x = scaled * Vector3<Real>{r.x.x, r.y.x, r.z.x};
         const Vector3<Real> y = scaled * Vector3<Real>{r.x.y, r.y.y, r.z.y};
@@ -82,7 +86,7 @@ struct BodyMass {
         return {velocity.linear, rotate(frame, multiply_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
 
-    CAIRN_KERNEL bool is_locked() const { return least_of(inverse.xyz()) == 0; }
+    CAIRN_KERNEL auto is_locked() const { return least_of(inverse.xyz()) == Real(0); }
     CAIRN_KERNEL bool is_isotropic() const { return inverse.x == inverse.y && inverse.y == inverse.z; }
 };
 

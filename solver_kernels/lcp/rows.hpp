@@ -43,7 +43,7 @@ struct Row {
 
 /// How easily a block moves its bodies. A block that has one nth of a hub's mass moves it n times as easily.
 template <class T>
-struct alignas(16) alignas(T) Mobility {
+struct alignas(Vector4<T>) Mobility {
     T linear_a, linear_b;    // 1/mass
     T angular_a, angular_b;  // 1/inertia, which is 1 when whitened
 

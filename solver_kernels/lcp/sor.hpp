@@ -64,7 +64,7 @@ public:
         }
     }
 
-    void operator()(Range blocks) const { solve_in_lanes(problem_, setting_, blocks); }
+    void in_lanes(Range blocks) const { solve_in_lanes(problem_, setting_, blocks); }
 
     [[nodiscard]] CAIRN_KERNEL bool includes(const Block& block) const {
         return setting_.only == 0 || block.has(setting_.only);

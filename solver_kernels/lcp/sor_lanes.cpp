@@ -5,25 +5,10 @@
 namespace cairn {
 namespace {
 
-// How many blocks from the first on can be solved together.
 template <class Real>
-int count_alike(const Problem<Real>& problem, Range blocks) {
-    const Block& first = problem.graph.blocks[blocks.begin];
-    const auto is_free = [&](const Block& block) {
-        const std::uint8_t* locks = problem.bodies.locks;
-        return locks == nullptr || (gather(locks, block.a) | gather(locks, block.b)) == 0;
-    };
-    if (first.has(kSplitA | kSplitB) || !is_free(first)) return 1;
-    if (!first.has(kContact) && !JointStep<Real>::holds(first)) return 1;
-    const int most = lesser(blocks.end - blocks.begin, Lanes<Real>::kCount);
-    int count = 1;
-    for (; count < most; ++count) {
-        const Block& next = problem.graph.blocks[blocks.begin + count];
-        const bool alike = next.rows == first.rows && next.leading == first.leading &&
-                           (next.flags | kPressed) == (first.flags | kPressed);
-        if (!alike || !is_free(next)) break;
-    }
-    return count;
+CAIRN_KERNEL bool suits_lanes(const Block& block, const std::uint8_t* locks) {
+    if (block.has(kSplitA | kSplitB) || !(block.has(kContact) || JointStep<Real>::holds(block))) return false;
+    return locks == nullptr || (gather(locks, block.a) | gather(locks, block.b)) == 0;
 }
 
 template <class Step, class Real>
@@ -50,7 +35,9 @@ void solve_in_lanes(const Problem<Real>& problem, const SweepSetting<Real>& sett
     const SorLcp<Real> sor(problem, setting);
     for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
         const Block& first = problem.graph.blocks[i];
-        count = count_alike(problem, {i, blocks.end});
+        count = BlockLanes<Real>::count_alike(problem.graph.blocks, {i, blocks.end}, [&](const Block& block) {
+            return suits_lanes<Real>(block, problem.bodies.locks);
+        });
         if (!sor.includes(first)) continue;
         if (count == 1) {
             solve_alone(sor, i);

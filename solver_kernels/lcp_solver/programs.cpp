@@ -32,6 +32,8 @@ struct LayOut {
 // (Silcowitz-Hansen, Niebe and Erleben 2010).
 template <class Real>
 struct Solve : GivenProblem<Real> {
+    static constexpr int kThreads = 256;  // so that each has the registers for a block's rows
+
     using GivenProblem<Real>::problem;
 
     CAIRN_KERNEL void operator()(Team& team) const {

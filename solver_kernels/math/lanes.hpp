@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -38,7 +39,7 @@ struct Lanes {
         Truths lanes;
 
         Mask() = default;
-        CAIRN_KERNEL Mask(bool all) : lanes(Truths{} - int(all)) {}  // NOLINT(google-explicit-constructor): as a bool
+        CAIRN_KERNEL Mask(bool all) : lanes(Truths{} - int(all)) {}
         CAIRN_KERNEL explicit Mask(Truths each) : lanes(each) {}
 
         friend CAIRN_KERNEL Mask operator&&(Mask a, Mask b) { return Mask(a.lanes & b.lanes); }
@@ -48,7 +49,7 @@ struct Lanes {
     Values lanes;
 
     Lanes() = default;
-    CAIRN_KERNEL explicit Lanes(Real all) : lanes(all - Values{}) {}
+    CAIRN_KERNEL Lanes(Real all) : lanes(all - Values{}) {}
     CAIRN_KERNEL explicit Lanes(Values each) : lanes(each) {}
 
     /// Of value(lane).
@@ -66,6 +67,7 @@ struct Lanes {
     CAIRN_KERNEL void store(Real* to) const { std::memcpy(to, &lanes, sizeof(Values)); }
 
     CAIRN_KERNEL Lanes& operator+=(Lanes other) { return *this = *this + other; }
+    CAIRN_KERNEL Lanes& operator*=(Lanes other) { return *this = *this * other; }
     friend CAIRN_KERNEL Lanes operator-(Lanes a) { return Lanes(-a.lanes); }
     friend CAIRN_KERNEL Lanes operator+(Lanes a, Lanes b) { return Lanes(a.lanes + b.lanes); }
     friend CAIRN_KERNEL Lanes operator-(Lanes a, Lanes b) { return Lanes(a.lanes - b.lanes); }
@@ -138,6 +140,16 @@ CAIRN_KERNEL Vector4<Lanes<Real>> load_lanes(const Address& address) {
         });
     };
     return {part(0), part(1), part(2), part(3)};
+}
+
+/// Puts each of several records in a lane. A record is made of Vector4s and the like.
+template <template <class> class Record, class Real, class Each>
+CAIRN_KERNEL Record<Lanes<Real>> in_lanes(const Each& each) {
+    static_assert(sizeof(Record<Lanes<Real>>) == sizeof(Record<Real>) * Lanes<Real>::kCount);
+    std::array<Vector4<Lanes<Real>>, sizeof(Record<Real>) / sizeof(Vector4<Real>)> parts;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i] = load_lanes<Real>([&](int k) { return reinterpret_cast<const Real*>(&each(k)) + 4 * i; });
+    return std::bit_cast<Record<Lanes<Real>>>(parts);
 }
 
 template <class Real, class Address>

@@ -6,7 +6,7 @@
 namespace cairn {
 
 template <class T>
-struct alignas(16) Quaternion {
+struct alignas(Vector4<T>) Quaternion {
     T x, y, z, w;
 
     CAIRN_KERNEL static Quaternion identity() { return {0, 0, 0, 1}; }

@@ -21,7 +21,7 @@ struct Vector3 {
 
 /// The unit of storage: a device moves it in 16-byte loads. `w` carries whatever scalar travels with the vector.
 template <class T>
-struct alignas(16) alignas(T) Vector4 {
+struct alignas(alignof(T) > 16 ? alignof(T) : 16) Vector4 {
     T x, y, z, w;
 
     CAIRN_KERNEL Vector3<T> xyz() const { return {x, y, z}; }
@@ -117,7 +117,7 @@ CAIRN_KERNEL Vector3<T> normalised(const Vector3<T>& v) {
 /// Some unit vector at right angles to a unit vector (Duff and others 2017).
 template <class T>
 CAIRN_KERNEL Vector3<T> perpendicular(const Vector3<T>& n) {
-    const T sign = n.z < 0 ? T(-1) : T(1);
+    const T sign = select(n.z < T(0), T(-1), T(1));
     const T a = T(-1) / (sign + n.z);
     return {fma(sign * n.x, n.x * a, T(1)), sign * n.x * n.y * a, -sign * n.x};
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "contacts/contact_rows.hpp"
+#include "joints/joint_block.hpp"
+
+namespace cairn {
+
+/// Assembles a run of blocks on the CPU, several at once where they are alike.
+template <class Real>
+void assemble_in_lanes(const StepView<Real>& view, Range blocks);
+
+template <class Real>
+CAIRN_KERNEL void assemble_block(const StepView<Real>& view, int i) {
+    const Graph& graph = view.problem.graph;
+    const Block block = graph.blocks[i];
+    if (block.has(kContact)) {
+        const auto facts = ContactFacts<Real>::of(view, i);
+        view.problem.mobility[i] = facts.mobility;
+        return AssembleContact<BlockSite<Real>>({view.problem, i, block}, facts, view.time_step())();
+    }
+    assemble_joint(view, i, Substep<Real>::of_group(view, graph.group_of[block.a == kFixed ? block.b : block.a]));
+    WriteSlots<Real>{view.problem}(i);
+}
+
+}  // namespace cairn
