@@ -8,6 +8,7 @@
 
 #include "command_line.hpp"
 #include "io/input_file.hpp"
+#include "io/spelling.hpp"
 
 namespace cairn::tool {
 
@@ -67,7 +68,8 @@ inline void add_names(CLI::App& command, const std::string& flag, std::span<cons
     const auto store = [=](const std::string& text) {
         for (const std::string& name : CLI::detail::split(text, ',')) {
             const auto found = std::find(names.begin(), names.end(), name);
-            if (found == names.end()) throw CLI::ValidationError(flag, "expected " + list + ", found \"" + name + '"');
+            if (found == names.end())
+                throw CLI::ValidationError(flag, "expected " + list + ", found " + in_quotes(name));
             choose(static_cast<int>(found - names.begin()));
         }
     };

@@ -37,8 +37,8 @@ public:
 private:
     template <class Joint>
     void read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
-        static const std::vector<std::string_view> kAllowed = keys_of_joint<Joint>();
-        entry.allow_keys(kAllowed);
+        static const std::vector<std::string_view> allowed = keys_of_joint<Joint>();
+        entry.allow_keys(allowed);
         std::is_same_v<Joint, GearJoint> ? read_gear_ends(entry.at("joints"), joint)
                                          : read_bodies(entry.at("bodies"), joint);
         read_keys(entry, typed);

@@ -32,9 +32,9 @@ public:
     template <class T>
     void members(const T& object) {
         for_each_key<T>([&](const auto& key) {
-            static const T kUsual{};
+            static const T defaults{};
             if (key.need == Need::Required) return member(key.name, object.*key.member);
-            member_unless(key.name, object.*key.member, kUsual.*key.member);
+            member_unless(key.name, object.*key.member, defaults.*key.member);
         });
     }
 

@@ -51,8 +51,8 @@ Geometry ShapeReader::read_geometry(JsonValue shape, int depth) {
         return read_mesh_file(shape, is_hull);
     std::visit(
         [&]<class Typed>(Typed& typed) {
-            static const std::vector<std::string_view> kAllowed = keys_of<Typed>({"type"});
-            shape.allow_keys(kAllowed);
+            static const std::vector<std::string_view> allowed = keys_of<Typed>({"type"});
+            shape.allow_keys(allowed);
             read_keys(shape, typed);
         },
         geometry);
@@ -61,12 +61,12 @@ Geometry ShapeReader::read_geometry(JsonValue shape, int depth) {
 }
 
 Compound ShapeReader::read_compound(JsonValue shape, int depth) {
-    static const std::vector<std::string_view> kAllowed = keys_of<Child>({"shape"});
+    static const std::vector<std::string_view> allowed = keys_of<Child>({"shape"});
     check_depth(shape, depth);
     shape.allow_keys({"type", "children"});
     Compound compound;
     for (const JsonValue entry : shape.at("children").elements()) {
-        entry.allow_keys(kAllowed);
+        entry.allow_keys(allowed);
         Child& child = compound.children.emplace_back();
         read_keys(entry, child);
         const JsonValue part = entry.at("shape");

@@ -14,18 +14,18 @@ using nlohmann::json;
 namespace {
 
 const json& schema_text() {
-    static const json kText = json::parse(contents(CAIRN_SOURCE_DIR "/docs/scene.schema.json"));
-    return kText;
+    static const json text = json::parse(contents(CAIRN_SOURCE_DIR "/docs/scene.schema.json"));
+    return text;
 }
 
 bool schema_accepts(const json& scene) {
     using Adapter = valijson::adapters::NlohmannJsonAdapter;
-    static const auto kSchema = [] {
+    static const auto parsed_schema = [] {
         auto schema = std::make_unique<valijson::Schema>();
         valijson::SchemaParser().populateSchema(Adapter(schema_text()), *schema);
         return schema;
     }();
-    return valijson::Validator().validate(*kSchema, Adapter(scene), nullptr);
+    return valijson::Validator().validate(*parsed_schema, Adapter(scene), nullptr);
 }
 
 /// Faults that a schema can't see, such as a name that is not there, don't count.
