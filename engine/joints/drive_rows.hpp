@@ -24,7 +24,7 @@ struct DriveRows {
 
     /// Each row keeps its impulse. Says whether the drive is taking the joint somewhere.
     CAIRN_KERNEL bool make(int coordinate, const Row<Real>& axis, Real position) const {
-        const Drive<Real>& drive = site.view.joints.drives[site.joint][coordinate];
+        const Drive<Real> drive = site.view.joints.drives[site.joint][coordinate];
         const Real h = site.substep.h;
         bool is_driven = false;
         for_each(coordinate, [&](int kind, int k) {
@@ -40,13 +40,15 @@ struct DriveRows {
             bounds = {0, kInfinity<Real>, -1};
             if (kind == kMotorRow) {
                 const Real most_acceleration = drive.motor_force * site.mobility.product(row, row);
-                row.rhs += drive.is_servo != 0 ? servo_speed(drive.goal - position, most_acceleration) : drive.goal;
+                const Real error = drive.goal - position;
+                if (drive.is_servo != 0) row.gap = -clamp(error, -kServoGrip, kServoGrip);
+                row.rhs += drive.is_servo != 0 ? servo_speed(error + row.gap, most_acceleration) : drive.goal;
                 bounds = {-drive.motor_force * h, drive.motor_force * h, -1};
                 is_driven |= drive.is_servo != 0
                                  ? abs(clamp(drive.goal, drive.lower, drive.upper) - position) > kOnTarget
                                  : drive.goal != 0;
             }
-            site.store(k, row, kind != kMotorRow);
+            site.store(k, row, kind != kMotorRow || drive.is_servo != 0);
         });
         return is_driven;
     }
@@ -55,6 +57,8 @@ private:
     // A servo closes this share of its error in a substep, and plans to brake with this share of its force.
     static constexpr Real kServoGain = Real(0.25);
     static constexpr Real kServoBraking = Real(0.5);
+    // This much of its error is closed as a locked row's is, which keeps a chain of servos from ringing.
+    static constexpr Real kServoGrip = Real(0.02);
     static constexpr Real kOnTarget = Real(1e-3);
 
     // A servo is a speed motor that is steered by its error, and is never faster than it could stop from.

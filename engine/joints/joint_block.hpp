@@ -25,6 +25,7 @@ template <class Real>
 CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
     view.problem.mobility[index] = view.problem.mobility_of(view.problem.graph.blocks[index]);
     const JointSite<Real> site{view, index, substep};
+    site.prefetch_all();
     JointForces<Real> impulses = scaled(view.joints.forces[site.joint], substep.h);
     CAIRN_UNROLL
     for (int c = 0; c < kCoordinates; ++c) {
@@ -42,6 +43,7 @@ CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<
 template <class Real>
 CAIRN_KERNEL void refresh_joint(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
     const JointSite<Real> site{view, index, substep};
+    site.prefetch_all();
     with_joint_rows(site, [&](const auto& rows) {
         const JointForces<Real> impulses = rows.impulses();
         if (site.header.breakable) {

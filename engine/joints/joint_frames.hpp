@@ -21,12 +21,16 @@ public:
     };
 
     CAIRN_KERNEL JointFrames(const StepView<Real>& view, int joint, const JointHeader& header, Real time)
-        : view_(view),
-          joint_(joint),
-          header_(header),
-          a_(end_of(header.a, view.joints.anchors[joint].a.xyz(), time)),
-          b_(end_of(header.b, view.joints.anchors[joint].b.xyz(), time)),
-          apart_(vector_cast<Real>(b_.start - a_.start) + (b_.travel - a_.travel) + (b_.arm - a_.arm)) {}
+        : view_(view), joint_(joint), header_(header) {
+        const JointAnchors<Real> anchors = view.joints.anchors[joint];
+        const Placement<Real> of_a = gather(view.bodies.placement, header.a);
+        const Placement<Real> of_b = gather(view.bodies.placement, header.b);
+        a_ = end_of(header.a, of_a, time);
+        b_ = end_of(header.b, of_b, time);
+        a_.arm = header.a == kFixed ? Vector3<Real>{} : rotate(a_.rotation, anchors.a.xyz());
+        b_.arm = header.b == kFixed ? Vector3<Real>{} : rotate(b_.rotation, anchors.b.xyz());
+        apart_ = vector_cast<Real>(b_.start - a_.start) + (b_.travel - a_.travel) + (b_.arm - a_.arm);
+    }
 
     [[nodiscard]] CAIRN_KERNEL const End& a() const { return a_; }
     [[nodiscard]] CAIRN_KERNEL const End& b() const { return b_; }
@@ -82,9 +86,8 @@ private:
         return row;
     }
 
-    [[nodiscard]] CAIRN_KERNEL End end_of(int body, const Vector3<Real>& anchor, Real time) const {
+    [[nodiscard]] CAIRN_KERNEL End end_of(int body, const Placement<Real>& place, Real time) const {
         if (body == kFixed) return {view_.joints.world_anchor[joint_], {}, Quaternion<Real>::identity(), {}, {}};
-        const Placement<Real> place = view_.bodies.placement[body];
         End end{place.position, {}, place.rotation, {}, {}};
         if (place.is_dynamic() && time > 0) {
             end.travel = view_.problem.bodies.travel[body].linear.xyz();
@@ -94,7 +97,6 @@ private:
             end.travel = end.given_velocity.linear * time;
             end.rotation = spun(place.rotation, end.given_velocity.angular, time);
         }
-        end.arm = rotate(end.rotation, anchor);
         return end;
     }
 

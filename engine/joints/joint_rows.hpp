@@ -16,18 +16,20 @@ struct JointRows {
 
     /// The impulses so far, along the joint's own coordinates.
     [[nodiscard]] CAIRN_KERNEL JointForces<Real> impulses() const {
+        Coupling<Real> coupling{};
+        copy(stored_coupling(), coupling);
         JointForces<Real> impulses{};
+        CAIRN_UNROLL
+        for (int k = 0; k < kSize; ++k) impulses[k] = locks(k) ? site.lambda(row_of(k)) : Real(0);
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
             if (!locks(k)) impulses[k] = DriveRows<Real>{site}.net_impulse(k);
         }
         CAIRN_UNROLL
         for (int j = kSize - 1; j >= 0; --j) {
-            if (!locks(j)) continue;
-            impulses[j] = site.lambda(row_of(j));
             CAIRN_UNROLL
             for (int k = 0; k < kSize; ++k) {
-                if (follows(k, j)) impulses[j] = fma(-coupling().at(k, j), impulses[k], impulses[j]);
+                if (locks(j) && follows(k, j)) impulses[j] = fma(-coupling.at(k, j), impulses[k], impulses[j]);
             }
         }
         return impulses;
@@ -35,8 +37,9 @@ struct JointRows {
 
     CAIRN_KERNEL void make(Real time, const JointForces<Real>& impulses) const {
         std::array<Row<Real>, kSize> rows;
-        JointFrames<Real>(site.view, site.joint, site.header, time).make_rows(rows);
         JointMemory memory = site.view.joints.memory[site.joint];
+        const ComputeInvMJT<Real> whiten = site.whitening();
+        JointFrames<Real>(site.view, site.joint, site.header, time).make_rows(rows);
         memory.strain = strain_of(rows);
         std::array<Real, kSize> positions;
         CAIRN_UNROLL
@@ -46,7 +49,7 @@ struct JointRows {
             memory.twist = float(positions[kTwist]);
             positions[kTwist] = fma(Real(memory.turns), 2 * kPi<Real>, positions[kTwist]);
         }
-        make_independent(rows, impulses);
+        copy(make_independent(rows, whiten, impulses), stored_coupling());
         bool is_driven = false;
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
@@ -68,7 +71,18 @@ private:
     }
     // Whether coordinate k is made independent of the locked j.
     [[nodiscard]] CAIRN_KERNEL bool follows(int k, int j) const { return k != j && uses(k) && (k > j || !locks(k)); }
-    [[nodiscard]] CAIRN_KERNEL Coupling<Real>& coupling() const { return site.view.joints.coupling[site.joint]; }
+    [[nodiscard]] CAIRN_KERNEL Coupling<Real>& stored_coupling() const { return site.view.joints.coupling[site.joint]; }
+
+    CAIRN_KERNEL void copy(const Coupling<Real>& from, Coupling<Real>& to) const {
+        if constexpr (kSize == 3) {
+            CAIRN_UNROLL
+            for (int k = 0; k < 4; ++k) to.after.entries[k] = from.after.entries[k];
+        } else {
+            to.after = from.after;
+            const bool locks_the_first = (site.header.locked & (site.header.locked + 1)) == 0;
+            if (!locks_the_first) to.before = from.before;
+        }
+    }
 
     // Taken from the gaps, it also shows where the sweeps have not converged.
     [[nodiscard]] CAIRN_KERNEL float strain_of(const std::array<Row<Real>, kSize>& rows) const {
@@ -85,8 +99,9 @@ private:
         return float(sqrt(sum) * Real(square(site.substep.count)));
     }
 
-    CAIRN_KERNEL void make_independent(std::array<Row<Real>, kSize>& rows, const JointForces<Real>& impulses) const {
-        const ComputeInvMJT<Real> whiten = site.whitening();
+    CAIRN_KERNEL Coupling<Real> make_independent(std::array<Row<Real>, kSize>& rows, const ComputeInvMJT<Real>& whiten,
+                                                 const JointForces<Real>& impulses) const {
+        Coupling<Real> coupling{};
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
             if (uses(k)) whiten(rows[k]);
@@ -101,11 +116,12 @@ private:
             for (int k = 0; k < kSize; ++k) {
                 if (!follows(k, j)) continue;
                 const Real share = site.mobility.product(rows[k], rows[j]) * inverse_diagonal;
-                coupling().at(k, j) = share;
+                coupling.at(k, j) = share;
                 rows[k].subtract(rows[j], share);
                 rows[j].lambda = fma(share, rows[k].lambda, rows[j].lambda);
             }
         }
+        return coupling;
     }
 };
 

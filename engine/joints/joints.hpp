@@ -83,11 +83,15 @@ struct alignas(16) JointMemory {
 
 /// How a joint's rows were mixed to make them independent: how much of each locked row was taken from each other.
 template <class Real>
-struct alignas(16) Coupling {
-    std::array<Real, 30> entries;
+struct Coupling {
+    /// The second has the rows that come before their locked one, which most joints don't have.
+    struct alignas(16) Half {
+        std::array<Real, 16> entries;
+    } after, before;
 
     CAIRN_KERNEL Real& at(int row, int locked) {
-        return entries[row > locked ? row * (row - 1) / 2 + locked : 15 + locked * (locked - 1) / 2 + row];
+        return row > locked ? after.entries[row * (row - 1) / 2 + locked]
+                            : before.entries[locked * (locked - 1) / 2 + row];
     }
 };
 

@@ -153,17 +153,21 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
         const int row = i / kAcross;
         for (SceneBody body : heap.bodies) {
             body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
-            body.def.angular_damping = 5;  // or some ball would always be rolling
-            body.def.linear_damping = 0.5;
             body.def.can_sleep = i > 0;
             scene.bodies.push_back(body);
         }
     }
     World world(def);
-    add_scene(world, scene);
+    const std::vector<BodyId> ids = add_scene(world, scene);
     for (int i = 0; i < kSettlingSteps; ++i) world.step(kTimeStep);
     record("heaps, awake", mean_milliseconds(kFrames, [&] { world.step(kTimeStep); }));
 
+    // Some ball in a heap would always be rolling, so all but the first are damped to a stop.
+    for (const BodyId id : std::span(ids).subspan(heap.bodies.size())) {
+        BodyDef body = world.definition(id);
+        body.linear_damping = body.angular_damping = 100;
+        world.redefine(id, body);
+    }
     Settings settings = world.settings();
     settings.sleep = true;
     world.set_settings(settings);
