@@ -31,6 +31,7 @@ Geometry extreme_shape(Random& random, ShapeKind kind) {
             if (random.below(2) == 0) return random.shape(kind, std::clamp(x, 1e-5, 1e5));
             return Hull{
                 triangulate(Box{{x, std::clamp(y, x / 100, x * 100), std::clamp(z, x / 100, x * 100)}}).vertices};
+        case ShapeKind::Compound:
         case ShapeKind::Mesh: break;
     }
     const double width = std::clamp(z, x / 1e8, x * 1e8);

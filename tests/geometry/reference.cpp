@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <tuple>
 
 namespace reference {
@@ -36,6 +37,7 @@ cairn::Geometry Random::shape(ShapeKind kind, double size) {
         case ShapeKind::Box: return cairn::Box{{half.x, half.y, half.z}};
         case ShapeKind::Cylinder: return cairn::Cylinder{half.x, half.y};
         case ShapeKind::Hull: return cairn::Hull{cloud(8 + below(9), 1.3)};
+        case ShapeKind::Compound:
         case ShapeKind::Mesh: break;
     }
     return cairn::Mesh{cloud(3, 3), {{0, 1, 2}}};
@@ -71,6 +73,7 @@ Solid::Solid(const cairn::CookedGeometry& cooked, const Pose& pose) : pose_(pose
                 add_polygon(corners);
             }
             break;
+        case ShapeKind::Compound: throw std::invalid_argument("a compound is not one solid");
         case ShapeKind::Mesh:
             const auto& corners = cooked.triangles[0].corners;
             add_polygon({corners[0].xyz(), corners[1].xyz(), corners[2].xyz()});
