@@ -44,6 +44,14 @@ TEST_CASE("the script builds for MPI only when a batch is under mpirun") {
                has("-DCAIRN_BUILD_MPI=ON") && has("--target cairn_program cairn_mpi_program"));
 }
 
+TEST_CASE("the script builds the rivals only when asked to") {
+    const Outcome outcome = FakeMachine().script("rivals");
+    CHECK(outcome.out.starts_with("<cairn-rivals>"));
+    CHECK_THAT(outcome.err, has("-DCAIRN_BUILD_RIVALS=ON") && has("--target cairn_rivals\n"));
+    CHECK_THAT(FakeMachine().script("test").err, !has("CAIRN_BUILD_RIVALS"));
+    CHECK_THAT(FakeMachine().script("test", "CAIRN_RIVALS=on").err, has("-DCAIRN_BUILD_RIVALS=ON"));
+}
+
 TEST_CASE("the script hands the arguments of test to CTest") {
     const Outcome outcome = FakeMachine().script("test -R 'two words'");
     CHECK(outcome.out.starts_with("<ctest>"));
