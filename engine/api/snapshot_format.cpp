@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "api/body_def.hpp"
 #include "api/transfer.hpp"
 
 namespace cairn {
@@ -80,6 +81,47 @@ void transfer_all(Archive& archive, Records& records, StateHeader& header) {
     transfer_slots(archive, records.joints, archive);
 }
 
+template <class Record>
+bool names_live(const Slots<Record>& slots, int slot) {
+    return slot >= 0 && slot < slots.size() && slots.is_live(slot);
+}
+
+/// Each shape counts its users, and each tree its bodies.
+void check_bodies(const Records& records, const StateHeader& header) {
+    std::vector<int> users(records.shapes.size());
+    std::array<int, kTreeKinds> leaves{};
+    for (const BodyId handle : records.handles<BodyId>()) {
+        const BodyRecord& body = records.bodies[int(handle.index)];
+        Archive::require(records.holds(body.def.shape) && names_live(records.shapes, body.collider) && body.world == 0);
+        ++users[body.def.shape.index];
+        ++users[body.collider];
+        ++leaves[tree_of(body.def)];
+    }
+    for (int shape = 0; shape < records.shapes.size(); ++shape)
+        Archive::require(records.shapes[shape].users == users[shape]);
+    Archive::require(leaves == header.leaves);
+}
+
+/// Each body lists the joints that name it, and no others.
+void check_joints(const Records& records) {
+    std::vector<std::pair<int, int>> named, listed;
+    for (const JointId handle : records.handles<JointId>()) {
+        const JointRecord& joint = records.joints[int(handle.index)];
+        Archive::require(joint.header.a != joint.header.b &&
+                         (joint.freedoms.empty() || joint.freedoms.size() == kCoordinates));
+        for (const int other : joint.geared) Archive::require(other == kFixed || names_live(records.joints, other));
+        for (const int body : {joint.header.a, joint.header.b}) {
+            if (body != kFixed) named.emplace_back(body, int(handle.index));
+        }
+    }
+    for (int body = 0; body < records.bodies.size(); ++body) {
+        for (const int joint : records.bodies[body].joints) listed.emplace_back(body, joint);
+    }
+    std::ranges::sort(named);
+    std::ranges::sort(listed);
+    Archive::require(named == listed);
+}
+
 struct Opened {
     Archive archive;
     Precision precision{};
@@ -133,8 +175,9 @@ ReadSnapshot read_snapshot(std::span<const std::byte> bytes) {
     const StateHeader& h = read.header;
     Archive::require(h.worlds == 1 && h.bodies == read.records.bodies.size() &&
                      h.joints == read.records.joints.size() &&
-                     std::min({h.lists.bodies, h.lists.pairs, h.lists.manifolds, h.leaves[0], h.leaves[1]}) >= 0 &&
-                     h.lists.bodies <= h.bodies && std::max(h.leaves[0], h.leaves[1]) <= h.bodies);
+                     std::min({h.lists.bodies, h.lists.pairs, h.lists.manifolds}) >= 0 && h.lists.bodies <= h.bodies);
+    check_bodies(read.records, h);
+    check_joints(read.records);
     read.state = opened.archive.rest();
     return read;
 }

@@ -2,6 +2,7 @@
 // among those of its body a where its manifold will be.
 #pragma once
 
+#include "broad_phase/pair_limit.hpp"
 #include "broad_phase/part_search.hpp"
 
 namespace cairn {
@@ -63,13 +64,14 @@ struct SearchTrees {
 
     CAIRN_KERNEL void operator()(int searcher) const {
         const int body = view.broad_phase.searchers[searcher];
-        const Bounds box = view.bodies.box_now(body);
+        Bounds box = view.bodies.box_now(body);
         Finds finds;
         for (int kind = view.bodies.is(body, kBoxMoved) ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
             Tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind])
                 .template for_each_overlap<true>(box, [&](int leaf) {
                     finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
-                    if (finds.count == Finds::kRoom) hand_in(finds);
+                    // Threads that search together must leave together, so one that gives up looks for nothing.
+                    if (finds.count == Finds::kRoom && !hand_in(finds)) box = Bounds::empty();
                 });
         }
         hand_in(finds);
@@ -83,7 +85,8 @@ private:
         int count = 0;
     };
 
-    CAIRN_OUTLINED void hand_in(Finds& finds) const {
+    // False once there are so many pairs that the step will be refused.
+    CAIRN_OUTLINED bool hand_in(Finds& finds) const {
         const int room = view.room.overlaps;
         const int first = recent(view.counts->overlaps) < room ? claim(view.counts->overlaps, finds.count) : room;
         for (int k = 0; k < finds.count; ++k) {
@@ -94,6 +97,8 @@ private:
             }
         }
         finds.count = 0;
+        return first < room ||
+               atomic_load(view.counts->found) <= greater(view.room.pairs, most_pairs(view.setting->bodies));
     }
 };
 

@@ -44,11 +44,13 @@ typename ShapeStore<Real>::Copy& ShapeStore<Real>::mirror(Pointer& pointer, cons
 
 template <class Real>
 void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) {
+    if (torn_) rebuild();
     const std::size_t count = std::max<std::size_t>(slots_.size(), slot + 1);
-    slots_.resize(count);
     shapes_.resize(count);
     given_frames_.resize(count);
+    slots_.resize(count);
     if (slots_[slot].data == data && slots_[slot].material == material) return;
+    torn_ = true;
     if (const std::shared_ptr<const ShapeData>& old = slots_[slot].data) {
         release(old->cooked);
         for (const CookedChild& child : old->cooked.children) release(*child.geometry);
@@ -58,6 +60,7 @@ void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& dat
     fill(slot);
     for (Copy* copy : by_slot_) copy->sent = std::min<std::size_t>(copy->sent, slot);
     if (2 * dead_weight_ > weight_ + slots_.size() + kLeastWeightToRebuild) rebuild();
+    torn_ = false;
 }
 
 template <class Real>
@@ -115,6 +118,7 @@ void ShapeStore<Real>::rebuild() {
     weight_ = dead_weight_ = 0;
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) fill(slot);
     for (Copy& copy : copies_) copy.sent = 0;
+    torn_ = false;
 }
 
 template <class Real>

@@ -70,6 +70,7 @@ private:
     std::vector<Bounds> nodes_;
     std::deque<Copy> copies_;
     std::array<Copy*, 2> by_slot_{};
+    bool torn_ = false;  // memory ran out within an edit, so only `slots_` can be trusted
 };
 
 extern template class ShapeStore<float>;

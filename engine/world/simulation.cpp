@@ -115,6 +115,8 @@ public:
         sent_view();
         // If memory runs out while a list grows, the next step must make room again.
         edited_ = true;
+        // Once the step is committed, it is too late to lack a buffer.
+        activity_.reserve(setting_.bodies);
         stepper_.start(setting_, profile_);
     }
 

@@ -1,8 +1,19 @@
 #include "world/stepper.hpp"
 
+#include "broad_phase/pair_limit.hpp"
 #include "world/stages.hpp"
 
 namespace cairn {
+namespace {
+
+void check_pairs(int pairs, int bodies) {
+    if (pairs <= most_pairs(bodies)) return;
+    throw Error(Error::Kind::OutOfMemory, "more than " + std::to_string(most_pairs(bodies)) +
+                                              " pairs of parts overlap, which is the limit for " +
+                                              std::to_string(bodies) + " bodies; are many of them at one place?");
+}
+
+}  // namespace
 
 template <class Real>
 void Stepper<Real>::launch_stages() {
@@ -44,6 +55,7 @@ template <class Real>
 void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
     if (std::exchange(features_, setting.features) != setting.features) forget_launches();
     profile_ = profile;
+    bodies_ = setting.bodies;
     searchers_ = setting.leaves[kDynamicTree];
     counts_.reserve(1);
     try_step();
@@ -55,6 +67,7 @@ StepCounts Stepper<Real>::finish() {
         if (counts_.data()->shelf_roused) {
             clear_shelf();
         } else {
+            check_pairs(counts_.data()->needed.pairs, bodies_);
             ++regrowths_;
             forget_launches();
             storage_.grow(counts_.data()->needed);

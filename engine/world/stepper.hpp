@@ -51,7 +51,7 @@ private:
     ShelfStore<Real> shelf_;
     ListCounts live_{};
     bool shelf_is_marked_ = false;
-    int searchers_ = 0;
+    int bodies_ = 0, searchers_ = 0;
     std::array<Recording, 2> recordings_;  // for each way round of the lists
     HostArray<StepCounts> counts_;
     int features_ = 0;

@@ -26,6 +26,9 @@ ThreadPool::ThreadPool(int threads) {
     } catch (const std::system_error& error) {
         stop();
         throw Error(Error::Kind::Device, "can't start " + std::to_string(threads) + " threads: " + error.what());
+    } catch (...) {
+        stop();
+        throw;
     }
 }
 

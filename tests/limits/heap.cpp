@@ -1,0 +1,79 @@
+#include "heap.hpp"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+namespace cairn::test::heap {
+namespace {
+
+// For each use, the allocations to go before one fails. Negative if none will.
+std::array<std::atomic<long>, 2> countdowns{-1, -1};
+std::atomic<std::size_t> in_use, peak;
+
+void* allocate(Use use, std::size_t bytes, std::align_val_t alignment = {}) noexcept {
+    void* memory = nullptr;
+    if (countdowns[int(use)]-- == 0) return nullptr;
+    if (posix_memalign(&memory, std::max(std::size_t(alignment), alignof(std::max_align_t)), bytes) != 0)
+        return nullptr;
+    peak = std::max(peak.load(), in_use += malloc_usable_size(memory));
+    return memory;
+}
+
+void* or_throw(void* memory) {
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+}
+
+void release(void* memory) noexcept {
+    in_use -= malloc_usable_size(memory);
+    std::free(memory);
+}
+
+}  // namespace
+
+Failure::Failure(Use use, long number) : use_(use) {
+    countdowns[int(use)] = number;
+}
+
+Failure::~Failure() {
+    countdowns[int(use_)] = -1;
+}
+
+bool Failure::happened() const {
+    return countdowns[int(use_)] < 0;
+}
+
+std::size_t bytes_in_use() {
+    return in_use;
+}
+
+std::size_t take_peak() {
+    return peak.exchange(in_use);
+}
+
+}  // namespace cairn::test::heap
+
+namespace heap = cairn::test::heap;
+
+// clang-format off
+void* operator new(std::size_t bytes) { return heap::or_throw(heap::allocate(heap::Use::Other, bytes)); }
+void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
+    return heap::allocate(heap::Use::Other, bytes);
+}
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+    return heap::or_throw(heap::allocate(heap::Use::Other, bytes, alignment));
+}
+void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+    return heap::allocate(heap::Use::Buffer, bytes, alignment);
+}
+
+void operator delete(void* memory) noexcept { heap::release(memory); }
+void operator delete(void* memory, std::size_t) noexcept { heap::release(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { heap::release(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { heap::release(memory); }
+// clang-format on
