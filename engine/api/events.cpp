@@ -40,13 +40,16 @@ void list_hits(const Records& records, const std::vector<HitReport>& reports, st
 }
 
 void list_bodies(const Records& records, std::span<const std::uint8_t> activity, Events& events) {
+    // Most bodies may have moved, so that list is written in place, over the last step's.
+    events.moved.resize(std::ranges::count_if(activity, [](std::uint8_t flags) { return (flags & kMoved) != 0; }));
+    auto moved = events.moved.begin();
     for (int body = 0; body < int(activity.size()); ++body) {
-        if (activity[body] < kFellAsleep) continue;
-        const auto handle = records.handle<BodyId>(body);
-        if ((activity[body] & kFellAsleep) != 0) events.fell_asleep.push_back(handle);
-        if ((activity[body] & kWoke) != 0) events.woke.push_back(handle);
-        if ((activity[body] & kMoved) != 0) events.moved.push_back(handle);
-        if ((activity[body] & kFrozen) != 0) events.frozen.push_back(handle);
+        const std::uint8_t flags = activity[body];
+        if ((flags & kMoved) != 0) *moved++ = records.handle<BodyId>(body);
+        if ((flags & (kFellAsleep | kWoke | kFrozen)) == 0) continue;
+        if ((flags & kFellAsleep) != 0) events.fell_asleep.push_back(records.handle<BodyId>(body));
+        if ((flags & kWoke) != 0) events.woke.push_back(records.handle<BodyId>(body));
+        if ((flags & kFrozen) != 0) events.frozen.push_back(records.handle<BodyId>(body));
     }
 }
 
@@ -59,8 +62,6 @@ void World::Implementation::finish_step() {
     if (report.regrew && log_hook)
         log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
 
-    // The longest list keeps its memory.
-    events.moved.clear();
     events = {.moved = std::move(events.moved)};
     list_changes(*this, std::move(report.changes), events);
     list_hits(*this, report.hits, events.hits);

@@ -30,13 +30,13 @@ struct LoadBody {
     }
 };
 
-template <class Real>
+template <class Real, Blocks kBlocks>
 struct AssembleBlock {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 4 : 2;
+    static constexpr int kBlocksAtOnce = sizeof(Real) == 8 ? 2 : kBlocks == Blocks::Contacts ? 4 : 3;
 
     StepView<Real> view;
 
-    CAIRN_KERNEL void operator()(int i) const { assemble_block(view, i); }
+    CAIRN_KERNEL void operator()(int i) const { assemble_block<kBlocks>(view, i); }
     void in_lanes(Range blocks) const { assemble_in_lanes(view, blocks); }
 };
 
@@ -45,7 +45,9 @@ struct AssembleBlock {
 template <class Real>
 void assemble_rows(Device& device, const StepView<Real>& view) {
     for_each(device, {&view.counts->islands.awake_bodies, view.room.bodies}, LoadBody<Real>{view});
-    for_each(device, {&view.counts->graph.blocks, view.room.joints + view.room.manifolds}, AssembleBlock<Real>{view});
+    const Count blocks{&view.counts->graph.blocks, view.room.joints + view.room.manifolds};
+    if (view.room.joints > 0) return for_each(device, blocks, AssembleBlock<Real, Blocks::Any>{view});
+    for_each(device, blocks, AssembleBlock<Real, Blocks::Contacts>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(assemble_rows);

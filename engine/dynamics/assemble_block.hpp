@@ -9,11 +9,11 @@ namespace cairn {
 template <class Real>
 void assemble_in_lanes(const StepView<Real>& view, Range blocks);
 
-template <class Real>
+template <Blocks kBlocks = Blocks::Any, class Real>
 CAIRN_KERNEL void assemble_block(const StepView<Real>& view, int i) {
     const Graph& graph = view.problem.graph;
     const Block block = graph.blocks[i];
-    if (block.has(kContact)) {
+    if (kBlocks == Blocks::Contacts || block.has(kContact)) {
         const auto facts = ContactFacts<Real>::of(view, i);
         view.problem.mobility[i] = facts.mobility;
         return AssembleContact<BlockSite<Real>>({view.problem, i, block}, facts, view.time_step())();

@@ -42,9 +42,8 @@ private:
 
     // A NaN fails each of these comparisons.
     CAIRN_KERNEL void move(int body, const Placement<Real>& place, const Twist<Real>& velocity) const {
-        const Vector3<Real> far = vector_cast<Real>(abs_each(place.position));
-        const Real range = Real(kWorldRange);
-        if (far.x <= range && far.y <= range && far.z <= range && abs(place.rotation.w) < 2 &&
+        const Vector3<double> far = abs_each(place.position);
+        if (far.x <= kWorldRange && far.y <= kWorldRange && far.z <= kWorldRange && abs(place.rotation.w) < 2 &&
             length_squared(velocity.linear) + length_squared(velocity.angular) <= square(Real(kMaxSpeed))) {
             view.bodies.placement[body] = place;
             view.bodies.velocity[body] = pack(velocity);

@@ -22,11 +22,17 @@ struct DriveRows {
         return net;
     }
 
-    /// Each row keeps its impulse. Says whether the drive is taking the joint somewhere.
-    CAIRN_KERNEL bool make(int coordinate, const Row<Real>& axis, Real position) const {
+    struct Effort {
+        bool is_driven;  // the drive is taking the joint somewhere
+        Real sag;        // how far a servo gives under its load
+    };
+
+    /// Each row keeps its impulse.
+    CAIRN_KERNEL Effort make(int coordinate, const Row<Real>& axis, Real position) const {
         const Drive<Real> drive = site.view.joints.drives[site.joint][coordinate];
         const Real h = site.substep.h;
         bool is_driven = false;
+        Real sag = 0;
         for_each(coordinate, [&](int kind, int k) {
             Row<Real> row = kind == kUpperRow ? axis.reversed() : axis;
             row.lambda = site.lambda(k);
@@ -39,23 +45,27 @@ struct DriveRows {
             }
             bounds = {0, kInfinity<Real>, -1};
             if (kind == kMotorRow) {
-                const Real most_acceleration = drive.motor_force * site.mobility.product(row, row);
+                const Real mobility = site.mobility.product(row, row);
+                const Softness<Real> softness = site.substep.joint();
+                if (drive.is_servo != 0) sag = abs(row.lambda) * mobility * softness.compliance / softness.rate;
                 const Real error = drive.goal - position;
                 if (drive.is_servo != 0) row.gap = -clamp(error, -kServoGrip, kServoGrip);
-                row.rhs += drive.is_servo != 0 ? servo_speed(error + row.gap, most_acceleration) : drive.goal;
+                row.rhs +=
+                    drive.is_servo != 0 ? servo_speed(error + row.gap, drive.motor_force * mobility) : drive.goal;
                 bounds = {-drive.motor_force * h, drive.motor_force * h, -1};
-                is_driven |= drive.is_servo != 0
-                                 ? abs(clamp(drive.goal, drive.lower, drive.upper) - position) > kOnTarget
-                                 : drive.goal != 0;
+                is_driven |= drive.is_servo != 0 ? abs(clamp(drive.goal, drive.lower, drive.upper) - position) >
+                                                       fma(Real(2), sag, kOnTarget)
+                                                 : drive.goal != 0;
             }
             site.store(k, row, kind != kMotorRow || drive.is_servo != 0);
         });
-        return is_driven;
+        return {is_driven, sag};
     }
 
 private:
-    // A servo closes this share of its error in a substep, and plans to brake with this share of its force.
-    static constexpr Real kServoGain = Real(0.25);
+    // A servo closes its error at this rate a second, and plans to brake with this share of its force. It knows only
+    // the inertia of its own two bodies, so at a higher rate the base of a long arm would overshoot again and again.
+    static constexpr Real kServoRate = 10;
     static constexpr Real kServoBraking = Real(0.5);
     // This much of its error is closed as a locked row's is, which keeps a chain of servos from ringing.
     static constexpr Real kServoGrip = Real(0.02);
@@ -63,7 +73,7 @@ private:
 
     // A servo is a speed motor that is steered by its error, and is never faster than it could stop from.
     [[nodiscard]] CAIRN_KERNEL Real servo_speed(Real error, Real most_acceleration) const {
-        const Real speed = lesser(abs(error) * (kServoGain / site.substep.h),
+        const Real speed = lesser(abs(error) * lesser(kServoRate, Real(0.25) / site.substep.h),
                                   sqrt(2 * kServoBraking * most_acceleration * abs(error)));
         return error < 0 ? -speed : speed;
     }

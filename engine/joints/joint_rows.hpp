@@ -54,14 +54,18 @@ struct JointRows {
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
             if (locks(k)) site.store(row_of(k), rows[k], true);
-            if (!locks(k) && uses(k)) is_driven |= DriveRows<Real>{site}.make(k, rows[k], positions[k]);
+            if (locks(k) || !uses(k)) continue;
+            const auto effort = DriveRows<Real>{site}.make(k, rows[k], positions[k]);
+            const Real sag = effort.sag * (k < kHeading ? per_metre() : kBeamLever);
+            memory.strain = greater(memory.strain, float(sag * Real(square(site.substep.count))));
+            is_driven |= effort.is_driven;
         }
         memory.is_driven = is_driven;
         site.view.joints.memory[site.joint] = memory;
     }
 
 private:
-    // Fixed joints make beams, along which a small bend is a large droop.
+    // Fixed joints and servos make beams, along which a small bend is a large droop.
     static constexpr Real kBeamLever = 8;
 
     [[nodiscard]] CAIRN_KERNEL bool locks(int k) const { return kSize == 3 || site.header.locks(k); }
@@ -84,18 +88,19 @@ private:
         }
     }
 
+    [[nodiscard]] CAIRN_KERNEL Real per_metre() const { return 1 / site.view.joints.anchors[site.joint].a.w; }
+
     // Taken from the gaps, it also shows where the sweeps have not converged.
     [[nodiscard]] CAIRN_KERNEL float strain_of(const std::array<Row<Real>, kSize>& rows) const {
-        const Real per_metre = 1 / site.view.joints.anchors[site.joint].a.w;
         const Real per_radian = site.header.locked == kEveryCoordinate ? kBeamLever : Real(1);
         Real sum = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
-            if (locks(k)) sum += square(rows[k].gap * (k < kHeading ? per_metre : per_radian));
+            if (locks(k)) sum += square(rows[k].gap * (k < kHeading ? per_metre() : per_radian));
         }
         if (kSize > 3 && site.header.kind == JointKind::Distance && (site.header.rows_of(kAlongX) >> kUpperRow) != 0)
-            sum =
-                square(greater(rows[0].gap - site.view.joints.drives[site.joint][kAlongX].upper, Real(0)) * per_metre);
+            sum = square(greater(rows[0].gap - site.view.joints.drives[site.joint][kAlongX].upper, Real(0)) *
+                         per_metre());
         return float(sqrt(sum) * Real(square(site.substep.count)));
     }
 

@@ -21,6 +21,9 @@ enum BlockFlag : std::uint8_t {
     kPressed = 64,  // a contact that has had an impulse in this step
 };
 
+/// What a kernel may meet. Code for contacts alone needs fewer registers.
+enum class Blocks { Contacts, Any };
+
 /// All the rows of one manifold or one joint. One thread solves them.
 struct alignas(16) Block {
     int a, b;  // bodies, or kFixed

@@ -20,9 +20,6 @@ struct SweepSetting {
     Softness<Real> contact, ground, joint;
 };
 
-/// What a sweep may meet. Code for contacts alone needs fewer registers.
-enum class Blocks { Contacts, Any };
-
 /// Solves a run of blocks of one colour on the CPU, several at once where they are alike.
 template <class Real>
 void solve_in_lanes(const Problem<Real>& problem, const SweepSetting<Real>& setting, Range blocks);

@@ -155,6 +155,30 @@ TEST_CASE("A servo holds a load within its cap and gives way to one past it", "[
     CHECK_THAT(world.position(load).y, near(-speed, 0.005 + speed / 50));
 }
 
+TEST_CASE("A chain of servos holds a bent pose, stays still and falls asleep", "[joints]") {
+    constexpr int kLinks = 6;
+    constexpr double kLength = 0.2;
+    constexpr double kBend = 0.25;
+    TestWorld world;
+    BodyId last{};
+    Vec3 expected{};
+    for (int i = 0; i < kLinks; ++i) {
+        // Every other joint twists its link, as those of a robot's arm do.
+        const BodyId link =
+            world.add(Box{{0.05, kLength / 2, 0.05}}, {.position = (i + 0.5) * kLength * kY, .mass = 4});
+        const Motor servo{.target = i % 2 == 0 ? 2 * kBend : 0, .max_force = 300};
+        world.add_joint(HingeJoint{
+            .body_a = last, .body_b = link, .anchor = i * kLength * kY, .axis = i % 2 == 0 ? kZ : kY, .motor = servo});
+        last = link;
+        const int bends = i / 2 + 1;
+        const Vec3 along{-std::sin(2 * kBend * bends), std::cos(2 * kBend * bends), 0};
+        expected = expected + (i + 1 < kLinks ? kLength : kLength / 2) * along;
+    }
+    world.run(10);
+    CHECK(distance(world.position(last), expected) < 0.01);
+    CHECK(world.statistics().awake_bodies == 0);
+}
+
 TEST_CASE("A body fixed to a kinematic one follows it and does not hold it back", "[joints]") {
     TestWorld world;
     const Vec3 velocity{1.5, 0.5, 0};
