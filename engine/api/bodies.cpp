@@ -102,7 +102,8 @@ void World::remove_bodies(std::span<const BodyId> bodies) {
     std::ranges::sort(sorted);
     const auto check = [&](std::size_t i) {
         static_cast<void>(self->slot("body", bodies[i]));
-        if (std::ranges::equal_range(sorted, bodies[i]).size() > 1) check::refuse("body", "is in the list twice");
+        const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), bodies[i]);
+        if (end - first > 1) check::refuse("body", "is in the list twice");
     };
     all_or_none("bodies", bodies.size(), check, [&](std::size_t i) { self->remove_body(int(bodies[i].index)); });
 }

@@ -35,8 +35,8 @@ void list_hits(const Records& records, const std::vector<HitReport>& reports, st
         return std::tuple(h.a.index, h.b.index, -h.speed, h.point.x, h.point.y, h.point.z, h.normal.x, h.normal.y,
                           h.normal.z);
     });
-    const auto softer = std::ranges::unique(hits, {}, [](const HitEvent& h) { return std::pair(h.a, h.b); });
-    hits.erase(softer.begin(), softer.end());
+    const auto same_pair = [](const HitEvent& x, const HitEvent& y) { return x.a == y.a && x.b == y.b; };
+    hits.erase(std::unique(hits.begin(), hits.end(), same_pair), hits.end());
 }
 
 void list_bodies(const Records& records, std::span<const std::uint8_t> activity, Events& events) {

@@ -173,8 +173,8 @@ std::vector<Finding> QueriesIn<Real>::overlap(const Probe& probe, double margin,
     std::ranges::sort(findings, {}, [](const Finding& f) {
         return std::tuple(f.body, f.part, f.distance, f.point.x, f.point.y, f.point.z);
     });
-    const auto repeats = std::ranges::unique(findings, {}, [](const Finding& f) { return std::pair(f.body, f.part); });
-    findings.erase(repeats.begin(), repeats.end());
+    const auto same_part = [](const Finding& x, const Finding& y) { return x.body == y.body && x.part == y.part; };
+    findings.erase(std::unique(findings.begin(), findings.end(), same_part), findings.end());
     return findings;
 }
 
