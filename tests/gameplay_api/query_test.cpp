@@ -63,7 +63,8 @@ TEST_CASE("Queries agree with the distance formula of every kind of solid", "[qu
     TestRandom random(kind);
     for (int i = 0; i < 300; ++i) {
         CAPTURE(kind, pose.position.x, i);
-        const Vec3 from = pose.position + random.between(1.8, 5) * unit(random.vector());
+        const Vec3 away = unit(random.vector());
+        const Vec3 from = pose.position + random.between(1.8, 5) * away;
         const Vec3 direction = unit(pose.position + random.vector(0.9) - from);
         for (const double radius : {0.0, 0.2}) {
             CAPTURE(radius);

@@ -170,8 +170,8 @@ TEST_CASE("clouds of any proportions and noise give a hull that holds them and l
         std::vector<Vector> points(20 + random.below(200));
         for (Vector& point : points) {
             const Vector on_grid{random.below(3) - 1.0, random.below(3) - 1.0, random.below(3) - 1.0};
-            point = rotate(turn,
-                           multiply_each(i % 2 == 0 ? on_grid : random.direction(), half) + random.direction() * noise);
+            const Vector error = random.direction() * noise;
+            point = rotate(turn, multiply_each(i % 2 == 0 ? on_grid : random.direction(), half) + error);
         }
         const CookedGeometry cooked = cook(hull_of(points));
         REQUIRE(cooked.collider.inner_radius > 0);

@@ -93,9 +93,9 @@ TEST_CASE("a centimetre shape at the edges and corners of a 200 m box has the re
         CAPTURE(i);
         const ShapePair<float> pair(random.shape(ShapeKind(i % 5), 0.005), Box{{100, 100, 100}});
         const Vector corner{100, 100, i % 2 == 0 ? 100 : random.between(-100, 100)};
+        const double away = random.between(0.002, 0.01);
         // Rounded first, so that the engine and the reference see the same place.
-        const Vector3<float> place =
-            vector_cast<float>(corner + abs_each(random.direction()) * random.between(0.002, 0.01));
+        const Vector3<float> place = vector_cast<float>(corner + abs_each(random.direction()) * away);
         const Pose pose{random.rotation(), vector_cast<double>(place)};
         const Contact contact = pair.collide(pose, 0.02);
         REQUIRE(!contact.points.empty());

@@ -17,7 +17,8 @@ Vector Random::direction() {
 }
 
 cairn::Quaternion<double> Random::rotation() {
-    const Vector v = direction() * between(0.01, 1);
+    const double size = between(0.01, 1);
+    const Vector v = direction() * size;
     return normalised(cairn::Quaternion<double>{v.x, v.y, v.z, between(-1, 1)});
 }
 
