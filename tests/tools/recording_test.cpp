@@ -1,6 +1,10 @@
 // Recordings, `cairn diff` and `cairn export`.
 #include "records/recording.hpp"
 
+#define XXH_INLINE_ALL
+#include <sys/resource.h>
+#include <xxhash.h>
+
 #include <cairn/cairn.hpp>
 #include <sstream>
 
@@ -72,6 +76,24 @@ TEST_CASE("a recording with any byte changed or any end cut off is refused") {
     refused(whole + '\0');
     folder.write("film", whole.substr(0, 8) + '\2' + whole.substr(9));
     check_fails(folder, "cairn export film", 2, "film: this recording has version 2");
+}
+
+TEST_CASE("a block that claims 32 GiB is refused before room is made for it") {
+    const auto word = [](std::uint64_t value) { return std::string(reinterpret_cast<const char*>(&value), 8); };
+    // A Zstandard frame with an eight-byte size and no data.
+    const std::string frame = "\x28\xB5\x2F\xFD\xE0" + word(1ULL << 35) + std::string("\1\0\0", 3);
+    std::string file("CAIRNREC\1\0\0\0", 12);
+    std::uint64_t sum = XXH3_64bits(file.data(), file.size());
+    for (const std::string& block : {frame, std::string()}) {
+        sum = XXH3_64bits_withSeed(block.data(), block.size(), sum);
+        file += word(block.size()) + word(sum) + block;
+    }
+    const Workspace folder;
+    folder.write("film", file);
+    CHECK_THROWS_WITH(Recording(folder.path("film")), has("not sound"));
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    CHECK(usage.ru_maxrss < 4 << 20);  // KiB
 }
 
 TEST_CASE("a recording of version 1 still exports") {

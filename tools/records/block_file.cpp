@@ -18,6 +18,8 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr int kMostGibibytes = 1 << 20;
 constexpr std::uint64_t kLargestBlock = std::uint64_t{1} << 36;
+// Zstandard spends at least four bytes on each 128 KiB.
+constexpr std::uint64_t kMostCompression = 1 << 15;
 
 struct BlockHead {
     std::uint64_t size = 0;  ///< 0 ends the file.
@@ -95,7 +97,7 @@ std::string BlockReader::read(std::size_t block) {
     require(block < places_.size());
     const std::string packed = bytes_at(places_[block]);
     const std::uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    require(size <= kLargestBlock);
+    require(size <= kLargestBlock && size / kMostCompression <= packed.size());
     std::string bytes(size, '\0');
     require(ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) == size);
     return bytes;
