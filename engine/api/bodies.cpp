@@ -7,7 +7,7 @@
 namespace cairn {
 
 void World::Implementation::check_body(const BodyDef& def) const {
-    checked_ballast(def, shapes[slot("shape", def.shape)].data->cooked);
+    check_definition(def, shapes[slot("shape", def.shape)].data->cooked);
 }
 
 int World::Implementation::add_body(BodyDef def) {
@@ -20,7 +20,7 @@ int World::Implementation::add_body(BodyDef def) {
 
 void World::Implementation::define_body(int body, const BodyDef& def, bool is_new) {
     const int shape = int(def.shape.index);
-    const Ballast ballast = checked_ballast(def, shapes[shape].data->cooked);
+    const Ballast ballast = ballast_of(def, shapes[shape].data->cooked);
     const int collider =
         ballast.frame ? add_shape({shapes[shape].data->with_frame(*ballast.frame), shapes[shape].material, 0, true})
                       : shape;
@@ -100,10 +100,10 @@ void World::remove_bodies(std::span<const BodyId> bodies) {
     self->require_alone("remove_body");
     std::vector<BodyId> sorted(bodies.begin(), bodies.end());
     std::ranges::sort(sorted);
+    const auto twice = std::ranges::adjacent_find(sorted);
     const auto check = [&](std::size_t i) {
         static_cast<void>(self->slot("body", bodies[i]));
-        const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), bodies[i]);
-        if (end - first > 1) check::refuse("body", "is in the list twice");
+        if (twice != sorted.end() && bodies[i] == *twice) check::refuse("body", "is in the list twice");
     };
     all_or_none("bodies", bodies.size(), check, [&](std::size_t i) { self->remove_body(int(bodies[i].index)); });
 }

@@ -36,8 +36,12 @@ double mass_of(const BodyDef& def, const CookedGeometry& shape) {
 
 }  // namespace
 
-Ballast checked_ballast(const BodyDef& def, const CookedGeometry& shape) {
+void check_definition(const BodyDef& def, const CookedGeometry& shape) {
     check_fields(def, shape);
+    ballast_of(def, shape);
+}
+
+Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape) {
     if (def.motion != Motion::Dynamic) return {};
     const double mass = mass_of(def, shape);
     Ballast ballast{mass, shape.unit_inertia * mass};

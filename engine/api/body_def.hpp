@@ -13,7 +13,8 @@ struct Ballast {
 };
 
 /// Throws if anything in the definition is bad.
-Ballast checked_ballast(const BodyDef& def, const CookedGeometry& shape);
+void check_definition(const BodyDef& def, const CookedGeometry& shape);
+Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape);
 
 [[nodiscard]] PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion);
 /// The same, less what the body's locks forbid.

@@ -130,6 +130,26 @@ private:
     scenes::Random random_{7};
 };
 
+Scene hundred_heaps(int bodies) {
+    constexpr int kAcross = 10;
+    const Scene heap = scenes::make("pile", std::max(bodies / (kAcross * kAcross), 1));
+    const double pitch = 4 * std::get<Box>(heap.shapes[0].geometry).half_extents.x;
+    Scene scene = heap;
+    scene.sleep = true;
+    scene.bodies.clear();
+    for (int i = 0; i < kAcross * kAcross; ++i) {
+        const int row = i / kAcross;
+        for (SceneBody body : heap.bodies) {
+            body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
+            body.def.angular_damping = 5;  // or some ball would always be rolling
+            body.def.linear_damping = 0.5;
+            body.def.can_sleep = i > 0;
+            scene.bodies.push_back(body);
+        }
+    }
+    return scene;
+}
+
 }  // namespace
 
 void measure_game_frame(const WorldDef& def, int bodies, const Record& record) {
@@ -145,47 +165,34 @@ void measure_game_frame(const WorldDef& def, int bodies, const Record& record) {
     record("added by poses, events, 100 rays and a character", pile.whole_frame() - bare);
 }
 
+// The same heaps at rest, first with one kept awake and then with all.
 void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
-    constexpr int kAcross = 10;
-    constexpr int kStepsToSleep = 300;
-    const Scene heap = scenes::make("pile", std::max(bodies / (kAcross * kAcross), 1));
-    const double pitch = 4 * std::get<Box>(heap.shapes[0].geometry).half_extents.x;
-    Scene scene = heap;
-    scene.bodies.clear();
-    for (int i = 0; i < kAcross * kAcross; ++i) {
-        const int row = i / kAcross;
-        for (SceneBody body : heap.bodies) {
-            body.def.position = body.def.position + pitch * Vec3{double(i % kAcross), 0, double(row)};
-            body.def.can_sleep = i > 0;
-            scene.bodies.push_back(body);
-        }
-    }
+    constexpr int kMostSteps = 3000;
+    constexpr double kRestlessShare = 0.06;
     World world(def);
-    const std::vector<BodyId> ids = add_scene(world, scene);
-    for (int i = 0; i < kSettlingSteps; ++i) world.step(kTimeStep);
-    record("heaps, awake", mean_milliseconds(kFrames, [&] { world.step(kTimeStep); }));
-
-    // Some ball in a heap would always be rolling, so all but the first are damped to a stop.
-    const std::span<const BodyId> others = std::span(ids).subspan(heap.bodies.size());
-    for (const BodyId id : others) {
-        BodyDef body = world.definition(id);
-        body.linear_damping = body.angular_damping = 100;
-        world.redefine(id, body);
-    }
-    Settings settings = world.settings();
-    settings.sleep = true;
-    world.set_settings(settings);
-    for (int i = 0; i < kStepsToSleep; ++i) world.step(kTimeStep);
-    // A few still tremble, and are taken away.
+    const std::vector<BodyId> ids = add_scene(world, hundred_heaps(bodies));
+    const auto awake_share = [&] { return double(world.statistics().awake_bodies) / world.statistics().bodies; };
+    for (int i = 0; i < kSettlingSteps || (i < kMostSteps && awake_share() > kRestlessShare); ++i)
+        world.step(kTimeStep);
+    // A few heaps never stop trembling, and are taken away.
     std::vector<BodyId> restless;
-    std::ranges::copy_if(others, std::back_inserter(restless), [&](BodyId id) {
-        return world.definition(id).motion == Motion::Dynamic && !world.activity(id).asleep;
+    std::ranges::copy_if(ids, std::back_inserter(restless), [&](BodyId id) {
+        const BodyDef body = world.definition(id);
+        return body.motion == Motion::Dynamic && body.can_sleep && !world.activity(id).asleep;
     });
     world.remove_bodies(restless);
-    for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
-    const double awake_share = double(world.statistics().awake_bodies) / world.statistics().bodies;
-    record("heaps, " + std::to_string(std::lround(100 - 100 * awake_share)) + "% asleep",
-           mean_milliseconds(kFrames, [&] { world.step(kTimeStep); }));
+    const auto measure = [&] {
+        for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
+        const double time = mean_milliseconds(kFrames, [&] { world.step(kTimeStep); });
+        record(std::to_string(world.statistics().bodies) + " bodies in heaps, " +
+                   std::to_string(std::lround(100 - 100 * awake_share())) + "% asleep",
+               time);
+    };
+    measure();
+    Settings settings = world.settings();
+    settings.sleep = false;
+    world.set_settings(settings);
+    measure();
 }
 
 }  // namespace cairn::bench
