@@ -141,6 +141,7 @@ void set_goals(Device& device, const StepView<Real>& view, std::span<const float
     for_each(device, int(goals.size()), SetGoal<Real>{view, goals.data(), coordinate});
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define CAIRN_INSTANTIATE(Real)                                                                     \
     template void apply_edits(Device&, const StepView<Real>&, std::span<const BodyEdit<Real>>);     \
     template void apply_edits(Device&, const StepView<Real>&, std::span<const JointEdit<Real>>);    \
@@ -149,6 +150,7 @@ void set_goals(Device& device, const StepView<Real>& view, std::span<const float
     template void list_joined_pairs(Device&, const StepView<Real>&, int);                           \
     template void add_loads(Device&, const StepView<Real>&, std::span<const std::array<float, 6>>); \
     template void set_goals(Device&, const StepView<Real>&, std::span<const float>, int)
+// NOLINTEND(bugprone-macro-parentheses)
 
 CAIRN_INSTANTIATE(float);
 CAIRN_INSTANTIATE(double);

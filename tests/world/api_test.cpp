@@ -241,7 +241,8 @@ TEST_CASE("A caller's scheduler is used and gives the same bits as one thread", 
         world.add_body({.shape = world.add_shape(Box{{50, 1, 50}}), .position = -1 * kY, .motion = Motion::Static});
         const ShapeId cube = world.add_shape(Box{});
         for (int i = 0; i < 1200; ++i) {
-            const Vec3 at{1.0 * (i % 20) + 0.3 * (i / 400), 0.5 + i / 400, 1.0 * (i / 20 % 20)};
+            const int layer = i / 400;
+            const Vec3 at{1.0 * (i % 20) + 0.3 * layer, 0.5 + layer, 1.0 * (i / 20 % 20)};
             world.add_body({.shape = cube, .position = at});
         }
         for (int i = 0; i < 3; ++i) world.step(kTimeStep);

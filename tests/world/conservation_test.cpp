@@ -14,7 +14,7 @@ const std::vector<Geometry> kShapes{Sphere{0.3}, Box{{0.3, 0.2, 0.25}}, Capsule{
 void add_swarm(TestWorld& world, unsigned seed, const Vec3& centre, const Material& material) {
     TestRandom random(seed);
     for (int i = 0; i < 27; ++i) {
-        const Vec3 offset = 1.2 * Vec3{i % 3 - 1.0, i / 3 % 3 - 1.0, i / 9 - 1.0};
+        const Vec3 offset = 1.2 * Vec3{i % 3 - 1.0, i / 3 % 3 - 1.0, i / 9 % 3 - 1.0};
         world.add(kShapes[random.below(5)],
                   {.position = centre + offset,
                    .rotation = random.rotation(),

@@ -84,7 +84,8 @@ TEST_CASE("A tower stands as well beside a pile as alone and the pile does not p
     const BodyId top = add_column(beside, 24);
     const ShapeId lump = beside.add_shape(Box{{0.2, 0.15, 0.25}});
     for (int i = 0; i < 108; ++i) {
-        const Vec3 at{10 + 0.7 * (i % 6) + 0.1 * (i / 36), 0.5 + 0.7 * (i / 36), 0.7 * (i / 6 % 6)};
+        const int layer = i / 36;
+        const Vec3 at{10 + 0.7 * (i % 6) + 0.1 * layer, 0.5 + 0.7 * layer, 0.7 * (i / 6 % 6)};
         beside.add({.shape = lump, .position = at, .rotation = turn(heading(47 * i), 29 * i)});
     }
     alone.run(5);

@@ -14,7 +14,7 @@ struct Handle {
     std::uint32_t world = 0;
 
     explicit operator bool() const { return generation != 0; }
-    friend auto operator<=>(const Handle&, const Handle&) = default;
+    friend auto operator<=>(const Handle&, const Handle&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using ShapeId = Handle<struct ShapeTag>;
