@@ -86,9 +86,11 @@ void World::Implementation::finish_step() {
 
 void World::Implementation::freeze(int body) {
     while (!bodies[body].joints.empty()) remove_joint(bodies[body].joints.back());
-    BodyDef def = definition(body);
-    def.position = to_public(
-        lesser_each(greater_each(vector_cast<double>(def.position), splat(-kWorldRange)), splat(kWorldRange)));
+    const Transform<double> pose = simulation->frozen_pose(body) * inverse(collider_of(body).frame);
+    BodyDef def = bodies[body].def;
+    def.position = to_public(lesser_each(greater_each(pose.position, splat(-kWorldRange)), splat(kWorldRange)));
+    def.rotation = to_public(pose.rotation);
+    def.velocity = def.angular_velocity = {};
     if (batch) batch->failed.insert(bodies[body].world);
     def.motion = Motion::Static;
     def.mask = 0;

@@ -67,6 +67,7 @@ struct JointRows {
 private:
     // Fixed joints and servos make beams, along which a small bend is a large droop.
     static constexpr Real kBeamLever = 8;
+    static constexpr Real kIdleShare = Real(1e-4);
 
     [[nodiscard]] CAIRN_KERNEL bool locks(int k) const { return kSize == 3 || site.header.locks(k); }
     [[nodiscard]] CAIRN_KERNEL bool uses(int k) const { return kSize == 3 || site.header.uses(k); }
@@ -104,8 +105,21 @@ private:
         return float(sqrt(sum) * Real(square(site.substep.count)));
     }
 
+    // Where neither body can turn freely, a row about an axis may be left with nothing to move but rounding errors.
+    [[nodiscard]] CAIRN_KERNEL Real least_turn_mobility() const {
+        const BodyMass<Real> a = gather(site.view.problem.bodies.mass, site.block.a);
+        const BodyMass<Real> b = gather(site.view.problem.bodies.mass, site.block.b);
+        if (!a.is_locked() || !b.is_locked()) return 0;
+        return kIdleShare * square(greater(greatest_of(a.inverse.xyz()), greatest_of(b.inverse.xyz())));
+    }
+
+    CAIRN_KERNEL void drop_if_idle(int k, Row<Real>& row, Real least) const {
+        if (k >= kHeading && least > 0 && site.mobility.product(row, row) < least) row = {};
+    }
+
     CAIRN_KERNEL Coupling<Real> make_independent(std::array<Row<Real>, kSize>& rows, const ComputeInvMJT<Real>& whiten,
                                                  const JointForces<Real>& impulses) const {
+        const Real least = kSize > 3 ? least_turn_mobility() : 0;
         Coupling<Real> coupling{};
         CAIRN_UNROLL
         for (int k = 0; k < kSize; ++k) {
@@ -115,6 +129,7 @@ private:
         CAIRN_UNROLL
         for (int j = 0; j < kSize; ++j) {
             if (!locks(j)) continue;
+            drop_if_idle(j, rows[j], least);
             const Real diagonal = site.mobility.product(rows[j], rows[j]);
             const Real inverse_diagonal = diagonal > kTiny<Real> ? 1 / diagonal : Real(0);
             CAIRN_UNROLL
@@ -125,6 +140,10 @@ private:
                 rows[k].subtract(rows[j], share);
                 rows[j].lambda = fma(share, rows[k].lambda, rows[j].lambda);
             }
+        }
+        CAIRN_UNROLL
+        for (int k = kHeading; k < kSize; ++k) {
+            if (!locks(k) && uses(k)) drop_if_idle(k, rows[k], least);
         }
         return coupling;
     }

@@ -144,6 +144,12 @@ public:
         return {normalised(quaternion_cast<double>(place.rotation)), place.position};
     }
 
+    Transform<double> frozen_pose(int body) override {
+        Placement<Real> place{};
+        device_.copy(&place, view_.bodies.placement + body, 1);
+        return {normalised(quaternion_cast<double>(place.rotation)), place.position};
+    }
+
     Twist<double> velocity(int body) override {
         const PackedTwist<Real> velocity = bodies_.velocity(body);
         return {vector_cast<double>(velocity.linear), vector_cast<double>(velocity.angular)};

@@ -56,6 +56,8 @@ public:
 
     /// Of the body's collider.
     virtual Transform<double> pose(int body) = 0;
+    /// The same for a body that the last step froze. It takes no memory, so a step that is done cannot fail.
+    virtual Transform<double> frozen_pose(int body) = 0;
     virtual Twist<double> velocity(int body) = 0;
     virtual PackedTwist<double> load(int body) = 0;
     virtual BodyActivity activity(int body) = 0;

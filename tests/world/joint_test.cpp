@@ -179,6 +179,22 @@ TEST_CASE("A chain of servos holds a bent pose, stays still and falls asleep", "
     CHECK(world.statistics().awake_bodies == 0);
 }
 
+TEST_CASE("A joint that repeats a body's own locks leaves its free axis free", "[joints]") {
+    TestWorld world(kWeightless);
+    const bool hinged = GENERATE(true, false);
+    const Quat tilt{0.3, -0.5, 0.2, 0.7};
+    const BodyId body = world.add(Box{{0.2, 0.3, 0.5}}, {.position = {1, 2, 3},
+                                                         .rotation = tilt,
+                                                         .velocity = hinged ? Vec3{} : Vec3{1, 2, 2},
+                                                         .angular_velocity = hinged ? 2 * kZ : Vec3{},
+                                                         .locked_turn = {.x = true, .y = true}});
+    if (hinged) world.add_joint(HingeJoint{.body_b = body, .anchor = {1, 2, 3}, .axis = kZ});
+    if (!hinged) world.add_joint(SliderJoint{.body_b = body, .anchor = {1.5, 2, 3}, .axis = {1, 2, 2}});
+    world.run(1);
+    CHECK(distance(world.angular_velocity(body), hinged ? 2 * kZ : Vec3{}) < 1e-3);
+    CHECK(distance(world.position(body), hinged ? Vec3{1, 2, 3} : Vec3{2, 4, 5}) < 1e-3);
+}
+
 TEST_CASE("A body fixed to a kinematic one follows it and does not hold it back", "[joints]") {
     TestWorld world;
     const Vec3 velocity{1.5, 0.5, 0};
