@@ -28,6 +28,7 @@ void Stepper<Real>::launch_stages() {
     if ((features_ & kRestitution) != 0) launch("bounce", bounce);
     launch("deflections", sweep_deflected_bodies);
     launch("commit", commit);
+    device_.start_copy(counts_.data(), storage_.view.counts, 1);
 }
 
 template <class Real>
@@ -63,7 +64,7 @@ void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
 
 template <class Real>
 StepCounts Stepper<Real>::finish() {
-    while (counts_.download(storage_.view.counts, 1)->overflowed) {
+    for (device_.backend().finish(); counts_.data()->overflowed; device_.backend().finish()) {
         if (counts_.data()->shelf_roused) {
             clear_shelf();
         } else {

@@ -185,7 +185,7 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
         for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
         const double time = mean_milliseconds(kFrames, [&] { world.step(kTimeStep); });
         record(std::to_string(world.statistics().bodies) + " bodies in heaps, " +
-                   std::to_string(std::lround(100 - 100 * awake_share())) + "% asleep",
+                   std::to_string(world.statistics().awake_bodies) + " awake",
                time);
     };
     measure();
