@@ -1,6 +1,7 @@
 // Atomics, bit counts and prefetching. Atomics are for integers only, and only where their order can't reach a result.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstdint>
@@ -220,6 +221,20 @@ CAIRN_KERNEL float quick_min(float a, float b) {
 
 CAIRN_KERNEL float quick_max(float a, float b) {
     return -quick_min(-a, -b);
+}
+
+/// Reads something, aligned to 16 bytes, that is part of too much to stay in the cache, and so should not push other
+/// data out. It must have been written before the last barrier.
+template <class T>
+CAIRN_KERNEL T load_once(const T& value) {
+#ifdef __CUDA_ARCH__
+    std::array<float4, sizeof(T) / sizeof(float4)> parts;
+    CAIRN_UNROLL
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = __ldcs(reinterpret_cast<const float4*>(&value) + i);
+    return same_bits<T>(parts);
+#else
+    return value;
+#endif
 }
 
 /// Asks for memory that will soon be read.

@@ -21,7 +21,7 @@ struct BlockSite {
         return unpack(gather(all, block.b));
     }
     [[nodiscard]] CAIRN_KERNEL bool has_fixed_body() const { return block.a == kFixed || block.b == kFixed; }
-    [[nodiscard]] CAIRN_KERNEL Row<Real> row(int k) const { return problem.rows.load(block.row(k)); }
+    [[nodiscard]] CAIRN_KERNEL Row<Real> row(int k) const { return problem.rows.stream(block.row(k)); }
 
     [[nodiscard]] CAIRN_KERNEL Bounded<Real> bounds(int k) const {
         const RowBounds<Real> bounds = problem.rows.bounds[block.row(k)];

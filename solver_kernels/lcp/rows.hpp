@@ -75,10 +75,18 @@ struct Rows {
     RowBounds<Real>* bounds;  // not for a contact, nor for a block's leading rows
 
     CAIRN_KERNEL Row<Real> load(int i, bool wide = false) const {
-        const Vector4<Real> n = linear[i];
-        const Vector4<Real> a = angular_a[i];
-        const Vector4<Real> b = angular_b[i];
-        return {{n.xyz(), a.xyz()}, {wide ? linear_b[i].xyz() : -n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
+        Row<Real> row = slim(i, linear[i], angular_a[i], angular_b[i]);
+        if (wide) row.b.linear = linear_b[i].xyz();
+        return row;
+    }
+
+    /// A slim row, for a sweep. The cache is left to the bodies, which every colour reads.
+    CAIRN_KERNEL Row<Real> stream(int i) const {
+        return slim(i, load_once(linear[i]), load_once(angular_a[i]), load_once(angular_b[i]));
+    }
+
+    CAIRN_KERNEL Row<Real> slim(int i, Vector4<Real> n, Vector4<Real> a, Vector4<Real> b) const {
+        return {{n.xyz(), a.xyz()}, {-n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
     }
 
     CAIRN_KERNEL void prefetch(int i) const {
