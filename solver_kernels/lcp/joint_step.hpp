@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "lcp/block_site.hpp"
 
@@ -46,7 +47,8 @@ public:
     }
 
 private:
-    static constexpr int kMaxRows = 7;  // a hinge with limits
+    // Those of a hinge with limits. In double, a thread has the registers only for those of a ball joint.
+    static constexpr int kMaxRows = std::is_same_v<T, double> ? 3 : 7;
 
     std::array<Row<T>, kMaxRows> rows_;
     std::array<T, kMaxRows> lower_, upper_;
