@@ -15,6 +15,8 @@ namespace cairn::test {
 namespace {
 
 const char* written(const char* name, std::string_view input) {
+    // Overwriting a file would wait for the disk.
+    std::filesystem::remove(name);
     std::ofstream(name, std::ios::binary) << input;
     return name;
 }
@@ -52,6 +54,7 @@ void fuzz_recording(std::string_view input) {
     constexpr std::string_view kMark = "\n--\n";
     const char* name = written("input.recording", input);
     if (!tool::is_recording(name)) {
+        std::filesystem::remove(name);
         std::ofstream out(name, std::ios::binary);
         tool::BlockWriter file(out, {"CAIRNREC", "recording", 1});
         for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + kMark.size()) {
