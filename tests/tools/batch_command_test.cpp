@@ -67,7 +67,8 @@ TEST_CASE("the worlds of a batch that blow up are named and the rest finish") {
     const Workspace folder;
     folder.write("edge.json", R"({"gravity": [0, 0, 0], "time_step": 0.01, "steps": 5, "bodies": [
         {"shape": {"type": "sphere", "radius": 1}, "position": [999999999.5, 0, 0], "velocity": [10, 0, 0]}]})");
-    const Outcome outcome = folder.shell("cairn batch edge.json --worlds 8 --precision double --jitter 0.4 --results out --json");
+    const Outcome outcome =
+        folder.shell("cairn batch edge.json --worlds 8 --precision double --jitter 0.4 --results out --json");
     REQUIRE(outcome.status == 0);
     const std::vector<Json> lines = lines_of(folder.read("out"));
     std::vector<int> expected;
