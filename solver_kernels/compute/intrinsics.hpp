@@ -223,17 +223,15 @@ CAIRN_KERNEL float quick_max(float a, float b) {
     return -quick_min(-a, -b);
 }
 
-/// Reads four floats or doubles that are part of too much to stay in the cache, and so should not push other
+/// Reads something, aligned to 16 bytes, that is part of too much to stay in the cache, and so should not push other
 /// data out. It must have been written before the last barrier.
 template <class T>
 CAIRN_KERNEL T load_once(const T& value) {
 #ifdef __CUDA_ARCH__
-    if constexpr (sizeof(T) == sizeof(float4)) {
-        return same_bits<T>(__ldcs(reinterpret_cast<const float4*>(&value)));
-    } else {
-        const auto* halves = reinterpret_cast<const double2*>(&value);
-        return same_bits<T>(std::array{__ldcs(halves), __ldcs(halves + 1)});
-    }
+    std::array<float4, sizeof(T) / sizeof(float4)> parts;
+    CAIRN_UNROLL
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = __ldcs(reinterpret_cast<const float4*>(&value) + i);
+    return same_bits<T>(parts);
 #else
     return value;
 #endif

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <type_traits>
 
 #include "lcp/block_site.hpp"
 
@@ -47,8 +46,7 @@ public:
     }
 
 private:
-    // Those of a hinge with limits. In double, a thread has the registers only for those of a ball joint.
-    static constexpr int kMaxRows = std::is_same_v<T, double> ? 3 : 7;
+    static constexpr int kMaxRows = 7;  // a hinge with limits
 
     std::array<Row<T>, kMaxRows> rows_;
     std::array<T, kMaxRows> lower_, upper_;

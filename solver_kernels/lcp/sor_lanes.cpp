@@ -7,7 +7,7 @@ namespace {
 
 template <class Real>
 CAIRN_KERNEL bool suits_lanes(const Block& block, const std::uint8_t* locks) {
-    if (block.has(kSplitA | kSplitB) || !(block.has(kContact) || JointStep<Lanes<Real>>::holds(block))) return false;
+    if (block.has(kSplitA | kSplitB) || !(block.has(kContact) || JointStep<Real>::holds(block))) return false;
     return locks == nullptr || (gather(locks, block.a) | gather(locks, block.b)) == 0;
 }
 
