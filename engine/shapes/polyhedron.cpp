@@ -77,7 +77,8 @@ int face_beside(const Polyhedron& hull, int own, int from, int to) {
 }
 
 std::vector<Polyhedron::Edge> edges_of(const Polyhedron& hull) {
-    std::map<std::pair<int, int>, int> unpaired;  // the face on the left of each
+    // The face on the left of each. Faces that are nearly in one plane may overlap, and so share a side.
+    std::multimap<std::pair<int, int>, int> unpaired;
     std::vector<Polyhedron::Edge> edges;
     for (int face = 0; face < int(hull.faces.size()); ++face) {
         int from = hull.faces[face].corners.back();
@@ -85,7 +86,7 @@ std::vector<Polyhedron::Edge> edges_of(const Polyhedron& hull) {
             if (const auto twin = unpaired.extract({to, from})) {
                 edges.push_back({from, to, face, twin.mapped()});
             } else {
-                unpaired[{from, to}] = face;
+                unpaired.emplace(std::pair(from, to), face);
             }
             from = to;
         }

@@ -162,7 +162,7 @@ TEST_CASE("a flat cloud becomes a thin plate") {
 
 TEST_CASE("clouds of any proportions and noise give a hull that holds them and lacks no edge") {
     Random random(1);
-    for (int i = 0; i < 300; ++i) {
+    for (int i = 0; i < 3000; ++i) {
         CAPTURE(i);
         const Vector half{1, std::pow(10, random.between(-3.5, 0)), std::pow(10, random.between(-7, 0))};
         const double noise = half.z * std::pow(10, random.between(-9, -2));
