@@ -36,10 +36,11 @@ struct MakePairs {
 private:
     CAIRN_KERNEL static void add(const StepView<Real>& view, PairKey key, bool reversed) {
         if (reversed) key = {key.b, key.a, key.child_b, key.child_a};
-        const int i = claim(view.counts->found, 1);
-        if (i < 0 || i >= view.room.pairs) return;
-        view.pairs.keys[i] = key;
-        view.pairs.manifold[i] = atomic_add(view.broad_phase.found_before[key.a], 1);
+        append(view.counts->found, 1, [&view, key](int i) {
+            if (i < 0 || i >= view.room.pairs) return;
+            view.pairs.keys[i] = key;
+            view.pairs.manifold[i] = atomic_add(view.broad_phase.found_before[key.a], 1);
+        });
     }
 
     CAIRN_OUTLINED static void search_parts(const StepView<Real>& view, int body, int other, bool other_first) {
@@ -87,17 +88,18 @@ private:
 
     // False once there are so many pairs that the step will be refused.
     CAIRN_OUTLINED bool hand_in(Finds& finds) const {
-        const int room = view.room.overlaps;
-        const int first = recent(view.counts->overlaps) < room ? claim(view.counts->overlaps, finds.count) : room;
-        for (int k = 0; k < finds.count; ++k) {
-            if (first + k < room) {
-                view.broad_phase.overlaps[first + k] = finds.items[k];
-            } else {
-                MakePairs<Real>::make(view, finds.items[k]);
+        const bool has_room = recent(view.counts->overlaps) < view.room.overlaps;
+        append(view.counts->overlaps, has_room ? finds.count : 0, [this, finds, has_room](int first) {
+            for (int k = 0; k < finds.count; ++k) {
+                if (has_room && first + k < view.room.overlaps) {
+                    view.broad_phase.overlaps[first + k] = finds.items[k];
+                } else {
+                    MakePairs<Real>::make(view, finds.items[k]);
+                }
             }
-        }
+        });
         finds.count = 0;
-        return first < room ||
+        return has_room ||
                atomic_load(view.counts->found) <= greater(view.room.pairs, most_pairs(view.setting->bodies));
     }
 };

@@ -22,7 +22,7 @@ struct UpdateTrees {
             const auto box_of = [&](int leaf) {
                 const int body = tree.bodies[leaf];
                 if (kind == kDynamicTree && (fixed_moved || view.bodies.is(body, kBoxMoved))) {
-                    view.broad_phase.searchers[claim(view.counts->searchers, 1)] = body;
+                    append(view.counts->searchers, 1, [this, body](int i) { view.broad_phase.searchers[i] = body; });
                 }
                 return view.bodies.box_now(body);
             };

@@ -48,19 +48,21 @@ private:
     }
 
     CAIRN_KERNEL void count_body(int body) const {
-        view.islands.island_of[body] = UnionFind{view.islands.parent}.root(body);
-        if (!view.bodies.placement[body].is_dynamic()) return;
-        Island& island = island_of(body);
+        const bool dynamic = view.bodies.placement[body].is_dynamic();
         const Rest rest = view.bodies.rest[body];
-        view.islands.rank[body] = claim(island.bodies, 1);
+        const Degree degree = view.problem.graph.degree[body];
+        const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
+        const int flags = (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) | (degree.joints > 0 ? kHasJoint : 0) |
+                          (view.is_shelved(body) ? kHasShelved | kGrounded | kRooted : 0);
+        const int root = UnionFind{view.islands.parent}.root(body);
+        view.islands.island_of[body] = root;
+        if (!dynamic) return;
+        Island& island = view.islands.islands[root];
         accumulate(view.counts->islands.were_awake, int(rest.sleep != kAsleep));
         accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));
         atomic_max(island.old_tier, rest.tier);
-        const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
-        const Degree degree = view.problem.graph.degree[body];
-        set_flags(island.flags, (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) |
-                                    (degree.joints > 0 ? kHasJoint : 0) |
-                                    (view.is_shelved(body) ? kHasShelved | kGrounded | kRooted : 0));
+        set_flags(island.flags, flags);
+        append(island.bodies, 1, [own = view.islands.rank + body](int rank) { *own = rank; });
     }
 
     // How many times the strain of a constraint counts, if it will have only a share of a hub's mass.
@@ -115,7 +117,7 @@ private:
         if ((island.flags & kHasShelved) != 0) return view.rouse_shelf();
         if (view.setting->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         TierCounts& tier = view.counts->islands.tiers[island.tier];
-        island.first = claim(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies);
+        append(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies, [&island](int first) { island.first = first; });
     }
 
     CAIRN_KERNEL void number_groups() const {

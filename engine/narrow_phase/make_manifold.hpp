@@ -57,28 +57,30 @@ private:
         const Real near_enough = pair.is_fast() ? pair.slop() : kInfinity<Real>;
         if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
             hint = parting_direction(pair.key);
+        Approach<Real> nearest;
+        Real closing = 0;  // the most that the gap can close in the rest of the step
+        bool meets = false;
         for (int advances = 0;; ++advances) {
             const typename MovingPair<Real>::Moment now = pair.at(made.lead);
-            ContactPatch<Real> patch =
-                collide(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
-            const Vector3<Real> normal = rotate(now.rotation_b, patch.normal);
-            const Real closing = pair.closing_speed(normal);
+            made.rotation = now.a_in_b.rotation;
+            made.position = now.a_in_b.position;
+            nearest = approach(view.shapes.colliders, pair.part_a(), pair.part_b(), now.a_in_b, margin + travel, hint);
+            const Vector3<Real> normal = rotate(now.rotation_b, nearest.normal);
             const Real left = view.time_step() - made.lead;
-            Real least_gap = fma(-closing, left, patch.gap);
+            closing = pair.closing_speed(normal) * left;
+            Real least_gap = nearest.gap - closing;
             GapBound<Real> bound{};
-            if (patch.gap > near_enough && least_gap <= margin) {
-                bound = bound_gap(pair, normal, made.lead, patch.gap);
+            if (nearest.gap > near_enough && least_gap <= margin) {
+                bound = bound_gap(pair, normal, made.lead, nearest.gap);
                 least_gap = greater(least_gap, bound.least());
             }
-            if (patch.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) {
-                if (!(least_gap <= margin)) patch.count = 0;
-                made.rotation = now.a_in_b.rotation;
-                made.position = now.a_in_b.position;
-                return patch;
-            }
-            made.lead += greater((patch.gap - near_enough / 2) / closing, left * bound.share_above(near_enough / 2));
-            hint = patch.normal;
+            meets = least_gap <= margin;
+            if (nearest.gap <= near_enough || !(least_gap < 0) || advances == kMaxAdvances) break;
+            made.lead += left * greater((nearest.gap - near_enough / 2) / closing, bound.share_above(near_enough / 2));
+            hint = nearest.normal;
         }
+        // The points are made once, when a warp's threads have come together again.
+        return nearest.patch(meets && nearest.separation.gap - closing <= margin ? margin + travel : -kInfinity<Real>);
     }
 
     // Bodies made at one point must not all part along one line.

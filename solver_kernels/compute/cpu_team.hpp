@@ -10,6 +10,7 @@
 #include "compute/device.hpp"
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
+#include "compute/tally.hpp"
 
 namespace cairn {
 
@@ -23,7 +24,7 @@ public:
     void for_each(int begin, int end, const Kernel& kernel) {
         if (device_.shuffles()) {
             for (const int i : device_.shuffled(begin, end)) run(i, i + 1, kernel);
-            return;
+            return Arrears::settle_all();
         }
         split({begin, end}, chunks(end - begin), [&](int, Range range) { run(range.begin, range.end, kernel); });
     }
@@ -36,6 +37,7 @@ public:
     template <class Work>
     void once(const Work& work) {
         work();
+        Arrears::settle_all();
     }
 
     template <class Value, class Store>
@@ -109,7 +111,10 @@ private:
     template <class Work>
     void split(Range all, int parts, const Work& work) {
         const auto edge = [&](long long part) { return all.begin + int((all.end - all.begin) * part / parts); };
-        const auto task = [&](int part) { work(part, Range{edge(part), edge(part + 1)}); };
+        const auto task = [&](int part) {
+ work(part, Range{edge(part), edge(part + 1)});
+ Arrears::settle_all();
+};
         if (parts == 1) return task(0);
         device_.run_tasks(parts, std::cref(task));
     }

@@ -4,6 +4,7 @@
 #include "compute/backend.hpp"
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
+#include "compute/relay.hpp"
 #include "math/scalar.hpp"
 
 namespace cairn {
@@ -85,32 +86,21 @@ public:
         return total;
     }
 
-    // Items are dealt round the threads from wave to wave, so that those with none in this wave prepare for the next.
+    // Bundles of 32 items are dealt round the warps from wave to wave, and lane k takes item k of its bundle. Every
+    // warp is resident and takes its bundles in order, so the earliest bundle that is left can always go on.
     template <class Kernel>
     __device__ __forceinline__ void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
-        if (mask == 0) return;
-        typename Kernel::Prepared prepared;
-        const int end_of_all = ranges[highest_bit(mask)].end;
-        int end = ranges[lowest_bit(mask)].end;
-        int i = first_item(ranges[lowest_bit(mask)]);
-        for (bool ready = false; mask != 0;) {
-            mask &= mask - 1;
-            const int next_end = mask != 0 ? ranges[lowest_bit(mask)].end : 0;
-            do {
-                if (!ready && i < end_of_all) kernel.prepare(i, prepared);
-                ready = i >= end;
-                if (ready) break;
-                kernel(i, prepared);
-                prepared = {};  // tells the compiler that its registers are free
-                i += size();
-            } while (i < end);
-            end = next_end;
-            sync([&] {
-                if (ready || i >= end || blocks_ == 1) return;
-                kernel.prepare(i, prepared);
-                ready = true;
-            });
+        const Relay relay(blocks_ == 1);
+        for (int ahead = rank() - lane(); mask != 0; mask &= mask - 1) {
+            const Range range = ranges[lowest_bit(mask)];
+            int first = (range.begin & ~31) + ahead;
+            for (; first < range.end; first += size()) {
+                if (range.holds(first + lane())) kernel(first + lane(), relay);
+                __syncwarp();
+            }
+            ahead = (first - range.end) & ~31;
         }
+        sync();
     }
 
 private:
@@ -127,12 +117,6 @@ private:
     // Warps are dealt to the blocks in turn, so that a short step still spreads over every multiprocessor.
     __device__ int rank() const { return (warp() * blocks_ + block_) * 32 + lane(); }
 
-    // Lane k takes the items that are k modulo 32, so that loads of interleaved data coalesce.
-    __device__ int first_item(Range range) const {
-        const int i = (range.begin & ~31) + rank();
-        return i < range.begin ? i + size() : i;
-    }
-
     __device__ Range share_of_warp(int count) const {
         const int share = divide_up(count, size()) * 32;
         const int begin = min((block_ * warps() + warp()) * share, count);
@@ -140,23 +124,16 @@ private:
     }
 
     // The blocks' arrivals add up to kMaxTeamBlocks, so a gate needs no reset, and an arrival waits for no answer.
-    template <class Work>
-    __device__ __forceinline__ void sync(const Work& while_waiting) {
-        const bool keeps_gate = blocks_ > 1 && threadIdx.x == 0;
+    __device__ __forceinline__ void sync() {
         if (blocks_ > 1) __syncthreads();
-        if (keeps_gate) {
+        if (blocks_ > 1 && threadIdx.x == 0) {
             const unsigned arrival = block_ == 0 ? kMaxTeamBlocks - (blocks_ - 1) : 1;
             asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(gate_), "r"(arrival) : "memory");
             opening_ += kMaxTeamBlocks;
+            for (unsigned seen = opening_ - 1; int(seen - opening_) < 0;)
+                asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(gate_) : "memory");
         }
-        while_waiting();
-        for (unsigned seen = opening_ - 1; keeps_gate && int(seen - opening_) < 0;)
-            asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(gate_) : "memory");
         __syncthreads();
-    }
-
-    __device__ __forceinline__ void sync() {
-        sync([] {});
     }
 
     __device__ static Sums warp_scan(int value) {

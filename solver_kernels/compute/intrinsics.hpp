@@ -87,17 +87,6 @@ __device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
 }
 #endif
 
-/// For a sum that many neighbouring threads may add to. A warp that agrees on the address makes one addition.
-template <class T>
-CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
-#ifdef __CUDA_ARCH__
-    const Peers peers(&sum);
-    if (peers.several()) amount = T(warp_sum(peers.lanes, Bits64(amount)));
-    if (!peers.leads()) return;
-#endif
-    if (amount != 0) atomic_add(sum, amount);
-}
-
 /// Takes `amount` places from a counter that many neighbouring threads may share, and returns the first.
 CAIRN_KERNEL int claim(int& counter, int amount) {
 #ifdef __CUDA_ARCH__

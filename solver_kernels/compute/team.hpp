@@ -12,15 +12,16 @@
 //       A stable counting sort: place(i, position) for each i whose digit(i), which is under kDigits, is not negative.
 //       Unless `starts` is null, it receives the first position of each digit, and the count at [kDigits].
 //   waves(mask, ranges, kernel)
-//       For each set bit w of `mask` in turn, kernel.prepare(i, prepared) and then kernel(i, prepared) for each i in
-//       ranges[w]. The ranges lie end to end. `prepare` may run in an earlier wave, so it reads nothing that another
-//       item writes.
+//       For each set bit w of `mask` in turn, kernel(i, relay) for each i in ranges[w]. Waves may overlap, so an item
+//       takes from the Relay whatever an earlier wave writes.
 //
 // If a kernel has in_lanes(range), the CPU calls that for runs of items instead.
 //
 // On CUDA every thread runs the code between the steps. So that code writes nothing, and what it reads must not be
 // written by the step that follows.
 #pragma once
+
+#include "compute/tally.hpp"
 
 #ifdef __CUDA_ARCH__
 #include "compute/gpu_team.cuh"

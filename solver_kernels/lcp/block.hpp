@@ -40,6 +40,15 @@ struct alignas(16) Block {
     CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(leading) : leading == 1 ? 0.8F : 1; }
 };
 
+/// A block's place among those that change one of its bodies in a sweep, and the next block's. The last hands back to 0.
+struct Turn {
+    std::uint8_t own, next;
+};
+
+struct alignas(4) BlockTurns {
+    Turn a, b;
+};
+
 /// Where a block leaves M⁻¹Jᵀλ for each of its bodies, for the reductions to sum.
 struct alignas(8) BlockSlots {
     int a, b;

@@ -92,8 +92,12 @@ public:
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
+    [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility) const {
+        return {of_a(problem_.bodies.velocity), of_b(problem_.bodies.velocity), mobility};
+    }
+
     /// For blocks that are not split, and whose bodies have no locks.
-    CAIRN_KERNEL void set_velocities(const BodyPair<Value>& pair) const {
+    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);
     }

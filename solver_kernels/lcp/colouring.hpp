@@ -132,7 +132,7 @@ private:
         const Ends e = ends(i);
         if (e.a != kFixed) atomic_max(bids(round)[e.a], offer(i, round));
         if (e.b != kFixed) atomic_max(bids(round)[e.b], offer(i, round));
-        bidders(round)[atomic_add(graph_.counts->pending[round % 3], 1)] = {0, i};
+        append(graph_.counts->pending[round % 3], 1, [list = bidders(round), i](int k) { list[k] = {0, i}; });
     }
 
     CAIRN_KERNEL bool wins(int i, int round) const {

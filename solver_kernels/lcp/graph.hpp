@@ -94,6 +94,7 @@ struct Graph {
     Range* split_slots;  // of a hub, counting from `first_split_slot`
     // For each block.
     Block* blocks;
+    BlockTurns* turns;
     BlockSlots* slots_of;
     int* source;  // its constraint
     int* bundle_rows;
@@ -107,7 +108,7 @@ struct Graph {
 
     void bind(Table& each_body, Table& each_constraint, Table& each_side, Table& each_group) {
         each_body.bind(Lifetime::Step, group_of, degree, colours_held, bids[0], bids[1], first_slot, split_slots);
-        each_constraint.bind(Lifetime::Step, constraints, tags, blocks, slots_of, source, bundle_rows);
+        each_constraint.bind(Lifetime::Step, constraints, tags, blocks, turns, slots_of, source, bundle_rows);
         each_side.bind(Lifetime::Step, hub_of, sort_space.first, sort_space.second);
         each_group.bind(Lifetime::Step, groups);
     }

@@ -80,9 +80,14 @@ private:
         }
     }
 
-    CAIRN_KERNEL int slot_at(int body, int colour) const {
-        if (body == kFixed) return -1;
-        return graph_.first_slot[body] + count_bits(graph_.colours_held[body] & ((Bits64{1} << colour) - 1));
+    CAIRN_KERNEL Turn turn_at(int body, int colour) const {
+        const Bits64 held = gather(graph_.colours_held, body);
+        const int own = count_bits(held & ((Bits64{1} << colour) - 1));
+        return {std::uint8_t(own), std::uint8_t(held >> colour > 1 ? own + 1 : 0)};
+    }
+
+    CAIRN_KERNEL int slot_at(int body, Turn turn) const {
+        return body == kFixed ? -1 : graph_.first_slot[body] + turn.own;
     }
 
     CAIRN_KERNEL void make_block(int i) const {
@@ -97,7 +102,9 @@ private:
                             std::uint16_t(c.rows),
                             std::uint8_t(c.leading),
                             std::uint8_t(flags)};
-        graph_.slots_of[i] = {slot_at(c.a, tag.colour), slot_at(c.b, tag.colour)};
+        const BlockTurns turns{turn_at(c.a, tag.colour), turn_at(c.b, tag.colour)};
+        graph_.turns[i] = turns;
+        graph_.slots_of[i] = {slot_at(c.a, turns.a), slot_at(c.b, turns.b)};
     }
 
     // The split sides of blocks, sorted by hub, so that each hub's slots lie together for the tree reduction.

@@ -24,41 +24,30 @@ struct SweepSetting {
 template <class Real>
 void solve_in_lanes(const Problem<Real>& problem, const SweepSetting<Real>& setting, Range blocks);
 
-/// Solves a block, in two parts. The first reads nothing that other blocks change.
+/// Solves a block. All that does not depend on its bodies' velocities is done before it waits for them.
 template <class Real, Blocks kBlocks = Blocks::Any>
 class SorLcp {
 public:
-    struct Prepared {
-        Block block;
-        Mobility<Real> mobility;
-        union {
-            ContactStep<Real> contact;
-            std::conditional_t<kBlocks == Blocks::Any, JointStep<Real>, bool> joint;
-        };
-    };
-
     CAIRN_KERNEL SorLcp(const Problem<Real>& problem, const SweepSetting<Real>& setting)
         : problem_(problem), setting_(setting) {}
 
-    CAIRN_KERNEL void prepare(int i, Prepared& prepared) const {
-        const BlockSite<Real> site{problem_, i, prepared.block = problem_.graph.blocks[i]};
-        prepared.mobility = problem_.mobility[i];
-        if (is_contact(site.block)) return load(site, prepared.mobility, prepared.contact);
-        if constexpr (kBlocks == Blocks::Any) {
-            if (JointStep<Real>::holds(site.block)) load(site, prepared.mobility, prepared.joint);
-        }
+    CAIRN_KERNEL void operator()(int i, Relay relay) const {
+        const Block block = problem_.graph.blocks[i];
+        const BlockSite<Real> site{problem_, i, block, relay, problem_.graph.turns[i]};
+        const Mobility<Real> mobility = problem_.mobility[i];
+        if (!includes(block)) return;
+        if (is_contact(block)) return load_and_solve<ContactStep<Real>>(site, mobility);
+        if (JointStep<Real>::holds(block)) return load_and_solve<JointStep<Real>>(site, mobility);
+        const auto aim = [&](Row<Real>& row, int k) { return aim_joint(site, row, k); };
+        RowByRowStep<Real, decltype(aim)> step{aim};
+        solve(site, mobility, step);
     }
 
-    CAIRN_KERNEL void operator()(int i, Prepared& prepared) const {
-        const BlockSite<Real> site{problem_, i, prepared.block};
-        if (!includes(site.block)) return;
-        if (is_contact(site.block)) return solve(site, prepared.mobility, prepared.contact);
-        if constexpr (kBlocks == Blocks::Any) {
-            if (JointStep<Real>::holds(site.block)) return solve(site, prepared.mobility, prepared.joint);
-            const auto aim = [&](Row<Real>& row, int k) { return aim_joint(site, row, k); };
-            RowByRowStep<Real, decltype(aim)> step{aim};
-            solve(site, prepared.mobility, step);
-        }
+    template <class Step, class Site, class T>
+    CAIRN_KERNEL void load_and_solve(const Site& site, const Mobility<T>& mobility) const {
+        Step step;
+        load(site, mobility, step);
+        solve(site, mobility, step);
     }
 
     void in_lanes(Range blocks) const { solve_in_lanes(problem_, setting_, blocks); }
@@ -67,6 +56,7 @@ public:
         return setting_.only == 0 || block.has(setting_.only);
     }
 
+private:
     // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
     template <class Site, class T>
     CAIRN_KERNEL void load(const Site& site, const Mobility<T>& mobility, ContactStep<T>& contact) const {
@@ -92,14 +82,13 @@ public:
 
     template <class Site, class T, class Step>
     CAIRN_KERNEL void solve(const Site& site, const Mobility<T>& mobility, Step& step) const {
-        BodyPair<T> pair{site.of_a(problem_.bodies.velocity), site.of_b(problem_.bodies.velocity), mobility};
+        BodyPair<T> pair = site.take_velocities(mobility);
         step.solve(site, pair);
-        site.set_velocities(pair);
+        site.give_velocities(pair);
         if (site.block.has(kSplitA | kSplitB | (setting_.soft ? 0 : kResummed)))
             site.fill_slots(step.impulse(site), mobility);
     }
 
-private:
     CAIRN_KERNEL static bool is_contact(const Block& block) {
         return kBlocks == Blocks::Contacts || block.has(kContact);
     }

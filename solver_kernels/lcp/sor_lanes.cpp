@@ -15,17 +15,12 @@ template <class Step, class Real>
 __attribute__((noinline, flatten)) void solve_together(const SorLcp<Real>& sor, const Problem<Real>& problem, int first,
                                                        int count) {
     const BlockLanes<Real> site(problem, first, count);
-    const Mobility<Lanes<Real>> mobility = site.mobility();
-    Step step;
-    sor.load(site, mobility, step);
-    sor.solve(site, mobility, step);
+    sor.template load_and_solve<Step>(site, site.mobility());
 }
 
 template <class Real>
 __attribute__((noinline, flatten)) void solve_alone(const SorLcp<Real>& sor, int i) {
-    typename SorLcp<Real>::Prepared prepared;
-    sor.prepare(i, prepared);
-    sor(i, prepared);
+    sor(i, Relay{});
 }
 
 }  // namespace

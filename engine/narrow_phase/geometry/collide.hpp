@@ -28,11 +28,28 @@ CAIRN_KERNEL Real gap_along(const ColliderView<Real>& table, const Part<Real>& a
     return to_centre - dot(towards_b, geometry::support(table, a_core, towards_b)) - (a_core.radius + b_core.radius);
 }
 
-/// Up to four points whose gaps are at most `margin`. `hint` is the pair's last unit normal, or zero. It makes the
+/// How two parts lie, short of their points of contact.
+template <class Real>
+struct Approach {
+    geometry::ConvexPair<Real> pair;
+    geometry::Separation<Real> separation;  // from which the points are made
+    /// No point of a is nearer to b along this normal. They differ from the separation's only at a mesh's edge.
+    Vector3<Real> normal;
+    Real gap;
+
+    /// Up to four points whose gaps are at most `margin`.
+    [[nodiscard]] CAIRN_KERNEL ContactPatch<Real> patch(Real margin) const {
+        ContactPatch<Real> made{};
+        if (separation.gap <= margin) made = geometry::make_patch(pair, separation, margin);
+        return made.count > 0 ? made : ContactPatch<Real>{normal, gap, 0, false, {}};
+    }
+};
+
+/// The search stops at any gap that is past `margin`. `hint` is the pair's last unit normal, or zero. It makes the
 /// search shorter, settles ties, and is the direction in which coincident shapes part.
 template <class Real>
-CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
-                                        const Transform<Real>& a_in_b, Real margin, const Vector3<Real>& hint) {
+CAIRN_KERNEL Approach<Real> approach(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
+                                     const Transform<Real>& a_in_b, Real margin, const Vector3<Real>& hint) {
     using namespace geometry;
     const PairKind kind = pair_kind(a.collider.kind, b.collider.kind);
     const bool on_mesh = b.collider.kind == ShapeKind::Mesh;
@@ -60,19 +77,20 @@ CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const P
         separation =
             kind == PairKind::Round ? separate_sphere_from_edges(pair) : search_axis(pair, start, hint, first.gap, far);
     }
-    if (!(separation.gap <= margin)) return empty_patch(separation);
+    if (!at_mesh_edge || !(separation.gap <= margin)) return {pair, separation, separation.normal, separation.gap};
 
     // Where the contact proves to be a neighbouring triangle's, a sweep must see no edge either. The face is then the
     // separating axis, unless its plane cuts well into a.
-    Separation<Real> otherwise = separation;
-    if (at_mesh_edge) {
-        if (first.gap > -pair.thickness / 4) otherwise = {first.normal, first.gap, {}, Found::Axis};
-        separation = without_bump(pair, separation, first);
-        if (separation.gap == kHuge<Real>) return empty_patch(otherwise);
-    }
-    ContactPatch<Real> patch = make_patch(pair, separation, margin);
-    if (patch.count == 0) patch = empty_patch(otherwise);
-    return patch;
+    const Separation<Real> smooth = without_bump(pair, separation, first);
+    const bool by_face = smooth.found != Found::AxisAndPoint && first.gap > -pair.thickness / 4;
+    if (smooth.found == Found::AxisAndPoint) separation = smooth;
+    return {pair, smooth, by_face ? first.normal : separation.normal, by_face ? first.gap : separation.gap};
+}
+
+template <class Real>
+CAIRN_KERNEL ContactPatch<Real> collide(const ColliderView<Real>& table, const Part<Real>& a, const Part<Real>& b,
+                                        const Transform<Real>& a_in_b, Real margin, const Vector3<Real>& hint) {
+    return approach(table, a, b, a_in_b, margin, hint).patch(margin);
 }
 
 }  // namespace cairn

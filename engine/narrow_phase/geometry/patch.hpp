@@ -5,11 +5,6 @@
 
 namespace cairn::geometry {
 
-template <class Real>
-CAIRN_KERNEL ContactPatch<Real> empty_patch(const Separation<Real>& separation) {
-    return {separation.normal, separation.gap, 0, false, {}};
-}
-
 /// A normal this close to a face's, as a cosine, becomes the face's: about a quarter of a degree.
 template <class Real>
 inline constexpr Real kSameDirection = 1 - Real(1e-5);

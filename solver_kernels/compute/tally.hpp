@@ -1,0 +1,137 @@
+// Counters that many threads share. A warp makes one addition for all its threads. A CPU thread gathers its additions
+// until its task ends, since a cache line that goes from core to core costs more than most kernels do.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <new>
+#include <utility>
+
+#include "compute/intrinsics.hpp"
+
+namespace cairn {
+
+#ifndef __CUDA_ARCH__
+/// What one CPU thread has put off.
+class Arrears {
+public:
+    /// A team calls this at the end of each task.
+    static void settle_all() {
+        while (Arrears* const owed = first_) {
+            first_ = owed->next_;
+            std::exchange(owed->settle_, nullptr)();
+        }
+    }
+
+protected:
+    void owe(void (*settle)()) {
+        if (std::exchange(settle_, settle) == nullptr) next_ = std::exchange(first_, this);
+    }
+
+private:
+    static constinit inline thread_local Arrears* first_ = nullptr;
+    Arrears* next_ = nullptr;
+    void (*settle_)() = nullptr;
+};
+
+template <class T>
+class GatheredSums : Arrears {
+public:
+    static void add(T& sum, T amount) {
+        Part& part = own_.parts_[reinterpret_cast<std::uintptr_t>(&sum) / sizeof(T) % kParts];
+        if (part.sum != &sum) {
+            part.settle();
+            part.sum = &sum;
+            own_.owe([] {
+                for (Part& each : own_.parts_) each.settle();
+            });
+        }
+        part.amount += amount;
+    }
+
+private:
+    static constexpr int kParts = 31;
+
+    struct Part {
+        T* sum = nullptr;
+        T amount = 0;
+
+        void settle() {
+            if (amount != 0) atomic_add(*sum, amount);
+            *this = {};
+        }
+    };
+
+    static thread_local GatheredSums own_;
+    std::array<Part, kParts> parts_{};
+};
+
+template <class T>
+constinit thread_local GatheredSums<T> GatheredSums<T>::own_;
+
+template <class Fill>
+class GatheredAppends : Arrears {
+public:
+    static void add(int& counter, int amount, const Fill& fill) {
+        if (own_.counter_ != &counter || own_.count_ == kRoom) settle();
+        own_.owe(settle);
+        own_.counter_ = &counter;
+        new (&own_.waiting_[own_.count_++].append) Append{fill, own_.total_};
+        own_.total_ += amount;
+    }
+
+private:
+    static constexpr int kRoom = 64;
+
+    struct Append {
+        Fill fill;
+        int before;
+    };
+
+    union Slot {
+        bool none = true;
+        Append append;
+    };
+
+    static void settle() {
+        if (own_.count_ == 0) return;
+        const unsigned first = atomic_add(*own_.counter_, std::exchange(own_.total_, 0));
+        for (int i = 0; i < own_.count_; ++i) own_.waiting_[i].append.fill(int(first + own_.waiting_[i].append.before));
+        own_.count_ = 0;
+    }
+
+    static thread_local GatheredAppends own_;
+    int* counter_ = nullptr;
+    int count_ = 0;
+    int total_ = 0;
+    std::array<Slot, kRoom> waiting_{};
+};
+
+template <class Fill>
+constinit thread_local GatheredAppends<Fill> GatheredAppends<Fill>::own_;
+#endif
+
+/// Adds to a sum, which is right once the team's step has ended.
+template <class T>
+CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+    const Peers peers(&sum);
+    if (peers.several()) amount = T(warp_sum(peers.lanes, Bits64(amount)));
+    if (peers.leads() && amount != 0) atomic_add(sum, amount);
+#else
+    if (amount != 0) GatheredSums<T>::add(sum, amount);
+#endif
+}
+
+/// Takes `amount` places from a counter, and calls fill(first place) before the team's step ends. That may be after the
+/// caller has returned, so `fill` holds copies of what it needs.
+template <class Fill>
+CAIRN_KERNEL void append(int& counter, int amount, const Fill& fill) {
+#ifdef __CUDA_ARCH__
+    fill(claim(counter, amount));
+#else
+    GatheredAppends<Fill>::add(counter, amount, fill);
+#endif
+}
+
+}  // namespace cairn
