@@ -14,12 +14,14 @@ target_sources(cairn PRIVATE
     api/world.cpp
     broad_phase/part_tree.cpp
     dynamics/assemble_lanes.cpp
+    dynamics/solve_lanes.cpp
     queries/host_queries.cpp
     world/shape_store.cpp
     world/simulation.cpp
     world/stepper.cpp
     world/storage.cpp)
-set_source_files_properties(dynamics/assemble_lanes.cpp queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
+set_source_files_properties(dynamics/assemble_lanes.cpp dynamics/solve_lanes.cpp queries/host_queries.cpp
+    PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 cairn_kernel_sources(cairn
     narrow_phase/narrow_phase.cpp
     dynamics/solve.cpp
@@ -29,6 +31,7 @@ cairn_kernel_sources(cairn
     dynamics/colouring.cpp
     dynamics/commit.cpp
     dynamics/deflected.cpp
+    dynamics/remember.cpp
     broad_phase/broad_phase.cpp
     islands/islands.cpp
     islands/shelf.cpp

@@ -10,10 +10,8 @@ add_library(cairn_solver
     compute/device.cpp
     compute/table.cpp
     compute/thread_pool.cpp
-    lcp/sor_lanes.cpp
     lcp_solver/given_rows.cpp
     lcp_solver/lcp_solver.cpp)
-set_source_files_properties(lcp/sor_lanes.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 cairn_kernel_sources(cairn_solver lcp_solver/programs.cpp)
 if(CAIRN_HAS_CUDA)
     target_sources(cairn_solver PRIVATE compute/cuda_backend.cu)

@@ -25,9 +25,10 @@ public:
           placed_(facts.moment, block_.leading) {}
 
     CAIRN_KERNEL void operator()() {
+        const auto slots = site_.slots();
         add_normals(facts_.forces);
         add_friction(facts_.forces);
-        site_.fill_slots(impulse_, facts_.mobility);
+        site_.fill_slots(slots, impulse_, facts_.mobility);
     }
 
 private:

@@ -15,6 +15,9 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
     const Real per_second = 1 / substep.h;
     const auto force = [&](int k) { return k < block.rows ? rows.lambda[block.row(k)] * per_second : Real(0); };
 
+    const Real size = contact_size(view, block.a, block.b);
+    const ColourTag tag = view.problem.graph.tags[constraint];
+
     ContactForces<Real> forces{};
     Real total = 0;
     Real work = 0;
@@ -34,10 +37,10 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
     // K = (1 − Adcfm)/Ad, so this is the mean of f·K over the points, weighted by their forces.
     const Real acceleration = total > 0 ? work * (1 - normal.w) / total * Real(block.softening()) : Real(0);
     const float strain =
-        strain_of(acceleration, block.b == kFixed, contact_size(view, block.a, block.b), view.time_step());
+        strain_of(acceleration, block.b == kFixed, size, view.time_step());
     const int manifold = constraint - view.setting->joints;
     view.manifolds.forces[manifold] = forces;
-    view.manifolds.header[manifold].tag = view.problem.graph.tags[constraint];
+    view.manifolds.header[manifold].tag = tag;
     view.manifolds.header[manifold].load = {
         float(total), block.has(kSplitA | kSplitB) ? substep_choice::kHubStrain * strain : strain};
 }

@@ -46,7 +46,7 @@ template <class Real>
 void assemble_rows(Device& device, const StepView<Real>& view) {
     for_each(device, {&view.counts->islands.awake_bodies, view.room.bodies}, LoadBody<Real>{view});
     const Count blocks{&view.counts->graph.blocks, view.room.joints + view.room.manifolds};
-    if (view.room.joints > 0) return for_each(device, blocks, AssembleBlock<Real, Blocks::Any>{view});
+    if (view.has_joints()) return for_each(device, blocks, AssembleBlock<Real, Blocks::Any>{view});
     for_each(device, blocks, AssembleBlock<Real, Blocks::Contacts>{view});
 }
 

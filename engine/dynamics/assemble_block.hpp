@@ -16,10 +16,11 @@ CAIRN_KERNEL void assemble_block(const StepView<Real>& view, int i) {
     if (kBlocks == Blocks::Contacts || block.has(kContact)) {
         const auto facts = ContactFacts<Real>::of(view, i);
         view.problem.mobility[i] = facts.mobility;
+        // A sweep reads it before it knows whether the block is a joint.
+        if (kBlocks == Blocks::Any && view.has_joints()) view.joints.blocks.header[i] = {};
         return AssembleContact<BlockSite<Real>>({view.problem, i, block}, facts, view.time_step())();
     }
-    assemble_joint(view, i, Substep<Real>::of_group(view, graph.group_of[block.a == kFixed ? block.b : block.a]));
-    WriteSlots<Real>{view.problem}(i);
+    assemble_joint(view, i, Substep<Real>::of_block(view, block));
 }
 
 }  // namespace cairn

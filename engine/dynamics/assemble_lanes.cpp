@@ -42,7 +42,7 @@ template <class Real>
 void assemble_in_lanes(const StepView<Real>& view, Range blocks) {
     for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
         count = BlockLanes<Real>::count_alike(view.problem.graph.blocks, {i, blocks.end},
-                                              [](const Block& block) { return block.has(kContact); });
+                                              [&](int k) { return view.problem.graph.blocks[k].has(kContact); });
         count == 1 ? assemble_block(view, i) : assemble_together(view, i, count, blocks.end);
     }
 }

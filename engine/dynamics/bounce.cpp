@@ -28,9 +28,9 @@ struct Bounce {
             if (bounces(block.a == kFixed ? block.b : block.a)) block.flags |= kActive;
         });
         const auto included = [&](int hub) { return graph.group_of[hub] == index && bounces(hub); };
-        for (int pass = 0; pass < kBounceSweeps; ++pass) {
-            sweep(team, view.problem, group, sweep_setting(substep, false, substep.count, kActive), included);
-        }
+        const SweepSetting<Real> setting = sweep_setting(substep, false, substep.count, kActive);
+        for (int pass = 0; pass < kBounceSweeps; ++pass)
+            sweep(team, view.problem, group, SolveBlock<Real>{view, setting}, included);
     }
 
 private:

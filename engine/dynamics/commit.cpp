@@ -86,6 +86,16 @@ private:
     }
 };
 
+struct HandOverCounts {
+    unsigned char* from;
+    unsigned char* to;
+
+    CAIRN_KERNEL void operator()(int byte) const {
+        to[byte] = from[byte];
+        from[byte] = 0;
+    }
+};
+
 }  // namespace
 
 template <class Real>
@@ -94,5 +104,9 @@ void commit(Device& device, const StepView<Real>& view) {
 }
 
 CAIRN_INSTANTIATE_STAGE(commit);
+
+void hand_over_counts(Device& device, StepCounts* counts, StepCounts* on_host) {
+    for_each(device, sizeof(StepCounts), HandOverCounts{reinterpret_cast<unsigned char*>(counts), reinterpret_cast<unsigned char*>(on_host)});
+}
 
 }  // namespace cairn

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compute/launch.hpp"
+#include "dynamics/solve_block.hpp"
 #include "dynamics/substep.hpp"
-#include "lcp/sor.hpp"
 
 namespace cairn {
 
@@ -28,6 +28,7 @@ CAIRN_KERNEL SweepSetting<Real> sweep_setting(Substep<Real> substep, bool soft, 
     return {soft,
             taken == substep.count,
             only,
+            substep.h,
             1 / substep.h,
             Real(taken) * substep.h,
             Real(kMaxPushSpeed),

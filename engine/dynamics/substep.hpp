@@ -16,6 +16,10 @@ struct Substep {
         return {count, view.time_step() / Real(count)};
     }
 
+    CAIRN_KERNEL static Substep of_block(const StepView<Real>& view, const Block& block) {
+        return of_group(view, view.problem.graph.group_of[block.a == kFixed ? block.b : block.a]);
+    }
+
     [[nodiscard]] CAIRN_KERNEL Softness<Real> contact() const { return softness(kContactFrequency, kContactDamping); }
     [[nodiscard]] CAIRN_KERNEL Softness<Real> ground() const { return softness(kFirmFrequency, kGroundDamping); }
     [[nodiscard]] CAIRN_KERNEL Softness<Real> joint() const { return softness(kFirmFrequency, kJointDamping); }

@@ -1,7 +1,6 @@
 // The soft step (Catto 2024): contacts are found once, and each substep has one soft sweep and one that relaxes.
 #pragma once
 
-#include "contacts/remember_contact.hpp"
 #include "dynamics/groups.hpp"
 #include "joints/joint_block.hpp"
 #include "lcp/integrate.hpp"
@@ -11,7 +10,7 @@ namespace cairn {
 template <class Real, Blocks kBlocks>
 struct TakeSubsteps {
     // As many as leave each the registers that it needs.
-    static constexpr int kThreads = sizeof(Real) == 4 && kBlocks == Blocks::Contacts ? 384 : 256;
+    static constexpr int kThreads = sizeof(Real) == 4 ? 384 : 256;
 
     const StepView<Real>& view;
     int index;
@@ -27,16 +26,14 @@ struct TakeSubsteps {
             const bool soft = half % 2 == 0;
             const int taken = (half + 1) / 2;
             for_each_body(team, [&](int body) { soft ? advance_velocity(body, half == 0) : advance_pose(body); });
-            if (kBlocks == Blocks::Any && !soft && group.has_joints) {
+            if (kBlocks == Blocks::Any && !soft && (group.has_wide_rows || view.uses(kBreakable))) {
                 team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
-                    if (!is_contact(i)) refresh_joint(view, i, substep, Real(taken) * substep.h);
+                    if (!is_contact(i)) tend_joint(view, i, substep, Real(taken) * substep.h);
                 });
             }
-            sweep<kBlocks>(team, problem, group, sweep_setting(substep, soft, taken), in_group);
+            const SweepSetting<Real> setting = sweep_setting(substep, soft, taken);
+            sweep(team, problem, group, SolveBlock<Real, kBlocks>{view, setting}, in_group);
         }
-        team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
-            is_contact(i) ? remember_contact(view, i, substep) : remember_joint(view, i, substep);
-        });
     }
 
 private:
@@ -54,10 +51,10 @@ private:
     // the change that the last substep's impulses made to its velocity.
     CAIRN_KERNEL void advance_velocity(int body, bool is_first) const {
         const Twist<Real> velocity = unpack(view.problem.bodies.velocity[body]);
-        const Twist<Real> warm_start = is_first || view.problem.graph.degree[body].resummed()
-                                           ? ReduceStrided<Real>{view.problem}(body)
-                                           : velocity - unpack(view.bodies.unconstrained[body]);
         const PackedTwist<Real> outside = view.bodies.outside[body];
+        const SlotRun slots = view.problem.graph.slot_runs[body];
+        Twist<Real> warm_start = is_first ? Twist<Real>{} : velocity - unpack(view.bodies.unconstrained[body]);
+        if (is_first || slots.resummed) warm_start = ReduceStrided<Real>{view.problem}(body, slots);
         const Twist<Real> unconstrained =
             Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
         view.bodies.unconstrained[body] = pack(view.problem.bodies.unlocked(body, unconstrained));
@@ -67,14 +64,15 @@ private:
     CAIRN_KERNEL void advance_pose(int body) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const Integrate<Real> integrate{substep.h};
-        const Twist<Real> velocity = solver.unlocked(body, unpack(solver.velocity[body]));
-        solver.travel[body] = pack(integrate.travel(unpack(solver.travel[body]), velocity));
+        const Twist<Real> travel = unpack(solver.travel[body]);
+        const Vector4<Real> unconstrained = view.bodies.unconstrained[body].angular;
         BodyMass<Real> mass = solver.mass[body];
+        const Twist<Real> velocity = solver.unlocked(body, unpack(solver.velocity[body]));
         const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
+        solver.travel[body] = pack(integrate.travel(travel, velocity));
         solver.mass[body].frame = mass.frame;
         solver.velocity[body].angular = pack(spin);
-        Vector4<Real>& unconstrained = view.bodies.unconstrained[body].angular;
-        unconstrained = pack(Vector4<Real>(unconstrained).xyz() + (spin - velocity.angular));
+        view.bodies.unconstrained[body].angular = pack(unconstrained.xyz() + (spin - velocity.angular));
     }
 };
 

@@ -57,6 +57,7 @@ private:
         const int root = UnionFind{view.islands.parent}.root(body);
         view.islands.island_of[body] = root;
         if (!dynamic) return;
+        CountDegrees{view.problem.graph}.note_hub(degree);
         Island& island = view.islands.islands[root];
         accumulate(view.counts->islands.were_awake, int(rest.sleep != kAsleep));
         accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/intrinsics.hpp"
+#include "compute/warp.hpp"
 #include "math/hash.hpp"
 #include "math/scalar.hpp"
 
@@ -15,12 +15,14 @@ struct UnionFind {
     CAIRN_KERNEL static unsigned scrambled(int i) { return mix(0, i); }
 
     [[nodiscard]] CAIRN_KERNEL int root(int i) const {
+        const Warp warp;
         for (int above = recent(parent[i]); above != i;) {
             const int next = recent(parent[above]);
             if (next != above) atomic_store(parent[i], next);
             i = above;
             above = next;
         }
+        warp.rejoin();
         return i;
     }
 

@@ -54,11 +54,10 @@ private:
         return (view.bodies.is(body, kStill) ? 0 : kAwake) | (motion == Motion::Static ? kRooted : 0);
     }
 
-    // The forms below kMaxPoints are contacts'.
     CAIRN_KERNEL static unsigned form_of(const JointHeader& header) {
-        if (header.kind == JointKind::Point) return kMaxPoints;
-        if (header.kind == JointKind::Frames && (header.locked & kSwings) == kSwings) return kMaxPoints + 1;
-        return kMaxPoints + (header.is_wide() ? 3 : 2);
+        if (header.kind == JointKind::Point) return kFirstJointForm;
+        if (header.kind == JointKind::Frames && (header.locked & kSwings) == kSwings) return kFirstLargeJointForm;
+        return kFirstLargeJointForm + (header.is_wide() ? 2 : 1);
     }
 
     // A gear reads its housings while they are being solved, so they must be in its island.

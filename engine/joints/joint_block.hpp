@@ -1,18 +1,9 @@
 // A joint's block through a step.
 #pragma once
 
-#include "joints/joint_rows.hpp"
 #include "joints/wide_rows.hpp"
 
 namespace cairn {
-
-/// Calls work(rows) with the maker of rows that suits a joint.
-template <class Real, class Work>
-CAIRN_KERNEL void with_joint_rows(const JointSite<Real>& site, const Work& work) {
-    if (site.header.kind == JointKind::Point) return work(JointRows<Real, 3>{site});
-    if (site.header.is_wide()) return work(WideRows<Real>{site});
-    work(JointRows<Real, kCoordinates>{site});
-}
 
 template <class Real>
 CAIRN_KERNEL JointForces<Real> scaled(JointForces<Real> forces, Real scale) {
@@ -21,37 +12,65 @@ CAIRN_KERNEL JointForces<Real> scaled(JointForces<Real> forces, Real scale) {
     return forces;
 }
 
+/// Lays out what the sweeps make a joint's rows from, and returns Jᵀλ.
+template <class Real>
+CAIRN_KERNEL BlockImpulse<Real> lay_out_joint(const JointSite<Real>& site, const JointForces<Real>& impulses) {
+    const Joints<Real>& joints = site.view.joints;
+    const JointHeader& header = site.header;
+    const bool turns = header.kind != JointKind::Point;
+    const JointAnchors<Real> anchors = anchors_of(site.view, site.joint, header);
+    const JointAxes<Real> axes = turns ? joints.axes[site.joint] : JointAxes<Real>{};
+    const JointMemory memory = turns ? joints.memory[site.joint] : JointMemory{};
+    const Vector3<Real> apart = between_centres(site.view, site.joint, header);
+    const auto ends = JointEnds<Real>::of(site.view, site.index, site.block, 0);
+    joints.blocks.anchors[site.index] = anchors;
+    joints.blocks.apart[site.index] = pack(apart);
+    if (turns) joints.blocks.axes[site.index] = axes;
+    if (turns) joints.blocks.progress[site.index] = {Real(memory.twist), Real(memory.turns), 0, 0};
+
+    std::array<Row<Real>, kCoordinates> rows = ends.frames(header, anchors, apart).rows(axes);
+    BlockImpulse<Real> sum;
+    CAIRN_UNROLL
+    for (int k = 0; k < kCoordinates; ++k) {
+        rows[k].lambda = impulses[k];
+        if (header.uses(k)) sum.add(rows[k]);
+    }
+    sum.a.angular = ends.a.mass.whitening() * sum.a.angular;
+    sum.b.angular = ends.b.mass.whitening() * sum.b.angular;
+    return sum;
+}
+
 template <class Real>
 CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
     view.problem.mobility[index] = view.problem.mobility_of(view.problem.graph.blocks[index]);
     const JointSite<Real> site{view, index, substep};
-    site.prefetch_all();
+    view.joints.blocks.header[index] = site.header;
     JointForces<Real> impulses = scaled(view.joints.forces[site.joint], substep.h);
-    CAIRN_UNROLL
-    for (int c = 0; c < kCoordinates; ++c) {
-        if (site.header.rows_of(c) == 0) continue;
-        const DriveRows<Real> drive{site};
-        drive.for_each(
-            c, [&](int kind, int k) { site.lambda(k) = view.joints.drive_forces[site.joint][c][kind] * substep.h; });
-        impulses[c] = drive.net_impulse(c);
-    }
     if (site.header.breakable) view.joints.summed[site.joint] = {};
-    with_joint_rows(site, [&](const auto& rows) { rows.make(0, impulses); });
+    site.for_each_drive_row([&](int coordinate, int kind, int k) {
+        site.lambda(k) = view.joints.drive_forces[site.joint][coordinate][kind] * substep.h;
+    });
+    CAIRN_UNROLL
+    for (int k = 0; k < kCoordinates; ++k) {
+        if (site.has_own_row(k)) site.lambda(site.own_row(k)) = impulses[k];
+        if (!site.has_own_row(k)) impulses[k] = site.net_impulse(k);
+    }
+    const BlockSlots slots = view.problem.graph.slots_of[index];
+    if (!site.header.is_wide()) return lay_out_joint(site, impulses).write_slots(view.problem, slots, site.mobility);
+    WideRows<Real>::make(view, index, substep, 0);
+    WriteSlots<Real>{view.problem}(index);
 }
 
-/// Fits a joint's rows to the poses at `time`.
+/// Follows each substep, for the few joints that need it: those whose rows are stored, and those that may break.
 template <class Real>
-CAIRN_KERNEL void refresh_joint(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
+CAIRN_KERNEL void tend_joint(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
     const JointSite<Real> site{view, index, substep};
-    site.prefetch_all();
-    with_joint_rows(site, [&](const auto& rows) {
-        const JointForces<Real> impulses = rows.impulses();
-        if (site.header.breakable) {
-            CAIRN_UNROLL
-            for (int c = 0; c < kCoordinates; ++c) view.joints.summed[site.joint][c] += impulses[c];
-        }
-        rows.make(time, impulses);
-    });
+    if (site.header.breakable) {
+        const JointForces<Real> impulses = site.impulses();
+        CAIRN_UNROLL
+        for (int k = 0; k < kCoordinates; ++k) view.joints.summed[site.joint][k] += impulses[k];
+    }
+    if (site.header.is_wide()) WideRows<Real>::make(view, index, substep, time);
 }
 
 /// The rows of a gear or a custom joint may be forces or torques, and are held to the lower limit.
@@ -70,13 +89,18 @@ template <class Real>
 CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
     const JointSite<Real> site{view, index, substep};
     const Real per_second = 1 / substep.h;
-    with_joint_rows(site,
-                    [&](const auto& rows) { view.joints.forces[site.joint] = scaled(rows.impulses(), per_second); });
-    for (int c = 0; c < kCoordinates && site.header.drive_rows != 0; ++c) {
-        DriveRows<Real>{site}.for_each(
-            c, [&](int kind, int k) { view.joints.drive_forces[site.joint][c][kind] = site.lambda(k) * per_second; });
+    const ColourTag tag = view.problem.graph.tags[site.joint];
+    const JointProgress<Real> progress = site.header.is_wide() ? JointProgress<Real>{} : view.joints.blocks.progress[index];
+    view.joints.forces[site.joint] = scaled(site.impulses(), per_second);
+    site.for_each_drive_row([&](int coordinate, int kind, int k) {
+        view.joints.drive_forces[site.joint][coordinate][kind] = site.lambda(k) * per_second;
+    });
+    if (site.header.is_wide()) {
+        view.joints.memory[site.joint].tag = tag;
+    } else {
+        view.joints.memory[site.joint] = {tag, float(progress.strain * Real(square(substep.count))), int(progress.turns),
+                                          progress.driven > 0, float(progress.twist)};
     }
-    view.joints.memory[site.joint].tag = view.problem.graph.tags[site.joint];
     if (site.header.breakable && is_overloaded(site))
         view.reports.broken[atomic_add(view.counts->reports.broken, 1)] = site.joint;
 }

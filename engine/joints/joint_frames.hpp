@@ -3,129 +3,102 @@
 // and about it, u·(ωb − ωa). The gap of a free coordinate's row is its position.
 #pragma once
 
+#include "joints/joints.hpp"
 #include "lcp/rows.hpp"
-#include "world/step_view.hpp"
+#include "math/functions.hpp"
 
 namespace cairn {
 
-/// A joint's two ends, at a moment within the step.
-template <class Real>
+/// `T` is a scalar, or a SIMD lane type.
+template <class T>
 class JointFrames {
 public:
-    struct End {
-        Vector3<double> start;
-        Vector3<Real> travel;
-        Quaternion<Real> rotation;
-        Vector3<Real> arm;
-        Twist<Real> given_velocity;  // of a body that the solver can't move
-    };
+    /// `apart` is from a's centre to b's.
+    CAIRN_KERNEL JointFrames(const JointHeader& header, const JointAnchors<T>& anchors, const Quaternion<T>& of_a,
+                             const Quaternion<T>& of_b, const Vector3<T>& apart)
+        : header_(header),
+          of_a_(of_a),
+          of_b_(of_b),
+          arm_a_(rotate(of_a, anchors.a.xyz())),
+          arm_b_(rotate(of_b, anchors.b.xyz())),
+          apart_(apart + (arm_b_ - arm_a_)),
+          length_(anchors.b.w) {}
 
-    CAIRN_KERNEL JointFrames(const StepView<Real>& view, int joint, const JointHeader& header, Real time)
-        : view_(view), joint_(joint), header_(header) {
-        const JointAnchors<Real> anchors = view.joints.anchors[joint];
-        const Placement<Real> of_a = gather(view.bodies.placement, header.a);
-        const Placement<Real> of_b = gather(view.bodies.placement, header.b);
-        a_ = end_of(header.a, of_a, time);
-        b_ = end_of(header.b, of_b, time);
-        a_.arm = header.a == kFixed ? Vector3<Real>{} : rotate(a_.rotation, anchors.a.xyz());
-        b_.arm = header.b == kFixed ? Vector3<Real>{} : rotate(b_.rotation, anchors.b.xyz());
-        apart_ = vector_cast<Real>(b_.start - a_.start) + (b_.travel - a_.travel) + (b_.arm - a_.arm);
-    }
+    [[nodiscard]] CAIRN_KERNEL const Vector3<T>& arm_a() const { return arm_a_; }
+    [[nodiscard]] CAIRN_KERNEL const Vector3<T>& arm_b() const { return arm_b_; }
 
-    [[nodiscard]] CAIRN_KERNEL const End& a() const { return a_; }
-    [[nodiscard]] CAIRN_KERNEL const End& b() const { return b_; }
-
-    CAIRN_KERNEL void make_rows(std::array<Row<Real>, 3>& rows) const {
-        CAIRN_UNROLL
-        for (int k = 0; k < 3; ++k) rows[k] = along(unit_axis<Real>(k), a_.arm);
-    }
-
-    CAIRN_KERNEL void make_rows(std::array<Row<Real>, kCoordinates>& rows) const {
-        const JointAxes<Real> axes = view_.joints.axes[joint_];
-        const Quaternion<Real> frame = a_.rotation * axes.a;
-        const Matrix3<Real> basis = to_matrix(frame);
+    [[nodiscard]] CAIRN_KERNEL std::array<Row<T>, kCoordinates> rows(const JointAxes<T>& axes) const {
+        const Quaternion<T> frame = of_a_ * axes.a;
+        const Matrix3<T> basis = to_matrix(frame);
         // A rail reaches to wherever body b has got.
         const bool pinned = (header_.locked & kTravels) == kTravels;
-        const Vector3<Real> arm = pinned ? a_.arm : a_.arm + apart_;
-        rows[kAlongX] = along(pinned ? unit_axis<Real>(0) : basis.x, arm);
-        rows[kAlongY] = along(pinned ? unit_axis<Real>(1) : basis.y, arm);
-        rows[kAlongZ] = along(pinned ? unit_axis<Real>(2) : basis.z, arm);
-        if (header_.kind == JointKind::Distance) rows[kAlongX] = distance_row(basis.x);
-
-        const Turns turns = turns_of(inverse(frame) * (b_.rotation * axes.b));
-        CAIRN_UNROLL
-        for (int k = 0; k < 3; ++k) rows[kHeading + k] = about(basis * turns[k].xyz(), turns[k].w);
+        const Vector3<T> arm = pinned ? arm_a_ : arm_a_ + apart_;
+        const Turns turns = turns_of(inverse(frame) * (of_b_ * axes.b));
+        const Vector3<T> first = pinned ? unit_axis<T>(0) : basis.x;
+        return {header_.kind == JointKind::Distance ? distance_row(basis.x) : along(first, arm),
+                along(pinned ? unit_axis<T>(1) : basis.y, arm),
+                along(pinned ? unit_axis<T>(2) : basis.z, arm),
+                about(basis * turns[0].xyz(), turns[0].w),
+                about(basis * turns[1].xyz(), turns[1].w),
+                about(basis * turns[2].xyz(), turns[2].w)};
     }
 
 private:
+    using Real = ScalarOf<T>;
     // For the heading, the elevation and the twist: an axis in a's frame, and in w the angle.
-    using Turns = std::array<Vector4<Real>, 3>;
+    using Turns = std::array<Vector4<T>, 3>;
 
-    [[nodiscard]] CAIRN_KERNEL Turns turns_of(const Quaternion<Real>& relative) const {
-        const Vector3<Real> x = rotate(relative, unit_axis<Real>(0));
-        const Real twist = header_.locks(kTwist) && (header_.locked & kSwings) == kSwings
-                               ? relative.x * Real(relative.w < 0 ? -2 : 2)
-                               : wrap_angle(2 * arctangent(relative.x, relative.w));
-        if ((header_.locked & kSwings) == kSwings) return {{{0, 1, 0, -x.z}, {0, 0, 1, x.y}, {1, 0, 0, twist}}};
+    [[nodiscard]] CAIRN_KERNEL Turns turns_of(const Quaternion<T>& relative) const {
+        const Vector3<T> x = rotate(relative, unit_axis<T>(0));
+        const bool swings = (header_.locked & kSwings) != kSwings;
+        const T twist = header_.locks(kTwist) && !swings ? relative.x * select(relative.w < T(0), T(-2), T(2))
+                                                         : wrap_angle(2 * arctangent(relative.x, relative.w));
+        if (!swings) return {{{0, 1, 0, -x.z}, {0, 0, 1, x.y}, {1, 0, 0, twist}}};
 
-        constexpr Real kLeast = Real(1e-3);  // keeps the rows finite where an angle has no meaning
-        const Vector4<Real> of_twist = pack((x + unit_axis<Real>(0)) * (1 / greater(1 + x.x, kLeast)), twist);
+        const T least(Real(1e-3));  // keeps the rows finite where an angle has no meaning
         const bool is_cone = header_.kind != JointKind::Frames;
-        const Real size = sqrt(fma(x.z, x.z, square(is_cone ? x.y : x.x)));
-        const Real angle = is_cone ? arctangent(size, x.x) : arctangent(-x.z, x.x);
-        if (size < kLeast) return {{{0, 1, 0, angle}, {0, 0, 1, x.y * kPi<Real> / 2}, of_twist}};
-        if (is_cone) return {{{0, -x.z / size, x.y / size, angle}, {}, of_twist}};
-        const Real lean = x.y / square(size);
-        return {{{-lean * x.x, 1, -lean * x.z, angle}, {-x.z / size, 0, x.x / size, arctangent(x.y, size)}, of_twist}};
+        const T size = sqrt(fma(x.z, x.z, square(is_cone ? x.y : x.x)));
+        const T angle = arctangent(is_cone ? size : -x.z, x.x);
+        const T scale = 1 / greater(size, least);
+        const T lean = x.y * square(scale);
+        const Vector4<T> heading =
+            is_cone ? Vector4<T>{0, -x.z * scale, x.y * scale, angle} : Vector4<T>{-lean * x.x, 1, -lean * x.z, angle};
+        const Vector4<T> elevation =
+            is_cone ? Vector4<T>{} : Vector4<T>{-x.z * scale, 0, x.x * scale, arctangent(x.y, size)};
+        return {select_each(size < least, Vector4<T>{0, 1, 0, angle}, heading),
+                select_each(size < least, Vector4<T>{0, 0, 1, x.y * (kPi<Real> / 2)}, elevation),
+                pack((x + unit_axis<T>(0)) * (1 / greater(1 + x.x, least)), twist)};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<Real> distance_row(const Vector3<Real>& otherwise) const {
-        const Real distance = length(apart_);
-        Row<Real> row = along(square(distance) > kTiny<Real> ? apart_ * (1 / distance) : otherwise, a_.arm);
-        if (header_.locks(kAlongX)) row.gap -= view_.joints.anchors[joint_].b.w;
+    [[nodiscard]] CAIRN_KERNEL Row<T> distance_row(const Vector3<T>& otherwise) const {
+        const T distance = length(apart_);
+        const Vector4<T> direction = pack(apart_ * (1 / greater(distance, T(kTiny<Real>))));
+        Row<T> row = along(select_each(square(distance) > T(kTiny<Real>), direction, pack(otherwise)).xyz(), arm_a_);
+        if (header_.locks(kAlongX)) row.gap = row.gap - length_;
         return row;
     }
 
-    [[nodiscard]] CAIRN_KERNEL End end_of(int body, const Placement<Real>& place, Real time) const {
-        if (body == kFixed) return {view_.joints.world_anchor[joint_], {}, Quaternion<Real>::identity(), {}, {}};
-        End end{place.position, {}, place.rotation, {}, {}};
-        if (place.is_dynamic() && time > 0) {
-            end.travel = view_.problem.bodies.travel[body].linear.xyz();
-            end.rotation = view_.problem.bodies.mass[body].frame;
-        } else if (place.motion == Motion::Kinematic) {
-            end.given_velocity = unpack(view_.bodies.velocity[body]);
-            end.travel = end.given_velocity.linear * time;
-            end.rotation = spun(place.rotation, end.given_velocity.angular, time);
-        }
-        return end;
+    [[nodiscard]] CAIRN_KERNEL Row<T> along(const Vector3<T>& u, const Vector3<T>& arm_a) const {
+        return {{-u, cross(u, arm_a)}, {u, cross(arm_b_, u)}, 0, dot(u, apart_), 0, 0, 0};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<Real> along(const Vector3<Real>& u, const Vector3<Real>& arm_a) const {
-        return row_of({-u, cross(u, arm_a)}, {u, cross(b_.arm, u)}, dot(u, apart_));
+    CAIRN_KERNEL static Row<T> about(const Vector3<T>& u, T angle) {
+        return {{-Vector3<T>{}, -u}, {{}, u}, 0, angle, 0, 0, 0};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<Real> about(const Vector3<Real>& u, Real angle) const {
-        return row_of({{}, -u}, {{}, u}, angle);
-    }
-
-    [[nodiscard]] CAIRN_KERNEL Row<Real> row_of(const Twist<Real>& a, const Twist<Real>& b, Real gap) const {
-        Row<Real> row{a, b, 0, gap, 0, 0, 0};
-        row.rhs = -row.speed(a_.given_velocity, b_.given_velocity);
-        return row;
-    }
-
-    const StepView<Real>& view_;
-    int joint_;
     JointHeader header_;
-    End a_, b_;
-    Vector3<Real> apart_;  // from a's anchor to b's
+    Quaternion<T> of_a_, of_b_;
+    Vector3<T> arm_a_, arm_b_;
+    Vector3<T> apart_;  // from a's anchor to b's
+    T length_;
 };
 
-/// A twist goes on past ±π. Returns how many whole turns to add to one that is within that.
-template <class Real>
-CAIRN_KERNEL int turns_at(const JointMemory& memory, Real twist) {
-    const Real change = twist - Real(memory.twist);
-    return memory.turns + int(change < -kPi<Real>) - int(change > kPi<Real>);
+/// A twist goes on past ±π. Returns how many whole turns to add to one that is within that, given the last such pair.
+template <class T>
+CAIRN_KERNEL T turns_at(T twist, T last_twist, T last_turns) {
+    const T half_turn(kPi<ScalarOf<T>>);
+    const T change = twist - last_twist;
+    return last_turns + select(change < -half_turn, T(1), select(change > half_turn, T(-1), T(0)));
 }
 
 }  // namespace cairn

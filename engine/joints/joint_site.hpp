@@ -1,8 +1,8 @@
 #pragma once
 
 #include "dynamics/substep.hpp"
-#include "lcp/adcfm_b.hpp"
-#include "lcp/inv_mjt.hpp"
+#include "joints/drive_step.hpp"
+#include "lcp/block_site.hpp"
 
 namespace cairn {
 
@@ -19,34 +19,27 @@ struct JointSite {
 
     [[nodiscard]] CAIRN_KERNEL Real& lambda(int k) const { return view.problem.rows.lambda[block.row(k)]; }
 
-    /// Making a joint's rows reads these one after another.
-    CAIRN_KERNEL void prefetch_all() const {
-        const Joints<Real>& joints = view.joints;
-        prefetch(joints.anchors + joint);
-        prefetch(joints.memory + joint);
-        prefetch(joints.coupling + joint);
-        prefetch_body(block.a);
-        prefetch_body(block.b);
-        for (int k = 0; k < block.rows; ++k) prefetch(&lambda(k));
-        if (header.kind != JointKind::Point) prefetch(joints.axes + joint);
-        if (header.drive_rows != 0) prefetch(&joints.drives[joint][highest_bit(header.drive_rows) / kDriveRows]);
+    /// Whether a coordinate has one row, and no drive.
+    [[nodiscard]] CAIRN_KERNEL bool has_own_row(int k) const { return header.is_wide() ? k < block.rows : header.locks(k); }
+    [[nodiscard]] CAIRN_KERNEL int own_row(int k) const { return header.is_wide() ? k : header.row_of(k); }
+
+    /// Calls visit(coordinate, kind, row).
+    template <class Visit>
+    CAIRN_KERNEL void for_each_drive_row(const Visit& visit) const {
+        int k = block.leading;
+        for (unsigned left = header.drive_rows; left != 0; left &= left - 1)
+            visit(lowest_bit(left) / kDriveRows, lowest_bit(left) % kDriveRows, k++);
     }
 
-    CAIRN_KERNEL void prefetch_body(int body) const {
-        if (body == kFixed) return;
-        prefetch(view.bodies.placement + body);
-        prefetch(view.problem.bodies.mass + body);
-        prefetch(view.problem.bodies.travel + body);
+    [[nodiscard]] CAIRN_KERNEL Real net_impulse(int coordinate) const {
+        return DriveStep<Real, BlockSite<Real>>::net_impulse({view.problem, index, block}, header, coordinate);
     }
 
-    [[nodiscard]] CAIRN_KERNEL ComputeInvMJT<Real> whitening() const {
-        return {gather(view.problem.bodies.mass, block.a), gather(view.problem.bodies.mass, block.b)};
-    }
-
-    /// Takes a whitened row.
-    CAIRN_KERNEL void store(int k, Row<Real> row, bool soft, bool wide = false) const {
-        ComputeAdcfmB<Real>{mobility, 1}(row, 0, soft ? substep.joint().compliance : Real(0));
-        view.problem.rows.store(block.row(k), row, wide);
+    [[nodiscard]] CAIRN_KERNEL JointForces<Real> impulses() const {
+        JointForces<Real> impulses;
+        CAIRN_UNROLL
+        for (int k = 0; k < kCoordinates; ++k) impulses[k] = has_own_row(k) ? lambda(own_row(k)) : net_impulse(k);
+        return impulses;
     }
 };
 

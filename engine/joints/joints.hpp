@@ -42,6 +42,15 @@ struct alignas(16) JointHeader {
         return drive_rows >> kDriveRows * coordinate & 15;
     }
     [[nodiscard]] CAIRN_KERNEL bool uses(int coordinate) const { return locks(coordinate) || rows_of(coordinate) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool has_row(int coordinate, int row) const { return (rows_of(coordinate) >> row & 1) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool has_form_of(const JointHeader& other) const {
+        return kind == other.kind && locked == other.locked && drive_rows == other.drive_rows;
+    }
+    /// A block has the locked coordinates' rows, and then the drives'.
+    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate) const { return count_bits(locked & ((1U << coordinate) - 1)); }
+    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate, int row) const {
+        return count_bits(locked) + count_bits(drive_rows & ((1U << (kDriveRows * coordinate + row)) - 1));
+    }
     [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
     /// What Axis::Main means.
     [[nodiscard]] CAIRN_KERNEL int main() const {
@@ -81,18 +90,22 @@ struct alignas(16) JointMemory {
     float twist;  // when last seen
 };
 
-/// How a joint's rows were mixed to make them independent: how much of each locked row was taken from each other.
-template <class Real>
-struct Coupling {
-    /// The second has the rows that come before their locked one, which most joints don't have.
-    struct alignas(16) Half {
-        std::array<Real, 16> entries;
-    } after, before;
+/// What the sweeps find out about a joint.
+template <class T>
+struct alignas(Vector4<T>) JointProgress {
+    T twist, turns;  // as in JointMemory
+    T strain;        // with the substeps that are taken
+    T driven;        // 1 or 0
+};
 
-    CAIRN_KERNEL Real& at(int row, int locked) {
-        return row > locked ? after.entries[row * (row - 1) / 2 + locked]
-                            : before.entries[locked * (locked - 1) / 2 + row];
-    }
+/// What the sweeps make joints' rows from, in the order of the blocks.
+template <class Real>
+struct JointBlocks {
+    JointHeader* header;
+    JointAnchors<Real>* anchors;
+    JointAxes<Real>* axes;
+    Vector4<Real>* apart;  // from a's centre to b's, at the start of the step
+    JointProgress<Real>* progress;
 };
 
 template <class Real>
@@ -132,7 +145,7 @@ struct Joints {
     Gearing* gearing;
     Strength<Real>* strength;
     // For one step.
-    Coupling<Real>* coupling;
+    JointBlocks<Real> blocks;
     JointForces<Real>* summed;  // the impulses of a breakable joint
 
     JoinedPairs joined;

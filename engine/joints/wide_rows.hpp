@@ -1,8 +1,9 @@
 // The rows of gears and custom joints, whose linear parts are not opposite.
 #pragma once
 
-#include "joints/joint_frames.hpp"
+#include "joints/joint_ends.hpp"
 #include "joints/joint_site.hpp"
+#include "lcp/inv_mjt.hpp"
 
 namespace cairn {
 
@@ -10,29 +11,24 @@ template <class Real>
 struct WideRows {
     const JointSite<Real>& site;
 
-    [[nodiscard]] CAIRN_KERNEL JointForces<Real> impulses() const {
-        JointForces<Real> impulses{};
-        CAIRN_UNROLL
-        for (int k = 0; k < kCoordinates; ++k) impulses[k] = k < site.block.rows ? site.lambda(k) : Real(0);
-        return impulses;
-    }
-
-    CAIRN_KERNEL void make(Real time, const JointForces<Real>& impulses) const {
-        CAIRN_UNROLL
-        for (int k = 0; k < kCoordinates; ++k) {
-            if (k < site.block.rows) site.lambda(k) = impulses[k];
-        }
-        make_rows(site.view, site.index, site.substep, time);
-    }
-
-private:
-    // It makes its own site, so that the caller's can stay in registers.
-    CAIRN_OUTLINED static void make_rows(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
+    /// It makes its own site, so that the caller's can stay in registers.
+    CAIRN_OUTLINED static void make(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
         const JointSite<Real> site{view, index, substep};
         if (site.header.kind == JointKind::Gear) return WideRows{site}.make_gear(time);
         bool is_driven = false;
         for (int k = 0; k < site.block.rows; ++k) is_driven |= WideRows{site}.make_custom(k, time);
         view.joints.memory[site.joint].is_driven = is_driven;
+    }
+
+private:
+    CAIRN_KERNEL void whiten(Row<Real>& row) const {
+        const BodyMass<Real>* mass = site.view.problem.bodies.mass;
+        ComputeInvMJT<Real>{gather(mass, site.block.a), gather(mass, site.block.b)}(row);
+    }
+
+    CAIRN_KERNEL void store(int k, Row<Real> row, bool soft) const {
+        ComputeAdcfmB<Real>{site.mobility, 1}(row, 0, soft ? site.substep.joint().compliance : Real(0));
+        site.view.problem.rows.store(site.block.row(k), row, true);
     }
 
     [[nodiscard]] CAIRN_KERNEL Twist<Real> velocity_of(int body, Real time) const {
@@ -59,8 +55,7 @@ private:
         Row<Real> row{};
         for (int side = 0; side < 2; ++side) {
             const JointHeader header = site.view.joints.header[gearing.joints[side]];
-            std::array<Row<Real>, kCoordinates> rows;
-            JointFrames<Real>(site.view, gearing.joints[side], header, time).make_rows(rows);
+            const auto rows = frames_of(site.view, gearing.joints[side], header, time).rows(site.view.joints.axes[gearing.joints[side]]);
             const Row<Real> main = header.main() == kTwist ? rows[kTwist] : rows[kAlongX];
             const double weight = side == 0 ? -gearing.ratio : 1;
             add_term(row, header.a, main.a, Real(weight), time);
@@ -71,8 +66,8 @@ private:
         }
         row.gap = Real(gearing.error);
         row.lambda = site.lambda(0);
-        site.whitening()(row);
-        site.store(0, row, true, true);
+        whiten(row);
+        store(0, row, true);
     }
 
     [[nodiscard]] CAIRN_KERNEL bool make_custom(int k, Real time) const {
@@ -80,7 +75,7 @@ private:
         Row<Real> row{{}, {}, equation.speed, 0, site.lambda(k), 0, 0};
         add_term(row, site.header.a, equation.a, 1, time);
         add_term(row, site.header.b, equation.b, 1, time);
-        site.whitening()(row);
+        whiten(row);
         const SolverBodies<Real>& bodies = site.view.problem.bodies;
         if (equation.has_error && time > 0) {
             const Real speed =
@@ -91,7 +86,7 @@ private:
         const Real scale = equation.friction_row < 0 ? site.substep.h : Real(1);
         site.view.problem.rows.bounds[site.block.row(k)] = {equation.lower * scale, equation.upper * scale,
                                                             equation.friction_row};
-        site.store(k, row, equation.has_error, true);
+        store(k, row, equation.has_error);
         return equation.speed != 0;
     }
 };

@@ -28,7 +28,7 @@ struct MakeManifold {
         }
         ManifoldPoints<Real> made{};
         const MovingPair<Real> pair{view, view.pairs.keys[near.pair]};
-        ContactPatch<Real> patch = first_touch(pair, view.pairs.axis[near.pair], made);
+        ContactPatch<Real> patch = first_touch(pair, header.was_pressed(), view.pairs.axis[near.pair], made);
         const bool continues = header.count > 0 && patch.count > 0;
         if (continues && has_facets(view.narrow_phase.treatment[near.pair] % kPairKinds)) {
             KeepSupports<Real>{old.points[near.old_manifold], header.count, view.pairs.axis[near.pair], pair.slop()}(
@@ -50,11 +50,12 @@ private:
         return kind == int(PairKind::HullPolyhedron) || kind == int(PairKind::PolyhedronTriangle);
     }
 
-    CAIRN_KERNEL ContactPatch<Real> first_touch(const MovingPair<Real>& pair, Vector3<Real> hint,
+    CAIRN_KERNEL ContactPatch<Real> first_touch(const MovingPair<Real>& pair, bool was_pressed, Vector3<Real> hint,
                                                 ManifoldPoints<Real>& made) const {
         const Real margin = pair.margin();
         const Real travel = pair.travel();
-        const Real near_enough = pair.is_fast() ? pair.slop() : kInfinity<Real>;
+        // Parts that were pressed together and are still close have not missed each other.
+        const Real near_enough = !pair.is_fast() ? kInfinity<Real> : was_pressed ? pair.slop() / Real(kSlopPerMargin) : pair.slop();
         if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
             hint = parting_direction(pair.key);
         Approach<Real> nearest;

@@ -37,6 +37,8 @@ struct alignas(4) ManifoldHeader {
     Touch touch;
     ColourTag tag;
     Load load;
+
+    [[nodiscard]] CAIRN_KERNEL bool was_pressed() const { return count > 0 && load.force > 0; }
 };
 
 /// One for each pair that is near, in order of how they were made and then of their pairs.

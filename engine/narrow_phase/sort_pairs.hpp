@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// A pair's treatment is its PairKind, plus kSlow unless it is fast, or one of the others. The costly come first.
+/// A pair's treatment is its PairKind, plus kSlow unless it may well need a sweep, or one of the others. The costly come first.
 inline constexpr int kSlow = kPairKinds;
 inline constexpr int kKeepManifold = 2 * kPairKinds;
 inline constexpr int kFarApart = -1;
@@ -46,8 +46,8 @@ private:
         if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, view.pairs.axis[i])) {
             return touched ? kKeepManifold : kFarApart;
         }
-        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
-               (pair.is_fast() ? 0 : kSlow);
+        const bool sweeps = pair.is_fast() && !(touched && view.old_manifolds.header[old].was_pressed());
+        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) + (sweeps ? 0 : kSlow);
     }
 
     // Points stay put on flat faces and straight edges. On a curved surface they move with the least turn. Only the

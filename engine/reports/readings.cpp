@@ -2,7 +2,7 @@
 
 #include "compute/launch.hpp"
 #include "contacts/contact.hpp"
-#include "joints/joint_frames.hpp"
+#include "joints/joint_ends.hpp"
 #include "reports/state_hash.hpp"
 
 namespace cairn {
@@ -49,10 +49,10 @@ struct ReadJoint {
     CAIRN_KERNEL void operator()(int i) const {
         const int joint = first + i;
         const JointHeader header = view.joints.header[joint];
-        const JointFrames<Real> frames(view, joint, header, 0);
-        std::array<Row<Real>, kCoordinates> rows;
-        frames.make_rows(rows);
-        rows[kTwist].gap += Real(turns_at(view.joints.memory[joint], rows[kTwist].gap)) * (2 * kPi<Real>);
+        const JointFrames<Real> frames = frames_of(view, joint, header, Real(0));
+        std::array<Row<Real>, kCoordinates> rows = frames.rows(view.joints.axes[joint]);
+        const JointMemory memory = view.joints.memory[joint];
+        rows[kTwist].gap += turns_at(rows[kTwist].gap, Real(memory.twist), Real(memory.turns)) * (2 * kPi<Real>);
         if (header.kind == JointKind::Distance && header.locks(kAlongX))
             rows[kAlongX].gap += view.joints.anchors[joint].b.w;
 
@@ -67,16 +67,16 @@ struct ReadJoint {
                                          unpack(gather(view.bodies.velocity, header.b)));
             reading.row_force[k] = force;
             for (const int kind : {kSpringRow, kMotorRow}) {
-                if ((header.rows_of(k) >> kind & 1) != 0)
+                if (header.has_row(k, kind))
                     reading.drive_force[k] += view.joints.drive_forces[joint][k][kind];
             }
             load = {add_scaled(load.linear, row.b.linear, force), add_scaled(load.angular, row.b.angular, force)};
         }
         if (header.kind == JointKind::Gear) reading.drive_force[kAlongX] = reading.row_force[kAlongX];
         reading.force = vector_cast<double>(load.linear);
-        reading.torque = vector_cast<double>(load.angular - cross(frames.b().arm, load.linear));
-        reading.anchor_a = frames.a().start + vector_cast<double>(frames.a().arm);
-        reading.anchor_b = frames.b().start + vector_cast<double>(frames.b().arm);
+        reading.torque = vector_cast<double>(load.angular - cross(frames.arm_b(), load.linear));
+        reading.anchor_a = centre_of(view, joint, header.a) + vector_cast<double>(frames.arm_a());
+        reading.anchor_b = centre_of(view, joint, header.b) + vector_cast<double>(frames.arm_b());
         readings[i] = reading;
     }
 

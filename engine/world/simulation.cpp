@@ -68,7 +68,7 @@ public:
     void edit(const JointEdit<double>& edit) override {
         joints_.edit(edit);
         setting_.joints = std::max(setting_.joints, edit.key + 1);
-        note_edit(kJoints | (edit.header.breakable ? kBreakable : 0));
+        note_edit(edit.header.breakable ? kBreakable : 0);
     }
 
     void edit(const DriveEdit<double>& edit) override {
@@ -247,7 +247,7 @@ public:
     void restore(const StateHeader& header, const std::byte* from) override {
         StepSetting<Real> setting = setting_;
         setting.time_step = Real(header.time_step);
-        setting.features |= header.features | (header.joints > 0 ? kJoints : 0);
+        setting.features |= header.features;
         setting.wake_all = header.wake_all;
         setting.bodies = header.bodies;
         setting.joints = header.joints;

@@ -33,6 +33,10 @@ void solve(Device& device, const StepView<Real>& view);
 template <class Real>
 void solve_contacts(Device& device, const StepView<Real>& view);
 
+/// Keeps the blocks' forces and colours for the next step.
+template <class Real>
+void remember_forces(Device& device, const StepView<Real>& view);
+
 /// Lists the hits, and the contacts and visits that began or ended.
 template <class Real>
 void report_touches(Device& device, const StepView<Real>& view);
@@ -48,6 +52,9 @@ void sweep_deflected_bodies(Device& device, const StepView<Real>& view);
 /// Writes the bodies' new state.
 template <class Real>
 void commit(Device& device, const StepView<Real>& view);
+
+/// Moves the counts to memory from Backend::allocate_host, and leaves zeros. A kernel starts sooner than a copy does.
+void hand_over_counts(Device& device, StepCounts* counts, StepCounts* on_host);
 
 }  // namespace cairn
 

@@ -23,7 +23,6 @@ enum Feature {
     kDrives = 1 << 6,
     kWideRows = 1 << 7,
     kBreakable = 1 << 8,
-    kJoints = 1 << 9,
 };
 
 /// What the host tells a step.
@@ -90,6 +89,7 @@ struct StepView {
     [[nodiscard]] CAIRN_KERNEL Real time_step() const { return setting->time_step; }
     [[nodiscard]] CAIRN_KERNEL Vector4<Real> gravity_on(int body) const { return bodies.gravity[body]; }
     [[nodiscard]] CAIRN_KERNEL bool uses(Feature feature) const { return (setting->features & feature) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool has_joints() const { return room.joints > 0; }
     /// The most that gravity can take a body from a straight path in this step.
     [[nodiscard]] CAIRN_KERNEL Real fall_in_step(int body) const { return gravity_on(body).w * square(time_step()); }
 

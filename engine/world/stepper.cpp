@@ -17,18 +17,18 @@ void check_pairs(int pairs, int bodies) {
 
 template <class Real>
 void Stepper<Real>::launch_stages() {
-    device_.backend().fill(storage_.view.counts, 0, sizeof(StepCounts));
     launch("broad phase", find_pairs);
     launch("narrow phase", make_manifolds);
     launch("islands", update_islands);
     launch("colouring", colour_constraints);
     launch("rows", assemble_rows);
-    launch("solve", (features_ & kJoints) != 0 ? solve<Real> : solve_contacts<Real>);
+    launch("solve", storage_.view.has_joints() ? solve<Real> : solve_contacts<Real>);
+    launch("forces", remember_forces);
     if ((features_ & kTouchReports) != 0) launch("events", report_touches);
     if ((features_ & kRestitution) != 0) launch("bounce", bounce);
     launch("deflections", sweep_deflected_bodies);
     launch("commit", commit);
-    device_.start_copy(counts_.data(), storage_.view.counts, 1);
+    hand_over_counts(device_, storage_.view.counts, counts_.data());
 }
 
 template <class Real>
@@ -59,6 +59,7 @@ void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
     bodies_ = setting.bodies;
     searchers_ = setting.leaves[kDynamicTree];
     counts_.reserve(1);
+    if (!std::exchange(counts_are_clear_, false)) device_.backend().fill(storage_.view.counts, 0, sizeof(StepCounts));
     try_step();
 }
 
@@ -75,6 +76,7 @@ StepCounts Stepper<Real>::finish() {
         }
         try_step();
     }
+    counts_are_clear_ = true;
     StepCounts counts = *counts_.data();
     live_ = counts.lists;
     counts.contacts += shelf_.counts.manifolds;

@@ -54,6 +54,7 @@ private:
     int bodies_ = 0, searchers_ = 0;
     std::array<Recording, 2> recordings_;  // for each way round of the lists
     HostArray<StepCounts> counts_;
+    bool counts_are_clear_ = false;  // on the device, as a whole step leaves them
     int features_ = 0;
     bool profile_ = false;
     int regrowths_ = 0;

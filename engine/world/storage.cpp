@@ -56,7 +56,7 @@ void Storage<Real>::bind_bodies() {
 
     Joints<Real>& j = view.joints;
     joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
-    joints_.bind(Lifetime::Step, j.coupling);
+    joint_blocks_.bind(Lifetime::Step, j.blocks.header, j.blocks.anchors, j.blocks.axes, j.blocks.apart, j.blocks.progress);
     drives_.bind(Lifetime::State, j.drives, j.drive_forces);
     wide_joints_.bind(Lifetime::State, j.equations, j.gearing);
     breakable_.bind(Lifetime::State, j.strength);
@@ -153,12 +153,13 @@ bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std:
     grew |= overlaps_.reserve(2 * std::size_t(pairs_.capacity()));
     grew |= manifolds_.reserve(manifolds, spare);
     grew |= problem_.rows.reserve(rows, spare);
-    grew |= problem_.bounds.reserve(if_used(kDrives | kWideRows, problem_.rows.capacity()));
+    grew |= problem_.bounds.reserve(if_used(kWideRows, problem_.rows.capacity()));
     grew |= problem_.wide_rows.reserve(if_used(kWideRows, problem_.rows.capacity()));
     grew |= changes_.reserve(if_used(kTouchReports, 2 * std::size_t(manifolds_.capacity())));
     grew |= hits_.reserve(if_used(kTouchReports, manifolds_.capacity()));
     grew |= constraints_.reserve(std::size_t(joints_.capacity()) + manifolds_.capacity());
     grew |= problem_.reserve_constraints(constraints_.capacity());
+    grew |= joint_blocks_.reserve(joints_.capacity() > 0 ? constraints_.capacity() : 0);
     view.room.pairs = pairs_.capacity();
     view.room.overlaps = overlaps_.capacity();
     view.room.manifolds = manifolds_.capacity();

@@ -54,7 +54,7 @@ private:
     bool tight_;
     int features_ = 0;
     Table singles_{device_}, worlds_{device_}, bodies_{device_}, firsts_{device_}, joints_{device_}, joined_{device_};
-    Table pairs_{device_}, overlaps_{device_}, manifolds_{device_}, constraints_{device_};
+    Table pairs_{device_}, overlaps_{device_}, manifolds_{device_}, constraints_{device_}, joint_blocks_{device_};
     Table drives_{device_}, wide_joints_{device_}, breakable_{device_}, changes_{device_}, hits_{device_};
     std::array<Table, kTreeKinds> nodes_{Table(device_), Table(device_)}, leaves_{Table(device_), Table(device_)};
     ProblemTables<Real> problem_{device_, view.problem};

@@ -22,7 +22,7 @@ public:
     /// Null if there is no room.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) noexcept = 0;
-    /// Host memory that copies reach at full speed.
+    /// Host memory that copies reach at full speed, and that kernels can write.
     virtual void* allocate_host(std::size_t bytes) { return allocate(bytes); }
     virtual void release_host(void* memory) noexcept { release(memory); }
     virtual void fill(void* memory, unsigned char value, std::size_t bytes) = 0;

@@ -84,9 +84,9 @@ public:
     }
 
     template <class Kernel>
-    void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
+    void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         for (; mask != 0; mask &= mask - 1) {
-            const Range range = ranges[lowest_bit(mask)];
+            const Range range = waves[lowest_bit(mask)].all();
             for_each(range.begin, range.end, kernel);
         }
     }

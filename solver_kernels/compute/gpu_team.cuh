@@ -21,7 +21,10 @@ public:
 
     template <class Kernel>
     __device__ __forceinline__ void for_each(int begin, int end, const Kernel& kernel) {
-        for (int i = begin + rank(); i < end; i += size()) kernel(i);
+        for (int i = begin + rank(); i - lane() < end; i += size()) {
+            if (i < end) kernel(i);
+            __syncwarp();
+        }
         sync();
     }
 
@@ -89,16 +92,19 @@ public:
     // Bundles of 32 items are dealt round the warps from wave to wave, and lane k takes item k of its bundle. Every
     // warp is resident and takes its bundles in order, so the earliest bundle that is left can always go on.
     template <class Kernel>
-    __device__ __forceinline__ void waves(Bits64 mask, const Range* ranges, const Kernel& kernel) {
+    __device__ __forceinline__ void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         const Relay relay(blocks_ == 1);
         for (int ahead = rank() - lane(); mask != 0; mask &= mask - 1) {
-            const Range range = ranges[lowest_bit(mask)];
-            int first = (range.begin & ~31) + ahead;
-            for (; first < range.end; first += size()) {
-                if (range.holds(first + lane())) kernel(first + lane(), relay);
-                __syncwarp();
+            const Wave wave = waves[lowest_bit(mask)];
+            for (int begin = wave.edges[0], end = 0; begin < wave.edges[3]; begin = end) {
+                end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
+                int first = (begin & ~31) + ahead;
+                for (; first < end; first += size()) {
+                    if (Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay);
+                    __syncwarp();
+                }
+                ahead = (first - end) & ~31;
             }
-            ahead = (first - range.end) & ~31;
         }
         sync();
     }

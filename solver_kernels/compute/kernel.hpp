@@ -9,6 +9,9 @@
 #define CAIRN_OUTLINED __attribute__((noinline))
 #endif
 
+// For a lambda whose arguments are constants at some calls.
+#define CAIRN_INLINED __attribute__((always_inline))
+
 // An array stays in registers only if every loop over it is unrolled.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define CAIRN_UNROLL _Pragma("unroll")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "compute/kernel.hpp"
 
 namespace cairn {
@@ -8,6 +10,13 @@ struct alignas(8) Range {
     int begin, end;
 
     [[nodiscard]] CAIRN_KERNEL bool holds(int i) const { return begin <= i && i < end; }
+};
+
+/// Items that don't depend on each other, in three runs that each take a path of their own.
+struct alignas(16) Wave {
+    std::array<int, 4> edges;
+
+    [[nodiscard]] CAIRN_KERNEL Range all() const { return {edges.front(), edges.back()}; }
 };
 
 }  // namespace cairn

@@ -2,92 +2,155 @@
 
 #include <array>
 
-#include "compute/intrinsics.hpp"
-#include "math/vector.hpp"
+#include "compute/warp.hpp"
 
 namespace cairn {
 
-/// Hands values from item to item within Team::waves. A value is two four-vectors, and each w says whose turn it is.
+/// A record that an item takes or gives, unless it is negative, and whose turn it is or will be.
+struct Handover {
+    int record, turn;
+};
+
+/// Hands records from item to item within Team::waves, two at a time. A record is two four-vectors, whose w's say whose
+/// turn it is.
 ///
-/// The CPU has a barrier after each wave, so a turn has always come. On CUDA there is none. A float's turn travels in
-/// the same 16 bytes as its data, so it needs no fence either.
+/// The CPU has a barrier after each wave, so a turn has always come. CUDA has none. There a float's turn travels in the
+/// same 16 bytes as its data, and a double's follows a fence.
 class Relay {
 public:
+    /// The first three of each four-vector, of each record.
+    template <class Real>
+    using Contents = std::array<Vector3<Real>, 4>;
+
     Relay() = default;
-    /// Within one thread block, values stay in its multiprocessor's cache.
+    /// Within one thread block, records stay in its multiprocessor's cache.
     CAIRN_KERNEL explicit Relay(bool in_one_block) : in_one_block_(in_one_block) {}
 
-    /// Reads `from`, and returns whether it was ready for this turn.
+    /// Waits for both turns. A record that is not taken is zeros, but one of them must be taken.
     template <class Real>
-    CAIRN_KERNEL bool take(const Vector4<Real>& from_first, const Vector4<Real>& from_second, [[maybe_unused]] int turn,
-                           Vector4<Real>& first, Vector4<Real>& second) const {
+    CAIRN_KERNEL Contents<Real> take(const Vector4<Real>* all, Handover a, Handover b) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4) {
-            first = load_whole(from_first);
-            second = load_whole(from_second);
-            return (first.w == Real(turn)) & (second.w == Real(turn));
-        } else if (acquire(from_first.w) != Real(turn)) {
-            return false;
-        }
+        if constexpr (sizeof(Real) == 4) return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
+        if constexpr (sizeof(Real) == 8) await(all, a, b);
 #endif
-        first = from_first;
-        second = from_second;
-        return true;
+        const auto half = [&](int i) { return i < 0 ? Vector3<Real>{} : Vector4<Real>(all[i]).xyz(); };
+        return {half(2 * a.record), half(2 * a.record + 1), half(2 * b.record), half(2 * b.record + 1)};
     }
 
     template <class Real>
-    CAIRN_KERNEL void give(Vector4<Real>& to_first, Vector4<Real>& to_second, int turn, const Vector3<Real>& first,
-                           const Vector3<Real>& second) const {
+    CAIRN_KERNEL void give(Vector4<Real>* all, Handover a, Handover b, const Contents<Real>& contents) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4) {
-            store_whole(to_first, pack(first, Real(turn)));
-            store_whole(to_second, pack(second, Real(turn)));
-        } else {
-            to_second = pack(second);
-            to_first.x = first.x;
-            to_first.y = first.y;
-            to_first.z = first.z;
-            release(to_first.w, Real(turn));
+        if constexpr (sizeof(Real) == 4) return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
+#endif
+        const std::array<int, 4> at = halves_of(a, b);
+        CAIRN_UNROLL
+        for (int k = 0; k < 4; ++k) {
+            if (at[k] < 0) continue;
+            all[at[k]].x = contents[k].x;
+            all[at[k]].y = contents[k].y;
+            all[at[k]].z = contents[k].z;
         }
-#else
-        to_first = pack(first, Real(turn));
-        to_second = pack(second, Real(turn));
+#ifdef __CUDA_ARCH__
+        if constexpr (sizeof(Real) == 8) announce(all, a, b);
 #endif
     }
 
 private:
+    CAIRN_KERNEL static std::array<int, 4> halves_of(Handover a, Handover b) {
+        return {2 * a.record, 2 * a.record + 1, 2 * b.record, 2 * b.record + 1};
+    }
+
 #ifdef __CUDA_ARCH__
-    using Halves = std::array<Bits64, 2>;
+    struct Places {
+        std::array<int, 4> halves;
+        std::array<float, 4> turns;
 
-    __device__ __forceinline__ Vector4<float> load_whole(const Vector4<float>& from) const {
-        Halves halves;
-        asm volatile(
-            "{.reg .b128 all; .reg .pred near; setp.ne.u32 near, %3, 0;"
-            "@near ld.relaxed.cta.global.b128 all, [%2]; @!near ld.relaxed.gpu.global.b128 all, [%2];"
-            "mov.b128 {%0, %1}, all;}"
-            : "=l"(halves[0]), "=l"(halves[1])
-            : "l"(&from), "r"(int(in_one_block_)));
-        return same_bits<Vector4<float>>(halves);
+        __device__ __forceinline__ Places(Handover a, Handover b, bool traded)
+            : halves(halves_of(a, b)), turns{float(a.turn), float(a.turn), float(b.turn), float(b.turn)} {
+            if (!traded) return;
+            Warp::trade(halves);
+            Warp::trade(turns);
+        }
+    };
+
+    template <bool kInOneBlock>
+    __device__ __forceinline__ static Contents<float> take_whole(const Vector4<float>* all, Handover a, Handover b) {
+        const Warp warp;
+        const bool trades = !kInOneBlock && warp.is_whole();
+        // Loads that have no conditions of their own wait together.
+        const Places at(a.record < 0 ? b : a, b.record < 0 ? a : b, trades);
+        std::array<Vector4<float>, 4> halves{};
+        bool ready = false;
+        do {
+            if (ready && !kInOneBlock) continue;
+            CAIRN_UNROLL
+            for (int k = 0; k < 4; ++k) load_whole<kInOneBlock>(all + at.halves[k], halves[k]);
+            ready = true;
+            CAIRN_UNROLL
+            for (int k = 0; k < 4; ++k) ready &= halves[k].w == at.turns[k];
+        } while (!warp.all(ready));
+        Contents<float> contents{halves[0].xyz(), halves[1].xyz(), halves[2].xyz(), halves[3].xyz()};
+        if (trades) Warp::trade(contents);
+        if (a.record < 0) contents[0] = contents[1] = {};
+        if (b.record < 0) contents[2] = contents[3] = {};
+        return contents;
     }
 
-    __device__ __forceinline__ void store_whole(Vector4<float>& to, const Vector4<float>& value) const {
-        const auto halves = same_bits<Halves>(value);
-        asm volatile(
-            "{.reg .b128 all; .reg .pred near; setp.ne.u32 near, %3, 0; mov.b128 all, {%1, %2};"
-            "@near st.relaxed.cta.global.b128 [%0], all; @!near st.relaxed.gpu.global.b128 [%0], all;}" ::"l"(&to),
-            "l"(halves[0]), "l"(halves[1]), "r"(int(in_one_block_)));
+    template <bool kInOneBlock>
+    __device__ __forceinline__ static void give_whole(Vector4<float>* all, Handover a, Handover b,
+                                               Contents<float> contents) {
+        const bool trades = Warp().is_whole();
+        const Places at(a, b, trades);
+        if (trades) Warp::trade(contents);
+        CAIRN_UNROLL
+        for (int k = 0; k < 4; ++k) {
+ if (at.halves[k] >= 0) store_whole<kInOneBlock>(all + at.halves[k], pack(contents[k], at.turns[k]));
+}
     }
 
-    __device__ __forceinline__ double acquire(const double& from) const {
-        double value = 0;
-        if (in_one_block_) asm volatile("ld.acquire.cta.global.f64 %0, [%1];" : "=d"(value) : "l"(&from) : "memory");
-        if (!in_one_block_) asm volatile("ld.acquire.gpu.global.f64 %0, [%1];" : "=d"(value) : "l"(&from) : "memory");
-        return value;
+    // Only PTX's 128-bit type makes sixteen bytes one access.
+#define CAIRN_LOAD_WHOLE(scope)                                                                       \
+    asm volatile("{.reg .b128 whole; .reg .b64 low, high; ld.relaxed." scope ".global.b128 whole, [%4];" \
+                 "mov.b128 {low, high}, whole; mov.b64 {%0, %1}, low; mov.b64 {%2, %3}, high;}"       \
+                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w) : "l"(at))
+#define CAIRN_STORE_WHOLE(scope)                                                                      \
+    asm volatile("{.reg .b128 whole; .reg .b64 low, high; mov.b64 low, {%0, %1}; mov.b64 high, {%2, %3};" \
+                 "mov.b128 whole, {low, high}; st.relaxed." scope ".global.b128 [%4], whole;}"        \
+                 :: "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(at))
+
+    template <bool kInOneBlock>
+    __device__ __forceinline__ static void load_whole(const Vector4<float>* at, Vector4<float>& v) {
+        if (kInOneBlock) CAIRN_LOAD_WHOLE("cta");
+        if (!kInOneBlock) CAIRN_LOAD_WHOLE("gpu");
     }
 
-    __device__ __forceinline__ void release(double& to, double value) const {
-        if (in_one_block_) asm volatile("st.release.cta.global.f64 [%0], %1;" ::"l"(&to), "d"(value) : "memory");
-        if (!in_one_block_) asm volatile("st.release.gpu.global.f64 [%0], %1;" ::"l"(&to), "d"(value) : "memory");
+    template <bool kInOneBlock>
+    __device__ __forceinline__ static void store_whole(Vector4<float>* at, const Vector4<float>& v) {
+        if (kInOneBlock) CAIRN_STORE_WHOLE("cta");
+        if (!kInOneBlock) CAIRN_STORE_WHOLE("gpu");
+    }
+
+#undef CAIRN_LOAD_WHOLE
+#undef CAIRN_STORE_WHOLE
+
+    __device__ __forceinline__ void await(const Vector4<double>* all, Handover a, Handover b) const {
+        const auto turn_at = [&](Handover h) {
+            return h.record < 0 ? h.turn : static_cast<const volatile double&>(all[2 * h.record].w);
+        };
+        for (const Warp warp; !warp.all((turn_at(a) == a.turn) & (turn_at(b) == b.turn));) {
+        }
+        fence();
+    }
+
+    __device__ __forceinline__ void announce(Vector4<double>* all, Handover a, Handover b) const {
+        fence();
+        if (a.record >= 0) static_cast<volatile double&>(all[2 * a.record].w) = a.turn;
+        if (b.record >= 0) static_cast<volatile double&>(all[2 * b.record].w) = b.turn;
+    }
+
+    __device__ __forceinline__ void fence() const {
+        if (in_one_block_) asm volatile("fence.acq_rel.cta;" ::: "memory");
+        if (!in_one_block_) asm volatile("fence.acq_rel.gpu;" ::: "memory");
     }
 #endif
 

@@ -11,8 +11,8 @@
 //   partition(count, digit, place, starts) -> the count placed
 //       A stable counting sort: place(i, position) for each i whose digit(i), which is under kDigits, is not negative.
 //       Unless `starts` is null, it receives the first position of each digit, and the count at [kDigits].
-//   waves(mask, ranges, kernel)
-//       For each set bit w of `mask` in turn, kernel(i, relay) for each i in ranges[w]. Waves may overlap, so an item
+//   waves(mask, waves, kernel)
+//       For each set bit w of `mask` in turn, kernel(i, relay) for each i in waves[w]. Waves may overlap, so an item
 //       takes from the Relay whatever an earlier wave writes.
 //
 // If a kernel has in_lanes(range), the CPU calls that for runs of items instead.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "compute/kernel.hpp"
@@ -32,7 +33,7 @@ struct alignas(16) Block {
     std::uint8_t leading;  // how many are a contact's normals, or how many at the front have no bounds
     std::uint8_t flags;
 
-    CAIRN_KERNEL int row(int k) const { return first_row + kBundle * k; }
+    CAIRN_KERNEL std::ptrdiff_t row(int k) const { return first_row + std::ptrdiff_t{kBundle} * k; }
     CAIRN_KERNEL bool has(int flag) const { return (flags & flag) != 0; }
     /// What multiplies a contact's compliance. A split block's impulse lags behind its need, and a lagging spring is
     /// stable only while its compliance is over half of its ERP. So its points together are no stiffer than one.

@@ -15,17 +15,17 @@ public:
 
     const Block block;  // the first
 
-    /// How many blocks from the first on are like it, pass a test, and fit in the lanes. The first always counts.
+    /// How many blocks from the first on are like it, pass test(index), and fit in the lanes. The first always counts.
     template <class Test>
     CAIRN_KERNEL static int count_alike(const Block* blocks, Range range, const Test& passes) {
         const Block& first = blocks[range.begin];
-        const int most = passes(first) ? lesser(range.end - range.begin, kCount) : 1;
+        const int most = passes(range.begin) ? lesser(range.end - range.begin, kCount) : 1;
         int count = 1;
         for (; count < most; ++count) {
             const Block& next = blocks[range.begin + count];
             const bool alike = next.rows == first.rows && next.leading == first.leading &&
                                (next.flags | kPressed) == (first.flags | kPressed);
-            if (!alike || !passes(next)) break;
+            if (!alike || !passes(range.begin + count)) break;
         }
         return count;
     }
@@ -43,13 +43,34 @@ public:
         rows_adjoin_ = first_row_.back() - first_row_.front() == kCount - 1;
     }
 
-    [[nodiscard]] CAIRN_KERNEL Mobility<Value> mobility() const {
-        const Vector4<Value> m = load_lanes<Real>([&](int k) { return &problem_.mobility[index_[k]].linear_a; });
-        return {m.x, m.y, m.z, m.w};
+    template <template <class> class Record>
+    [[nodiscard]] CAIRN_KERNEL Record<Value> own(const Record<Real>* all) const {
+        return in_lanes<Record, Real>([&](int k) -> const auto& { return all[index_[k]]; });
     }
 
-    [[nodiscard]] CAIRN_KERNEL Twist<Value> of_a(const PackedTwist<Real>* all) const { return load(all, a_); }
-    [[nodiscard]] CAIRN_KERNEL Twist<Value> of_b(const PackedTwist<Real>* all) const { return load(all, b_); }
+    /// For a record of four scalars.
+    template <template <class> class Record>
+    CAIRN_KERNEL void set_own(Record<Real>* all, const Record<Value>& record) const {
+        store_lanes(std::bit_cast<Vector4<Value>>(record), [&](int k) { return reinterpret_cast<Real*>(all + index_[k]); });
+    }
+
+    template <class Find>
+    [[nodiscard]] CAIRN_KERNEL Value value_of(const Find& find) const {
+        return Value::of([&](int k) { return find(index_[k]); });
+    }
+
+    template <class Find>
+    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const {
+        std::array<decltype(find(0, block)), kCount> each;
+        for (int k = 0; k < kCount; ++k) each[k] = find(index_[k], problem_.graph.blocks[index_[k]]);
+        return together(each);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Mobility<Value> mobility() const { return own(problem_.mobility); }
+
+    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Value>, 2> of_bodies(const PackedTwist<Real>* all) const {
+        return {load(all, a_), load(all, b_)};
+    }
 
     [[nodiscard]] CAIRN_KERNEL typename Value::Mask has_fixed_body() const {
         return Value::of([&](int k) { return lesser(a_[k], b_[k]); }) < Value(Real(0));
@@ -69,12 +90,7 @@ public:
                 n.w};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Bounded<Value> bounds(int row) const {
-        const RowBounds<Real>* all = problem_.rows.bounds + block_row(row);
-        return {Value::of([&](int k) { return all[first_row_[k]].lower; }),
-                Value::of([&](int k) { return all[first_row_[k]].upper; }),
-                Value::of([&](int k) { return all[first_row_[k]].is_spring; }) > Value(Real(0))};
-    }
+    [[nodiscard]] CAIRN_KERNEL Value lambda(int k) const { return load(problem_.rows.lambda + block_row(k)); }
 
     CAIRN_KERNEL void set_row(int k, const Row<Value>& row) const {
         const Rows<Real>& rows = problem_.rows;
@@ -93,7 +109,7 @@ public:
     }
 
     [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility) const {
-        return {of_a(problem_.bodies.velocity), of_b(problem_.bodies.velocity), mobility};
+        return {load(problem_.bodies.velocity, a_), load(problem_.bodies.velocity, b_), mobility};
     }
 
     /// For blocks that are not split, and whose bodies have no locks.
@@ -102,21 +118,33 @@ public:
         store(problem_.bodies.velocity, b_, pair.b);
     }
 
-    CAIRN_KERNEL void fill_slots(const BlockImpulse<Value>& impulse, const Mobility<Value>& mobility) const {
-        Indices of_a;
-        Indices of_b;
+    struct Slots {
+        std::array<int, kCount> a, b;
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Slots slots() const {
+        Slots slots;
         for (int k = 0; k < kCount; ++k) {
-            of_a[k] = problem_.graph.slots_of[index_[k]].a;
-            of_b[k] = problem_.graph.slots_of[index_[k]].b;
+            slots.a[k] = problem_.graph.slots_of[index_[k]].a;
+            slots.b[k] = problem_.graph.slots_of[index_[k]].b;
         }
-        store(problem_.slots, of_a, impulse.slot_a(mobility));
-        store(problem_.slots, of_b, impulse.slot_b(mobility));
+        return slots;
+    }
+
+    CAIRN_KERNEL void fill_slots(const Slots& slots, const BlockImpulse<Value>& impulse, const Mobility<Value>& mobility) const {
+        store(problem_.slots, slots.a, impulse.slot_a(mobility));
+        store(problem_.slots, slots.b, impulse.slot_b(mobility));
     }
 
 private:
     using Indices = std::array<int, kCount>;
 
     static constexpr PackedTwist<Real> kAtRest{};
+
+    template <template <class> class Record>
+    CAIRN_KERNEL static Record<Value> together(const std::array<Record<Real>, kCount>& each) {
+        return in_lanes<Record, Real>([&](int k) -> const auto& { return each[k]; });
+    }
 
     CAIRN_KERNEL static std::ptrdiff_t block_row(int k) { return std::ptrdiff_t{kBundle} * k; }
 

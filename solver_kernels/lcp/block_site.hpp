@@ -17,19 +17,27 @@ struct BlockSite {
     Relay relay{};
     BlockTurns turns{};  // for a sweep
 
-    [[nodiscard]] CAIRN_KERNEL Twist<Real> of_a(const PackedTwist<Real>* all) const {
-        return unpack(gather(all, block.a));
+    /// From an array with a record for each block.
+    template <class Record>
+    [[nodiscard]] CAIRN_KERNEL Record own(const Record* all) const { return all[index]; }
+    template <class Record>
+    CAIRN_KERNEL void set_own(Record* all, const Record& record) const { all[index] = record; }
+
+    /// What find(index) returns, which is a scalar.
+    template <class Find>
+    [[nodiscard]] CAIRN_KERNEL Real value_of(const Find& find) const { return find(index); }
+    /// What find(index, block) returns, which is made of four-vectors.
+    template <class Find>
+    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const { return find(index, block); }
+
+    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Real>, 2> of_bodies(const PackedTwist<Real>* all) const {
+        const std::array<PackedTwist<Real>, 2> both = load_scattered(all, block.a, block.b);
+        return {unpack(both[0]), unpack(both[1])};
     }
-    [[nodiscard]] CAIRN_KERNEL Twist<Real> of_b(const PackedTwist<Real>* all) const {
-        return unpack(gather(all, block.b));
-    }
+
     [[nodiscard]] CAIRN_KERNEL bool has_fixed_body() const { return block.a == kFixed || block.b == kFixed; }
     [[nodiscard]] CAIRN_KERNEL Row<Real> row(int k) const { return problem.rows.stream(block.row(k)); }
-
-    [[nodiscard]] CAIRN_KERNEL Bounded<Real> bounds(int k) const {
-        const RowBounds<Real> bounds = problem.rows.bounds[block.row(k)];
-        return {bounds.lower, bounds.upper, bounds.is_spring != 0};
-    }
+    [[nodiscard]] CAIRN_KERNEL Real lambda(int k) const { return problem.rows.lambda[block.row(k)]; }
 
     CAIRN_KERNEL void set_row(int k, const Row<Real>& row) const { problem.rows.store(block.row(k), row); }
     CAIRN_KERNEL void set_lambda(int k, Real lambda) const { problem.rows.lambda[block.row(k)] = lambda; }
@@ -40,34 +48,22 @@ struct BlockSite {
 
     /// Waits for the block's turn at both of its bodies.
     [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility) const {
-        PackedTwist<Real> a{};
-        PackedTwist<Real> b{};
-        for (bool ready = false; !ready;) {
-            ready = take(block.a, turns.a, a);
-            ready &= take(block.b, turns.b, b);
-        }
-        return {unpack(a), unpack(b), mobility};
+        const auto parts = relay.take(&problem.bodies.velocity->linear, {block.a, turns.a.own}, {block.b, turns.b.own});
+        return {{parts[0], parts[1]}, {parts[2], parts[3]}, mobility};
     }
 
+    /// A split side only reads its hub.
     CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair) const {
-        if (block.a != kFixed && !block.has(kSplitA)) give(block.a, turns.a, pair.a);
-        if (block.b != kFixed && !block.has(kSplitB)) give(block.b, turns.b, pair.b);
+        const Twist<Real> a = problem.bodies.unlocked(block.a, pair.a);
+        const Twist<Real> b = problem.bodies.unlocked(block.b, pair.b);
+        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, turns.a.next},
+                   {block.has(kSplitB) ? kFixed : block.b, turns.b.next}, {a.linear, a.angular, b.linear, b.angular});
     }
 
-    CAIRN_KERNEL void fill_slots(const BlockImpulse<Real>& impulse, const Mobility<Real>& mobility) const {
-        impulse.write_slots(problem, index, mobility);
-    }
+    [[nodiscard]] CAIRN_KERNEL BlockSlots slots() const { return problem.graph.slots_of[index]; }
 
-private:
-    CAIRN_KERNEL bool take(int body, Turn turn, PackedTwist<Real>& into) const {
-        if (body == kFixed) return true;
-        const PackedTwist<Real>& from = problem.bodies.velocity[body];
-        return relay.take(from.linear, from.angular, turn.own, into.linear, into.angular);
-    }
-
-    CAIRN_KERNEL void give(int body, Turn turn, const Twist<Real>& velocity) const {
-        PackedTwist<Real>& to = problem.bodies.velocity[body];
-        relay.give(to.linear, to.angular, turn.next, problem.bodies.unlocked(body, velocity).linear, velocity.angular);
+    CAIRN_KERNEL void fill_slots(BlockSlots slots, const BlockImpulse<Real>& impulse, const Mobility<Real>& mobility) const {
+        impulse.write_slots(problem, slots, mobility);
     }
 };
 

@@ -16,7 +16,7 @@
 
 namespace cairn {
 
-/// The first pass over a new graph, in two steps that a caller may share with work of its own. The graph's counts must
+/// The first pass over a new graph, in three steps that a caller may share with work of its own. The graph's counts must
 /// start as zeros, but for those that are given.
 struct CountDegrees {
     const Graph& graph;
@@ -34,15 +34,19 @@ struct CountDegrees {
         add(c, c.b);
     }
 
+    CAIRN_KERNEL void note_hub(const Degree& degree) const {
+        if (!degree.is_hub()) return;
+        atomic_add(graph.counts->hubs, 1);
+        atomic_max(graph.counts->largest_hub, degree.all);
+    }
+
 private:
     CAIRN_KERNEL void add(const Constraint& c, int body) const {
         if (c.rows == 0 || body == kFixed) return;
         Degree& degree = graph.degree[body];
-        const int before = atomic_add(degree.all, 1);
+        atomic_add(degree.all, 1);
         if (c.firm()) atomic_add(degree.firm, 1);
         if (!c.contact) atomic_add(degree.joints, 1);
-        if (before == kHubDegree) atomic_add(graph.counts->hubs, 1);
-        if (before >= kHubDegree) atomic_max(graph.counts->largest_hub, before + 1);
     }
 };
 

@@ -7,33 +7,34 @@
 
 namespace cairn {
 
-/// The rows of one contact, in registers. All that does not depend on its bodies' velocities is done in `load`, so that
-/// little is left for the moment when they are its own.
-template <class T>
+/// The rows of one contact, in registers. Unless kOftenSummed, it frees them early, and its impulse reads them again.
+template <class Site, bool kOftenSummed, class T = typename Site::Value>
 class ContactStep {
 public:
     static constexpr int kMaxNormals = 4;
 
-    /// Calls aim(row) for each normal.
-    template <class Site, class Aim>
-    CAIRN_KERNEL void load(const Site& site, const Mobility<T>& mobility, const Aim& aim) {
-        const Block& block = site.block;
+    CAIRN_KERNEL explicit ContactStep(const Site& site) : site_(site), block_(site.block) {
         normals_[0] = site.row(0);
+        sliding_ = {site.row(block_.leading), site.row(block_.leading + 1)};
         CAIRN_UNROLL
         for (int k = 1; k < kMaxNormals; ++k) {
-            normals_[k] = k < block.leading ? site.row(k) : Row<T>{};
+            normals_[k] = k < block_.leading ? site.row(k) : Row<T>{};
             normals_[k].a.linear = normals_[0].a.linear;
             normals_[k].b.linear = normals_[0].b.linear;
             normals_[k].adcfm = normals_[0].adcfm;
         }
-        sliding_ = {site.row(block.leading), site.row(block.leading + 1)};
-        twist_ = block.rows > block.leading + 2 ? site.row(block.leading + 2) : Row<T>{};
+        twist_ = twists() ? site.row(block_.leading + 2) : Row<T>{};
+    }
+
+    /// Calls aim(row) for each normal.
+    template <class Aim>
+    CAIRN_KERNEL void prepare(const Mobility<T>& mobility, const Aim& aim) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            if (k < block.leading) aim(normals_[k]);
+            if (k < block_.leading) aim(normals_[k]);
         }
         coupling_ = {};
-        if (block.leading == 1) return;
+        if (block_.leading == 1) return;
         CAIRN_UNROLL
         for (int i = 0; i < kMaxNormals; ++i) {
             CAIRN_UNROLL
@@ -41,47 +42,48 @@ public:
         }
     }
 
-    template <class Site>
-    CAIRN_KERNEL void solve(const Site& site, BodyPair<T>& pair) {
-        const Block& block = site.block;
-        if (block.leading == 1) {
+    CAIRN_KERNEL void solve(BodyPair<T>& pair) {
+        if (block_.leading == 1) {
             pair.push(normals_[0], greater(unclamped(normals_[0], normals_[0].speed(pair.a, pair.b)), T(0)));
         } else {
-            solve_normals(block.leading, pair);
-        }
-        T load(0);
-        CAIRN_UNROLL
-        for (int k = 0; k < kMaxNormals; ++k) {
-            if (k >= block.leading) continue;
-            site.set_lambda(k, normals_[k].lambda);
-            load += normals_[k].lambda;
+            solve_normals(block_.leading, pair);
         }
         // Friction rows are scaled by their coefficients, so each is bounded by the load itself.
-        solve_disc(site, block.leading, sliding_, load, pair);
-        if (block.rows > block.leading + 2) {
-            pair.turn(twist_,
-                      clamp(fma(-twist_.ad, twist_.spin(pair.a, pair.b), twist_.lambda + twist_.rhs), -load, load));
-            site.set_lambda(block.leading + 2, twist_.lambda);
+        const T most = load();
+        solve_disc(sliding_, most, pair);
+        if (twists()) {
+            const T lambda = fma(-twist_.ad, twist_.spin(pair.a, pair.b), twist_.lambda + twist_.rhs);
+            pair.turn(twist_, clamp(lambda, -most, most));
         }
-        if (const int k = block.leading + 3; block.rows > k) {
-            std::array<Row<T>, 2> rolling{site.row(k), site.row(k + 1)};
-            solve_disc(site, k, rolling, load, pair);
+        if (const int k = block_.leading + 3; block_.rows > k) {
+            std::array<Row<T>, 2> rolling{site_.row(k), site_.row(k + 1)};
+            solve_disc(rolling, most, pair);
+            store(k, rolling);
         }
-        site.note_pressed(load > T(0));
     }
 
-    template <class Site>
-    [[nodiscard]] CAIRN_KERNEL BlockImpulse<T> impulse(const Site& site) const {
-        const Block& block = site.block;
-        BlockImpulse<T> sum;
+    CAIRN_KERNEL void store() const {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            if (k < block.leading) sum.add(normals_[k]);
+            if (k < block_.leading) site_.set_lambda(k, normals_[k].lambda);
         }
-        sum.add(sliding_[0]);
-        sum.add(sliding_[1]);
-        sum.add(twist_);
-        for (int k = block.leading + 3; k < block.rows; ++k) sum.add(site.row(k));
+        store(block_.leading, sliding_);
+        if (twists()) site_.set_lambda(block_.leading + 2, twist_.lambda);
+        site_.note_pressed(load() > T(0));
+    }
+
+    [[nodiscard]] CAIRN_KERNEL BlockImpulse<T> impulse() const {
+        BlockImpulse<T> sum;
+        if constexpr (kOftenSummed) {
+            CAIRN_UNROLL
+            for (int k = 0; k < kMaxNormals; ++k) {
+                if (k < block_.leading) sum.add(normals_[k]);
+            }
+            sum.add(sliding_[0]);
+            sum.add(sliding_[1]);
+            sum.add(twist_);
+        }
+        for (int k = kOftenSummed ? block_.leading + 3 : 0; k < block_.rows; ++k) sum.add(site_.row(k));
         return sum;
     }
 
@@ -89,6 +91,12 @@ private:
     static constexpr int kPasses = 4;
 
     CAIRN_KERNEL static constexpr int entry(int i, int j) { return i >= j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
+
+    [[nodiscard]] CAIRN_KERNEL bool twists() const { return block_.rows > block_.leading + 2; }
+
+    [[nodiscard]] CAIRN_KERNEL T load() const {
+        return ((normals_[0].lambda + normals_[1].lambda) + normals_[2].lambda) + normals_[3].lambda;
+    }
 
     // One pass over several points leaves a twist behind, which keeps a wall swaying and throws overlapping boxes
     // apart. More passes cost little: they work on λ and the rows' speeds alone, and the bodies are pushed once.
@@ -118,19 +126,22 @@ private:
         }
     }
 
-    template <class Site>
-    CAIRN_KERNEL static void solve_disc(const Site& site, int k, std::array<Row<T>, 2>& disc, T radius,
-                                        BodyPair<T>& pair) {
+    CAIRN_KERNEL static void solve_disc(std::array<Row<T>, 2>& disc, T radius, BodyPair<T>& pair) {
         auto& [u, v] = disc;
-        T along_u = fma(-u.ad, u.speed(pair.a, pair.b), u.lambda + u.rhs);
-        T along_v = fma(-v.ad, v.speed(pair.a, pair.b), v.lambda + v.rhs);
+        T along_u = unclamped(u, u.speed(pair.a, pair.b));
+        T along_v = unclamped(v, v.speed(pair.a, pair.b));
         clamp_to_disc(along_u, along_v, radius);
         pair.push(u, along_u);
         pair.push(v, along_v);
-        site.set_lambda(k, along_u);
-        site.set_lambda(k + 1, along_v);
     }
 
+    CAIRN_KERNEL void store(int k, const std::array<Row<T>, 2>& disc) const {
+        site_.set_lambda(k, disc[0].lambda);
+        site_.set_lambda(k + 1, disc[1].lambda);
+    }
+
+    const Site& site_;
+    const Block& block_;
     std::array<Row<T>, kMaxNormals> normals_;
     std::array<T, kMaxNormals*(kMaxNormals + 1) / 2> coupling_;
     std::array<Row<T>, 2> sliding_;

@@ -23,6 +23,8 @@ inline constexpr int kMaxFirmDegree = 16;
 inline constexpr int kNoGroup = -1;
 /// The ways to sort blocks within a colour, so that a warp's blocks are alike.
 inline constexpr int kFormBits = 3;
+/// The first forms of the second and third runs of a Wave.
+inline constexpr unsigned kFirstJointForm = 4, kFirstLargeJointForm = 5;
 
 /// What will become a block.
 struct alignas(16) Constraint {
@@ -57,16 +59,22 @@ struct alignas(16) Degree {
     int all, firm, joints, unused;
 
     CAIRN_KERNEL bool is_hub() const { return all > kHubDegree; }
-    /// Joints get new rows within a step, and a hub's velocity is a sum already.
-    CAIRN_KERNEL bool resummed() const { return joints > 0 || is_hub(); }
+};
+
+/// A body's slots, apart from a hub's split ones.
+struct alignas(8) SlotRun {
+    int first;
+    unsigned count : 30;
+    unsigned resummed : 1;  // joints get new rows within a step, and a hub's velocity is a sum already
+    unsigned is_hub : 1;
 };
 
 /// Whole islands that one team solves. How islands are grouped never affects a result.
 struct Group {
-    std::array<Range, kColours> waves;  // the blocks of each colour that is in `colours`
+    std::array<Wave, kColours> waves;  // the blocks of each colour that is in `colours`
     Bits64 colours;
     Range blocks;
-    int has_joints;
+    int has_wide_rows;
     int has_hubs;
 };
 
@@ -90,13 +98,14 @@ struct Graph {
     Degree* degree;
     Bits64* colours_held;
     std::array<Bits64*, 2> bids;
-    int* first_slot;
+    SlotRun* slot_runs;
     Range* split_slots;  // of a hub, counting from `first_split_slot`
     // For each block.
     Block* blocks;
     BlockTurns* turns;
     BlockSlots* slots_of;
     int* source;  // its constraint
+    // For each bundle.
     int* bundle_rows;
     // For each side of each constraint.
     int* hub_of;  // by split slot
@@ -106,9 +115,10 @@ struct Graph {
 
     CAIRN_KERNEL bool is_solved(const Constraint& c) const { return c.rows > 0 && group_of[c.some_body()] != kNoGroup; }
 
-    void bind(Table& each_body, Table& each_constraint, Table& each_side, Table& each_group) {
-        each_body.bind(Lifetime::Step, group_of, degree, colours_held, bids[0], bids[1], first_slot, split_slots);
-        each_constraint.bind(Lifetime::Step, constraints, tags, blocks, turns, slots_of, source, bundle_rows);
+    void bind(Table& each_body, Table& each_constraint, Table& each_bundle, Table& each_side, Table& each_group) {
+        each_body.bind(Lifetime::Step, group_of, degree, colours_held, bids[0], bids[1], slot_runs, split_slots);
+        each_constraint.bind(Lifetime::Step, constraints, tags, blocks, turns, slots_of, source);
+        each_bundle.bind(Lifetime::Step, bundle_rows);
         each_side.bind(Lifetime::Step, hub_of, sort_space.first, sort_space.second);
         each_group.bind(Lifetime::Step, groups);
     }

@@ -26,7 +26,7 @@ public:
             [&](int i, int first) { graph_.bundle_rows[i] = first; });
         const int slots = team.scan(
             graph_.counts->bodies, [&](int body) { return count_bits(graph_.colours_held[body]); },
-            [&](int body, int first) { graph_.first_slot[body] = first; });
+            [&](int body, int first) { graph_.slot_runs[body] = slot_run(body, first); });
         team.for_each(greater(sorted.count, 1), [&](int i) {
             if (i < sorted.count) make_block(i);
             if (i > 0) return;
@@ -44,7 +44,7 @@ private:
     CAIRN_KERNEL static void clear(Group& group) {
         group.colours = 0;
         group.blocks = {0, 0};
-        group.has_joints = group.has_hubs = 0;
+        group.has_wide_rows = group.has_hubs = 0;
     }
 
     CAIRN_KERNEL void make_key(int i) const {
@@ -67,15 +67,23 @@ private:
         Group& group = graph_.groups[group_at(i)];
         graph_.source[i] = item.value;
         atomic_max(graph_.bundle_rows[i / kBundle], int(c.rows));
-        if (!c.contact) atomic_max(group.has_joints, 1);
+        if (c.wide) atomic_max(group.has_wide_rows, 1);
+        std::array<int, 4>& edges = group.waves[colour].edges;
+        const unsigned form_before = starts_wave ? 0 : sorted.items[i - 1].key % (1U << kFormBits);
+        const auto part_at = [&](int& edge, unsigned form) {
+            if (c.form >= form && form_before < form) edge = i;
+            if (c.form < form && ends_wave) edge = i + 1;
+        };
+        part_at(edges[1], kFirstJointForm);
+        part_at(edges[2], kFirstLargeJointForm);
         if (starts_wave) {
-            group.waves[colour].begin = i;
+            edges[0] = i;
             atomic_or(group.colours, Bits64{1} << colour);
             atomic_or(graph_.counts->colours, Bits64{1} << colour);
             if (i == 0 || group_at(i - 1) != group_at(i)) group.blocks.begin = i;
         }
         if (ends_wave) {
-            group.waves[colour].end = i + 1;
+            edges[3] = i + 1;
             if (i + 1 == sorted.count || group_at(i + 1) != group_at(i)) group.blocks.end = i + 1;
         }
     }
@@ -86,25 +94,27 @@ private:
         return {std::uint8_t(own), std::uint8_t(held >> colour > 1 ? own + 1 : 0)};
     }
 
-    CAIRN_KERNEL int slot_at(int body, Turn turn) const {
-        return body == kFixed ? -1 : graph_.first_slot[body] + turn.own;
+    CAIRN_KERNEL SlotRun slot_run(int body, int first) const {
+        const Degree degree = graph_.degree[body];
+        return {first, unsigned(count_bits(graph_.colours_held[body])), degree.joints > 0 || degree.is_hub(), degree.is_hub()};
     }
 
     CAIRN_KERNEL void make_block(int i) const {
         const Constraint c = graph_.constraints[graph_.source[i]];
         const ColourTag tag = graph_.tags[graph_.source[i]];
-        const bool resummed = gather(graph_.degree, c.a).resummed() || gather(graph_.degree, c.b).resummed();
+        const SlotRun of_a = gather(graph_.slot_runs, c.a);
+        const SlotRun of_b = gather(graph_.slot_runs, c.b);
+        const BlockTurns turns{turn_at(c.a, tag.colour), turn_at(c.b, tag.colour)};
         const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
-                          (resummed ? kResummed : 0) | (c.wide ? kWide : 0);
+                          (of_a.resummed || of_b.resummed ? kResummed : 0) | (c.wide ? kWide : 0);
         graph_.blocks[i] = {c.a,
                             c.b,
                             graph_.bundle_rows[i / kBundle] + i % kBundle,
                             std::uint16_t(c.rows),
                             std::uint8_t(c.leading),
                             std::uint8_t(flags)};
-        const BlockTurns turns{turn_at(c.a, tag.colour), turn_at(c.b, tag.colour)};
         graph_.turns[i] = turns;
-        graph_.slots_of[i] = {slot_at(c.a, turns.a), slot_at(c.b, turns.b)};
+        graph_.slots_of[i] = {c.a == kFixed ? -1 : of_a.first + turns.a.own, c.b == kFixed ? -1 : of_b.first + turns.b.own};
     }
 
     // The split sides of blocks, sorted by hub, so that each hub's slots lie together for the tree reduction.

@@ -38,8 +38,9 @@ public:
           bounds(device),
           wide_rows(device),
           constraints_(device),
+          bundles_(device),
           sides_(device) {
-        problem.graph.bind(bodies, constraints_, sides_, groups);
+        problem.graph.bind(bodies, constraints_, bundles_, sides_, groups);
         SolverBodies<Real>& b = problem.bodies;
         bodies.bind(Lifetime::Step, b.mass, b.velocity, b.travel, b.split_sum);
         Rows<Real>& r = problem.rows;
@@ -51,14 +52,15 @@ public:
     }
 
     bool reserve_constraints(std::size_t count) {
-        const bool grew = constraints_.reserve(count);
+        bool grew = constraints_.reserve(count);
+        grew |= bundles_.reserve((count + kBundle - 1) / kBundle);
         return sides_.reserve(2 * count) || grew;
     }
 
     Table bodies, groups, rows, bounds, wide_rows;
 
 private:
-    Table constraints_, sides_;
+    Table constraints_, bundles_, sides_;
 };
 
 }  // namespace cairn

@@ -72,13 +72,6 @@ struct Aim {
     }
 };
 
-/// RowBounds without a friction index, in registers.
-template <class T>
-struct Bounded {
-    T lower, upper;
-    decltype(lower < upper) is_spring;
-};
-
 /// Scales (x, y) back onto the disc of this radius, if it lies outside.
 template <class T>
 CAIRN_KERNEL void clamp_to_disc(T& x, T& y, T radius) {

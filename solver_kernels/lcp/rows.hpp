@@ -59,8 +59,6 @@ struct alignas(16) RowBounds {
     Real lower, upper;
     /// Unless negative, the row of the same block whose |λ| multiplies the bounds.
     int friction_index;
-    /// A real spring is solved as it was assembled, and only by soft sweeps.
-    int is_spring = 0;
 };
 
 /// Rows by columns. A slim row, whose linear parts are opposite, stores only that of body a.
@@ -74,22 +72,22 @@ struct Rows {
     Real* lambda;
     RowBounds<Real>* bounds;  // not for a contact, nor for a block's leading rows
 
-    CAIRN_KERNEL Row<Real> load(int i, bool wide = false) const {
+    CAIRN_KERNEL Row<Real> load(std::ptrdiff_t i, bool wide = false) const {
         Row<Real> row = slim(i, linear[i], angular_a[i], angular_b[i]);
         if (wide) row.b.linear = linear_b[i].xyz();
         return row;
     }
 
     /// A slim row, for a sweep. The cache is left to the bodies, which every colour reads.
-    CAIRN_KERNEL Row<Real> stream(int i) const {
+    CAIRN_KERNEL Row<Real> stream(std::ptrdiff_t i) const {
         return slim(i, load_once(linear[i]), load_once(angular_a[i]), load_once(angular_b[i]));
     }
 
-    CAIRN_KERNEL Row<Real> slim(int i, Vector4<Real> n, Vector4<Real> a, Vector4<Real> b) const {
+    CAIRN_KERNEL Row<Real> slim(std::ptrdiff_t i, Vector4<Real> n, Vector4<Real> a, Vector4<Real> b) const {
         return {{n.xyz(), a.xyz()}, {-n.xyz(), b.xyz()}, b.w, gap[i], lambda[i], a.w, n.w};
     }
 
-    CAIRN_KERNEL void prefetch(int i) const {
+    CAIRN_KERNEL void prefetch(std::ptrdiff_t i) const {
         cairn::prefetch(linear + i);
         cairn::prefetch(angular_a + i);
         cairn::prefetch(angular_b + i);
@@ -97,7 +95,7 @@ struct Rows {
         cairn::prefetch(lambda + i);
     }
 
-    CAIRN_KERNEL void store(int i, const Row<Real>& row, bool wide = false) const {
+    CAIRN_KERNEL void store(std::ptrdiff_t i, const Row<Real>& row, bool wide = false) const {
         linear[i] = pack(row.a.linear, row.adcfm);
         angular_a[i] = pack(row.a.angular, row.ad);
         angular_b[i] = pack(row.b.angular, row.rhs);

@@ -1,6 +1,7 @@
 // fc = M⁻¹Jᵀλ for each body, without atomics: each block leaves its part in a slot, and each body sums its own.
 #pragma once
 
+#include "compute/warp.hpp"
 #include "lcp/problem.hpp"
 
 namespace cairn {
@@ -23,10 +24,8 @@ struct BlockImpulse {
         return {b.linear * (m.linear_b / m.angular_b), b.angular};
     }
 
-    CAIRN_KERNEL void write_slots(const Problem<Real>& problem, int block, const Mobility<Real>& m) const {
-        const BlockSlots slots = problem.graph.slots_of[block];
-        if (slots.a >= 0) problem.slots[slots.a] = pack(slot_a(m));
-        if (slots.b >= 0) problem.slots[slots.b] = pack(slot_b(m));
+    CAIRN_KERNEL void write_slots(const Problem<Real>& problem, BlockSlots slots, const Mobility<Real>& m) const {
+        store_scattered(problem.slots, slots.a, slots.b, {pack(slot_a(m)), pack(slot_b(m))});
     }
 };
 
@@ -39,7 +38,7 @@ struct WriteSlots {
         const Block block = problem.graph.blocks[i];
         BlockImpulse<Real> impulse;
         for (int k = 0; k < block.rows; ++k) impulse.add(problem.rows.load(block.row(k), block.has(kWide)));
-        impulse.write_slots(problem, i, problem.mobility[i]);
+        impulse.write_slots(problem, problem.graph.slots_of[i], problem.mobility[i]);
     }
 };
 
@@ -48,12 +47,20 @@ template <class Real>
 struct ReduceStrided {
     const Problem<Real>& problem;
 
-    CAIRN_KERNEL Twist<Real> operator()(int body) const {
-        const Graph& graph = problem.graph;
-        const PackedTwist<Real>* slots = problem.slots + graph.first_slot[body];
-        const int count = count_bits(graph.colours_held[body]);
-        Twist<Real> sum = graph.split_slots[body].end > 0 ? unpack(problem.bodies.split_sum[body]) : Twist<Real>{};
-        for (int k = 0; k < count; ++k) sum = sum + unpack(slots[k]);
+    CAIRN_KERNEL Twist<Real> operator()(int body) const { return (*this)(body, problem.graph.slot_runs[body]); }
+
+    CAIRN_KERNEL Twist<Real> operator()(int body, SlotRun run) const {
+        constexpr int kAtOnce = 6;  // loads that wait together
+        const bool is_split = run.is_hub && problem.graph.split_slots[body].end > 0;
+        Twist<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Twist<Real>{};
+        const int count = run.count;
+        for (int done = 0; done < count; done += kAtOnce) {
+            std::array<PackedTwist<Real>, kAtOnce> slots;
+            CAIRN_UNROLL
+            for (int k = 0; k < kAtOnce; ++k) slots[k] = gather(problem.slots, done + k < count ? run.first + done + k : kFixed);
+            CAIRN_UNROLL
+            for (const PackedTwist<Real>& slot : slots) sum = sum + unpack(slot);
+        }
         return sum;
     }
 };

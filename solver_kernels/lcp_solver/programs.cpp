@@ -23,6 +23,7 @@ struct LayOut {
             CountDegrees{graph}.add(graph.constraints[i]);
             Zero<ColourTag>{graph.tags}(i);
         });
+        team.for_each(graph.counts->bodies, [&](int body) { CountDegrees{graph}.note_hub(graph.degree[body]); });
         Colouring{graph}(team);
         LayOutBlocks{graph}(team);
     }
@@ -32,17 +33,15 @@ struct LayOut {
 // (Silcowitz-Hansen, Niebe and Erleben 2010).
 template <class Real>
 struct Solve : GivenProblem<Real> {
-    static constexpr int kThreads = 256;  // so that each has the registers for a block's rows
-
     using GivenProblem<Real>::problem;
 
     CAIRN_KERNEL void operator()(Team& team) const {
-        const SweepSetting<Real> setting{true, false, 0, 0, 0, 0, {}, {}, {}};
+        const SweepSetting<Real> setting{true, false, 0, 0, 0, 0, 0, {}, {}, {}};
         team.for_each(problem.graph.counts->blocks, [&](int i) { assemble(i); });
         sum_velocities(team);
         int taken = 0;
         for (Real last_change = 0; taken < this->sweeps;) {
-            sweep(team, problem, problem.graph.groups[0], setting, [](int) { return true; });
+            sweep(team, problem, problem.graph.groups[0], SorLcp<Real>{problem, setting}, [](int) { return true; });
             if (++taken == this->sweeps || this->tolerance == 0) continue;
             const Squares<Real> sums = measure(team);
             // Half the tolerance leaves room for the rounding that the sweeps have left in the velocities.
@@ -66,7 +65,7 @@ private:
     CAIRN_KERNEL void for_rows_of(int i, const Kernel& kernel) const {
         const Block block = problem.graph.blocks[i];
         const int first = this->first_given[problem.graph.source[i]];
-        for (int k = 0; k < block.rows; ++k) kernel(block.row(k), first + k);
+        for (int k = 0; k < block.rows; ++k) kernel(int(block.row(k)), first + k);
     }
 
     template <class Kernel>
@@ -103,12 +102,11 @@ private:
             const Block block = problem.graph.blocks[i];
             const Twist<Real> a = unpack(gather(problem.bodies.velocity, block.a));
             const Twist<Real> b = unpack(gather(problem.bodies.velocity, block.b));
-            const BlockSite<Real> site{problem, i, block};
             Squares<Real> sums{};
             for_rows_of(i, [&](int index, int source) {
                 const Row<Real> row = problem.rows.load(index, true);
                 const int k = (index - block.first_row) / kBundle;
-                const Real next = project(site, k, site.bounds(k), unclamped(row, row.speed(a, b)));
+                const Real next = project(problem.rows, block, k, unclamped(row, row.speed(a, b)));
                 if (row.ad > 0)
                     sums = sums + Squares<Real>{square((next - row.lambda) / row.ad),
                                                 square(row.lambda - this->lambda[source]) / row.ad};

@@ -6,16 +6,16 @@
 namespace cairn {
 
 /// The nearest whole number, for |x| under 2²² in float. Adding and taking away a large number rounds as IEEE 754 says.
-template <class Real>
-CAIRN_KERNEL Real nearest_whole(Real x) {
-    const Real shift = Real(1.5) / kEpsilon<Real>;
+template <class T, class Real = ScalarOf<T>>
+CAIRN_KERNEL T nearest_whole(T x) {
+    const T shift(Real(1.5) / kEpsilon<Real>);
     return (x + shift) - shift;
 }
 
 /// The same angle in [-π, π].
-template <class Real>
-CAIRN_KERNEL Real wrap_angle(Real angle) {
-    return fma(nearest_whole(angle * (Real(0.5) / kPi<Real>)), -2 * kPi<Real>, angle);
+template <class T, class Real = ScalarOf<T>>
+CAIRN_KERNEL T wrap_angle(T angle) {
+    return fma(nearest_whole(angle * (Real(0.5) / kPi<Real>)), T(-2 * kPi<Real>), angle);
 }
 
 template <class Real>
@@ -40,22 +40,22 @@ CAIRN_KERNEL SineCosine<Real> sine_cosine(Real angle) {
 }
 
 /// The angle of the point (x, y), in [-π, π].
-template <class Real>
-CAIRN_KERNEL Real arctangent(Real y, Real x) {
+template <class T, class Real = ScalarOf<T>>
+CAIRN_KERNEL T arctangent(T y, T x) {
     constexpr int kTerms = sizeof(Real) == 4 ? 8 : 20;
-    const Real small = lesser(abs(x), abs(y));
-    const Real large = greater(abs(x), abs(y));
-    if (large == 0) return 0;
+    const T small = lesser(abs(x), abs(y));
+    const T large = greater(abs(x), abs(y));
     // Past tan(π/8), measuring from the diagonal keeps the series short.
-    const bool from_diagonal = small > Real(0.41421356) * large;
-    const Real t = from_diagonal ? (small - large) / (small + large) : small / large;
-    Real series = 0;
+    const auto from_diagonal = small > Real(0.41421356) * large;
+    const T t = select(from_diagonal, small - large, small) /
+                select(from_diagonal, small + large, select(large == T(0), T(1), large));
+    T series = 0;
     CAIRN_UNROLL
-    for (int n = kTerms; n >= 0; --n) series = fma(-t * t, series, Real(1) / Real(2 * n + 1));
-    Real angle = fma(t, series, from_diagonal ? kPi<Real> / 4 : Real(0));
-    if (abs(y) > abs(x)) angle = kPi<Real> / 2 - angle;
-    if (x < 0) angle = kPi<Real> - angle;
-    return y < 0 ? -angle : angle;
+    for (int n = kTerms; n >= 0; --n) series = fma(-t * t, series, T(Real(1) / Real(2 * n + 1)));
+    T angle = fma(t, series, select(from_diagonal, T(kPi<Real> / 4), T(0)));
+    angle = select(abs(y) > abs(x), kPi<Real> / 2 - angle, angle);
+    angle = select(x < T(0), kPi<Real> - angle, angle);
+    return select(y < T(0), -angle, angle);
 }
 
 /// exp(-x) for x ≥ 0.

@@ -44,6 +44,14 @@ struct Lanes {
 
         friend CAIRN_KERNEL Mask operator&&(Mask a, Mask b) { return Mask(a.lanes & b.lanes); }
         friend CAIRN_KERNEL Mask operator||(Mask a, Mask b) { return Mask(a.lanes | b.lanes); }
+
+        friend CAIRN_KERNEL bool any(Mask mask) {
+            const auto words = std::bit_cast<std::array<std::uint64_t, kVectorBytes / 8>>(mask.lanes);
+            std::uint64_t all = 0;
+            CAIRN_UNROLL
+            for (const std::uint64_t word : words) all |= word;
+            return all != 0;
+        }
     };
 
     Values lanes;
@@ -81,6 +89,10 @@ struct Lanes {
         return Lanes(condition.lanes ? if_true.lanes : if_false.lanes);
     }
 
+    friend CAIRN_KERNEL Lanes abs(Lanes x) {
+        return Lanes(Values(Truths(x.lanes) & ~Truths(Lanes(Real(-0.0)).lanes)));
+    }
+
     friend CAIRN_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
 #if defined(__AVX2__)
         if constexpr (sizeof(Real) == 4) return Lanes(_mm256_fmadd_ps(a.lanes, b.lanes, c.lanes));
@@ -107,6 +119,11 @@ private:
     CAIRN_KERNEL static Lanes of(const Value& value, std::integer_sequence<int, kLanes...> /*lanes*/) {
         return Lanes(Values{Real(value(kLanes))...});
     }
+};
+
+template <class Real>
+struct Lane<Lanes<Real>> {
+    using Type = Real;
 };
 
 #ifdef __AVX2__

@@ -58,6 +58,20 @@ CAIRN_KERNEL Real abs(Real x) {
     return std::fabs(x);
 }
 
+/// The type of one of a SIMD type's lanes. A scalar is its own.
+template <class T>
+struct Lane {
+    using Type = T;
+};
+
+template <class T>
+using ScalarOf = typename Lane<T>::Type;
+
+/// Whether a condition holds in any lane.
+CAIRN_KERNEL bool any(bool condition) {
+    return condition;
+}
+
 /// A branch that a SIMD lane type can overload.
 template <class T>
 CAIRN_KERNEL T select(bool condition, T if_true, T if_false) {

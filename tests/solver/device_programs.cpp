@@ -39,6 +39,7 @@ struct Colour {
             graph.group_of[body] = 0;
         });
         team.for_each(graph.counts->constraints, [&](int i) { CountDegrees{graph}.add(graph.constraints[i]); });
+        team.for_each(graph.counts->bodies, [&](int body) { CountDegrees{graph}.note_hub(graph.degree[body]); });
         Colouring{graph}(team);
     }
 };

@@ -1,0 +1,103 @@
+// What the threads of a warp can do together. On the CPU a thread is alone, and each of these is trivial.
+#pragma once
+
+#include "compute/intrinsics.hpp"
+#include "math/vector.hpp"
+
+namespace cairn {
+
+/// The threads that are at one place in the code together. All of them must make the same calls of it.
+class Warp {
+public:
+    /// Brings them together again, after a loop that each leaves in its own time.
+    CAIRN_KERNEL void rejoin() const {
+#ifdef __CUDA_ARCH__
+        __syncwarp(lanes_);
+#endif
+    }
+
+#ifdef __CUDA_ARCH__
+    [[nodiscard]] __device__ __forceinline__ bool all(bool own) const { return __all_sync(lanes_, own); }
+    [[nodiscard]] __device__ __forceinline__ bool is_whole() const { return lanes_ == kWhole; }
+
+    /// Takes the halves of two records, and swaps an even thread's second halves with its neighbour's first. A load or
+    /// a store costs a request to the cache for each line that it touches, so neighbours that trade make half as many.
+    /// The warp must be whole.
+    template <class T>
+    __device__ __forceinline__ static void trade(std::array<T, 4>& halves) {
+        trade(halves[0], halves[1]);
+        trade(halves[2], halves[3]);
+    }
+
+private:
+    static constexpr unsigned kWhole = ~0U;
+
+    template <class T>
+    __device__ __forceinline__ static void trade(T& first, T& second) {
+        const bool odd = threadIdx.x % 2 != 0;
+        const T got = __shfl_xor_sync(kWhole, select(odd, first, second), 1);
+        first = select(odd, got, first);
+        second = select(odd, second, got);
+    }
+
+    template <class T>
+    __device__ __forceinline__ static void trade(Vector3<T>& first, Vector3<T>& second) {
+        trade(first.x, second.x);
+        trade(first.y, second.y);
+        trade(first.z, second.z);
+    }
+
+    template <class T>
+    __device__ __forceinline__ static void trade(Vector4<T>& first, Vector4<T>& second) {
+        trade(first.x, second.x);
+        trade(first.y, second.y);
+        trade(first.z, second.z);
+        trade(first.w, second.w);
+    }
+
+    unsigned lanes_ = __activemask();
+#endif
+};
+
+/// all[i] and all[j], for records of two four-vectors that lie far from their neighbours'. Zeros for a negative index.
+template <class Record>
+CAIRN_KERNEL std::array<Record, 2> load_scattered(const Record* all, int i, int j) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Record) == 2 * sizeof(Vector4<float>)) {
+        const bool trades = Warp().is_whole();
+        std::array<int, 4> at{2 * i, 2 * i + 1, 2 * j, 2 * j + 1};
+        if (trades) Warp::trade(at);
+        std::array<Vector4<float>, 4> halves{};
+        CAIRN_UNROLL
+        for (int k = 0; k < 4; ++k) {
+            if (at[k] >= 0) halves[k] = reinterpret_cast<const Vector4<float>*>(all)[at[k]];
+        }
+        if (trades) Warp::trade(halves);
+        return same_bits<std::array<Record, 2>>(halves);
+    }
+#endif
+    return {i < 0 ? Record{} : all[i], j < 0 ? Record{} : all[j]};
+}
+
+/// The same for stores.
+template <class Record>
+CAIRN_KERNEL void store_scattered(Record* all, int i, int j, const std::array<Record, 2>& records) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Record) == 2 * sizeof(Vector4<float>)) {
+        const bool trades = Warp().is_whole();
+        std::array<int, 4> at{2 * i, 2 * i + 1, 2 * j, 2 * j + 1};
+        auto halves = same_bits<std::array<Vector4<float>, 4>>(records);
+        if (trades) Warp::trade(at);
+        if (trades) Warp::trade(halves);
+        CAIRN_UNROLL
+        for (int k = 0; k < 4; ++k) {
+            if (at[k] >= 0) reinterpret_cast<Vector4<float>*>(all)[at[k]] = halves[k];
+        }
+        return;
+    }
+#endif
+    if (i >= 0) all[i] = records[0];
+    if (j >= 0) all[j] = records[1];
+}
+
+}  // namespace cairn
