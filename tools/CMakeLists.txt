@@ -41,8 +41,9 @@ target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE cairn_solver_he
 target_link_libraries(cairn_commands PRIVATE cairn_engine_headers ${CAIRN_ZSTD_LIBRARY})
 target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
 cairn_target(cairn_commands)
-# These run once a process, and optimising their libraries' templates would double the time to compile them.
-set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These run once a process, and are slow to optimise fully. -O0 would not do: the linker keeps one copy of each inline
+# function, and the readers would get these files' slow copies of those of std::string.
+set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
 
 add_executable(cairn_program main.cpp)

@@ -3,7 +3,6 @@
 #include <cairn/error.hpp>
 #include <limits>
 #include <nlohmann/json.hpp>
-#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -24,15 +23,21 @@ public:
     bool number_integer(std::int64_t value) { return add_number(static_cast<double>(value)); }
     bool number_unsigned(std::uint64_t value) { return add_number(static_cast<double>(value)); }
     bool number_float(double value, const std::string& /*text*/) { return add_number(value); }
-    bool string(const std::string& text) { return add({.kind = JsonKind::String, .string = index_of(text)}); }
     static bool binary(const nlohmann::json::binary_t& /*never in text*/) { return false; }
     bool start_array(std::size_t /*size*/) { return open(JsonKind::Array); }
     bool start_object(std::size_t /*size*/) { return open(JsonKind::Object); }
     bool end_array() { return close(); }
     bool end_object() { return close(); }
 
+    bool string(const std::string& text) {
+        document_.strings.push_back(text);
+        return add({.kind = JsonKind::String, .string = static_cast<std::uint32_t>(document_.strings.size() - 1)});
+    }
+
     bool key(const std::string& text) {
-        key_ = index_of(text);
+        const auto [entry, is_new] = key_indices_.try_emplace(text, static_cast<std::uint32_t>(document_.keys.size()));
+        if (is_new) document_.keys.push_back(text);
+        key_ = entry->second;
         return true;
     }
 
@@ -70,15 +75,8 @@ private:
         return true;
     }
 
-    std::uint32_t index_of(const std::string& text) {
-        if (const auto found = indices_.find(text); found != indices_.end()) return found->second;
-        const auto index = static_cast<std::uint32_t>(document_.strings.size());
-        indices_.emplace(document_.strings.emplace_back(text), index);
-        return index;
-    }
-
     JsonDocument& document_;
-    std::unordered_map<std::string_view, std::uint32_t> indices_;
+    std::unordered_map<std::string, std::uint32_t> key_indices_;
     std::vector<std::size_t> open_;  ///< The arrays and objects that have not ended yet.
     std::uint32_t key_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <deque>
 #include <istream>
 #include <string>
+#include <vector>
 
 namespace cairn {
 
@@ -12,7 +13,7 @@ enum class JsonKind : std::uint8_t { Null, Boolean, Number, String, Array, Objec
 /// One value. The contents of an array or an object follow it directly.
 struct JsonNode {
     JsonKind kind = JsonKind::Null;
-    std::uint32_t key = 0;  ///< For a member of an object, an index into JsonDocument::strings.
+    std::uint32_t key = 0;  ///< For a member of an object, an index into JsonDocument::keys.
     union {
         double number = 0;
         bool boolean;
@@ -25,7 +26,8 @@ struct JsonNode {
 struct JsonDocument {
     std::string file;
     std::deque<JsonNode> nodes;
-    std::deque<std::string> strings;  ///< Each distinct string, once.
+    std::deque<std::string> strings;
+    std::vector<std::string> keys;  ///< Each distinct key, once.
 };
 
 /// Accepts comments and a byte order mark. `file` is the name to use in messages.

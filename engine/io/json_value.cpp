@@ -28,7 +28,10 @@ std::string JsonValue::fingerprint() const {
             case JsonKind::Null: break;
             case JsonKind::Boolean: append(part.boolean); break;
             case JsonKind::Number: append(part.number); break;
-            case JsonKind::String: append(part.string); break;
+            case JsonKind::String:
+                append(document_->strings[part.string].size());
+                bytes += document_->strings[part.string];
+                break;
             case JsonKind::Array:
             case JsonKind::Object: append(part.end - index); break;
         }

@@ -29,7 +29,7 @@ public:
 
     [[nodiscard]] JsonKind kind() const { return node().kind; }
     /// Of a member of an object.
-    [[nodiscard]] const std::string& key() const { return document_->strings[node().key]; }
+    [[nodiscard]] const std::string& key() const { return document_->keys[node().key]; }
     /// Such as "bodies[12].shape".
     [[nodiscard]] std::string place() const;
     /// Differs for every value of a document.

@@ -37,19 +37,27 @@ void read_value(JsonValue value, std::vector<T>& target) {
     for (std::size_t index = 0; index < list.size(); ++index) read_value(list[index], target[index]);
 }
 
+template <class T>
+void read_member(JsonValue value, T& member) {
+    if constexpr (std::is_same_v<T, double>) {
+        // JSON has no infinity. A bound that is infinite by default may be null.
+        if (value.kind() == JsonKind::Null && (member == kUnlimited || member == -kUnlimited)) return;
+    }
+    read_value(value, member);
+}
+
 /// Those of the object's members that are keys of T.
 template <class T>
 void read_keys(JsonValue object, T& target) {
     for_each_key<T>([&](const auto& key) {
-        const std::optional<JsonValue> value = key.need == Need::Required ? object.at(key.name) : object.find(key.name);
-        if (!value) return;
-        auto& member = target.*key.member;
-        if constexpr (std::is_same_v<decltype(member), double&>) {
-            // JSON has no infinity. A bound that is infinite by default may be null.
-            if (value->kind() == JsonKind::Null && (member == kUnlimited || member == -kUnlimited)) return;
-        }
-        read_value(*value, member);
+        if (key.need == Need::Required) read_member(object.at(key.name), target.*key.member);
     });
+    // An object has few of the keys that it may have, so this is quicker than a search for each of those.
+    for (const JsonValue value : object.members()) {
+        for_each_key<T>([&, name = std::string_view(value.key())](const auto& key) {
+            if (key.need == Need::Optional && key.name == name) read_member(value, target.*key.member);
+        });
+    }
 }
 
 template <class T>
