@@ -110,6 +110,23 @@ TEST_CASE("a centimetre shape at the edges and corners of a 200 m box has the re
     }
 }
 
+TEMPLATE_TEST_CASE("a box's edge that has sunk into a cylinder's cap gets the least depth", "", float, double) {
+    Random random(1);
+    for (int i = 0; i < 300; ++i) {
+        CAPTURE(i);
+        const ShapePair<TestType> pair(random.shape(ShapeKind::Cylinder, 0.005), Box{{100, 100, 100}});
+        // The cap faces the edge along z, and leans along it.
+        const double turn = random.between(0.2, kQuarterTurn - 0.2);
+        const Vector outward{std::sin(turn), std::cos(turn), 0};
+        Pose pose = at({}, {0, 0, -turn}) * at({}, {random.between(-0.3, 0.3), 0, 0});
+        const double height = reference::Solid(pair.a, pose).reach(-outward) - random.between(0.0005, 0.003);
+        const Vector aside = cross(outward, Vector{0, 0, 1}) * random.between(-0.002, 0.002);
+        pose.position = vector_cast<double>(vector_cast<float>(Vector{100, 100, 0} + outward * height + aside));
+        const double gap = widest_gap(reference::Solid(pair.a, pose), reference::Solid(pair.b, kOrigin));
+        REQUIRE(pair.collide(pose, 0.02).gap > gap - 1e-5);
+    }
+}
+
 TEMPLATE_TEST_CASE("any shape on a floor of slivers, 100 m by 0.1 mm, sees only the face's normal and its true gap", "",
                    float, double) {
     Mesh floor;

@@ -83,7 +83,13 @@ Solid::Solid(const cairn::CookedGeometry& cooked, const Pose& pose) : pose_(pose
 
 void Solid::add_polygon(const std::vector<Vector>& corners) {
     const auto same = [](const Vector& a, const Vector& b) { return a.x == b.x && a.y == b.y && a.z == b.z; };
-    normals_.push_back(rotate(pose_.rotation, cross(corners[1] - corners[0], corners[2] - corners[0])));
+    // A hull's face is flat only to a tolerance, so each three of its corners have a normal of their own.
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        for (std::size_t j = i + 1; j < corners.size(); ++j) {
+            for (std::size_t k = j + 1; k < corners.size(); ++k)
+                normals_.push_back(rotate(pose_.rotation, cross(corners[j] - corners[i], corners[k] - corners[i])));
+        }
+    }
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Vector from = pose_ * corners[i];
         const Vector to = pose_ * corners[(i + 1) % corners.size()];

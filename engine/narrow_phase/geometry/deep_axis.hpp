@@ -61,6 +61,14 @@ CAIRN_KERNEL Vector3<Real> crossing_axis(const Edge<Real>& a, const Edge<Real>& 
     return normalised(side < 0 ? -crossed : crossed);
 }
 
+/// An edge that lies across a cylinder's cap may touch its rim anywhere, so no one tangent can stand for the rim. The
+/// cap is instead taken as a line in its plane, square to that edge. Any other `edge` is left as it is.
+template <class Real>
+CAIRN_KERNEL Edge<Real> facing(Edge<Real> edge, const Edge<Real>& other) {
+    if (length_squared(edge.direction.xyz()) == 0) edge.direction = pack(cross(edge.left.xyz(), other.direction.xyz()));
+    return edge;
+}
+
 /// Keeps the shallowest of the axes that it is offered.
 template <class Real>
 struct AxisContest {
@@ -113,7 +121,7 @@ struct AxisContest {
         for (; mask != 0; mask &= mask - 1) {
             const int j = first + lowest_bit(mask);
             const Edge<Real> other = b.edge(j);
-            const Vector3<Real> axis = crossing_axis(edge, other, b, j);
+            const Vector3<Real> axis = crossing_axis(facing(edge, other), facing(other, edge), b, j);
             if (length_squared(axis) > 0 && dot(axis, other.point.xyz() - edge.point.xyz()) < depth) offer(axis);
         }
     }

@@ -22,7 +22,7 @@ struct FacesAndEdges {
             case ShapeKind::Sphere: break;
             case ShapeKind::Capsule: set_counts(0, 1); break;
             case ShapeKind::Box: set_counts(6, 12); break;
-            case ShapeKind::Cylinder: set_counts(3, 3); break;
+            case ShapeKind::Cylinder: set_counts(3, 5); break;
             case ShapeKind::Mesh: set_counts(1, 3); break;
             case ShapeKind::Hull:
                 const HullRecord hull = table.hulls[core.record];
@@ -49,7 +49,8 @@ struct FacesAndEdges {
         return pack(unit_axis<Real>(axis) * Real(i % 2 == 0 ? 1 : -1), core.half_extents[axis]);
     }
 
-    /// A capsule's or a cylinder's first edge is its axis. A cylinder's others are tangents to its rims.
+    /// A capsule's or a cylinder's first edge is its axis. A cylinder's next two are tangents to its rims, and
+    /// its last two are its caps, which have a centre and a normal but no direction.
     CAIRN_KERNEL Edge<Real> edge(int i) const {
         if (core.kind == ShapeKind::Hull) return table.edges[first_edge + i];
         if (core.kind == ShapeKind::Mesh) {
@@ -59,6 +60,7 @@ struct FacesAndEdges {
         const bool box = core.kind == ShapeKind::Box;
         if (!box && i == 0) return {{}, {0, 1, 0, 0}, {}, {}};
         const Vector3<Real> left = unit_axis<Real>(box ? (i + 1) % 3 : 1) * Real(i & 1 ? 1 : -1);
+        if (!box && i > 2) return {pack(left * core.half_extents.y), {}, pack(left), {}};
         const Vector3<Real> right = box ? unit_axis<Real>((i + 2) % 3) * Real(i & 2 ? 1 : -1) : outward;
         return {pack(multiply_each(left + right, core.half_extents)), pack(cross(left, right)), pack(left),
                 pack(right)};

@@ -1,6 +1,7 @@
 // Turns a separating axis into points of contact.
 #pragma once
 
+#include "narrow_phase/geometry/box_pairs.hpp"
 #include "narrow_phase/geometry/clipping.hpp"
 
 namespace cairn::geometry {
@@ -49,6 +50,9 @@ CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, Separat
     }
     const bool missed_deepest = candidates.least_gap > separation.gap + 16 * pair.tolerance;
     if (missed_deepest && separation.found == Found::AxisAndPoint) candidates.offer(separation.point, separation.gap);
+    // Where two boxes touch only just, a face may win a tie with a pair of edges, and yet have nothing over it.
+    if (candidates.count == 0 && pair.a.kind == ShapeKind::Box && pair.b.kind == ShapeKind::Box)
+        candidates.offer(with_witness(pair, normal, separation.gap).point, separation.gap);
     candidates.reduce();
 
     ContactPatch<Real> patch{normal, separation.gap, candidates.count, on_face_of_b, {}};
