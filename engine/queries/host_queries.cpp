@@ -10,6 +10,8 @@ namespace {
 
 // A cast that has not arrived after this many advances is only grazing.
 constexpr int kMaxCastAdvances = 48;
+// So is one that gains less than this on a surface for each metre that it goes.
+constexpr double kLeastClosing = 1e-6;
 
 std::vector<Finding> listed(const Finding& finding) {
     return finding.body < 0 ? std::vector<Finding>{} : std::vector{finding};
@@ -40,37 +42,58 @@ std::vector<LoosePart<Real>> parts_of(const QueryView<Real>& view, const Probe& 
     return parts;
 }
 
-/// Where a loose part comes nearest to a part of a body. Where they are further apart than the margin, or the contact
-/// is a neighbouring triangle's, there is no body, and the distance is a lower bound along the normal.
+/// How a loose part stands to a part of a body.
+struct Nearness {
+    /// Where they are further apart than the margin, or the contact is a neighbouring triangle's, it has no body, and
+    /// its distance is a lower bound along its normal.
+    Finding nearest;
+    /// The finding's normal may be that of a face near by. This one parts the two by `gap`.
+    Vector3<double> axis;
+    double gap;
+};
+
 template <class Real>
-CAIRN_OUTLINED Finding nearest(const QueryView<Real>& view, const LoosePart<Real>& loose, int body, int index,
-                               double margin) {
+CAIRN_OUTLINED Nearness nearness(const QueryView<Real>& view, const LoosePart<Real>& loose, int body, int index,
+                                 double margin) {
+    constexpr Real kSameContact = Real(0.999);  // the least cosine between a patch's normal and the exact one
     const Placement<Real>& place = view.placement[body];
     const Piece<Real> piece = view.shapes.piece(place.shape, index);
     const Transform<Real> on = piece.on(place.rotation);
     const Quaternion<double> axes = quaternion_cast<double>(on.rotation);
+    const auto in_world = [&](const Vector3<Real>& v) { return rotate(axes, vector_cast<double>(v)); };
     const Transform<double> pose =
         inverse(Transform<double>{axes, place.position + vector_cast<double>(on.position)}) * loose.pose;
-    const ContactPatch<Real> patch =
-        collide(view.shapes.colliders, loose.part, piece.part(),
-                {quaternion_cast<Real>(pose.rotation), vector_cast<Real>(pose.position)}, Real(margin), {});
-    Finding finding{.normal = rotate(axes, vector_cast<double>(patch.normal)), .distance = patch.gap};
-    if (patch.count == 0) return finding;
+    const Approach<Real> parts =
+        approach(view.shapes.colliders, loose.part, piece.part(),
+                 {quaternion_cast<Real>(pose.rotation), vector_cast<Real>(pose.position)}, Real(margin), {});
+    const ContactPatch<Real> patch = parts.patch(Real(margin));
+    const geometry::Separation<Real>& exact = parts.exact;
+    Nearness found{{.normal = in_world(patch.normal), .distance = patch.gap}, in_world(exact.normal), exact.gap};
+    if (patch.count == 0) return found;
+
     const Vector4<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
                                                   [](const auto& p, const auto& q) { return p.w < q.w; });
-    const Vector3<Real> on_body = add_scaled(point.xyz(), patch.normal, -point.w);
-    return {body, view.shapes.number_of(piece), loose.pose.position + rotate(axes, vector_cast<double>(on_body)),
-            finding.normal, point.w};
+    Vector3<Real> on_body = add_scaled(point.xyz(), patch.normal, -point.w);
+    Real gap = point.w;
+    // Carried along a face's normal, a point may land past that face's edge.
+    if (exact.found == geometry::Found::AxisAndPoint && dot(exact.normal, patch.normal) > kSameContact) {
+        on_body = add_scaled(exact.point, exact.normal, -(parts.pair.a.radius + exact.gap));
+        gap = exact.gap;
+    }
+    found.nearest = {body, view.shapes.number_of(piece), loose.pose.position + in_world(on_body), found.nearest.normal,
+                     gap};
+    return found;
 }
 
-/// The same, for parts that may be far apart. A normal that is nearly a face's becomes the face's, which over a long
-/// gap can carry the point past the face's edge. So the point is found again from close by.
+/// For parts that may be far apart. Over a long gap, a small error in the normal carries the point off the surface. So
+/// the point is found again from close by.
 template <class Real>
 Finding nearest_from_afar(const QueryView<Real>& view, LoosePart<Real> loose, int body, int index, double margin) {
-    Finding far = nearest(view, loose, body, index, margin);
-    if (far.body < 0 || far.distance <= loose.part.collider.inner_radius) return far;
-    loose.pose.position = add_scaled(loose.pose.position, far.normal, -0.99 * far.distance);
-    if (const Finding near = nearest(view, loose, body, index, far.distance); near.body >= 0) far.point = near.point;
+    auto [far, axis, gap] = nearness(view, loose, body, index, margin);
+    if (far.body < 0 || gap <= loose.part.collider.inner_radius) return far;
+    loose.pose.position = add_scaled(loose.pose.position, axis, -0.99 * gap);
+    const Finding near = nearness(view, loose, body, index, far.distance).nearest;
+    if (near.body >= 0) far.point = near.point;
     return far;
 }
 
@@ -115,9 +138,15 @@ Finding first_touch(const QueryView<Real>& view, LoosePart<Real> loose, int body
     double distance = 0;
     for (int advances = 0; advances < kMaxCastAdvances && distance <= reach; ++advances) {
         loose.pose.position = add_scaled(start, direction, distance);
-        Finding near = nearest(view, loose, body, part, lesser(reach - distance, 4 * size) + tolerance);
+        auto [near, axis, gap] = nearness(view, loose, body, part, lesser(reach - distance, 4 * size) + tolerance);
         const double closing = -dot(direction, near.normal);
-        if (!(closing > 1e-6)) return {};
+        const bool is_closing = closing > kLeastClosing;
+        if (gap > tolerance && (is_closing || near.body >= 0)) {
+            if (!(-dot(direction, axis) > kLeastClosing)) return {};
+            distance += (gap - tolerance / 2) / -dot(direction, axis);
+            continue;
+        }
+        if (!is_closing) return {};
         if (near.body >= 0 && near.distance <= tolerance) {
             near.distance = lesser(distance + (closing > 0.01 ? greater(near.distance, 0.0) / closing : 0), reach);
             return near;

@@ -90,6 +90,19 @@ TEST_CASE("Queries agree with the distance formula of every kind of solid", "[qu
     }
 }
 
+TEST_CASE("A large ball that only just clears a face is found to touch its edge", "[queries]") {
+    TestWorld world;
+    world.add_static(GENERATE(Geometry{Box{}}, box_hull({0.5, 0.5, 0.5}), triangulate(Box{})));
+    const ShapeId ball = world.add_shape(Sphere{2});
+    const double past = GENERATE(0.002, 0.008, 0.05);
+    CAPTURE(past);
+    const Vec3 edge{0.5, 0.5, 0.1};
+    const Hit hit = world.cast_shape({ball, {edge + Vec3{past, 3, 0}}, -kY}).value();
+    CHECK(distance(hit.point, edge) < 1e-4);
+    CHECK_THAT(hit.distance, near(3 - std::sqrt(4 - past * past), 3e-4));
+    CHECK(distance(world.overlap(ball, {edge + Vec3{past, 1.99, 0}}).at(0).point, edge) < 1e-4);
+}
+
 TEST_CASE("A query that starts inside a solid finds it at once", "[queries]") {
     TestWorld world;
     const Solid solid = solids()[GENERATE(range(0, 5))];

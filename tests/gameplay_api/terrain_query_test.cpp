@@ -5,8 +5,8 @@
 namespace cairn::test {
 namespace {
 
-Mesh rough_ground(double roughness) {
-    TestRandom random(1);
+Mesh rough_ground(double roughness, unsigned seed = 0) {
+    TestRandom random(seed + 1);
     Mesh mesh = grid_mesh(10);
     for (Vec3& vertex : mesh.vertices) vertex.y = random.between(-roughness, roughness);
     return mesh;
@@ -55,16 +55,18 @@ TEST_CASE("Over rough ground a ball's queries agree with trying every triangle",
 
 TEST_CASE("A cast of any shape stops where it touches and does not overlap", "[queries]") {
     TestWorld world;
+    // Among their casts, these have ones that graze a ridge, a capsule's side, and a box's edge with a corner.
+    const unsigned seed = GENERATE(0U, 22000U, 38000U, 34000U);
     const std::vector<Geometry> shapes{Box{{0.4, 0.1, 0.7}},      Capsule{0.2, 0.5}, Cylinder{0.5, 0.2},
-                                       box_hull({0.3, 0.2, 0.5}), dumbbell(),        rough_ground(0.05),
-                                       rough_ground(0.5)};
+                                       box_hull({0.3, 0.2, 0.5}), dumbbell(),        rough_ground(0.05, seed),
+                                       rough_ground(0.5, seed)};
     const int target = GENERATE(range(0, 7));
     world.add_static(shapes[target]);
-    TestRandom random(target);
+    TestRandom random(seed + target);
     for (int probe = 0; probe < 5; ++probe) {
         const ShapeId shape = world.add_shape(shapes[probe]);
         for (int i = 0; i < 200; ++i) {
-            CAPTURE(target, probe, i);
+            CAPTURE(seed, target, probe, i);
             const Pose from{random.vector(2) + 5 * kY, random.rotation()};
             Vec3 direction = random.vector(0.8) - from.position;
             direction = (1 / length(direction)) * direction;

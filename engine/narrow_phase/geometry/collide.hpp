@@ -33,6 +33,7 @@ template <class Real>
 struct Approach {
     geometry::ConvexPair<Real> pair;
     geometry::Separation<Real> separation;  // from which the points are made
+    geometry::Separation<Real> exact;       // the same, before a mesh's bumps are taken out
     /// No point of a is nearer to b along this normal. They differ from the separation's only at a mesh's edge.
     Vector3<Real> normal;
     Real gap;
@@ -77,14 +78,15 @@ CAIRN_KERNEL Approach<Real> approach(const ColliderView<Real>& table, const Part
         separation =
             kind == PairKind::Round ? separate_sphere_from_edges(pair) : search_axis(pair, start, hint, first.gap, far);
     }
-    if (!at_mesh_edge || !(separation.gap <= margin)) return {pair, separation, separation.normal, separation.gap};
+    if (!at_mesh_edge || !(separation.gap <= margin))
+        return {pair, separation, separation, separation.normal, separation.gap};
 
     // Where the contact proves to be a neighbouring triangle's, a sweep must see no edge either. The face is then the
     // separating axis, unless its plane cuts well into a.
     const Separation<Real> smooth = without_bump(pair, separation, first);
     const bool by_face = smooth.found != Found::AxisAndPoint && first.gap > -pair.thickness / 4;
-    if (smooth.found == Found::AxisAndPoint) separation = smooth;
-    return {pair, smooth, by_face ? first.normal : separation.normal, by_face ? first.gap : separation.gap};
+    const Separation<Real> bound = smooth.found == Found::AxisAndPoint ? smooth : separation;
+    return {pair, smooth, separation, by_face ? first.normal : bound.normal, by_face ? first.gap : bound.gap};
 }
 
 template <class Real>
