@@ -26,6 +26,7 @@ cairn_kernel_sources(cairn
     narrow_phase/narrow_phase.cpp
     dynamics/solve.cpp
     dynamics/solve_contacts.cpp
+    dynamics/solve_points.cpp
     dynamics/assemble.cpp
     dynamics/bounce.cpp
     dynamics/colouring.cpp

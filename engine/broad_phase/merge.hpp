@@ -15,19 +15,25 @@ struct MergePairs {
         const int bodies = view.setting->bodies;
         const int old_count = view.old_counts->pairs;
         const int found = view.counts->found;
-        const int kept = team.scan(
-            old_count + 1, [&](int i) { return int(i < old_count && is_kept(view.old_pairs.keys[i])); },
-            [&](int i, int before) { phase.kept_before[i] = before; });
+        // One scan counts what was found for each body, and then what is kept.
+        const int listed = unsigned(found) > unsigned(view.room.pairs) ? view.room.pairs : found;
+        const int first_pair = bodies + 1;
+        const auto count_at = [&](int i) {
+            if (i < first_pair) return i < bodies ? phase.found_before[i] : 0;
+            return int(i - first_pair < old_count && is_kept(view.old_pairs.keys[i - first_pair]));
+        };
+        const int total = team.scan(first_pair + old_count + 1, count_at, [&](int i, int before) {
+            if (i < first_pair) phase.found_before[i] = before;
+            if (i >= first_pair) phase.kept_before[i - first_pair] = before - listed;
+        });
+        const int kept = total - listed;
         if (!view.fits(team, &Room::pairs, static_cast<long long>(kept) + unsigned(found))) return;
 
-        team.scan(
-            bodies + 1, [&](int body) { return body < bodies ? phase.found_before[body] : 0; },
-            [&](int body, int before) { phase.found_before[body] = before; });
         team.for_each(found, [&](int i) {
             const PairKey key = view.pairs.keys[i];
             phase.found[phase.found_before[key.a] + view.pairs.manifold[i]] = key;
         });
-        team.for_each(greater(greater(old_count, found), bodies + 1), [&](int i) {
+        team.start(0, greater(greater(old_count, found), bodies + 1), [&](int i) {
             if (i < old_count) pass_on(i);
             if (i < found) place_found(phase.found[i]);
             if (i <= bodies) view.pairs.first_of[i] = phase.kept_before[first_old(i)] + phase.found_before[i];
@@ -37,7 +43,7 @@ struct MergePairs {
 
 private:
     [[nodiscard]] CAIRN_KERNEL bool is_kept(const PairKey& key) const {
-        return !view.bodies.is(key.a, kBoxMoved) && !view.bodies.is(key.b, kBoxMoved);
+        return ((view.bodies.activity[key.a] | view.bodies.activity[key.b]) & kBoxMoved) == 0;
     }
 
     [[nodiscard]] CAIRN_KERNEL int first_old(int body) const {
@@ -45,7 +51,7 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL bool is_replaced(const PairKey& key) const {
-        return view.bodies.is(key.a, kReplaced) || view.bodies.is(key.b, kReplaced);
+        return ((view.bodies.activity[key.a] | view.bodies.activity[key.b]) & kReplaced) != 0;
     }
 
     CAIRN_KERNEL void pass_on(int old) const {
@@ -70,10 +76,13 @@ private:
         const int first = phase.found_before[key.a];
         const int end = phase.found_before[key.a + 1];
         int i = phase.kept_before[old] + first;
+        const Vector3<Real> axis = was_there ? view.old_pairs.axis[old] : Vector3<Real>{};
+        const int manifold = was_there ? view.old_pairs.manifold[old] : kNoManifold;
+        load_together();
         for (int k = first; k < end; ++k) i += phase.found[k].precedes(key);
         view.pairs.keys[i] = key;
-        view.pairs.axis[i] = was_there ? view.old_pairs.axis[old] : Vector3<Real>{};
-        view.pairs.manifold[i] = was_there ? view.old_pairs.manifold[old] : kNoManifold;
+        view.pairs.axis[i] = axis;
+        view.pairs.manifold[i] = manifold;
     }
 };
 

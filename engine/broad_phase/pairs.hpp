@@ -15,8 +15,8 @@ struct alignas(16) PairKey {
 
     /// For keys with the same a.
     [[nodiscard]] CAIRN_KERNEL bool precedes(const PairKey& other) const {
-        if (b != other.b) return b < other.b;
-        return child_a != other.child_a ? child_a < other.child_a : child_b < other.child_b;
+        const bool by_children = select(child_a != other.child_a, child_a < other.child_a, child_b < other.child_b);
+        return select(b != other.b, b < other.b, by_children);
     }
 };
 

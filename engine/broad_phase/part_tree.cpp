@@ -33,15 +33,25 @@ void sort_along_curve(std::vector<Item>& parts) {
     parts = std::move(sorted);
 }
 
+struct OneThread {
+    template <class Kernel>
+    static void for_each(int count, const Kernel& kernel) {
+        for (int i = 0; i < count; ++i) kernel(i);
+    }
+
+    template <class Program>
+    void alone(const Program& program) {
+        program(*this);
+    }
+};
+
 template <class Item>
 std::vector<Bounds> build_tree(std::vector<Item>& parts) {
     sort_along_curve(parts);
     const auto leaves = static_cast<int>(parts.size());
     std::vector<Bounds> nodes(Tree(nullptr, leaves).node_count());
-    const auto in_turn = [](int count, const auto& kernel) {
-        for (int i = 0; i < count; ++i) kernel(i);
-    };
-    Tree(nodes.data(), leaves).refit([&](int leaf) { return bounds_of(parts[leaf]); }, in_turn);
+    OneThread thread;
+    Tree(nodes.data(), leaves).refit(thread, [&](int leaf) { return bounds_of(parts[leaf]); });
     return nodes;
 }
 

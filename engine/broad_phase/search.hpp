@@ -65,15 +65,18 @@ struct SearchTrees {
 
     CAIRN_KERNEL void operator()(int searcher) const {
         const int body = view.broad_phase.searchers[searcher];
-        Bounds box = view.bodies.box_now(body);
+        const bool moved = view.bodies.is(body, kBoxMoved);
+        const Bounds own = view.bodies.box_now(body);
+        const Octets octets(searcher, view.counts->searchers);
         Finds finds;
-        for (int kind = view.bodies.is(body, kBoxMoved) ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
-            Tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind])
-                .template for_each_overlap<true>(box, [&](int leaf) {
-                    finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
-                    // Threads that search together must leave together, so one that gives up looks for nothing.
-                    if (finds.count == Finds::kRoom && !hand_in(finds)) box = Bounds::empty();
-                });
+        for (int kind = 0; kind < kTreeKinds; ++kind) {
+            Bounds box = moved || kind == kFixedTree ? own : Bounds::empty();
+            const Tree tree(view.broad_phase.trees[kind].nodes, view.setting->leaves[kind]);
+            tree.for_each_overlap(octets, box, [&](int leaf) {
+                finds.items[finds.count++] = {body, unsigned(leaf), unsigned(kind)};
+                // Threads that search together must leave together, so one that gives up looks for nothing.
+                if (finds.count == Finds::kRoom && !hand_in(finds)) box = Bounds::empty();
+            });
         }
         hand_in(finds);
     }
@@ -89,15 +92,16 @@ private:
     // False once there are so many pairs that the step will be refused.
     CAIRN_OUTLINED bool hand_in(Finds& finds) const {
         const bool has_room = recent(view.counts->overlaps) < view.room.overlaps;
-        append(view.counts->overlaps, has_room ? finds.count : 0, [this, finds, has_room](int first) {
-            for (int k = 0; k < finds.count; ++k) {
-                if (has_room && first + k < view.room.overlaps) {
-                    view.broad_phase.overlaps[first + k] = finds.items[k];
-                } else {
-                    MakePairs<Real>::make(view, finds.items[k]);
-                }
-            }
-        });
+        append(view.counts->overlaps, has_room ? finds.count : 0, finds,
+               [this, has_room](int first, const Finds& given) {
+                   for (int k = 0; k < given.count; ++k) {
+                       if (has_room && first + k < view.room.overlaps) {
+                           view.broad_phase.overlaps[first + k] = given.items[k];
+                       } else {
+                           MakePairs<Real>::make(view, given.items[k]);
+                       }
+                   }
+               });
         finds.count = 0;
         return has_room ||
                atomic_load(view.counts->found) <= greater(view.room.pairs, most_pairs(view.setting->bodies));

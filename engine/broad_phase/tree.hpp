@@ -5,7 +5,8 @@
 #include <array>
 
 #include "broad_phase/bounds.hpp"
-#include "compute/intrinsics.hpp"
+#include "compute/backend.hpp"
+#include "compute/warp.hpp"
 
 namespace cairn {
 
@@ -57,44 +58,42 @@ public:
 
     [[nodiscard]] CAIRN_KERNEL int node_count() const { return first_leaf_ + whole_families(leaves_); }
 
-    /// Sets every box, given box_of(leaf) and a for_each(count, kernel).
-    template <class BoxOf, class ForEach>
-    CAIRN_KERNEL void refit(const BoxOf& box_of, const ForEach& for_each) const {
-        for_each(whole_families(leaves_),
-                 [&](int i) { nodes_[first_leaf_ + i] = i < leaves_ ? box_of(i) : Bounds::empty(); });
-        for (int first = first_leaf_, count = leaves_; first > 0;) {
-            first = parent(first);
-            count = divide_up(count, kBranches);
-            for_each(whole_families(count), [&](int i) {
-                Bounds box = Bounds::empty();
-                if (i < count) {
-                    CAIRN_UNROLL
-                    for (int k = 0; k < kBranches; ++k) box.include(nodes_[first_child(first + i) + k]);
-                }
-                nodes_[first + i] = box;
-            });
-        }
+    /// Sets every box, given box_of(leaf). The team is a Team, or has its for_each and alone.
+    template <class SomeTeam, class BoxOf>
+    CAIRN_KERNEL void refit(SomeTeam& team, const BoxOf& box_of) const {
+        team.for_each(whole_families(leaves_),
+                      [&](int i) { nodes_[first_leaf_ + i] = i < leaves_ ? box_of(i) : Bounds::empty(); });
+        Level level{first_leaf_, leaves_};
+        while (level.count > kFewItems / 4 * kBranches) level = fit_parents(team, level);
+        team.alone([&](SomeTeam& few) {
+            while (level.first > 0) level = fit_parents(few, level);
+        });
     }
 
-    /// Calls visit(leaf) for each leaf that overlaps `box`. The stack is one byte a level: the children still to visit.
-    /// With kShared, eight neighbouring CUDA threads make the call together, and each takes one branch of every node.
-    template <bool kShared = false, class Visit>
+    /// Calls visit(leaf) for each leaf that overlaps `box`.
+    template <class Visit>
     CAIRN_KERNEL void for_each_overlap(const Bounds& box, const Visit& visit) const {
-        if (leaves_ == 0) return;
+        for_each_overlap(Solo{}, box, visit);
+    }
+
+    /// The same, for Solo or Octets. The stack is one byte a level: the children still to visit.
+    template <class Threads, class Visit>
+    CAIRN_KERNEL void for_each_overlap(const Threads& threads, const Bounds& box, const Visit& visit) const {
         Bits64 stack = 0;
-        for (int family = 0;;) {
-            unsigned pending = overlapping<kShared>(family, box);
+        int family = 0;
+        for (bool done = leaves_ == 0; !threads.all(done);) {
+            unsigned pending = threads.test_eight([&](int k) { return Bounds(nodes_[family + k]).overlaps(box); });
+            if (done) continue;
             if (family >= first_leaf_) {
-#ifdef __CUDA_ARCH__
-                if (kShared) pending &= 1U << threadIdx.x % kBranches;
-#endif
-                for (; pending != 0; pending &= pending - 1) visit(family - first_leaf_ + lowest_bit(pending));
+                for (pending = threads.own(pending); pending != 0; pending &= pending - 1)
+                    visit(family - first_leaf_ + lowest_bit(pending));
             }
-            for (; pending == 0; stack >>= kBranches) {
-                if (stack == 0) return;
+            for (; pending == 0 && stack != 0; stack >>= kBranches) {
                 family = parent(family) / kBranches * kBranches;
                 pending = stack % (1U << kBranches);
             }
+            done = pending == 0;
+            if (done) continue;
             stack = stack << kBranches | (pending & (pending - 1));
             family = first_child(family + lowest_bit(pending));
         }
@@ -113,6 +112,24 @@ public:
 
 private:
     static constexpr unsigned kWholeFamily = (1U << kBranches) - 1;
+
+    struct Level {
+        int first, count;
+    };
+
+    template <class SomeTeam>
+    CAIRN_KERNEL Level fit_parents(SomeTeam& team, Level children) const {
+        const Level level{parent(children.first), divide_up(children.count, kBranches)};
+        team.for_each(whole_families(level.count), [&](int i) {
+            Bounds box = Bounds::empty();
+            if (i < level.count) {
+                CAIRN_UNROLL
+                for (int k = 0; k < kBranches; ++k) box.include(nodes_[first_child(level.first + i) + k]);
+            }
+            nodes_[level.first + i] = box;
+        });
+        return level;
+    }
 
     struct Walk {
         Bits64 stack = 0;
@@ -146,31 +163,9 @@ private:
         }
     }
 
-    CAIRN_KERNEL static int whole_families(int count) {
-        return divide_up(count, kBranches) * kBranches;
-    }
-    CAIRN_KERNEL static int parent(int node) {
-        return node / kBranches - 1;
-    }
-    CAIRN_KERNEL static int first_child(int node) {
-        return (node + 1) * kBranches;
-    }
-
-    template <bool kShared>
-    [[nodiscard]] CAIRN_KERNEL unsigned overlapping(int family, const Bounds& box) const {
-#ifdef __CUDA_ARCH__
-        if constexpr (kShared) {
-            const unsigned branch = threadIdx.x % kBranches;
-            const unsigned first = threadIdx.x % 32 - branch;
-            return __ballot_sync(kWholeFamily << first, Bounds(nodes_[family + branch]).overlaps(box)) >> first &
-                   kWholeFamily;
-        }
-#endif
-        unsigned mask = 0;
-        CAIRN_UNROLL
-        for (int k = 0; k < kBranches; ++k) mask |= unsigned(Bounds(nodes_[family + k]).overlaps(box)) << k;
-        return mask;
-    }
+    CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
+    CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
+    CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }
 
     Bounds* nodes_;
     int leaves_;

@@ -26,10 +26,8 @@ struct UpdateTrees {
                 }
                 return view.bodies.box_now(body);
             };
-            Tree(tree.nodes, leaves).refit(box_of, [&](int count, const auto& kernel) {
-                team.for_each(count, kernel);
-            });
-            team.once([&] { *tree.moves = reorder ? 0 : *tree.moves + moved; });
+            Tree(tree.nodes, leaves).refit(team, box_of);
+            team.start(0, 1, [&](int) { *tree.moves = reorder ? 0 : *tree.moves + moved; });
         }
     }
 

@@ -20,15 +20,4 @@ struct PairMaterial {
     }
 };
 
-/// The size against which a contact's strain is measured: the thickness of the thinner dynamic body, or more for a
-/// small one.
-template <class Real>
-CAIRN_KERNEL Real contact_size(const StepView<Real>& view, int a, int b) {
-    const auto thickness = [&](int body) {
-        return 2 * view.shapes[view.bodies.placement[body].shape].collider.inner_radius;
-    };
-    const Real size = b == kFixed ? thickness(a) : lesser(thickness(a), thickness(b));
-    return greater(size, lesser(Real(kLeastStrainSize), Real(kMostStrainSizes) * size));
-}
-
 }  // namespace cairn

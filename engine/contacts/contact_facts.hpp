@@ -21,20 +21,31 @@ struct ContactFacts {
     CAIRN_KERNEL static ContactFacts of(const StepView<T>& view, int index) {
         const Block block = view.problem.graph.blocks[index];
         const int manifold = view.problem.graph.source[index] - view.setting->joints;
-        const MovingPair<T> pair{view, view.pairs.keys[view.manifolds.header[manifold].pair]};
+        const ManifoldPoints<T> made = view.manifolds.points[manifold].first(block.leading);
+        const ContactForces<T>& last = view.manifolds.forces[manifold];
+        const ContactForces<T> forces{last.normal, last.sliding,
+                                      block.rows > block.leading + 3 ? last.rolling : Vector4<T>{}};
+        const int pair_index = view.manifolds.header[manifold].pair;
+        const auto substep = Substep<T>::of_block(view, block);
+        load_together();
+        const MovingPair<T> pair{view, view.pairs.keys[pair_index]};
         const PairMaterial<T> material(pair.shape_a(), pair.shape_b());
-        const auto substep = Substep<T>::of_group(view, view.problem.graph.group_of[block.a]);
+        const BodyMass<T> mass_a = view.bodies.mass_of(pair.a, view.bodies.inverse_mass[pair.key.a]);
+        const BodyMass<T> mass_b = view.bodies.mass_of(pair.b, view.bodies.inverse_mass[pair.key.b]);
         const auto surface = [&](int body, const Placement<T>& place) {
-            const Vector3<T> local = view.bodies.surface_velocity[body].xyz();
+            const Vector3<T> local =
+                view.uses(kSurfaceVelocity) ? view.bodies.surface_velocity[body].xyz() : Vector3<T>{};
             return length_squared(local) > 0 ? rotate(place.rotation, local) : Vector3<T>{};
         };
-        return {ManifoldMoment<T>::of(pair, manifold),
-                view.bodies.mass(pair.key.a),
-                view.bodies.mass(pair.key.b),
-                view.bodies.velocity[pair.key.a],
-                view.bodies.velocity[pair.key.b],
-                view.manifolds.forces[manifold],
-                view.problem.mobility_of(block),
+        // Most rows are the same whatever the velocities.
+        const bool moves = made.lead > 0 || block.b == kFixed || block.leading >= 3;
+        return {ManifoldMoment<T>::of(pair, made, view.pairs.axis[pair_index]),
+                mass_a,
+                mass_b,
+                moves ? view.bodies.velocity[pair.key.a] : PackedTwist<T>{},
+                moves ? view.bodies.velocity[pair.key.b] : PackedTwist<T>{},
+                forces,
+                view.problem.mobility_of(block, mass_a.inverse.w, block.b == kFixed ? 0 : mass_b.inverse.w),
                 pack(surface(pair.key.b, pair.b) - surface(pair.key.a, pair.a), pair.slop()),
                 material.friction,
                 material.rolling_resistance,

@@ -15,38 +15,39 @@ struct DescribeContact {
     CAIRN_KERNEL void operator()(int constraint) const {
         const Graph& graph = view.problem.graph;
         const int manifold = constraint - view.setting->joints;
-        ManifoldHeader& header = view.manifolds.header[manifold];
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        const Real lead = view.manifolds.points[manifold].lead;
+        load_together();
         const PairKey key = view.pairs.keys[header.pair];
-        const Placement<Real>& b = view.bodies.placement[key.b];
-        const Placement<Real>& a = view.bodies.placement[key.a];
+        const Side a = side(key.a);
+        const Side b = side(key.b);
+        const Vector4<Real> gravity = view.gravity_on(key.a);
+        const std::uint32_t hash = hash_of(view.bodies, key);
+        load_together();
+        const bool dynamic = b.motion == Motion::Dynamic;
         if (header.count == 0 || a.role == Role::Sensor || b.role == Role::Sensor ||
-            (b.is_dynamic() ? Shadows<Real>{view}.is_in_shadow(manifold, key)
-                            : Seams<Real>{view}.is_at_seam(manifold, key))) {
+            (dynamic ? Shadows<Real>{view}.is_in_shadow(key, lead) : Seams<Real>{view}.is_at_seam(manifold, key))) {
             graph.constraints[constraint] = {};
-            header.tag = {};
-            header.touch = Touch::None;
+            view.manifolds.header[manifold].tag = {};
+            view.manifolds.header[manifold].touch = Touch::None;
             if (header.count > 0) view.manifolds.forces[manifold] = {};
             return;
         }
         const Piece<Real> piece_b = view.shapes.piece(b.shape, key.child_b);
         const PairMaterial<Real> material(*view.shapes.piece(a.shape, key.child_a).shape, *piece_b.shape);
+        const Real size = contact_size(view.shapes[a.shape], view.shapes[dynamic ? b.shape : a.shape]);
         const auto points = unsigned(header.count);
-        const Constraint c{key.a,
-                           b.is_dynamic() ? key.b : kFixed,
-                           hash_of(view.bodies, key),
-                           unsigned(material.rows(points)),
-                           points,
-                           points - 1,
+        const Constraint c{key.a, dynamic ? key.b : kFixed, hash, unsigned(material.rows(points)), points, points - 1,
                            1};
+        const bool is_new = header.tag.rule == ColourRule::None;
+        const Burden burden =
+            is_new ? expected_burden(c, gravity.xyz(), normal_of(header.pair, key.b, piece_b)) : header.burden;
+        const Load load{burden.force, strain_of(Real(burden.acceleration), !dynamic, size, view.time_step())};
+        const int flags = (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kRooted : 0);
         graph.constraints[constraint] = c;
         graph.tags[constraint] = header.tag;
-        const bool is_new = header.tag.rule == ColourRule::None;
-        const Load load = is_new
-                              ? expected_load(c, rotate(piece_b.on(b.rotation).rotation, view.pairs.axis[header.pair]))
-                              : header.load;
-        const int flags = (!b.is_dynamic() && !view.bodies.is(key.b, kStill) ? kAwake : 0) |
-                          (b.motion == Motion::Static ? kRooted : 0);
-        view.islands.links[constraint] = {load, is_new ? load.strain : 0, stir(c, key), std::uint16_t(flags)};
+        view.islands.links[constraint] = {load, is_new ? load.strain : 0,
+                                          stir(a.velocity - b.velocity, gravity.w, size), std::uint16_t(flags)};
         accumulate(view.counts->contacts, 1);
     }
 
@@ -54,20 +55,44 @@ private:
     // A contact is fully stirred at the speed of a fall through this share of its size.
     static constexpr Real kStirringFall = Real(0.05);
 
-    [[nodiscard]] CAIRN_KERNEL std::uint16_t stir(const Constraint& c, const PairKey& key) const {
-        const Real speed_squared = length_squared(view.bodies.sweep[key.a].xyz() - view.bodies.sweep[key.b].xyz());
-        const Real full = 2 * kStirringFall * view.gravity_on(c.a).w * contact_size(view, c.a, c.b);
+    struct Side {
+        int shape;
+        Motion motion;
+        Role role;
+        bool is_still;
+        Vector3<Real> velocity;
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Side side(int body) const {
+        const Placement<Real>& place = view.bodies.placement[body];
+        return {place.shape, place.motion, place.role, view.bodies.is(body, kStill),
+                Vector4<Real>(view.bodies.sweep[body]).xyz()};
+    }
+
+    // The size against which strain is measured: the thickness of the thinner dynamic body, or more for a small one.
+    CAIRN_KERNEL static Real contact_size(const Shape<Real>& a, const Shape<Real>& b) {
+        const Real size = 2 * lesser(a.collider.inner_radius, b.collider.inner_radius);
+        return greater(size, lesser(Real(kLeastStrainSize), Real(kMostStrainSizes) * size));
+    }
+
+    CAIRN_KERNEL static std::uint16_t stir(const Vector3<Real>& velocity, Real gravity, Real size) {
+        const Real speed_squared = length_squared(velocity);
+        const Real full = 2 * kStirringFall * gravity * size;
         return std::uint16_t(speed_squared < full ? kFullStir * speed_squared / full : Real(kFullStir));
     }
 
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal_of(int pair, int b, const Piece<Real>& piece_b) const {
+        return rotate(piece_b.on(view.bodies.placement[b].rotation).rotation, view.pairs.axis[pair]);
+    }
+
     // A new contact has carried nothing yet, but will at least carry the upper body.
-    [[nodiscard]] CAIRN_KERNEL Load expected_load(const Constraint& c, const Vector3<Real>& normal) const {
-        const Real down = -dot(view.gravity_on(c.a).xyz(), normal);
+    [[nodiscard]] CAIRN_KERNEL Burden expected_burden(const Constraint& c, const Vector3<Real>& gravity,
+                                                      const Vector3<Real>& normal) const {
+        const Real down = -dot(gravity, normal);
         const Real inverse_a = view.bodies.inverse_mass[c.a].w;
         const Real inverse_b = gather(view.bodies.inverse_mass, c.b).w;
         const Real force = down > 0 ? down / inverse_a : c.b == kFixed ? 0 : -down / inverse_b;
-        const Real size = contact_size(view, c.a, c.b);
-        return {float(force), strain_of(force * (inverse_a + inverse_b), c.b == kFixed, size, view.time_step())};
+        return {float(force), float(force * (inverse_a + inverse_b))};
     }
 };
 

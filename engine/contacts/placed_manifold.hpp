@@ -15,14 +15,14 @@ struct ManifoldMoment {
     Vector4<T> offset;  // from b's centre to a's; w is the time
     std::array<Vector4<T>, kMaxPoints> points;
 
-    CAIRN_KERNEL static ManifoldMoment of(const MovingPair<T>& pair, int manifold) {
-        const ManifoldPoints<T> made = pair.view.manifolds.points[manifold];
+    CAIRN_KERNEL static ManifoldMoment of(const MovingPair<T>& pair, const ManifoldPoints<T>& made,
+                                          const Vector3<T>& axis) {
         const typename MovingPair<T>::Moment now = pair.at(made.lead);
         return {now.rotation_b,
                 now.a_in_b.rotation * inverse(made.rotation),
                 pack(now.a_in_b.position - made.position),
                 pack(now.arm_a),
-                pack(pair.view.pairs.axis[pair.view.manifolds.header[manifold].pair]),
+                pack(axis),
                 pack(add_scaled(pair.offset, pair.velocity, made.lead), made.lead),
                 made.points};
     }
@@ -38,7 +38,9 @@ struct PlacedManifold {
     std::array<Vector4<T>, kMaxPoints> points{};  // from a's centre; w is the gap
 
     CAIRN_KERNEL PlacedManifold(const MovingPair<T>& pair, int manifold)
-        : PlacedManifold(ManifoldMoment<T>::of(pair, manifold), pair.view.manifolds.header[manifold].count) {}
+        : PlacedManifold(ManifoldMoment<T>::of(pair, pair.view.manifolds.points[manifold],
+                                               pair.view.pairs.axis[pair.view.manifolds.header[manifold].pair]),
+                         pair.view.manifolds.header[manifold].count) {}
 
     CAIRN_KERNEL PlacedManifold(const ManifoldMoment<T>& moment, int count)
         : lead(moment.offset.w), normal(rotate(moment.rotation_b, moment.axis.xyz())), offset(moment.offset.xyz()) {

@@ -15,7 +15,6 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
     const Real per_second = 1 / substep.h;
     const auto force = [&](int k) { return k < block.rows ? rows.lambda[block.row(k)] * per_second : Real(0); };
 
-    const Real size = contact_size(view, block.a, block.b);
     const ColourTag tag = view.problem.graph.tags[constraint];
 
     ContactForces<Real> forces{};
@@ -36,13 +35,14 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
 
     // K = (1 − Adcfm)/Ad, so this is the mean of f·K over the points, weighted by their forces.
     const Real acceleration = total > 0 ? work * (1 - normal.w) / total * Real(block.softening()) : Real(0);
-    const float strain =
-        strain_of(acceleration, block.b == kFixed, size, view.time_step());
+    const Real lag = block.has(kSplitA | kSplitB) ? substep_choice::kHubStrain : 1;
     const int manifold = constraint - view.setting->joints;
-    view.manifolds.forces[manifold] = forces;
+    ContactForces<Real>& kept = view.manifolds.forces[manifold];
+    kept.normal = forces.normal;
+    kept.sliding = forces.sliding;
+    if (block.rows > block.leading + 3) kept.rolling = forces.rolling;
     view.manifolds.header[manifold].tag = tag;
-    view.manifolds.header[manifold].load = {
-        float(total), block.has(kSplitA | kSplitB) ? substep_choice::kHubStrain * strain : strain};
+    view.manifolds.header[manifold].burden = {float(total), float(lag * acceleration)};
 }
 
 }  // namespace cairn

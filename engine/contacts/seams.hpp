@@ -14,19 +14,32 @@ struct Seams {
 
     /// For a manifold whose body b is fixed.
     [[nodiscard]] CAIRN_KERNEL bool is_at_seam(int manifold, const PairKey& key) const {
-        for (int i = view.pairs.first_of[key.a]; i < view.pairs.first_of[key.a + 1]; ++i) {
-            const int other = view.pairs.manifold[i];
-            if (other == kNoManifold || other == manifold || !view.manifolds.header[other].on_face_of_b) continue;
-            const Placement<Real>& floor = view.bodies.placement[view.pairs.keys[i].b];
-            const bool own_mesh =
-                view.pairs.keys[i].b == key.b && view.shapes[floor.shape].collider.kind == ShapeKind::Mesh;
-            if (!own_mesh && !floor.searches() && lies_in_face(manifold, other)) return true;
+        constexpr int kAtOnce = 8;  // pairs whose loads wait together
+        const int end = view.pairs.first_of[key.a + 1];
+        for (int first = view.pairs.first_of[key.a]; first < end; first += kAtOnce) {
+            unsigned on_faces = 0;
+            CAIRN_UNROLL
+            for (int k = 0; k < kAtOnce; ++k) {
+                const int other = view.pairs.manifold[lesser(first + k, end - 1)];
+                const bool on_face = view.manifolds.header[other == kNoManifold ? manifold : other].on_face_of_b != 0;
+                on_faces |= unsigned(on_face && first + k < end && other != kNoManifold && other != manifold) << k;
+            }
+            for (; on_faces != 0; on_faces &= on_faces - 1) {
+                if (is_seam_with(manifold, key, first + lowest_bit(on_faces))) return true;
+            }
         }
         return false;
     }
 
 private:
     static constexpr Real kSameNormal = 1 - Real(1e-6);
+
+    [[nodiscard]] CAIRN_KERNEL bool is_seam_with(int manifold, const PairKey& key, int i) const {
+        const Placement<Real>& floor = view.bodies.placement[view.pairs.keys[i].b];
+        const bool own_mesh =
+            view.pairs.keys[i].b == key.b && view.shapes[floor.shape].collider.kind == ShapeKind::Mesh;
+        return !own_mesh && !floor.searches() && lies_in_face(manifold, view.pairs.manifold[i]);
+    }
 
     // A manifold in the world's axes, measured from its part b's centre.
     struct Contact {

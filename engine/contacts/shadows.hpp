@@ -12,8 +12,7 @@ template <class Real>
 struct Shadows {
     const StepView<Real>& view;
 
-    [[nodiscard]] CAIRN_KERNEL bool is_in_shadow(int manifold, const PairKey& key) const {
-        const Real lead = view.manifolds.points[manifold].lead;
+    [[nodiscard]] CAIRN_KERNEL bool is_in_shadow(const PairKey key, Real lead) const {
         return lead > 0 && (is_stopped(key.a, key.b, lead) || is_stopped(key.b, key.a, lead));
     }
 

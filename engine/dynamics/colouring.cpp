@@ -15,12 +15,12 @@ struct ColourAndLayOut {
         if (view.counts->overflowed) return;
         Colouring(view.problem.graph)(team);
         const int rows = LayOutBlocks(view.problem.graph)(team);
-        const bool fits = view.fits(team, &Room::rows, rows);
         // Later launches take their sizes from these counts.
-        team.once([&] {
-            if (fits) view.counts->lists.bodies = view.setting->bodies;
-            if (!fits) view.counts->graph.blocks = view.counts->graph.groups = 0;
-            if (!fits) view.counts->islands = {};
+        if (view.fits(team, &Room::rows, rows))
+            return team.start(0, 1, [&](int) { view.counts->lists.bodies = view.setting->bodies; });
+        team.start(0, 1, [&](int) {
+            view.counts->graph.blocks = view.counts->graph.groups = 0;
+            view.counts->islands = {};
         });
     }
 };

@@ -14,7 +14,7 @@ __attribute__((noinline, flatten)) void solve_contacts(const SolveBlock<Real>& s
 template <class Real>
 __attribute__((noinline, flatten)) void solve_joints(const SolveBlock<Real>& solver, int first, int count) {
     const BlockLanes<Real> site(solver.view.problem, first, count);
-    solver.solve_joint(site, site.mobility(), solver.view.joints.blocks.header[first]);
+    solver.solve_any_joint(site, site.mobility(), solver.view.joints.blocks.header[first]);
 }
 
 template <class Real>

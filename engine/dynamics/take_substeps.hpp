@@ -19,46 +19,48 @@ struct TakeSubsteps {
     CAIRN_KERNEL void operator()(Team& team) const {
         const Problem<Real>& problem = view.problem;
         const Group& group = problem.graph.groups[index];
+        const GroupPlan& plan = view.islands.plans[index];
         const auto in_group = [&](int hub) { return problem.graph.group_of[hub] == index; };
         if (group.has_hubs) ReduceHubs<Real>{problem, false}(team, in_group);
         // Each half of a substep moves the bodies and then sweeps.
         for (int half = 0; half < 2 * substep.count; ++half) {
             const bool soft = half % 2 == 0;
             const int taken = (half + 1) / 2;
-            for_each_body(team, [&](int body) { soft ? advance_velocity(body, half == 0) : advance_pose(body); });
-            if (kBlocks == Blocks::Any && !soft && (group.has_wide_rows || view.uses(kBreakable))) {
+            SweepSetting<Real> setting = sweep_setting(substep, soft, taken);
+            // A soft sweep needs only the new velocities, which come by relay. A hub is summed outside of that.
+            const bool overlaps = soft && !group.has_hubs;
+            if (overlaps) setting.first_turn = 1;
+            team.start(plan.end - plan.bodies, plan.end, [&](int i) {
+                const int body = view.islands.awake[i];
+                soft ? advance_velocity(body, half == 0, team.relay(), setting.first_turn) : advance_pose(body);
+            });
+            if (!overlaps) team.wait();
+            if (kBlocks != Blocks::Contacts && !soft && (group.has_wide_rows || view.uses(kBreakable))) {
                 team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
-                    if (!is_contact(i)) tend_joint(view, i, substep, Real(taken) * substep.h);
+                    if (!problem.graph.blocks[i].has(kContact))
+                        tend_joint<kBlocks>(view, i, substep, Real(taken) * substep.h);
                 });
             }
-            const SweepSetting<Real> setting = sweep_setting(substep, soft, taken);
             sweep(team, problem, group, SolveBlock<Real, kBlocks>{view, setting}, in_group);
         }
     }
 
 private:
-    [[nodiscard]] CAIRN_KERNEL bool is_contact(int i) const {
-        return kBlocks == Blocks::Contacts || view.problem.graph.blocks[i].has(kContact);
-    }
-
-    template <class Kernel>
-    CAIRN_KERNEL void for_each_body(Team& team, const Kernel& kernel) const {
-        const GroupPlan& plan = view.islands.plans[index];
-        team.for_each(plan.end - plan.bodies, plan.end, [&](int i) { kernel(view.islands.awake[i]); });
-    }
-
     // A substep starts warm, with the last one's impulses. While a body's rows keep their Jacobians, these are just
     // the change that the last substep's impulses made to its velocity.
-    CAIRN_KERNEL void advance_velocity(int body, bool is_first) const {
+    CAIRN_KERNEL void advance_velocity(int body, bool is_first, Relay relay, int first_turn) const {
         const Twist<Real> velocity = unpack(view.problem.bodies.velocity[body]);
         const PackedTwist<Real> outside = view.bodies.outside[body];
         const SlotRun slots = view.problem.graph.slot_runs[body];
         Twist<Real> warm_start = is_first ? Twist<Real>{} : velocity - unpack(view.bodies.unconstrained[body]);
+        load_together();
         if (is_first || slots.resummed) warm_start = ReduceStrided<Real>{view.problem}(body, slots);
         const Twist<Real> unconstrained =
             Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
         view.bodies.unconstrained[body] = pack(view.problem.bodies.unlocked(body, unconstrained));
-        view.problem.bodies.velocity[body] = pack(view.problem.bodies.unlocked(body, unconstrained + warm_start));
+        const Twist<Real> warm = view.problem.bodies.unlocked(body, unconstrained + warm_start);
+        relay.give<Real>(&view.problem.bodies.velocity->linear, {body, first_turn}, {kFixed, 0},
+                         {warm.linear, warm.angular});
     }
 
     CAIRN_KERNEL void advance_pose(int body) const {

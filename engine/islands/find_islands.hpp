@@ -28,7 +28,7 @@ struct FindIslands {
         team.for_each(bodies, [&](int body) { decide(body); });
         if (view.counts->overflowed) return;
         team.once([&] { number_groups(); });
-        team.for_each(bodies, [&](int body) { join_group(body); });
+        team.start(0, bodies, [&](int body) { join_group(body); });
     }
 
 private:
@@ -54,6 +54,7 @@ private:
         const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
         const int flags = (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) | (degree.joints > 0 ? kHasJoint : 0) |
                           (view.is_shelved(body) ? kHasShelved | kGrounded | kRooted : 0);
+        load_together();
         const int root = UnionFind{view.islands.parent}.root(body);
         view.islands.island_of[body] = root;
         if (!dynamic) return;
@@ -82,6 +83,7 @@ private:
         if (c.rows == 0) return;
         const Link link = view.islands.links[i];
         Island& island = island_of(c.some_body());
+        load_together();
         set_flags(island.flags, link.flags | (c.a == kFixed || c.b == kFixed ? kGrounded : 0));
         WorstStrains& worst = c.contact ? island.contacts : island.joints;
         worst.carried.offer(link.load.strain);
@@ -95,8 +97,9 @@ private:
         const Constraint c = view.problem.graph.constraints[i];
         if (c.rows == 0 || !c.contact) return;
         const Load load = view.islands.links[i].load;
-        if (!(load.force > 0)) return;
         Island& island = island_of(c.a);
+        load_together();
+        if (!(load.force > 0)) return;
         const float share = load.force / island.largest_force.value();
         accumulate(island.work, substep_choice::to_fixed(share * load.strain));
         if (c.on_ground()) accumulate(island.support, substep_choice::to_fixed(share));
@@ -118,7 +121,8 @@ private:
         if ((island.flags & kHasShelved) != 0) return view.rouse_shelf();
         if (view.setting->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         TierCounts& tier = view.counts->islands.tiers[island.tier];
-        append(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies, [&island](int first) { island.first = first; });
+        append(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies,
+               [&island](int first) { island.first = first; });
     }
 
     CAIRN_KERNEL void number_groups() const {

@@ -27,6 +27,9 @@ struct UnionFind {
     }
 
     CAIRN_KERNEL void join(int a, int b) const {
+        a = recent(parent[a]);
+        b = recent(parent[b]);
+        if (a == b) return;
         a = root(a);
         b = root(b);
         while (a != b) {

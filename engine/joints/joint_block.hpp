@@ -42,10 +42,13 @@ CAIRN_KERNEL BlockImpulse<Real> lay_out_joint(const JointSite<Real>& site, const
 
 template <class Real>
 CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<Real> substep) {
-    view.problem.mobility[index] = view.problem.mobility_of(view.problem.graph.blocks[index]);
-    const JointSite<Real> site{view, index, substep};
+    const Block block = view.problem.graph.blocks[index];
+    const int joint = view.problem.graph.source[index];
+    const JointSite<Real> site{
+        view, index, substep, view.joints.header[joint], block, joint, view.problem.mobility_of(block)};
+    JointForces<Real> impulses = scaled(view.joints.forces[joint], substep.h);
+    view.problem.mobility[index] = site.mobility;
     view.joints.blocks.header[index] = site.header;
-    JointForces<Real> impulses = scaled(view.joints.forces[site.joint], substep.h);
     if (site.header.breakable) view.joints.summed[site.joint] = {};
     site.for_each_drive_row([&](int coordinate, int kind, int k) {
         site.lambda(k) = view.joints.drive_forces[site.joint][coordinate][kind] * substep.h;
@@ -62,7 +65,7 @@ CAIRN_KERNEL void assemble_joint(const StepView<Real>& view, int index, Substep<
 }
 
 /// Follows each substep, for the few joints that need it: those whose rows are stored, and those that may break.
-template <class Real>
+template <Blocks kBlocks, class Real>
 CAIRN_KERNEL void tend_joint(const StepView<Real>& view, int index, Substep<Real> substep, Real time) {
     const JointSite<Real> site{view, index, substep};
     if (site.header.breakable) {
@@ -70,7 +73,7 @@ CAIRN_KERNEL void tend_joint(const StepView<Real>& view, int index, Substep<Real
         CAIRN_UNROLL
         for (int k = 0; k < kCoordinates; ++k) view.joints.summed[site.joint][k] += impulses[k];
     }
-    if (site.header.is_wide()) WideRows<Real>::make(view, index, substep, time);
+    if (kBlocks == Blocks::Any && site.header.is_wide()) WideRows<Real>::make(view, index, substep, time);
 }
 
 /// The rows of a gear or a custom joint may be forces or torques, and are held to the lower limit.
@@ -90,7 +93,8 @@ CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<
     const JointSite<Real> site{view, index, substep};
     const Real per_second = 1 / substep.h;
     const ColourTag tag = view.problem.graph.tags[site.joint];
-    const JointProgress<Real> progress = site.header.is_wide() ? JointProgress<Real>{} : view.joints.blocks.progress[index];
+    const JointProgress<Real> progress =
+        site.header.is_wide() ? JointProgress<Real>{} : view.joints.blocks.progress[index];
     view.joints.forces[site.joint] = scaled(site.impulses(), per_second);
     site.for_each_drive_row([&](int coordinate, int kind, int k) {
         view.joints.drive_forces[site.joint][coordinate][kind] = site.lambda(k) * per_second;
@@ -98,8 +102,8 @@ CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<
     if (site.header.is_wide()) {
         view.joints.memory[site.joint].tag = tag;
     } else {
-        view.joints.memory[site.joint] = {tag, float(progress.strain * Real(square(substep.count))), int(progress.turns),
-                                          progress.driven > 0, float(progress.twist)};
+        view.joints.memory[site.joint] = {tag, float(progress.strain * Real(square(substep.count))),
+                                          int(progress.turns), progress.driven > 0, float(progress.twist)};
     }
     if (site.header.breakable && is_overloaded(site))
         view.reports.broken[atomic_add(view.counts->reports.broken, 1)] = site.joint;

@@ -12,15 +12,17 @@ struct JointSite {
     const StepView<Real>& view;
     int index;  // of the block
     Substep<Real> substep;
+    JointHeader header = view.joints.blocks.header[index];
     Block block = view.problem.graph.blocks[index];
     int joint = view.problem.graph.source[index];
-    JointHeader header = view.joints.header[joint];
     Mobility<Real> mobility = view.problem.mobility[index];
 
     [[nodiscard]] CAIRN_KERNEL Real& lambda(int k) const { return view.problem.rows.lambda[block.row(k)]; }
 
     /// Whether a coordinate has one row, and no drive.
-    [[nodiscard]] CAIRN_KERNEL bool has_own_row(int k) const { return header.is_wide() ? k < block.rows : header.locks(k); }
+    [[nodiscard]] CAIRN_KERNEL bool has_own_row(int k) const {
+        return header.is_wide() ? k < block.rows : header.locks(k);
+    }
     [[nodiscard]] CAIRN_KERNEL int own_row(int k) const { return header.is_wide() ? k : header.row_of(k); }
 
     /// Calls visit(coordinate, kind, row).

@@ -10,17 +10,6 @@
 
 namespace cairn {
 
-/// Calls work(header). The commonest forms get a header of constants, so that their code has no branches.
-template <class Work>
-CAIRN_KERNEL void with_known_form(const JointHeader& header, const Work& work) {
-    constexpr std::uint8_t kHinge = kTravels | kSwings;
-    constexpr unsigned kTwistRows = 15U << int(kDriveRows) * kTwist;
-    if (header.kind == JointKind::Point) return work({header.a, header.b, JointKind::Point, kTravels, 0, 0, 0});
-    if (header.kind == JointKind::Frames && header.locked == kHinge)
-        return work({header.a, header.b, JointKind::Frames, kHinge, 0, 0, header.drive_rows & kTwistRows});
-    work(header);
-}
-
 /// `Site` is a BlockSite or a BlockLanes.
 template <class Real, class Site, class T = typename Site::Value>
 class JointStep {
@@ -162,9 +151,11 @@ private:
         }
         const T net = drive_.solve(site_, setting_, axis, position, pair);
         CAIRN_UNROLL
-        for (int k = 0; k < kCoordinates; ++k) joint_.rows[k].lambda = select(k == coordinate, net, joint_.rows[k].lambda);
+        for (int k = 0; k < kCoordinates; ++k)
+            joint_.rows[k].lambda = select(k == coordinate, net, joint_.rows[k].lambda);
         if (header_.has_row(coordinate, kMotorRow))
-            progress_.strain = greater(progress_.strain, drive_.sag * (coordinate < kHeading ? per_metre_ : T(kBeamLever)));
+            progress_.strain =
+                greater(progress_.strain, drive_.sag * (coordinate < kHeading ? per_metre_ : T(kBeamLever)));
     }
 
     const StepView<Real>& view_;

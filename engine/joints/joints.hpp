@@ -42,14 +42,21 @@ struct alignas(16) JointHeader {
         return drive_rows >> kDriveRows * coordinate & 15;
     }
     [[nodiscard]] CAIRN_KERNEL bool uses(int coordinate) const { return locks(coordinate) || rows_of(coordinate) != 0; }
-    [[nodiscard]] CAIRN_KERNEL bool has_row(int coordinate, int row) const { return (rows_of(coordinate) >> row & 1) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool has_row(int coordinate, int row) const {
+        return (rows_of(coordinate) >> row & 1) != 0;
+    }
     [[nodiscard]] CAIRN_KERNEL bool has_form_of(const JointHeader& other) const {
         return kind == other.kind && locked == other.locked && drive_rows == other.drive_rows;
     }
     /// A block has the locked coordinates' rows, and then the drives'.
-    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate) const { return count_bits(locked & ((1U << coordinate) - 1)); }
+    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate) const {
+        return count_bits(locked & ((1U << coordinate) - 1));
+    }
     [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate, int row) const {
         return count_bits(locked) + count_bits(drive_rows & ((1U << (kDriveRows * coordinate + row)) - 1));
+    }
+    [[nodiscard]] CAIRN_KERNEL bool is_hinge() const {
+        return kind == JointKind::Frames && locked == (kTravels | kSwings);
     }
     [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
     /// What Axis::Main means.
@@ -80,7 +87,7 @@ struct Drive {
 
 /// One for each coordinate: a force in the state, and an impulse within a step.
 template <class Real>
-using JointForces = std::array<Real, kCoordinates>;
+struct alignas(2 * sizeof(Real)) JointForces : std::array<Real, kCoordinates> {};
 
 struct alignas(16) JointMemory {
     ColourTag tag;

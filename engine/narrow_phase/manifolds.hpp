@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 
-#include "islands/islands.hpp"
 #include "lcp/graph.hpp"
 #include "narrow_phase/contact_patch.hpp"
 
@@ -17,6 +16,14 @@ struct ManifoldPoints {
     Vector3<Real> position;
     Real lead;  // how far into the step that was: the time of impact, for a fast pair
     std::array<Vector4<Real>, kMaxPoints> points;
+
+    /// A copy that reads only the first few points.
+    [[nodiscard]] CAIRN_KERNEL ManifoldPoints first(int count) const {
+        ManifoldPoints copy{rotation, position, lead, {}};
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) copy.points[k] = k < count ? points[k] : Vector4<Real>{};
+        return copy;
+    }
 };
 
 /// The last substep's impulses, divided by its length. Those of friction are also divided by their coefficients.
@@ -30,15 +37,21 @@ struct ContactForces {
 /// Noted only where a body asks.
 enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
 
+/// What a contact carried in the last step.
+struct Burden {
+    float force;
+    float acceleration;  // that this force alone would give its rows
+};
+
 struct alignas(4) ManifoldHeader {
     int pair;
     std::int16_t count;  // of points; may be 0
     std::uint8_t on_face_of_b;
     Touch touch;
     ColourTag tag;
-    Load load;
+    Burden burden;
 
-    [[nodiscard]] CAIRN_KERNEL bool was_pressed() const { return count > 0 && load.force > 0; }
+    [[nodiscard]] CAIRN_KERNEL bool was_pressed() const { return count > 0 && burden.force > 0; }
 };
 
 /// One for each pair that is near, in order of how they were made and then of their pairs.

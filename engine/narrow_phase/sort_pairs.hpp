@@ -7,7 +7,8 @@
 
 namespace cairn {
 
-/// A pair's treatment is its PairKind, plus kSlow unless it may well need a sweep, or one of the others. The costly come first.
+/// A pair's treatment is its PairKind, plus kSlow unless it may well need a sweep, or one of the others. The costly
+/// come first.
 inline constexpr int kSlow = kPairKinds;
 inline constexpr int kKeepManifold = 2 * kPairKinds;
 inline constexpr int kFarApart = -1;
@@ -32,18 +33,22 @@ struct ChooseTreatment {
         const int treatment = choose(i);
         view.narrow_phase.treatment[i] = std::int8_t(treatment);
         if (treatment == kFarApart) view.pairs.manifold[i] = kNoManifold;
-        accumulate(view.counts->costly_manifolds, int(treatment >= 0 && treatment <= kSlow + int(PairKind::BoxBox)));
+        accumulate(view.counts->costly_manifolds,
+                   int(treatment >= 0 && treatment <= kSlow + int(PairKind::PolyhedronTriangle)));
     }
 
 private:
     [[nodiscard]] CAIRN_KERNEL int choose(int i) const {
         const PairKey key = view.pairs.keys[i];
         const int old = view.pairs.manifold[i];
+        const Vector3<Real> axis = view.pairs.axis[i];
+        load_together();
         const int points = old != kNoManifold ? view.old_manifolds.header[old].count : 0;
         const bool touched = points > 0;
-        if (view.bodies.is(key.a, kStill) && view.bodies.is(key.b, kStill)) return touched ? kKeepManifold : kFarApart;
+        if ((view.bodies.activity[key.a] & view.bodies.activity[key.b] & kStill) != 0)
+            return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
-        if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, view.pairs.axis[i])) {
+        if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, axis)) {
             return touched ? kKeepManifold : kFarApart;
         }
         const bool sweeps = pair.is_fast() && !(touched && view.old_manifolds.header[old].was_pressed());
@@ -91,7 +96,7 @@ struct SortPairs {
                 view.pairs.manifold[i] = manifold;
             });
         if (!view.fits(team, &Room::manifolds, count)) return;
-        team.once([&] {
+        team.start(0, 1, [&](int) {
             view.counts->lists.manifolds = count;
             view.counts->graph.constraints = view.setting->joints + count;
         });

@@ -16,8 +16,7 @@ struct FitQueryTree {
         const auto box_of = [&](int body) { return bounds_of(view.shapes, view.placement[body]); };
         if (survey != nullptr)
             OrderLeaves<Real, decltype(box_of)>{step, box_of, view.leaf_count, *survey, view.leaves}(team);
-        view.tree().refit([&](int leaf) { return box_of(view.leaves[leaf]); },
-                          [&](int count, const auto& kernel) { team.for_each(count, kernel); });
+        view.tree().refit(team, [&](int leaf) { return box_of(view.leaves[leaf]); });
     }
 };
 

@@ -23,7 +23,7 @@ struct Beam {
         const Vector3<float> a = multiply_each(box.low.xyz() - high, per_metre);
         const Vector3<float> b = multiply_each(box.high.xyz() - low, per_metre);
         const float enter =
-            quick_max(quick_max(quick_min(a.x, b.x), quick_min(a.y, b.y)), quick_max(quick_min(a.z, b.z), 0)) *
+            quick_max(quick_max(quick_min(a.x, b.x), quick_min(a.y, b.y)), quick_max(quick_min(a.z, b.z), 0.0F)) *
             (1 - 8 * kEpsilon<float>);
         const float leave = quick_min(quick_min(quick_max(a.x, b.x), quick_max(a.y, b.y)), quick_max(a.z, b.z));
         return enter <= leave && !box.is_empty() ? enter : kInfinity<float>;

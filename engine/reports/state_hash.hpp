@@ -78,7 +78,7 @@ private:
         if (header.count == 0) return;
         const PairKey key = view.old_pairs.keys[header.pair];
         Digest digest{3};
-        digest.add(local(key.a), local(key.b), key.child_a, key.child_b, int(header.count), header.tag, header.load,
+        digest.add(local(key.a), local(key.b), key.child_a, key.child_b, int(header.count), header.tag, header.burden,
                    view.old_pairs.axis[header.pair], m.points[manifold], m.forces[manifold]);
         hand_in(key.a, digest);
     }

@@ -33,7 +33,8 @@ struct NoteContact {
         // A contact that has begun is allowed a wider gap, so that a rattle does not end it.
         const Real near = header.touch == Touch::None ? pair.slop() : 2 * pair.slop();
         const bool pressed =
-            block.has(kPressed) && (least_gap <= near || !Shadows<Real>{view}.is_in_shadow(manifold, key));
+            block.has(kPressed) &&
+            (least_gap <= near || !Shadows<Real>{view}.is_in_shadow(key, view.manifolds.points[manifold].lead));
         const bool touches = pressed || least_gap <= near;
         header.touch = touches && (wishes & kReportsContacts) != 0 ? Touch::Contact : Touch::None;
         if ((wishes & kReportsHits) != 0 && pressed && hardest.speed >= view.setting->hit_speed)

@@ -26,6 +26,7 @@ int features_of(const BodyEdit<double>& edit) {
     if ((edit.fields & (kLoadField | kNewBody)) == kLoadField) features |= kLoads;
     if ((edit.fields & kMakeUpField) == 0) return features;
     const bool sensor = edit.placement.role == Role::Sensor;
+    if (length_squared(edit.make_up.surface_velocity.xyz()) > 0) features |= kSurfaceVelocity;
     if (edit.make_up.locked_travel != 0) features |= kLockedTravel;
     if (sensor || edit.make_up.identity.layers != 1 || edit.make_up.identity.mask != kAllLayers) features |= kFilters;
     if (sensor || (edit.placement.wishes & (kReportsContacts | kReportsHits)) != 0) features |= kTouchReports;
@@ -68,7 +69,8 @@ public:
     void edit(const JointEdit<double>& edit) override {
         joints_.edit(edit);
         setting_.joints = std::max(setting_.joints, edit.key + 1);
-        note_edit(edit.header.breakable ? kBreakable : 0);
+        const bool large = edit.header.kind != JointKind::None && edit.header.kind != JointKind::Point;
+        note_edit((large ? kLargeJoints : 0) | (edit.header.breakable ? kBreakable : 0));
     }
 
     void edit(const DriveEdit<double>& edit) override {

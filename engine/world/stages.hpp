@@ -33,6 +33,10 @@ void solve(Device& device, const StepView<Real>& view);
 template <class Real>
 void solve_contacts(Device& device, const StepView<Real>& view);
 
+/// The same, for one whose joints only hold points together.
+template <class Real>
+void solve_points(Device& device, const StepView<Real>& view);
+
 /// Keeps the blocks' forces and colours for the next step.
 template <class Real>
 void remember_forces(Device& device, const StepView<Real>& view);

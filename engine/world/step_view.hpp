@@ -23,7 +23,12 @@ enum Feature {
     kDrives = 1 << 6,
     kWideRows = 1 << 7,
     kBreakable = 1 << 8,
+    kSurfaceVelocity = 1 << 9,
+    kLargeJoints = 1 << 10,  // any but points
 };
+
+/// What a kernel may meet. The fewer kinds, the fewer registers it needs.
+enum class Blocks { Contacts, ContactsAndPoints, Any };
 
 /// What the host tells a step.
 template <class Real>

@@ -22,7 +22,8 @@ void Stepper<Real>::launch_stages() {
     launch("islands", update_islands);
     launch("colouring", colour_constraints);
     launch("rows", assemble_rows);
-    launch("solve", storage_.view.has_joints() ? solve<Real> : solve_contacts<Real>);
+    const auto solve_simple = storage_.view.has_joints() ? solve_points<Real> : solve_contacts<Real>;
+    launch("solve", (features_ & kLargeJoints) != 0 ? solve<Real> : solve_simple);
     launch("forces", remember_forces);
     if ((features_ & kTouchReports) != 0) launch("events", report_touches);
     if ((features_ & kRestitution) != 0) launch("bounce", bounce);

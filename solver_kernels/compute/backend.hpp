@@ -39,6 +39,7 @@ public:
 };
 
 inline constexpr int kDigits = 512;          // the bins of Team::partition
+inline constexpr int kFewItems = 2048;       // one thread block takes these sooner than many can meet
 inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
 
 /// What the thread blocks of teams share. It starts as zeros.
@@ -48,7 +49,7 @@ struct TeamMemory {
     };
 
     std::array<Gate, kMaxSharedJobs> gates;
-    std::array<int, std::size_t{kDigits} * (kMaxTeamBlocks + 1)> scratch;
+    std::array<int, std::size_t{kDigits} * (kMaxTeamBlocks + 1) + 2> scratch;
 };
 
 /// What a launch needs to know of the GPU.

@@ -10,6 +10,7 @@
 #include "compute/device.hpp"
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
+#include "compute/relay.hpp"
 #include "compute/tally.hpp"
 
 namespace cairn {
@@ -33,6 +34,19 @@ public:
     void for_each(int count, const Kernel& kernel) {
         for_each(0, count, kernel);
     }
+
+    template <class Kernel>
+    void start(int begin, int end, const Kernel& kernel) {
+        for_each(begin, end, kernel);
+    }
+
+    template <class Program>
+    void alone(const Program& program) {
+        program(*this);
+    }
+
+    static void wait() {}
+    [[nodiscard]] static Relay relay() { return {}; }
 
     template <class Work>
     void once(const Work& work) {
@@ -112,9 +126,9 @@ private:
     void split(Range all, int parts, const Work& work) {
         const auto edge = [&](long long part) { return all.begin + int((all.end - all.begin) * part / parts); };
         const auto task = [&](int part) {
- work(part, Range{edge(part), edge(part + 1)});
- Arrears::settle_all();
-};
+            work(part, Range{edge(part), edge(part + 1)});
+            Arrears::settle_all();
+        };
         if (parts == 1) return task(0);
         device_.run_tasks(parts, std::cref(task));
     }

@@ -20,11 +20,16 @@ public:
     }
 
     template <class Kernel>
-    __device__ __forceinline__ void for_each(int begin, int end, const Kernel& kernel) {
+    __device__ __forceinline__ void start(int begin, int end, const Kernel& kernel) {
         for (int i = begin + rank(); i - lane() < end; i += size()) {
             if (i < end) kernel(i);
             __syncwarp();
         }
+    }
+
+    template <class Kernel>
+    __device__ __forceinline__ void for_each(int begin, int end, const Kernel& kernel) {
+        start(begin, end, kernel);
         sync();
     }
 
@@ -32,6 +37,18 @@ public:
     __device__ __forceinline__ void for_each(int count, const Kernel& kernel) {
         for_each(0, count, kernel);
     }
+
+    template <class Program>
+    __device__ __forceinline__ void alone(const Program& program) {
+        if (block_ == 0) {
+            Team one({int(blockIdx.x), int(blockIdx.x) + 1}, nullptr, scratch_);
+            program(one);
+        }
+        sync();
+    }
+
+    __device__ __forceinline__ void wait() { sync(); }
+    [[nodiscard]] __device__ Relay relay(bool busy = false) const { return {blocks_ == 1, busy}; }
 
     template <class Work>
     __device__ __forceinline__ void once(const Work& work) {
@@ -41,9 +58,9 @@ public:
 
     template <class Value, class Store>
     __device__ __forceinline__ int scan(int count, const Value& value, const Store& store) {
-        const Range mine = share_of_warp(count);
+        const Range mine = share_of_warp(count, blocks_);
         int sum = 0;
-        for (int i = mine.begin + lane(); i < mine.end; i += 32) sum += value(i);
+        in_batches(mine, value, 0, [&](int, int own) { sum += own; });
         sum = warp_total(sum);
         const Sums in_block = block_scan(lane() == 0 ? sum : 0);
         if (threadIdx.x == 0) scratch_[block_] = in_block.total;
@@ -55,11 +72,11 @@ public:
             total += scratch_[block];
         }
         int offset = warp_total(before) + __shfl_sync(kWarp, in_block.before, 0);
-        for (int i = mine.begin + lane(); i - lane() < mine.end; i += 32) {
-            const Sums in_warp = warp_scan(i < mine.end ? value(i) : 0);
+        in_batches(mine, value, 0, [&](int i, int own) {
+            const Sums in_warp = warp_scan(own);
             if (i < mine.end) store(i, offset + in_warp.before);
             offset += in_warp.total;
-        }
+        });
         sync();
         return warp_total(total);
     }
@@ -67,16 +84,16 @@ public:
     // Each warp counts, then places, a run of items of its own, so their order is kept.
     template <class Digit, class Place>
     __device__ __forceinline__ int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
-        const Range mine = share_of_warp(count);
+        const int blocks = count <= 4 * kFewItems ? 1 : blocks_;
+        const Range mine = share_of_warp(count, blocks);
         int* cursors = histograms() + warp() * kDigits;
         for (int d = lane(); d < kDigits; d += 32) cursors[d] = 0;
         __syncwarp();
-        for (int i = mine.begin + lane(); i < mine.end; i += 32) {
-            if (const int d = digit(i); d >= 0) atomicAdd(cursors + d, 1);
-        }
-        const int total = histograms_to_cursors(starts);
-        for (int i = mine.begin + lane(); i - lane() < mine.end; i += 32) {
-            const int d = i < mine.end ? digit(i) : -1;
+        in_batches(mine, digit, -1, [&](int, int d) {
+            if (d >= 0) atomicAdd(cursors + d, 1);
+        });
+        const int total = histograms_to_cursors(blocks, starts);
+        in_batches(mine, digit, -1, [&](int i, int d) {
             const unsigned peers = __match_any_sync(kWarp, d);
             const int ahead = __popc(peers & ((1U << lane()) - 1));
             const int first = d >= 0 ? cursors[d] : 0;
@@ -84,23 +101,23 @@ public:
             if (d >= 0 && ahead == 0) cursors[d] = first + __popc(peers);
             __syncwarp();
             if (d >= 0) place(i, first + ahead);
-        }
-        sync();
-        return total;
+        });
+        return sync_and_share(total);
     }
 
-    // Bundles of 32 items are dealt round the warps from wave to wave, and lane k takes item k of its bundle. Every
+    // Bundles of 32 items are dealt round the warps, last first. Every
     // warp is resident and takes its bundles in order, so the earliest bundle that is left can always go on.
     template <class Kernel>
     __device__ __forceinline__ void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
-        const Relay relay(blocks_ == 1);
-        for (int ahead = rank() - lane(); mask != 0; mask &= mask - 1) {
+        for (int ahead = size() - 32 - (rank() - lane()); mask != 0; mask &= mask - 1) {
             const Wave wave = waves[lowest_bit(mask)];
             for (int begin = wave.edges[0], end = 0; begin < wave.edges[3]; begin = end) {
                 end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
-                int first = (begin & ~31) + ahead;
+                const bool busy = 4 * (end - begin) >= size();
+                // A long run keeps to the bundles in which rows lie, and a short one takes as few warps as it can.
+                int first = (end - begin >= kFewItems ? begin & ~31 : begin) + ahead;
                 for (; first < end; first += size()) {
-                    if (Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay);
+                    if (Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay(busy));
                     __syncwarp();
                 }
                 ahead = (first - end) & ~31;
@@ -123,10 +140,35 @@ private:
     // Warps are dealt to the blocks in turn, so that a short step still spreads over every multiprocessor.
     __device__ int rank() const { return (warp() * blocks_ + block_) * 32 + lane(); }
 
-    __device__ Range share_of_warp(int count) const {
-        const int share = divide_up(count, size()) * 32;
+    __device__ Range share_of_warp(int count, int blocks) const {
+        if (block_ >= blocks) return {count, count};
+        const int share = divide_up(count, blocks * blockDim.x) * 32;
         const int begin = min((block_ * warps() + warp()) * share, count);
         return {begin, min(begin + share, count)};
+    }
+
+    // Calls use(i, load(i)) with the whole warp, for each run of 32 items. Several loads wait together.
+    template <class Load, class Use>
+    __device__ __forceinline__ static void in_batches(Range items, const Load& load, int past_the_end, const Use& use) {
+        constexpr int kBatch = 4;
+        for (int first = items.begin; first < items.end; first += 32 * kBatch) {
+            std::array<int, kBatch> loaded;
+            CAIRN_UNROLL
+            for (int k = 0; k < kBatch; ++k) loaded[k] = load(min(first + 32 * k + lane(), items.end - 1));
+            CAIRN_UNROLL
+            for (int k = 0; k < kBatch; ++k) {
+                const int i = first + 32 * k + lane();
+                if (i - lane() < items.end) use(i, i < items.end ? loaded[k] : past_the_end);
+            }
+        }
+    }
+
+    // Returns the first block's value. Two places take turns, since a slow block may still be reading the last.
+    __device__ __forceinline__ int sync_and_share(int value) {
+        int& shared = scratch_[kDigits * (kMaxTeamBlocks + 1) + (shares_ ^= 1)];
+        if (blocks_ > 1 && rank() == 0) shared = value;
+        sync();
+        return blocks_ > 1 ? shared : value;
     }
 
     // The blocks' arrivals add up to kMaxTeamBlocks, so a gate needs no reset, and an arrival waits for no answer.
@@ -169,13 +211,13 @@ private:
     }
 
     // Thread d of each block looks after digit d, so a team that partitions has blocks of kDigits threads.
-    __device__ int histograms_to_cursors(int* starts) {
+    __device__ int histograms_to_cursors(int blocks, int* starts) {
         const int d = threadIdx.x;
         int* column = histograms() + d;
         __syncthreads();
         int count = 0;
         for (int w = 0; w < kMaxWarps; ++w) count += column[w * kDigits];
-        const Sums of_digit = blocks_ > 1 ? scan_across_blocks(count) : Sums{0, count};
+        const Sums of_digit = blocks > 1 ? scan_across_blocks(count) : Sums{0, count};
         const Sums of_all = block_scan(of_digit.total);
         int cursor = of_all.before + of_digit.before;
         for (int w = 0; w < kMaxWarps; ++w) {
@@ -219,6 +261,7 @@ private:
     int block_;
     int blocks_;
     unsigned opening_ = 0;
+    int shares_ = 0;
 };
 
 }  // namespace cairn

@@ -199,19 +199,6 @@ CAIRN_KERNEL int lowest_bit(Bits64 bits) {
     return highest_bit(bits & (0 - bits));
 }
 
-/// For culling, where it does not matter that the devices differ over signed zeros and NaN.
-CAIRN_KERNEL float quick_min(float a, float b) {
-#ifdef __CUDA_ARCH__
-    return fminf(a, b);
-#else
-    return b < a ? b : a;
-#endif
-}
-
-CAIRN_KERNEL float quick_max(float a, float b) {
-    return -quick_min(-a, -b);
-}
-
 /// Reads something, aligned to 16 bytes, that is part of too much to stay in the cache, and so should not push other
 /// data out. It must have been written before the last barrier.
 template <class T>
@@ -223,6 +210,13 @@ CAIRN_KERNEL T load_once(const T& value) {
     return same_bits<T>(parts);
 #else
     return value;
+#endif
+}
+
+/// Keeps the loads above from being put off until each is needed, so that they wait for memory together.
+CAIRN_KERNEL void load_together() {
+#ifdef __CUDA_ARCH__
+    asm volatile("" ::: "memory");
 #endif
 }
 

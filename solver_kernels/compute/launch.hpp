@@ -52,9 +52,17 @@ namespace gpu {
 inline constexpr int kThreads = 128;
 inline constexpr int kThinWarps = 1024;
 
+// Registers that spill to local memory are pushed out of the cache by a kernel's own loads.
+__device__ __forceinline__ void spill_to_shared_memory() {
+#if __CUDACC_VER_MAJOR__ >= 13
+    asm volatile(".pragma \"enable_smem_spilling\";");
+#endif
+}
+
 template <class Kernel>
 __global__ void __launch_bounds__(kThreads, kLeastResident<Kernel>)
     each(Count count, const __grid_constant__ Kernel kernel) {
+    spill_to_shared_memory();
     const int end = count.get();
     const int thread = blockIdx.x * kThreads + threadIdx.x;
     const int threads = gridDim.x * kThreads;
@@ -80,10 +88,11 @@ __global__ void __launch_bounds__(kTeamThreads<Program>)
 }
 
 template <class Program>
-__global__ void __launch_bounds__(kTeamThreads<Program>)
+__global__ void __launch_bounds__(kTeamThreads<Program>, 1)
     crews([[maybe_unused]] TeamMemory* memory, [[maybe_unused]] const Jobs* jobs,
           const __grid_constant__ Program program) {
 #ifdef __CUDA_ARCH__
+    spill_to_shared_memory();
     const int block = blockIdx.x;
     const int shared = jobs->shared;
     const Range loners = jobs->loners;

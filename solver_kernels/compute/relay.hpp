@@ -24,13 +24,15 @@ public:
 
     Relay() = default;
     /// Within one thread block, records stay in its multiprocessor's cache.
-    CAIRN_KERNEL explicit Relay(bool in_one_block) : in_one_block_(in_one_block) {}
+    /// Where the team is busy, requests to the cache cost more than the time that it takes to save them.
+    CAIRN_KERNEL Relay(bool in_one_block, bool busy) : in_one_block_(in_one_block), busy_(busy) {}
 
     /// Waits for both turns. A record that is not taken is zeros, but one of them must be taken.
     template <class Real>
     CAIRN_KERNEL Contents<Real> take(const Vector4<Real>* all, Handover a, Handover b) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4) return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
+        if constexpr (sizeof(Real) == 4)
+            return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
         if constexpr (sizeof(Real) == 8) await(all, a, b);
 #endif
         const auto half = [&](int i) { return i < 0 ? Vector3<Real>{} : Vector4<Real>(all[i]).xyz(); };
@@ -40,7 +42,8 @@ public:
     template <class Real>
     CAIRN_KERNEL void give(Vector4<Real>* all, Handover a, Handover b, const Contents<Real>& contents) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4) return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
+        if constexpr (sizeof(Real) == 4)
+            return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
 #endif
         const std::array<int, 4> at = halves_of(a, b);
         CAIRN_UNROLL
@@ -61,6 +64,19 @@ private:
     }
 
 #ifdef __CUDA_ARCH__
+    // look() returns how many turns are still to come before a thread's own. Threads that all look without rest would
+    // take the cache's whole time. So while one of them has more than a turn to wait, it looks alone.
+    template <class Look>
+    __device__ __forceinline__ static void poll(const Warp& warp, const Look& look) {
+        float to_come = 0;
+        for (bool looks = true;;) {
+            if (looks) to_come = look();
+            if (warp.ballot(to_come > 0) == 0) return;
+            const unsigned far = warp.ballot(looks && to_come > 1);
+            looks = far != 0 ? threadIdx.x % 32 == 31 - __clz(far) : to_come > 0;
+        }
+    }
+
     struct Places {
         std::array<int, 4> halves;
         std::array<float, 4> turns;
@@ -74,21 +90,18 @@ private:
     };
 
     template <bool kInOneBlock>
-    __device__ __forceinline__ static Contents<float> take_whole(const Vector4<float>* all, Handover a, Handover b) {
+    __device__ __forceinline__ Contents<float> take_whole(const Vector4<float>* all, Handover a, Handover b) const {
         const Warp warp;
-        const bool trades = !kInOneBlock && warp.is_whole();
+        const bool trades = !kInOneBlock && busy_ && warp.is_whole();
         // Loads that have no conditions of their own wait together.
         const Places at(a.record < 0 ? b : a, b.record < 0 ? a : b, trades);
         std::array<Vector4<float>, 4> halves{};
-        bool ready = false;
-        do {
-            if (ready && !kInOneBlock) continue;
+        poll(warp, [&] {
             CAIRN_UNROLL
             for (int k = 0; k < 4; ++k) load_whole<kInOneBlock>(all + at.halves[k], halves[k]);
-            ready = true;
-            CAIRN_UNROLL
-            for (int k = 0; k < 4; ++k) ready &= halves[k].w == at.turns[k];
-        } while (!warp.all(ready));
+            return fmaxf(fmaxf(at.turns[0] - halves[0].w, at.turns[1] - halves[1].w),
+                         fmaxf(at.turns[2] - halves[2].w, at.turns[3] - halves[3].w));
+        });
         Contents<float> contents{halves[0].xyz(), halves[1].xyz(), halves[2].xyz(), halves[3].xyz()};
         if (trades) Warp::trade(contents);
         if (a.record < 0) contents[0] = contents[1] = {};
@@ -97,26 +110,29 @@ private:
     }
 
     template <bool kInOneBlock>
-    __device__ __forceinline__ static void give_whole(Vector4<float>* all, Handover a, Handover b,
-                                               Contents<float> contents) {
-        const bool trades = Warp().is_whole();
+    __device__ __forceinline__ void give_whole(Vector4<float>* all, Handover a, Handover b,
+                                               Contents<float> contents) const {
+        const bool trades = busy_ && Warp().is_whole();
         const Places at(a, b, trades);
         if (trades) Warp::trade(contents);
         CAIRN_UNROLL
         for (int k = 0; k < 4; ++k) {
- if (at.halves[k] >= 0) store_whole<kInOneBlock>(all + at.halves[k], pack(contents[k], at.turns[k]));
-}
+            if (at.halves[k] >= 0) store_whole<kInOneBlock>(all + at.halves[k], pack(contents[k], at.turns[k]));
+        }
     }
 
     // Only PTX's 128-bit type makes sixteen bytes one access.
-#define CAIRN_LOAD_WHOLE(scope)                                                                       \
-    asm volatile("{.reg .b128 whole; .reg .b64 low, high; ld.relaxed." scope ".global.b128 whole, [%4];" \
-                 "mov.b128 {low, high}, whole; mov.b64 {%0, %1}, low; mov.b64 {%2, %3}, high;}"       \
-                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w) : "l"(at))
-#define CAIRN_STORE_WHOLE(scope)                                                                      \
-    asm volatile("{.reg .b128 whole; .reg .b64 low, high; mov.b64 low, {%0, %1}; mov.b64 high, {%2, %3};" \
-                 "mov.b128 whole, {low, high}; st.relaxed." scope ".global.b128 [%4], whole;}"        \
-                 :: "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(at))
+#define CAIRN_LOAD_WHOLE(scope)                                                                 \
+    asm volatile("{.reg .b128 whole; .reg .b64 low, high; ld.relaxed." scope                    \
+                 ".global.b128 whole, [%4];"                                                    \
+                 "mov.b128 {low, high}, whole; mov.b64 {%0, %1}, low; mov.b64 {%2, %3}, high;}" \
+                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)                                   \
+                 : "l"(at))
+#define CAIRN_STORE_WHOLE(scope)                                                                  \
+    asm volatile(                                                                                 \
+        "{.reg .b128 whole; .reg .b64 low, high; mov.b64 low, {%0, %1}; mov.b64 high, {%2, %3};"  \
+        "mov.b128 whole, {low, high}; st.relaxed." scope ".global.b128 [%4], whole;}" ::"f"(v.x), \
+        "f"(v.y), "f"(v.z), "f"(v.w), "l"(at))
 
     template <bool kInOneBlock>
     __device__ __forceinline__ static void load_whole(const Vector4<float>* at, Vector4<float>& v) {
@@ -134,11 +150,12 @@ private:
 #undef CAIRN_STORE_WHOLE
 
     __device__ __forceinline__ void await(const Vector4<double>* all, Handover a, Handover b) const {
-        const auto turn_at = [&](Handover h) {
-            return h.record < 0 ? h.turn : static_cast<const volatile double&>(all[2 * h.record].w);
+        const Handover first = a.record < 0 ? b : a;
+        const Handover second = b.record < 0 ? a : b;
+        const auto to_come = [&](Handover h) {
+            return h.turn - static_cast<const volatile double&>(all[2 * h.record].w);
         };
-        for (const Warp warp; !warp.all((turn_at(a) == a.turn) & (turn_at(b) == b.turn));) {
-        }
+        poll(Warp(), [&] { return float(fmax(to_come(first), to_come(second))); });
         fence();
     }
 
@@ -155,6 +172,7 @@ private:
 #endif
 
     [[maybe_unused]] bool in_one_block_ = true;
+    [[maybe_unused]] bool busy_ = false;
 };
 
 }  // namespace cairn

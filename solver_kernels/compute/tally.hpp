@@ -17,19 +17,19 @@ class Arrears {
 public:
     /// A team calls this at the end of each task.
     static void settle_all() {
-        while (Arrears* const owed = first_) {
-            first_ = owed->next_;
+        while (Arrears* const owed = first) {
+            first = owed->next_;
             std::exchange(owed->settle_, nullptr)();
         }
     }
 
 protected:
     void owe(void (*settle)()) {
-        if (std::exchange(settle_, settle) == nullptr) next_ = std::exchange(first_, this);
+        if (std::exchange(settle_, settle) == nullptr) next_ = std::exchange(first, this);
     }
 
 private:
-    static constinit inline thread_local Arrears* first_ = nullptr;
+    static constinit inline thread_local Arrears* first = nullptr;
     Arrears* next_ = nullptr;
     void (*settle_)() = nullptr;
 };
@@ -38,12 +38,12 @@ template <class T>
 class GatheredSums : Arrears {
 public:
     static void add(T& sum, T amount) {
-        Part& part = own_.parts_[reinterpret_cast<std::uintptr_t>(&sum) / sizeof(T) % kParts];
+        Part& part = own.parts_[reinterpret_cast<std::uintptr_t>(&sum) / sizeof(T) % kParts];
         if (part.sum != &sum) {
             part.settle();
             part.sum = &sum;
-            own_.owe([] {
-                for (Part& each : own_.parts_) each.settle();
+            own.owe([] {
+                for (Part& each : own.parts_) each.settle();
             });
         }
         part.amount += amount;
@@ -62,22 +62,22 @@ private:
         }
     };
 
-    static thread_local GatheredSums own_;
+    static thread_local GatheredSums own;
     std::array<Part, kParts> parts_{};
 };
 
 template <class T>
-constinit thread_local GatheredSums<T> GatheredSums<T>::own_;
+constinit thread_local GatheredSums<T> GatheredSums<T>::own;
 
 template <class Fill>
 class GatheredAppends : Arrears {
 public:
     static void add(int& counter, int amount, const Fill& fill) {
-        if (own_.counter_ != &counter || own_.count_ == kRoom) settle();
-        own_.owe(settle);
-        own_.counter_ = &counter;
-        new (&own_.waiting_[own_.count_++].append) Append{fill, own_.total_};
-        own_.total_ += amount;
+        if (own.counter_ != &counter || own.count_ == kRoom) settle();
+        own.owe(settle);
+        own.counter_ = &counter;
+        new (&own.waiting_[own.count_++].append) Append{fill, own.total_};
+        own.total_ += amount;
     }
 
 private:
@@ -94,13 +94,13 @@ private:
     };
 
     static void settle() {
-        if (own_.count_ == 0) return;
-        const unsigned first = atomic_add(*own_.counter_, std::exchange(own_.total_, 0));
-        for (int i = 0; i < own_.count_; ++i) own_.waiting_[i].append.fill(int(first + own_.waiting_[i].append.before));
-        own_.count_ = 0;
+        if (own.count_ == 0) return;
+        const unsigned first = atomic_add(*own.counter_, std::exchange(own.total_, 0));
+        for (int i = 0; i < own.count_; ++i) own.waiting_[i].append.fill(int(first + own.waiting_[i].append.before));
+        own.count_ = 0;
     }
 
-    static thread_local GatheredAppends own_;
+    static thread_local GatheredAppends own;
     int* counter_ = nullptr;
     int count_ = 0;
     int total_ = 0;
@@ -108,7 +108,7 @@ private:
 };
 
 template <class Fill>
-constinit thread_local GatheredAppends<Fill> GatheredAppends<Fill>::own_;
+constinit thread_local GatheredAppends<Fill> GatheredAppends<Fill>::own;
 #endif
 
 /// Adds to a sum, which is right once the team's step has ended.
@@ -131,6 +131,16 @@ CAIRN_KERNEL void append(int& counter, int amount, const Fill& fill) {
     fill(claim(counter, amount));
 #else
     GatheredAppends<Fill>::add(counter, amount, fill);
+#endif
+}
+
+/// The same with fill(first place, items), for items that are too large for CUDA to copy.
+template <class Items, class Fill>
+CAIRN_KERNEL void append(int& counter, int amount, const Items& items, const Fill& fill) {
+#ifdef __CUDA_ARCH__
+    fill(claim(counter, amount), items);
+#else
+    append(counter, amount, [items, fill](int first) { fill(first, items); });
 #endif
 }
 

@@ -4,6 +4,10 @@
 //
 //   for_each(count, kernel), for_each(begin, end, kernel)
 //       kernel(i), for each i in any order.
+//   start(begin, end, kernel)
+//       The same, but CUDA goes on until wait(). It is for a program's last step, or one that hands on by relay().
+//   alone(program)
+//       program(team) with the smallest team, whose steps cost least. For steps of no more than kFewItems.
 //   once(work)
 //       work(), on one thread.
 //   scan(count, value, store) -> total

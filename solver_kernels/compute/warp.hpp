@@ -17,8 +17,12 @@ public:
     }
 
 #ifdef __CUDA_ARCH__
-    [[nodiscard]] __device__ __forceinline__ bool all(bool own) const { return __all_sync(lanes_, own); }
-    [[nodiscard]] __device__ __forceinline__ bool is_whole() const { return lanes_ == kWhole; }
+    [[nodiscard]] __device__ __forceinline__ unsigned ballot(bool own) const {
+        return __ballot_sync(lanes_, own);
+    }
+    [[nodiscard]] __device__ __forceinline__ bool is_whole() const {
+        return lanes_ == kWhole;
+    }
 
     /// Takes the halves of two records, and swaps an even thread's second halves with its neighbour's first. A load or
     /// a store costs a request to the cache for each line that it touches, so neighbours that trade make half as many.
@@ -58,6 +62,46 @@ private:
     unsigned lanes_ = __activemask();
 #endif
 };
+
+/// A thread that makes eight tests by itself.
+struct Solo {
+    /// Bit k is test(k).
+    template <class Test>
+    [[nodiscard]] CAIRN_KERNEL static unsigned test_eight(const Test& test) {
+        unsigned bits = 0;
+        CAIRN_UNROLL
+        for (int k = 0; k < 8; ++k) bits |= unsigned(test(k)) << k;
+        return bits;
+    }
+
+    /// The bits that are this thread's to act on.
+    [[nodiscard]] CAIRN_KERNEL static unsigned own(unsigned bits) { return bits; }
+    [[nodiscard]] CAIRN_KERNEL static bool all(bool condition) { return condition; }
+};
+
+#ifdef __CUDA_ARCH__
+/// A warp in which each eight neighbours share a task, and make one test each. All keep in step until all have done.
+class Octets {
+public:
+    /// For an item of a kernel whose kThreadsEach is 8.
+    __device__ __forceinline__ Octets(int item, int items) : lanes_(~0U >> 8 * greater((item | 3) + 1 - items, 0)) {}
+
+    template <class Test>
+    [[nodiscard]] __device__ __forceinline__ unsigned test_eight(const Test& test) const {
+        return __ballot_sync(lanes_, test(threadIdx.x % 8)) >> threadIdx.x % 32 / 8 * 8 & 0xFF;
+    }
+
+    [[nodiscard]] __device__ __forceinline__ static unsigned own(unsigned bits) { return bits & 1U << threadIdx.x % 8; }
+    [[nodiscard]] __device__ __forceinline__ bool all(bool condition) const { return __all_sync(lanes_, condition); }
+
+private:
+    unsigned lanes_;
+};
+#else
+struct Octets : Solo {
+    Octets(int /*item*/, int /*items*/) {}
+};
+#endif
 
 /// all[i] and all[j], for records of two four-vectors that lie far from their neighbours'. Zeros for a negative index.
 template <class Record>

@@ -22,9 +22,6 @@ enum BlockFlag : std::uint8_t {
     kPressed = 64,  // a contact that has had an impulse in this step
 };
 
-/// What a kernel may meet. Code for contacts alone needs fewer registers.
-enum class Blocks { Contacts, Any };
-
 /// All the rows of one manifold or one joint. One thread solves them.
 struct alignas(16) Block {
     int a, b;  // bodies, or kFixed
@@ -41,7 +38,8 @@ struct alignas(16) Block {
     CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(leading) : leading == 1 ? 0.8F : 1; }
 };
 
-/// A block's place among those that change one of its bodies in a sweep, and the next block's. The last hands back to 0.
+/// A block's place among those that change one of its bodies in a sweep, and the next block's. The last hands back to
+/// 0.
 struct Turn {
     std::uint8_t own, next;
 };

@@ -51,7 +51,8 @@ public:
     /// For a record of four scalars.
     template <template <class> class Record>
     CAIRN_KERNEL void set_own(Record<Real>* all, const Record<Value>& record) const {
-        store_lanes(std::bit_cast<Vector4<Value>>(record), [&](int k) { return reinterpret_cast<Real*>(all + index_[k]); });
+        store_lanes(std::bit_cast<Vector4<Value>>(record),
+                    [&](int k) { return reinterpret_cast<Real*>(all + index_[k]); });
     }
 
     template <class Find>
@@ -108,12 +109,13 @@ public:
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility) const {
+    [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility,
+                                                               int /*first_turn*/) const {
         return {load(problem_.bodies.velocity, a_), load(problem_.bodies.velocity, b_), mobility};
     }
 
     /// For blocks that are not split, and whose bodies have no locks.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair) const {
+    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, int /*first_turn*/) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);
     }
@@ -131,7 +133,8 @@ public:
         return slots;
     }
 
-    CAIRN_KERNEL void fill_slots(const Slots& slots, const BlockImpulse<Value>& impulse, const Mobility<Value>& mobility) const {
+    CAIRN_KERNEL void fill_slots(const Slots& slots, const BlockImpulse<Value>& impulse,
+                                 const Mobility<Value>& mobility) const {
         store(problem_.slots, slots.a, impulse.slot_a(mobility));
         store(problem_.slots, slots.b, impulse.slot_b(mobility));
     }

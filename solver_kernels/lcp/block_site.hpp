@@ -19,16 +19,24 @@ struct BlockSite {
 
     /// From an array with a record for each block.
     template <class Record>
-    [[nodiscard]] CAIRN_KERNEL Record own(const Record* all) const { return all[index]; }
+    [[nodiscard]] CAIRN_KERNEL Record own(const Record* all) const {
+        return all[index];
+    }
     template <class Record>
-    CAIRN_KERNEL void set_own(Record* all, const Record& record) const { all[index] = record; }
+    CAIRN_KERNEL void set_own(Record* all, const Record& record) const {
+        all[index] = record;
+    }
 
     /// What find(index) returns, which is a scalar.
     template <class Find>
-    [[nodiscard]] CAIRN_KERNEL Real value_of(const Find& find) const { return find(index); }
+    [[nodiscard]] CAIRN_KERNEL Real value_of(const Find& find) const {
+        return find(index);
+    }
     /// What find(index, block) returns, which is made of four-vectors.
     template <class Find>
-    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const { return find(index, block); }
+    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const {
+        return find(index, block);
+    }
 
     [[nodiscard]] CAIRN_KERNEL std::array<Twist<Real>, 2> of_bodies(const PackedTwist<Real>* all) const {
         const std::array<PackedTwist<Real>, 2> both = load_scattered(all, block.a, block.b);
@@ -47,22 +55,26 @@ struct BlockSite {
     }
 
     /// Waits for the block's turn at both of its bodies.
-    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility) const {
-        const auto parts = relay.take(&problem.bodies.velocity->linear, {block.a, turns.a.own}, {block.b, turns.b.own});
+    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility, int first_turn) const {
+        const auto parts = relay.take(&problem.bodies.velocity->linear, {block.a, first_turn + turns.a.own},
+                                      {block.b, first_turn + turns.b.own});
         return {{parts[0], parts[1]}, {parts[2], parts[3]}, mobility};
     }
 
     /// A split side only reads its hub.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair) const {
+    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, int first_turn) const {
+        const auto next = [&](Turn turn) { return turn.next == 0 ? 0 : first_turn + turn.next; };
         const Twist<Real> a = problem.bodies.unlocked(block.a, pair.a);
         const Twist<Real> b = problem.bodies.unlocked(block.b, pair.b);
-        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, turns.a.next},
-                   {block.has(kSplitB) ? kFixed : block.b, turns.b.next}, {a.linear, a.angular, b.linear, b.angular});
+        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, next(turns.a)},
+                         {block.has(kSplitB) ? kFixed : block.b, next(turns.b)},
+                         {a.linear, a.angular, b.linear, b.angular});
     }
 
     [[nodiscard]] CAIRN_KERNEL BlockSlots slots() const { return problem.graph.slots_of[index]; }
 
-    CAIRN_KERNEL void fill_slots(BlockSlots slots, const BlockImpulse<Real>& impulse, const Mobility<Real>& mobility) const {
+    CAIRN_KERNEL void fill_slots(BlockSlots slots, const BlockImpulse<Real>& impulse,
+                                 const Mobility<Real>& mobility) const {
         impulse.write_slots(problem, slots, mobility);
     }
 };

@@ -16,8 +16,8 @@
 
 namespace cairn {
 
-/// The first pass over a new graph, in three steps that a caller may share with work of its own. The graph's counts must
-/// start as zeros, but for those that are given.
+/// The first pass over a new graph, in three steps that a caller may share with work of its own. The graph's counts
+/// must start as zeros, but for those that are given.
 struct CountDegrees {
     const Graph& graph;
 
@@ -61,13 +61,12 @@ public:
         team.for_each(count, [&](int i) {
             if (can_improve(i)) bid(i, 0);
         });
-        for (int round = 0; graph_.counts->pending[round % 3] > 0; ++round) {
-            team.for_each(graph_.counts->pending[round % 3], [&](int k) {
-                if (k == 0) graph_.counts->pending[(round + 2) % 3] = 0;
-                const int i = bidders(round)[k].value;
-                wins(i, round) ? take(i) : bid(i, round + 1);
-            });
-        }
+        int round = 0;
+        while (graph_.counts->pending[round % 3] > kFewItems / 4) settle(team, round++);
+        // Counts only fall, so a thread that reads one late still leaves the loop above.
+        team.alone([&](Team& few) {
+            for (int next = round; graph_.counts->pending[next % 3] > 0; ++next) settle(few, next);
+        });
     }
 
 private:
@@ -77,6 +76,14 @@ private:
     struct Ends {
         int a, b;
     };
+
+    CAIRN_KERNEL void settle(Team& team, int round) const {
+        team.for_each(graph_.counts->pending[round % 3], [&](int k) {
+            if (k == 0) graph_.counts->pending[(round + 2) % 3] = 0;
+            const int i = bidders(round)[k].value;
+            wins(i, round) ? take(i) : bid(i, round + 1);
+        });
+    }
 
     CAIRN_KERNEL Ends ends(int i) const {
         const Constraint c = graph_.constraints[i];
@@ -141,8 +148,8 @@ private:
 
     CAIRN_KERNEL bool wins(int i, int round) const {
         const Ends e = ends(i);
-        return (e.a == kFixed || bids(round)[e.a] == offer(i, round)) &&
-               (e.b == kFixed || bids(round)[e.b] == offer(i, round));
+        const Bits64 own = offer(i, round);
+        return greater(gather(bids(round), e.a), gather(bids(round), e.b)) <= own;
     }
 
     CAIRN_KERNEL void take(int i) const {

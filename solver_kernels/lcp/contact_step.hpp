@@ -112,11 +112,12 @@ private:
             // The row of a point that is missing stays at zero.
             CAIRN_UNROLL
             for (int i = 0; i < kMaxNormals; ++i) {
-                const T lambda = greater(unclamped(normals_[i], speeds[i]), T(0));
+                Row<T>& row = normals_[i];
+                // Each row waits for the last, so this is as short as it can be. The sign of a zero is lost in λ.
+                const T change = quick_max(-row.lambda, fma(-row.ad, speeds[i], fma(-row.adcfm, row.lambda, row.rhs)));
                 CAIRN_UNROLL
-                for (int j = 0; j < kMaxNormals; ++j)
-                    speeds[j] = fma(coupling_[entry(i, j)], lambda - normals_[i].lambda, speeds[j]);
-                normals_[i].lambda = lambda;
+                for (int j = 0; j < kMaxNormals; ++j) speeds[j] = fma(coupling_[entry(i, j)], change, speeds[j]);
+                row.lambda += change;
             }
         }
         CAIRN_UNROLL

@@ -11,30 +11,40 @@ class LayOutBlocks {
 public:
     CAIRN_KERNEL explicit LayOutBlocks(const Graph& graph) : graph_(graph) {}
 
-    /// Returns how many rows the blocks need.
+    /// Returns how many rows the blocks need. The team has yet to wait for its last step.
     CAIRN_KERNEL int operator()(Team& team) const {
         const int count = graph_.counts->constraints;
         const int groups = graph_.counts->groups;
-        team.for_each(greater(count, groups), [&](int i) {
+        const bool has_hubs = graph_.counts->hubs > 0;
+        const int bodies = graph_.counts->bodies;
+        team.for_each(greater(greater(count, bodies), groups), [&](int i) {
+            if (i < bodies) graph_.slot_runs[i] = slot_run(i);
             if (i < count) make_key(i);
             if (i < groups) clear(graph_.groups[i]);
         });
         const Sorted<unsigned> sorted = sort(team, graph_.sort_space, count, kGroupShift + bits_for(groups));
         for_each_run(team, sorted, kFormBits, [&](int i, bool starts, bool ends) { place(sorted, i, starts, ends); });
-        const int rows = team.scan(
-            divide_up(sorted.count, kBundle), [&](int i) { return graph_.bundle_rows[i] * kBundle; },
-            [&](int i, int first) { graph_.bundle_rows[i] = first; });
-        const int slots = team.scan(
-            graph_.counts->bodies, [&](int body) { return count_bits(graph_.colours_held[body]); },
-            [&](int body, int first) { graph_.slot_runs[body] = slot_run(body, first); });
-        team.for_each(greater(sorted.count, 1), [&](int i) {
-            if (i < sorted.count) make_block(i);
+        // One scan serves both, so the rows' sums start from the count of slots.
+        const int total = team.scan(
+            bodies + divide_up(sorted.count, kBundle),
+            [&](int i) {
+                return i < bodies ? count_bits(graph_.colours_held[i]) : graph_.bundle_rows[i - bodies] * kBundle;
+            },
+            [&](int i, int first) {
+                if (i < bodies) graph_.slot_runs[i].first = first;
+                if (i >= bodies) graph_.bundle_rows[i - bodies] = first;
+            });
+        const int slots = sorted.count > 0 ? graph_.bundle_rows[0] : 0;
+        const int rows = total - slots;
+        team.start(0, greater(sorted.count, 1), [&](int i) {
+            if (i < sorted.count) make_block(i, slots);
             if (i > 0) return;
             graph_.counts->blocks = sorted.count;
             graph_.counts->rows = rows;
             graph_.counts->first_split_slot = slots;
         });
-        if (graph_.counts->hubs > 0) assign_split_slots(team, sorted.count, slots);
+        if (has_hubs) team.wait();
+        if (has_hubs) assign_split_slots(team, sorted.count, slots);
         return rows;
     }
 
@@ -50,11 +60,10 @@ private:
     CAIRN_KERNEL void make_key(int i) const {
         const Constraint c = graph_.constraints[i];
         if (i % kBundle == 0) graph_.bundle_rows[i / kBundle] = 0;
+        const ColourTag tag = c.rows > 0 ? graph_.tags[i] : ColourTag{};
         Keyed<unsigned> item{0, -1};
         if (graph_.is_solved(c)) {
-            item = {
-                unsigned(graph_.group_of[c.some_body()] << kGroupShift | graph_.tags[i].colour << kFormBits) | c.form,
-                i};
+            item = {unsigned(graph_.group_of[c.some_body()] << kGroupShift | tag.colour << kFormBits) | c.form, i};
         }
         graph_.sort_space.first[i] = item;
     }
@@ -88,33 +97,33 @@ private:
         }
     }
 
-    CAIRN_KERNEL Turn turn_at(int body, int colour) const {
-        const Bits64 held = gather(graph_.colours_held, body);
+    CAIRN_KERNEL static Turn turn_at(Bits64 held, int colour) {
         const int own = count_bits(held & ((Bits64{1} << colour) - 1));
         return {std::uint8_t(own), std::uint8_t(held >> colour > 1 ? own + 1 : 0)};
     }
 
-    CAIRN_KERNEL SlotRun slot_run(int body, int first) const {
+    CAIRN_KERNEL SlotRun slot_run(int body) const {
         const Degree degree = graph_.degree[body];
-        return {first, unsigned(count_bits(graph_.colours_held[body])), degree.joints > 0 || degree.is_hub(), degree.is_hub()};
+        return {0, unsigned(count_bits(graph_.colours_held[body])), degree.joints > 0 || degree.is_hub(),
+                degree.is_hub()};
     }
 
-    CAIRN_KERNEL void make_block(int i) const {
+    CAIRN_KERNEL void make_block(int i, int rows_from) const {
         const Constraint c = graph_.constraints[graph_.source[i]];
         const ColourTag tag = graph_.tags[graph_.source[i]];
+        const int first_row = graph_.bundle_rows[i / kBundle] - rows_from + i % kBundle;
         const SlotRun of_a = gather(graph_.slot_runs, c.a);
         const SlotRun of_b = gather(graph_.slot_runs, c.b);
-        const BlockTurns turns{turn_at(c.a, tag.colour), turn_at(c.b, tag.colour)};
+        const Bits64 held_a = gather(graph_.colours_held, c.a);
+        const Bits64 held_b = gather(graph_.colours_held, c.b);
+        load_together();
+        const BlockTurns turns{turn_at(held_a, tag.colour), turn_at(held_b, tag.colour)};
         const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
                           (of_a.resummed || of_b.resummed ? kResummed : 0) | (c.wide ? kWide : 0);
-        graph_.blocks[i] = {c.a,
-                            c.b,
-                            graph_.bundle_rows[i / kBundle] + i % kBundle,
-                            std::uint16_t(c.rows),
-                            std::uint8_t(c.leading),
-                            std::uint8_t(flags)};
+        graph_.blocks[i] = {c.a, c.b, first_row, std::uint16_t(c.rows), std::uint8_t(c.leading), std::uint8_t(flags)};
         graph_.turns[i] = turns;
-        graph_.slots_of[i] = {c.a == kFixed ? -1 : of_a.first + turns.a.own, c.b == kFixed ? -1 : of_b.first + turns.b.own};
+        graph_.slots_of[i] = {c.a == kFixed ? -1 : of_a.first + turns.a.own,
+                              c.b == kFixed ? -1 : of_b.first + turns.b.own};
     }
 
     // The split sides of blocks, sorted by hub, so that each hub's slots lie together for the tree reduction.

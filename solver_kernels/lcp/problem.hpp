@@ -19,11 +19,14 @@ struct Problem {
         return split ? Real(graph.split_slots[body].end - graph.split_slots[body].begin) : Real(1);
     }
 
-    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block) const {
+    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block, Real inverse_mass_a, Real inverse_mass_b) const {
         const Real of_a = shares(block.a, block.has(kSplitA));
         const Real of_b = shares(block.b, block.has(kSplitB));
-        return {gather(bodies.mass, block.a).inverse.w * of_a, gather(bodies.mass, block.b).inverse.w * of_b, of_a,
-                of_b};
+        return {inverse_mass_a * of_a, inverse_mass_b * of_b, of_a, of_b};
+    }
+
+    CAIRN_KERNEL Mobility<Real> mobility_of(const Block& block) const {
+        return mobility_of(block, gather(bodies.mass, block.a).inverse.w, gather(bodies.mass, block.b).inverse.w);
     }
 };
 

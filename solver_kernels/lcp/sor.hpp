@@ -46,9 +46,9 @@ struct SorLcp {
     CAIRN_KERNEL void solve(const Site& site, const Mobility<T>& mobility, Step& step) const {
         const bool is_summed = site.block.has(kSplitA | kSplitB | (setting.soft ? 0 : kResummed));
         const auto slots = is_summed ? site.slots() : decltype(site.slots()){};
-        BodyPair<T> pair = site.take_velocities(mobility);
+        BodyPair<T> pair = site.take_velocities(mobility, setting.first_turn);
         step.solve(pair);
-        site.give_velocities(pair);
+        site.give_velocities(pair, setting.first_turn);
         step.store();
         if (is_summed) site.fill_slots(slots, step.impulse(), mobility);
     }

@@ -14,6 +14,7 @@ struct SweepSetting {
     Real elapsed;  // the time that bodies' `travel` covers
     Real max_push;
     Softness<Real> contact, ground, joint;
+    int first_turn = 0;  // or 1, if the sweep starts while other work on its bodies has turn 0
 
     [[nodiscard]] CAIRN_KERNEL bool includes(const Block& block) const { return only == 0 || block.has(only); }
 

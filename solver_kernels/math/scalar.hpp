@@ -89,6 +89,25 @@ CAIRN_KERNEL T greater(T a, T b) {
     return select(a < b, b, a);
 }
 
+/// The devices differ over the sign of a zero, and where `a` is NaN. So these are for where neither reaches a result.
+template <class T>
+CAIRN_KERNEL T quick_min(T a, T b) {
+#ifdef __CUDA_ARCH__
+    return fmin(a, b);
+#else
+    return lesser(a, b);
+#endif
+}
+
+template <class T>
+CAIRN_KERNEL T quick_max(T a, T b) {
+#ifdef __CUDA_ARCH__
+    return fmax(a, b);
+#else
+    return greater(a, b);
+#endif
+}
+
 template <class T>
 CAIRN_KERNEL T clamp(T x, T low, T high) {
     return lesser(greater(x, low), high);
