@@ -43,13 +43,18 @@ struct AssembleBlock {
 }  // namespace
 
 template <class Real>
-void assemble_rows(Device& device, const StepView<Real>& view) {
+void load_bodies(Device& device, const StepView<Real>& view) {
     for_each(device, {&view.counts->islands.awake_bodies, view.room.bodies}, LoadBody<Real>{view});
+}
+
+template <class Real>
+void assemble_rows(Device& device, const StepView<Real>& view) {
     const Count blocks{&view.counts->graph.blocks, view.room.joints + view.room.manifolds};
     if (view.has_joints()) return for_each(device, blocks, AssembleBlock<Real, Blocks::Any>{view});
     for_each(device, blocks, AssembleBlock<Real, Blocks::Contacts>{view});
 }
 
+CAIRN_INSTANTIATE_STAGE(load_bodies);
 CAIRN_INSTANTIATE_STAGE(assemble_rows);
 
 }  // namespace cairn

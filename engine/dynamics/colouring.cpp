@@ -20,7 +20,7 @@ struct ColourAndLayOut {
             return team.start(0, 1, [&](int) { view.counts->lists.bodies = view.setting->bodies; });
         team.start(0, 1, [&](int) {
             view.counts->graph.blocks = view.counts->graph.groups = 0;
-            view.counts->islands = {};
+            view.counts->islands.jobs = {};
         });
     }
 };

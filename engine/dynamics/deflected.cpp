@@ -15,6 +15,7 @@ struct SweepDeflected {
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {
+        if (view.counts->overflowed) return;
         const int body = view.islands.awake[i];
         const Vector3<Real> travel = view.travel_of(body);
         const Vector3<Real> expected = view.bodies.sweep[body].xyz() * view.time_step();

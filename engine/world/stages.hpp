@@ -22,6 +22,10 @@ void update_islands(Device& device, const StepView<Real>& view);
 template <class Real>
 void colour_constraints(Device& device, const StepView<Real>& view);
 
+/// Gives the solver the awake bodies.
+template <class Real>
+void load_bodies(Device& device, const StepView<Real>& view);
+
 template <class Real>
 void assemble_rows(Device& device, const StepView<Real>& view);
 

@@ -20,15 +20,23 @@ void Stepper<Real>::launch_stages() {
     launch("broad phase", find_pairs);
     launch("narrow phase", make_manifolds);
     launch("islands", update_islands);
-    launch("colouring", colour_constraints);
+    side_by_side([&] { launch("colouring", colour_constraints); }, [&] { launch("bodies", load_bodies); });
     launch("rows", assemble_rows);
     const auto solve_simple = storage_.view.has_joints() ? solve_points<Real> : solve_contacts<Real>;
     launch("solve", (features_ & kLargeJoints) != 0 ? solve<Real> : solve_simple);
-    launch("forces", remember_forces);
-    if ((features_ & kTouchReports) != 0) launch("events", report_touches);
-    if ((features_ & kRestitution) != 0) launch("bounce", bounce);
-    launch("deflections", sweep_deflected_bodies);
-    launch("commit", commit);
+    const auto keep_forces = [&] { launch("forces", remember_forces); };
+    const auto move_bodies = [&] {
+        launch("deflections", sweep_deflected_bodies);
+        launch("commit", commit);
+    };
+    if ((features_ & (kTouchReports | kRestitution)) == 0) {
+        side_by_side(keep_forces, move_bodies);
+    } else {
+        keep_forces();
+        if ((features_ & kTouchReports) != 0) launch("events", report_touches);
+        if ((features_ & kRestitution) != 0) launch("bounce", bounce);
+        move_bodies();
+    }
     hand_over_counts(device_, storage_.view.counts, counts_.data());
 }
 
@@ -38,6 +46,13 @@ void Stepper<Real>::launch(const char* name, void (*stage)(Device&, const StepVi
     if (!profile_) return;
     device_.backend().mark_time();
     stage_times_.push_back({name, 0});
+}
+
+// A profile times one stage at a time.
+template <class Real>
+void Stepper<Real>::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+    Backend& backend = device_.backend();
+    profile_ ? backend.Backend::side_by_side(first, second) : backend.side_by_side(first, second);
 }
 
 template <class Real>

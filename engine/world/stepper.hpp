@@ -40,6 +40,7 @@ public:
 private:
     void launch_stages();
     void launch(const char* name, void (*stage)(Device&, const StepView<Real>&));
+    void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
     void try_step();
     void swap_lists();
     void unshelve_pairs();

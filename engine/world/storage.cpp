@@ -56,7 +56,8 @@ void Storage<Real>::bind_bodies() {
 
     Joints<Real>& j = view.joints;
     joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
-    joint_blocks_.bind(Lifetime::Step, j.blocks.header, j.blocks.anchors, j.blocks.axes, j.blocks.apart, j.blocks.progress);
+    joint_blocks_.bind(Lifetime::Step, j.blocks.header, j.blocks.anchors, j.blocks.axes, j.blocks.apart,
+                       j.blocks.progress);
     drives_.bind(Lifetime::State, j.drives, j.drive_forces);
     wide_joints_.bind(Lifetime::State, j.equations, j.gearing);
     breakable_.bind(Lifetime::State, j.strength);
@@ -71,7 +72,7 @@ void Storage<Real>::bind_lists() {
         manifolds_.bind(lifetime, manifolds.header, manifolds.points, manifolds.forces);
     };
     bind(view.pairs, view.manifolds, Lifetime::Step);
-    bind(view.old_pairs, view.old_manifolds, Lifetime::State);
+    bind(view.old_pairs, view.old_manifolds, Lifetime::List);
     firsts_.bind(Lifetime::Kept, view.pairs.first_of);
     firsts_.bind(Lifetime::State, view.old_pairs.first_of);
     pairs_.bind(Lifetime::Step, view.broad_phase.found, view.broad_phase.kept_before, view.narrow_phase.treatment);

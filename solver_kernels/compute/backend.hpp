@@ -32,6 +32,11 @@ public:
     virtual void finish() = 0;
     /// On CUDA, captures the launches of `work` in a graph.
     virtual Recording record(std::function<void()> work) = 0;
+    /// Makes the launches of both, which don't depend on each other. On CUDA they may run at once.
+    virtual void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+        first();
+        second();
+    }
     /// Notes the moment that the work so far ends.
     virtual void mark_time() = 0;
     /// Milliseconds from each mark to the next. Forgets the marks.

@@ -107,6 +107,7 @@ public:
 
 private:
     static constexpr int kLeastChunk = 128;  // fewer items cost less to run than to hand over
+    static constexpr int kMostChunk = 1024;  // so that a run of costly items keeps no thread waiting
     static constexpr int kChunksPerThread = 4;
 
     template <class Kernel>
@@ -119,7 +120,8 @@ private:
     }
 
     [[nodiscard]] int chunks(int count) const {
-        return threads_ == 1 ? 1 : std::clamp(count / kLeastChunk, 1, threads_ * kChunksPerThread);
+        if (threads_ == 1) return 1;
+        return std::max(std::clamp(count / kLeastChunk, 1, threads_ * kChunksPerThread), count / kMostChunk);
     }
 
     template <class Work>

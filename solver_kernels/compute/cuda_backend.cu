@@ -26,12 +26,22 @@ std::string explain(cudaError_t code) {
 template <class Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
+Owned<cudaStream_t> make_stream() {
+    cudaStream_t stream = nullptr;
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return {stream, cudaStreamDestroy};
+}
+
+Owned<cudaEvent_t> make_event(unsigned flags) {
+    cudaEvent_t event = nullptr;
+    check_cuda(cudaEventCreateWithFlags(&event, flags));
+    return {event, cudaEventDestroy};
+}
+
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(GpuContext& context) {
-        cudaStream_t stream = nullptr;
-        check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-        stream_.reset(stream, cudaStreamDestroy);
+    explicit CudaBackend(GpuContext& context) : context_(context) {
+        cudaStream_t stream = stream_.get();
         check_cuda(cudaMalloc(&context.teams, sizeof(TeamMemory)));
         teams_.reset(context.teams, cudaFree);
         check_cuda(cudaMemsetAsync(context.teams, 0, sizeof(TeamMemory), stream));
@@ -91,12 +101,22 @@ public:
         };
     }
 
-    void mark_time() override {
-        if (marks_ == events_.size()) {
-            cudaEvent_t event = nullptr;
-            check_cuda(cudaEventCreate(&event));
-            events_.emplace_back(event, cudaEventDestroy);
+    void side_by_side(const std::function<void()>& first, const std::function<void()>& second) override {
+        follow(side_stream_, stream_);
+        first();
+        context_.stream = side_stream_.get();
+        try {
+            second();
+        } catch (...) {
+            context_.stream = stream_.get();
+            throw;
         }
+        context_.stream = stream_.get();
+        follow(stream_, side_stream_);
+    }
+
+    void mark_time() override {
+        if (marks_ == events_.size()) events_.push_back(make_event(cudaEventDefault));
         check_cuda(cudaEventRecord(events_[marks_++].get(), stream_.get()));
     }
 
@@ -113,7 +133,14 @@ public:
     }
 
 private:
-    Owned<cudaStream_t> stream_;
+    void follow(const Owned<cudaStream_t>& follower, const Owned<cudaStream_t>& leader) const {
+        check_cuda(cudaEventRecord(meeting_.get(), leader.get()));
+        check_cuda(cudaStreamWaitEvent(follower.get(), meeting_.get()));
+    }
+
+    GpuContext& context_;
+    Owned<cudaStream_t> stream_ = make_stream(), side_stream_ = make_stream();
+    Owned<cudaEvent_t> meeting_ = make_event(cudaEventDisableTiming);
     std::shared_ptr<TeamMemory> teams_;
     std::vector<Owned<cudaEvent_t>> events_;
     std::size_t marks_ = 0;

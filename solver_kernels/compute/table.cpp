@@ -49,7 +49,8 @@ void Table::grow(Column& column, std::size_t bytes) {
     auto* memory = static_cast<std::byte*>(device_.allocate(bytes));
     if (column.lifetime != Lifetime::Step) {
         device_.copy(memory, column.memory(), column.bytes);
-        device_.backend().fill(memory + column.bytes, 0, bytes - column.bytes);
+        if (column.lifetime != Lifetime::List || device_.is_cuda())
+            device_.backend().fill(memory + column.bytes, 0, bytes - column.bytes);
         release(column);
     }
     column.point_at(memory);
@@ -64,7 +65,8 @@ void Table::release(Column& column) {
 
 void Table::visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const {
     for (const Column& column : columns_) {
-        if (column.lifetime == Lifetime::State) visit(column.memory(), count * column.item_bytes);
+        if (column.lifetime == Lifetime::State || column.lifetime == Lifetime::List)
+            visit(column.memory(), count * column.item_bytes);
     }
 }
 

@@ -13,6 +13,7 @@ enum class Lifetime {
     Step,   ///< Written before it is read, within a step. Growth loses it.
     Kept,   ///< Survives growth and starts as zeros, but could be worked out again. No part of the state.
     State,  ///< Kept, and part of the state that a snapshot holds.
+    List,   ///< The same, but new room need not be zeros, so the host touches none of it until it is used.
 };
 
 /// Device arrays that share a capacity and grow together.

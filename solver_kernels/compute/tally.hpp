@@ -95,8 +95,8 @@ private:
 
     static void settle() {
         if (own.count_ == 0) return;
-        const unsigned first = atomic_add(*own.counter_, std::exchange(own.total_, 0));
-        for (int i = 0; i < own.count_; ++i) own.waiting_[i].append.fill(int(first + own.waiting_[i].append.before));
+        const unsigned start = atomic_add(*own.counter_, std::exchange(own.total_, 0));
+        for (int i = 0; i < own.count_; ++i) own.waiting_[i].append.fill(int(start + own.waiting_[i].append.before));
         own.count_ = 0;
     }
 

@@ -58,6 +58,24 @@ void check_valid(const std::vector<Constraint>& constraints, const std::vector<C
     }
 }
 
+// A sweep on CUDA would wait for ever for a turn that is out of order.
+void check_turns(const std::vector<Constraint>& constraints, const Schedule& schedule) {
+    std::vector<int> turn_of(kBodies);
+    int out_of_turn = 0;
+    const auto take = [&](int body, bool is_split, Turn turn) {
+        if (body == kFixed) return;
+        out_of_turn += int(turn.own != turn_of[body]);
+        if (!is_split) turn_of[body] = turn.next;
+    };
+    for (std::size_t block = 0; block < constraints.size(); ++block) {
+        const int i = schedule.source[block];
+        take(constraints[i].a, schedule.tags[i].splits_a(), schedule.turns[block].a);
+        take(constraints[i].b, schedule.tags[i].splits_b(), schedule.turns[block].b);
+    }
+    CHECK(out_of_turn == 0);
+    CHECK(std::ranges::count(turn_of, 0) == kBodies);
+}
+
 int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag>& b) {
     return std::transform_reduce(a.begin(), a.end(), b.begin(), 0, std::plus(),
                                  [](auto x, auto y) { return int(x.colour != y.colour); });
@@ -67,14 +85,17 @@ int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag
 std::vector<ColourTag> colour_changing_graph(Device& device) {
     TestRandom random(2);
     std::vector<Constraint> constraints = random_graph(random, 12'000);
-    std::vector<ColourTag> tags = colour_on(device, kBodies, constraints, std::vector<ColourTag>(constraints.size()));
+    std::vector<ColourTag> tags =
+        schedule_on(device, kBodies, constraints, std::vector<ColourTag>(constraints.size())).tags;
     for (int step = 0; step < 10; ++step) {
         for (const Constraint& fresh : random_graph(random, 600)) {
             const int i = random.below(12'000);
             constraints[i] = fresh;
             tags[i] = {};
         }
-        const std::vector<ColourTag> before = std::exchange(tags, colour_on(device, kBodies, constraints, tags));
+        const Schedule schedule = schedule_on(device, kBodies, constraints, tags);
+        const std::vector<ColourTag> before = std::exchange(tags, schedule.tags);
+        check_turns(constraints, schedule);
         check_valid(constraints, tags);
         CHECK(changed_colours(before, tags) < 12'000 / 4);
     }
@@ -102,7 +123,7 @@ TEST_CASE("GPU: scan and sort agree with the standard library") {
     check_scan_and_sort(device);
 }
 
-TEST_CASE("Colours are valid, mostly kept, and the same in any order of work") {
+TEST_CASE("Colours and turns are valid, mostly kept, and the same in any order of work") {
     Device shuffled({DeviceKind::Cpu, 3, nullptr, 7});
     check_colours_match_one_thread(shuffled);
 }

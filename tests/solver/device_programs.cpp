@@ -2,6 +2,7 @@
 
 #include "compute/launch.hpp"
 #include "lcp/colouring.hpp"
+#include "lcp/layout.hpp"
 #include "lcp/problem.hpp"
 
 using namespace cairn;
@@ -41,6 +42,7 @@ struct Colour {
         team.for_each(graph.counts->constraints, [&](int i) { CountDegrees{graph}.add(graph.constraints[i]); });
         team.for_each(graph.counts->bodies, [&](int body) { CountDegrees{graph}.note_hub(graph.degree[body]); });
         Colouring{graph}(team);
+        LayOutBlocks{graph}(team);
     }
 };
 
@@ -66,19 +68,23 @@ std::vector<Keyed<unsigned>> sort_on(Device& device, const std::vector<Keyed<uns
     return device.download(program.result, items.size());
 }
 
-std::vector<ColourTag> colour_on(Device& device, int bodies, const std::vector<Constraint>& constraints,
-                                 const std::vector<ColourTag>& tags) {
+Schedule schedule_on(Device& device, int bodies, const std::vector<Constraint>& constraints,
+                     const std::vector<ColourTag>& tags) {
     Problem<float> problem{};
     ProblemTables<float> tables(device, problem);
     tables.bodies.bind(Lifetime::Step, problem.graph.counts);
     tables.bodies.reserve(bodies);
     tables.reserve_constraints(constraints.size());
+    tables.groups.reserve(1);
     GraphCounts counts{};
+    counts.groups = 1;
     counts.bodies = bodies;
     counts.constraints = static_cast<int>(constraints.size());
     device.upload(problem.graph.counts, {counts});
     device.upload(problem.graph.constraints, constraints);
     device.upload(problem.graph.tags, tags);
     run(device, counts.constraints, Colour{problem.graph});
-    return device.download(problem.graph.tags, tags.size());
+    const Graph& graph = problem.graph;
+    return {device.download(graph.tags, tags.size()), device.download(graph.source, tags.size()),
+            device.download(graph.turns, tags.size())};
 }

@@ -11,7 +11,13 @@ std::vector<int> scan_on(cairn::Device& device, const std::vector<int>& values);
 std::vector<cairn::Keyed<unsigned>> sort_on(cairn::Device& device, const std::vector<cairn::Keyed<unsigned>>& items,
                                             int bits);
 
-/// Colours constraints that already have these tags.
-std::vector<cairn::ColourTag> colour_on(cairn::Device& device, int bodies,
-                                        const std::vector<cairn::Constraint>& constraints,
-                                        const std::vector<cairn::ColourTag>& tags);
+struct Schedule {
+    std::vector<cairn::ColourTag> tags;
+    // For each block.
+    std::vector<int> source;
+    std::vector<cairn::BlockTurns> turns;
+};
+
+/// Colours constraints that already have these tags, and lays them out.
+Schedule schedule_on(cairn::Device& device, int bodies, const std::vector<cairn::Constraint>& constraints,
+                     const std::vector<cairn::ColourTag>& tags);
