@@ -64,7 +64,7 @@ public:
         team.for_each(whole_families(leaves_),
                       [&](int i) { nodes_[first_leaf_ + i] = i < leaves_ ? box_of(i) : Bounds::empty(); });
         Level level{first_leaf_, leaves_};
-        while (level.count > kFewItems / 4 * kBranches) level = fit_parents(team, level);
+        while (level.count > kFewItems * kBranches) level = fit_parents(team, level);
         team.alone([&](SomeTeam& few) {
             while (level.first > 0) level = fit_parents(few, level);
         });

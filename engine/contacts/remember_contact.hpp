@@ -37,10 +37,7 @@ CAIRN_KERNEL void remember_contact(const StepView<Real>& view, int index, Subste
     const Real acceleration = total > 0 ? work * (1 - normal.w) / total * Real(block.softening()) : Real(0);
     const Real lag = block.has(kSplitA | kSplitB) ? substep_choice::kHubStrain : 1;
     const int manifold = constraint - view.setting->joints;
-    ContactForces<Real>& kept = view.manifolds.forces[manifold];
-    kept.normal = forces.normal;
-    kept.sliding = forces.sliding;
-    if (block.rows > block.leading + 3) kept.rolling = forces.rolling;
+    view.manifolds.forces[manifold] = forces;
     view.manifolds.header[manifold].tag = tag;
     view.manifolds.header[manifold].burden = {float(total), float(lag * acceleration)};
 }

@@ -31,6 +31,7 @@ __attribute__((noinline, flatten)) void assemble_together(const StepView<Real>& 
         look_ahead(view, first + k, end);
         each[k] = ContactFacts<Real>::of(view, first + k);
         view.problem.mobility[first + k] = each[k].mobility;
+        if (view.has_joints()) view.joints.blocks.header[first + k] = {};
     }
     const auto facts = in_lanes<ContactFacts, Real>([&](int k) -> const auto& { return each[lesser(k, count - 1)]; });
     AssembleContact<BlockLanes<Real>>({view.problem, first, count}, facts, view.time_step())();

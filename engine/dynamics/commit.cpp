@@ -106,7 +106,8 @@ void commit(Device& device, const StepView<Real>& view) {
 CAIRN_INSTANTIATE_STAGE(commit);
 
 void hand_over_counts(Device& device, StepCounts* counts, StepCounts* on_host) {
-    for_each(device, sizeof(StepCounts), HandOverCounts{reinterpret_cast<unsigned char*>(counts), reinterpret_cast<unsigned char*>(on_host)});
+    for_each(device, sizeof(StepCounts),
+             HandOverCounts{reinterpret_cast<unsigned char*>(counts), reinterpret_cast<unsigned char*>(on_host)});
 }
 
 }  // namespace cairn

@@ -136,8 +136,8 @@ private:
         view.problem.graph.group_of[body] = kNoGroup;
         if ((island.flags & kAwake) == 0) return;
         const TierCounts& tier = view.counts->islands.tiers[island.tier];
-        const bool alone = !is_large(island) && tier.first_small_group != kNoGroup;
-        const int group = alone ? tier.first_small_group + island.first / tier.group_bodies : tier.large_group;
+        const bool packed = !is_large(island) && tier.first_small_group != kNoGroup;
+        const int group = packed ? tier.first_small_group + island.first / tier.group_bodies : tier.large_group;
         const int first = tier.first_body + (is_large(island) ? 0 : tier.large_bodies) + island.first;
         view.problem.graph.group_of[body] = group;
         view.islands.awake[first + view.islands.rank[body]] = body;

@@ -87,7 +87,9 @@ private:
     static constexpr Real kOnTarget = Real(1e-3);
 
     [[nodiscard]] CAIRN_KERNEL bool has(int kind) const { return (kinds_ >> kind & 1) != 0; }
-    [[nodiscard]] CAIRN_KERNEL int row_of(int kind) const { return first_row_ + count_bits(kinds_ & ((1U << kind) - 1)); }
+    [[nodiscard]] CAIRN_KERNEL int row_of(int kind) const {
+        return first_row_ + count_bits(kinds_ & ((1U << kind) - 1));
+    }
 
     // A servo is a speed motor that is steered by its error, and is never faster than it could stop from.
     [[nodiscard]] CAIRN_KERNEL T servo_speed(T error, T most_acceleration, Real h) const {
@@ -96,7 +98,8 @@ private:
         return select(error < T(0), -speed, speed);
     }
 
-    CAIRN_KERNEL Row<T> as_motor(Row<T> row, T position, const SweepSetting<Real>& setting, const Mobility<T>& mobility) {
+    CAIRN_KERNEL Row<T> as_motor(Row<T> row, T position, const SweepSetting<Real>& setting,
+                                 const Mobility<T>& mobility) {
         const auto is_servo = drive_.is_servo > T(0);
         const T k = mobility.product(row, row);
         const T compliance = select(is_servo, T(setting.joint.compliance), T(0));

@@ -46,7 +46,8 @@ public:
         for (int j = kCoordinates - 1; j >= 0; --j) {
             CAIRN_UNROLL
             for (int k = 0; k < kCoordinates; ++k) {
-                if (header.locks(j) && follows(header, k, j)) impulses[j] = fma(-shares_[k][j], impulses[k], impulses[j]);
+                if (header.locks(j) && follows(header, k, j))
+                    impulses[j] = fma(-shares_[k][j], impulses[k], impulses[j]);
             }
         }
         return impulses;

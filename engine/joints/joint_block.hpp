@@ -99,11 +99,14 @@ CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<
     site.for_each_drive_row([&](int coordinate, int kind, int k) {
         view.joints.drive_forces[site.joint][coordinate][kind] = site.lambda(k) * per_second;
     });
+    JointMemory& memory = view.joints.memory[site.joint];
+    const auto strain = float(progress.strain * Real(square(substep.count)));
     if (site.header.is_wide()) {
-        view.joints.memory[site.joint].tag = tag;
+        memory.tag = tag;
+    } else if (site.header.kind == JointKind::Point) {
+        memory = {tag, strain, memory.turns, false, memory.twist};
     } else {
-        view.joints.memory[site.joint] = {tag, float(progress.strain * Real(square(substep.count))),
-                                          int(progress.turns), progress.driven > 0, float(progress.twist)};
+        memory = {tag, strain, int(progress.turns), progress.driven > 0, float(progress.twist)};
     }
     if (site.header.breakable && is_overloaded(site))
         view.reports.broken[atomic_add(view.counts->reports.broken, 1)] = site.joint;

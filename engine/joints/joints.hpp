@@ -101,7 +101,7 @@ struct alignas(16) JointMemory {
 template <class T>
 struct alignas(Vector4<T>) JointProgress {
     T twist, turns;  // as in JointMemory
-    T strain;        // with the substeps that are taken
+    T strain;        // JointMemory's, divided by the square of the count of substeps
     T driven;        // 1 or 0
 };
 

@@ -55,7 +55,8 @@ private:
         Row<Real> row{};
         for (int side = 0; side < 2; ++side) {
             const JointHeader header = site.view.joints.header[gearing.joints[side]];
-            const auto rows = frames_of(site.view, gearing.joints[side], header, time).rows(site.view.joints.axes[gearing.joints[side]]);
+            const auto rows = frames_of(site.view, gearing.joints[side], header, time)
+                                  .rows(site.view.joints.axes[gearing.joints[side]]);
             const Row<Real> main = header.main() == kTwist ? rows[kTwist] : rows[kAlongX];
             const double weight = side == 0 ? -gearing.ratio : 1;
             add_term(row, header.a, main.a, Real(weight), time);

@@ -55,7 +55,9 @@ private:
         const Real margin = pair.margin();
         const Real travel = pair.travel();
         // Parts that were pressed together and are still close have not missed each other.
-        const Real near_enough = !pair.is_fast() ? kInfinity<Real> : was_pressed ? pair.slop() / Real(kSlopPerMargin) : pair.slop();
+        const Real near_enough = !pair.is_fast() ? kInfinity<Real>
+                                 : was_pressed   ? pair.slop() / Real(kSlopPerMargin)
+                                                 : pair.slop();
         if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop()))
             hint = parting_direction(pair.key);
         Approach<Real> nearest;

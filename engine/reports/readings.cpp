@@ -67,8 +67,7 @@ struct ReadJoint {
                                          unpack(gather(view.bodies.velocity, header.b)));
             reading.row_force[k] = force;
             for (const int kind : {kSpringRow, kMotorRow}) {
-                if (header.has_row(k, kind))
-                    reading.drive_force[k] += view.joints.drive_forces[joint][k][kind];
+                if (header.has_row(k, kind)) reading.drive_force[k] += view.joints.drive_forces[joint][k][kind];
             }
             load = {add_scaled(load.linear, row.b.linear, force), add_scaled(load.angular, row.b.angular, force)};
         }

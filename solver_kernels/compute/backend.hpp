@@ -44,7 +44,7 @@ public:
 };
 
 inline constexpr int kDigits = 512;          // the bins of Team::partition
-inline constexpr int kFewItems = 2048;       // one thread block takes these sooner than many can meet
+inline constexpr int kFewItems = 512;        // one thread block takes these at once, sooner than many can meet
 inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
 
 /// What the thread blocks of teams share. It starts as zeros.

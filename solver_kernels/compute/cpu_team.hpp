@@ -25,7 +25,7 @@ public:
     void for_each(int begin, int end, const Kernel& kernel) {
         if (device_.shuffles()) {
             for (const int i : device_.shuffled(begin, end)) run(i, i + 1, kernel);
-            return Arrears::settle_all();
+            return DeferredWork::finish_all();
         }
         split({begin, end}, chunks(end - begin), [&](int, Range range) { run(range.begin, range.end, kernel); });
     }
@@ -51,7 +51,7 @@ public:
     template <class Work>
     void once(const Work& work) {
         work();
-        Arrears::settle_all();
+        DeferredWork::finish_all();
     }
 
     template <class Value, class Store>
@@ -129,7 +129,7 @@ private:
         const auto edge = [&](long long part) { return all.begin + int((all.end - all.begin) * part / parts); };
         const auto task = [&](int part) {
             work(part, Range{edge(part), edge(part + 1)});
-            Arrears::settle_all();
+            DeferredWork::finish_all();
         };
         if (parts == 1) return task(0);
         device_.run_tasks(parts, std::cref(task));

@@ -84,7 +84,7 @@ public:
     // Each warp counts, then places, a run of items of its own, so their order is kept.
     template <class Digit, class Place>
     __device__ __forceinline__ int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
-        const int blocks = count <= 4 * kFewItems ? 1 : blocks_;
+        const int blocks = count <= kShortList ? 1 : blocks_;
         const Range mine = share_of_warp(count, blocks);
         int* cursors = histograms() + warp() * kDigits;
         for (int d = lane(); d < kDigits; d += 32) cursors[d] = 0;
@@ -105,8 +105,8 @@ public:
         return sync_and_share(total);
     }
 
-    // Bundles of 32 items are dealt round the warps, last first. Every
-    // warp is resident and takes its bundles in order, so the earliest bundle that is left can always go on.
+    // Bundles of 32 items are dealt round the warps, from the last warp down, and `ahead` is how many items come before
+    // this warp's next. Every warp is resident and takes its bundles in order, so the earliest can always go on.
     template <class Kernel>
     __device__ __forceinline__ void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         for (int ahead = size() - 32 - (rank() - lane()); mask != 0; mask &= mask - 1) {
@@ -115,7 +115,7 @@ public:
                 end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
                 const bool busy = 4 * (end - begin) >= size();
                 // A long run keeps to the bundles in which rows lie, and a short one takes as few warps as it can.
-                int first = (end - begin >= kFewItems ? begin & ~31 : begin) + ahead;
+                int first = (end - begin >= kLongRun ? begin & ~31 : begin) + ahead;
                 for (; first < end; first += size()) {
                     if (Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay(busy));
                     __syncwarp();
@@ -128,6 +128,8 @@ public:
 
 private:
     static constexpr unsigned kWarp = ~0U;
+    static constexpr int kShortList = 8192;  // one block partitions it sooner than many
+    static constexpr int kLongRun = 2048;
 
     struct Sums {
         int before, total;

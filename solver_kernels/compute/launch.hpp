@@ -54,7 +54,7 @@ inline constexpr int kThinWarps = 1024;
 
 // Registers that spill to local memory are pushed out of the cache by a kernel's own loads.
 __device__ __forceinline__ void spill_to_shared_memory() {
-#if __CUDACC_VER_MAJOR__ >= 13
+#if __CUDACC_VER_MAJOR__ >= 13 && !defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__)
     asm volatile(".pragma \"enable_smem_spilling\";");
 #endif
 }

@@ -24,7 +24,7 @@ public:
 
     Relay() = default;
     /// Within one thread block, records stay in its multiprocessor's cache.
-    /// Where the team is busy, requests to the cache cost more than the time that it takes to save them.
+    /// In a busy team, neighbours trade the halves of their records. That takes time, but halves the requests.
     CAIRN_KERNEL Relay(bool in_one_block, bool busy) : in_one_block_(in_one_block), busy_(busy) {}
 
     /// Waits for both turns. A record that is not taken is zeros, but one of them must be taken.

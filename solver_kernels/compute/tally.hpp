@@ -13,37 +13,37 @@ namespace cairn {
 
 #ifndef __CUDA_ARCH__
 /// What one CPU thread has put off.
-class Arrears {
+class DeferredWork {
 public:
     /// A team calls this at the end of each task.
-    static void settle_all() {
-        while (Arrears* const owed = first) {
-            first = owed->next_;
-            std::exchange(owed->settle_, nullptr)();
+    static void finish_all() {
+        while (DeferredWork* const work = first) {
+            first = work->next_;
+            std::exchange(work->finish_, nullptr)();
         }
     }
 
 protected:
-    void owe(void (*settle)()) {
-        if (std::exchange(settle_, settle) == nullptr) next_ = std::exchange(first, this);
+    void defer(void (*finish)()) {
+        if (std::exchange(finish_, finish) == nullptr) next_ = std::exchange(first, this);
     }
 
 private:
-    static constinit inline thread_local Arrears* first = nullptr;
-    Arrears* next_ = nullptr;
-    void (*settle_)() = nullptr;
+    static constinit inline thread_local DeferredWork* first = nullptr;
+    DeferredWork* next_ = nullptr;
+    void (*finish_)() = nullptr;
 };
 
 template <class T>
-class GatheredSums : Arrears {
+class GatheredSums : DeferredWork {
 public:
     static void add(T& sum, T amount) {
         Part& part = own.parts_[reinterpret_cast<std::uintptr_t>(&sum) / sizeof(T) % kParts];
         if (part.sum != &sum) {
-            part.settle();
+            part.finish();
             part.sum = &sum;
-            own.owe([] {
-                for (Part& each : own.parts_) each.settle();
+            own.defer([] {
+                for (Part& each : own.parts_) each.finish();
             });
         }
         part.amount += amount;
@@ -56,7 +56,7 @@ private:
         T* sum = nullptr;
         T amount = 0;
 
-        void settle() {
+        void finish() {
             if (amount != 0) atomic_add(*sum, amount);
             *this = {};
         }
@@ -70,11 +70,11 @@ template <class T>
 constinit thread_local GatheredSums<T> GatheredSums<T>::own;
 
 template <class Fill>
-class GatheredAppends : Arrears {
+class GatheredAppends : DeferredWork {
 public:
     static void add(int& counter, int amount, const Fill& fill) {
-        if (own.counter_ != &counter || own.count_ == kRoom) settle();
-        own.owe(settle);
+        if (own.counter_ != &counter || own.count_ == kRoom) finish();
+        own.defer(finish);
         own.counter_ = &counter;
         new (&own.waiting_[own.count_++].append) Append{fill, own.total_};
         own.total_ += amount;
@@ -93,7 +93,7 @@ private:
         Append append;
     };
 
-    static void settle() {
+    static void finish() {
         if (own.count_ == 0) return;
         const unsigned start = atomic_add(*own.counter_, std::exchange(own.total_, 0));
         for (int i = 0; i < own.count_; ++i) own.waiting_[i].append.fill(int(start + own.waiting_[i].append.before));

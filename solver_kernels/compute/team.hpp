@@ -1,13 +1,17 @@
 // A team is a set of threads that run one program together: resident thread blocks on CUDA, or the calling thread
 // with the scheduler's help on the CPU. A program is ordinary code, with loops and branches, whose parallel steps are
-// these calls. Each returns when the whole step is done and its writes are visible.
+// these calls. All but `start` return when the whole step is done and its writes are visible.
 //
 //   for_each(count, kernel), for_each(begin, end, kernel)
 //       kernel(i), for each i in any order.
 //   start(begin, end, kernel)
 //       The same, but CUDA goes on until wait(). It is for a program's last step, or one that hands on by relay().
+//   wait()
+//       Returns when all that was started is done.
+//   relay()
+//       For a started step to hand records to the waves that follow it.
 //   alone(program)
-//       program(team) with the smallest team, whose steps cost least. For steps of no more than kFewItems.
+//       program(team) with the smallest team, whose steps cost least. For steps of up to about kFewItems.
 //   once(work)
 //       work(), on one thread.
 //   scan(count, value, store) -> total

@@ -114,7 +114,7 @@ public:
         return {load(problem_.bodies.velocity, a_), load(problem_.bodies.velocity, b_), mobility};
     }
 
-    /// For blocks that are not split, and whose bodies have no locks.
+    /// For blocks that are not split, and whose bodies have no locks. The CPU needs no turns.
     CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, int /*first_turn*/) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);

@@ -62,10 +62,10 @@ public:
             if (can_improve(i)) bid(i, 0);
         });
         int round = 0;
-        while (graph_.counts->pending[round % 3] > kFewItems / 4) settle(team, round++);
+        while (graph_.counts->pending[round % 3] > kFewItems) hold_round(team, round++);
         // Counts only fall, so a thread that reads one late still leaves the loop above.
         team.alone([&](Team& few) {
-            for (int next = round; graph_.counts->pending[next % 3] > 0; ++next) settle(few, next);
+            for (int next = round; graph_.counts->pending[next % 3] > 0; ++next) hold_round(few, next);
         });
     }
 
@@ -77,7 +77,7 @@ private:
         int a, b;
     };
 
-    CAIRN_KERNEL void settle(Team& team, int round) const {
+    CAIRN_KERNEL void hold_round(Team& team, int round) const {
         team.for_each(graph_.counts->pending[round % 3], [&](int k) {
             if (k == 0) graph_.counts->pending[(round + 2) % 3] = 0;
             const int i = bidders(round)[k].value;

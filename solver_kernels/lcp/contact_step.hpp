@@ -26,13 +26,24 @@ public:
         twist_ = twists() ? site.row(block_.leading + 2) : Row<T>{};
     }
 
-    /// Calls aim(row) for each normal.
-    template <class Aim>
-    CAIRN_KERNEL void prepare(const Mobility<T>& mobility, const Aim& aim) {
+    template <class Visit>
+    CAIRN_KERNEL void for_each_normal(const Visit& visit) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            if (k < block_.leading) aim(normals_[k]);
+            if (k < block_.leading) visit(normals_[k]);
         }
+    }
+
+    /// A gap that is still open at the end of a step is the next one's to close. Braking for it now would spoil a
+    /// bounce, and deflect what was going to miss. But rounding must not let one corner of a face land alone.
+    CAIRN_KERNEL void leave_open_gaps() {
+        const auto is_open = [](const Row<T>& row, T past) { return row.lambda == T(0) && row.gap > past * row.ad; };
+        T level(0);
+        for_each_normal([&](const Row<T>& row) { level = select(is_open(row, 0), level, T(kLevel)); });
+        for_each_normal([&](Row<T>& row) { row.gap = select(is_open(row, level), T(kHuge<double>), row.gap); });
+    }
+
+    CAIRN_KERNEL void couple(const Mobility<T>& mobility) {
         coupling_ = {};
         if (block_.leading == 1) return;
         CAIRN_UNROLL
@@ -89,6 +100,7 @@ public:
 
 private:
     static constexpr int kPasses = 4;
+    static constexpr double kLevel = 1e-4;  // metres: points this near land with one that has landed
 
     CAIRN_KERNEL static constexpr int entry(int i, int j) { return i >= j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 

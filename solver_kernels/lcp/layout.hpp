@@ -79,12 +79,12 @@ private:
         if (c.wide) atomic_max(group.has_wide_rows, 1);
         std::array<int, 4>& edges = group.waves[colour].edges;
         const unsigned form_before = starts_wave ? 0 : sorted.items[i - 1].key % (1U << kFormBits);
-        const auto part_at = [&](int& edge, unsigned form) {
+        const auto begin_run_at = [&](int& edge, unsigned form) {
             if (c.form >= form && form_before < form) edge = i;
             if (c.form < form && ends_wave) edge = i + 1;
         };
-        part_at(edges[1], kFirstJointForm);
-        part_at(edges[2], kFirstLargeJointForm);
+        begin_run_at(edges[1], kFirstJointForm);
+        begin_run_at(edges[2], kFirstLargeJointForm);
         if (starts_wave) {
             edges[0] = i;
             atomic_or(group.colours, Bits64{1} << colour);

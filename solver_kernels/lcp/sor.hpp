@@ -32,13 +32,12 @@ struct SorLcp {
         const std::array<Twist<T>, 2> travel = site.of_bodies(problem.bodies.travel);
         const Aim<T> aim = setting.template contact_aim<T>(site.block, site.has_fixed_body());
         // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
-        step.prepare(mobility, [&](Row<T>& row) {
+        step.for_each_normal([&](Row<T>& row) {
             row.gap = fma(row.ad, row.speed(travel[0], travel[1]), fma(T(-setting.elapsed), row.rhs, row.gap));
-            // A gap that is still open is the next step's to close. Braking for it now would spoil a bounce, and
-            // deflect what was going to miss.
-            if (setting.ends_step) row.gap = select(row.lambda == T(0) && row.gap > T(0), T(kHuge<Real>), row.gap);
-            aim(row, true);
         });
+        if (setting.ends_step) step.leave_open_gaps();
+        step.for_each_normal([&](Row<T>& row) { aim(row, true); });
+        step.couple(mobility);
         solve(site, mobility, step);
     }
 

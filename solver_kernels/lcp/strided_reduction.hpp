@@ -57,7 +57,8 @@ struct ReduceStrided {
         for (int done = 0; done < count; done += kAtOnce) {
             std::array<PackedTwist<Real>, kAtOnce> slots;
             CAIRN_UNROLL
-            for (int k = 0; k < kAtOnce; ++k) slots[k] = gather(problem.slots, done + k < count ? run.first + done + k : kFixed);
+            for (int k = 0; k < kAtOnce; ++k)
+                slots[k] = gather(problem.slots, done + k < count ? run.first + done + k : kFixed);
             CAIRN_UNROLL
             for (const PackedTwist<Real>& slot : slots) sum = sum + unpack(slot);
         }

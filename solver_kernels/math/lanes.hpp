@@ -89,9 +89,7 @@ struct Lanes {
         return Lanes(condition.lanes ? if_true.lanes : if_false.lanes);
     }
 
-    friend CAIRN_KERNEL Lanes abs(Lanes x) {
-        return Lanes(Values(Truths(x.lanes) & ~Truths(Lanes(Real(-0.0)).lanes)));
-    }
+    friend CAIRN_KERNEL Lanes abs(Lanes x) { return Lanes(Values(Truths(x.lanes) & ~Truths(Lanes(Real(-0.0)).lanes))); }
 
     friend CAIRN_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
 #if defined(__AVX2__)
@@ -122,7 +120,7 @@ private:
 };
 
 template <class Real>
-struct Lane<Lanes<Real>> {
+struct ScalarTrait<Lanes<Real>> {
     using Type = Real;
 };
 
@@ -163,7 +161,8 @@ CAIRN_KERNEL Vector4<Lanes<Real>> load_lanes(const Address& address) {
 template <template <class> class Record, class Real, class Each>
 CAIRN_KERNEL Record<Lanes<Real>> in_lanes(const Each& each) {
     static_assert(sizeof(Record<Lanes<Real>>) == sizeof(Record<Real>) * Lanes<Real>::kCount);
-    std::array<Vector4<Lanes<Real>>, sizeof(Record<Real>) / sizeof(Vector4<Real>)> parts;
+    constexpr std::size_t kPartBytes = 4 * sizeof(Real);
+    std::array<Vector4<Lanes<Real>>, sizeof(Record<Real>) / kPartBytes> parts;
     for (std::size_t i = 0; i < parts.size(); ++i)
         parts[i] = load_lanes<Real>([&](int k) { return reinterpret_cast<const Real*>(&each(k)) + 4 * i; });
     return std::bit_cast<Record<Lanes<Real>>>(parts);

@@ -60,12 +60,12 @@ CAIRN_KERNEL Real abs(Real x) {
 
 /// The type of one of a SIMD type's lanes. A scalar is its own.
 template <class T>
-struct Lane {
+struct ScalarTrait {
     using Type = T;
 };
 
 template <class T>
-using ScalarOf = typename Lane<T>::Type;
+using ScalarOf = typename ScalarTrait<T>::Type;
 
 /// Whether a condition holds in any lane.
 CAIRN_KERNEL bool any(bool condition) {

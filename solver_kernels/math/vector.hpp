@@ -34,7 +34,8 @@ CAIRN_KERNEL Vector4<T> pack(const Vector3<T>& v, std::type_identity_t<T> w = T(
 
 template <class Mask, class T>
 CAIRN_KERNEL Vector4<T> select_each(Mask condition, const Vector4<T>& a, const Vector4<T>& b) {
-    return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z), select(condition, a.w, b.w)};
+    return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z),
+            select(condition, a.w, b.w)};
 }
 
 /// Converts anything that has x, y and z.

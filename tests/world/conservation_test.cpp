@@ -154,5 +154,17 @@ TEST_CASE("With restitution 1 the first bounce keeps its energy from any height"
     CHECK(lost == 0);
 }
 
+TEST_CASE("A face that lands just as a step ends does not tip", "[conservation]") {
+    TestWorld world(kWeightless);
+    const int steps = GENERATE(20, 50, 100);
+    const double speed = GENERATE(0.6, 3.0, 6.0);
+    const double rounding = GENERATE(-2e-7, -1e-7, 0.0, 1e-7);
+    world.add_static(Box{});
+    const BodyId box =
+        world.add(Box{}, {.position = (1 + speed * steps / 60 + rounding) * kX, .velocity = -speed * kX});
+    world.run((steps + 10) / 60.0);
+    CHECK(distance(world.angular_velocity(box), Vec3{}) < 0.02 * speed);
+}
+
 }  // namespace
 }  // namespace cairn::test
