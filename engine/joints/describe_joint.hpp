@@ -30,12 +30,13 @@ struct DescribeJoint {
             view.joints.forces[joint] = {};
         }
         if (rows == 0) return;
+        const bool is_driven = memory.is_driven && header.kind != JointKind::Point;
         // However slowly a motor turns, its island must not sleep.
         view.islands.links[joint] = {
             {0, memory.strain},
             header.drive_rows == 1U << kSpringRow && locked == 0 ? 0 : expected_strain(joint, c),
             0,
-            std::uint16_t(flags_from(header.a) | flags_from(header.b) | (memory.is_driven ? kAwake : 0))};
+            std::uint16_t(flags_from(header.a) | flags_from(header.b) | (is_driven ? kAwake : 0))};
     }
 
 private:

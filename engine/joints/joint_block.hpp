@@ -104,7 +104,8 @@ CAIRN_KERNEL void remember_joint(const StepView<Real>& view, int index, Substep<
     if (site.header.is_wide()) {
         memory.tag = tag;
     } else if (site.header.kind == JointKind::Point) {
-        memory = {tag, strain, memory.turns, false, memory.twist};
+        memory.tag = tag;
+        memory.strain = strain;
     } else {
         memory = {tag, strain, int(progress.turns), progress.driven > 0, float(progress.twist)};
     }
