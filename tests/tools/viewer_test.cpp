@@ -42,8 +42,8 @@ double tallness_of_difference(const Picture& a, const Picture& b) {
 
 /// Runs one of the parts of play_viewer.sh, on a display of its own.
 Outcome play(const Workspace& folder, const std::string& part) {
-    Outcome outcome =
-        folder.shell(R"(xvfb-run -a -s '-screen 0 640x480x24' bash "$SOURCE/tests/tools/play_viewer.sh" )" + part);
+    Outcome outcome = folder.shell(
+        R"(xvfb-run -a -s '-noreset -screen 0 640x480x24' bash "$SOURCE/tests/tools/play_viewer.sh" )" + part);
     UNSCOPED_INFO(outcome.err);
     return outcome;
 }
