@@ -50,7 +50,12 @@ void race(const std::string& name, int size) {
 }  // namespace
 }  // namespace cairn::bench
 
-int main() try {
+int main(int argc, char** argv) try {
+    if (argc > 1) {
+        const bool wants_help = argv[1] == std::string_view("--help") || argv[1] == std::string_view("-h");
+        (wants_help ? std::cout : std::cerr) << "cairn-rivals times Cairn, Bullet and ODE. It takes no arguments.\n";
+        return wants_help ? 0 : 2;
+    }
     std::cout << std::fixed << std::setprecision(2) << "scene  bodies  engine  mean ms  mean height, m\n";
     cairn::bench::race("pile", 2000);
     cairn::bench::race("walls", 2100);
