@@ -7,13 +7,14 @@ target_compile_definitions(cairn_test_main PUBLIC CAIRN_CATCH_VERSION=${Catch2_V
 target_link_libraries(cairn_test_main PUBLIC Catch2::Catch2)
 cairn_target(cairn_test_main)
 
-# cairn_test(<name> SOURCES <file>... LIBRARIES <target>...): a test program. CTest runs each of its cases by itself.
+# cairn_test(<name> SOURCES <file>... LIBRARIES <target>...): a test program. CTest runs each of its cases by itself,
+# and ends one that hangs.
 function(cairn_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE cairn_test_main ${arg_LIBRARIES})
     cairn_target(${name})
-    catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+    catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
 endfunction()
 
 add_subdirectory(solver)

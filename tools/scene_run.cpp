@@ -6,6 +6,7 @@
 #include "io/input_file.hpp"
 #include "records/snapshot_file.hpp"
 #include "scenes/library.hpp"
+#include "scenes/open.hpp"
 
 namespace cairn::tool {
 namespace {

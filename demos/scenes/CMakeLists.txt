@@ -1,4 +1,4 @@
-# The one scene library. Its header is "scenes/library.hpp".
+# The one scene library. Its headers are "scenes/library.hpp" and "scenes/open.hpp".
 
 add_library(cairn_scenes STATIC
     builder.cpp
@@ -11,6 +11,7 @@ add_library(cairn_scenes STATIC
     galton.cpp
     gears.cpp
     library.cpp
+    open.cpp
     parts.cpp
     playground.cpp
     ragdolls.cpp

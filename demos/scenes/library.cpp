@@ -3,13 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cairn/error.hpp>
-#include <cstdlib>
-#include <filesystem>
-#include <iostream>
-#include <sstream>
 #include <vector>
 
-#include "io/input_file.hpp"
 #include "io/spelling.hpp"
 #include "scenes/demonstrations.hpp"
 #include "scenes/reference.hpp"
@@ -93,25 +88,6 @@ constexpr auto kLibrary = std::to_array<Entry>({
      playground_pilot},
 });
 
-[[noreturn]] void refuse(const std::string& message) {
-    throw Error(Error::Kind::BadInput, message);
-}
-
-std::string suggest_scene(std::string_view name) {
-    std::vector<std::string_view> names;
-    names.reserve(kLibrary.size());
-    for (const Entry& entry : kLibrary) names.push_back(entry.name);
-    return suggestion(name, names);
-}
-
-ImportOptions with_ros_packages(ImportOptions options, const std::filesystem::path& file) {
-    const char* listed = std::getenv("ROS_PACKAGE_PATH");
-    if (listed == nullptr || extension_of(file) != ".urdf") return options;
-    std::istringstream folders(listed);
-    for (std::string folder; std::getline(folders, folder, ':');) options.package_paths.emplace_back(folder);
-    return options;
-}
-
 }  // namespace
 
 std::span<const Entry> library() {
@@ -127,7 +103,7 @@ int size_for(const Entry& entry, DeviceKind device) {
 }
 
 std::unique_ptr<Pilot> make_pilot(World& world, const Scene& scene) {
-    const Entry* entry = scene.file.empty() ? find(scene.name) : nullptr;
+    const Entry* entry = entry_of(scene);
     return entry && entry->pilot ? entry->pilot(world, scene) : nullptr;
 }
 
@@ -136,33 +112,27 @@ const Entry* find(std::string_view name) {
     return found == kLibrary.end() ? nullptr : found;
 }
 
+const Entry* entry_of(const Scene& scene) {
+    return scene.file.empty() ? find(scene.name) : nullptr;
+}
+
+std::string suggest_scene(std::string_view name) {
+    std::vector<std::string_view> names;
+    names.reserve(kLibrary.size());
+    for (const Entry& entry : kLibrary) names.push_back(entry.name);
+    return suggestion(name, names);
+}
+
 Scene make(std::string_view name, std::optional<int> size) {
     const Entry* entry = find(name);
-    if (!entry) refuse("no built-in scene named " + in_quotes(name) + suggest_scene(name));
+    if (!entry) throw Error(Error::Kind::BadInput, "no built-in scene named " + in_quotes(name) + suggest_scene(name));
     if (size && (*size < 1 || *size > kLargestSize)) {
-        refuse(std::string(name) + ": the size must be from 1 to " + std::to_string(kLargestSize) + ", not " +
-               std::to_string(*size));
+        throw Error(Error::Kind::BadInput, std::string(name) + ": the size must be from 1 to " +
+                                               std::to_string(kLargestSize) + ", not " + std::to_string(*size));
     }
     Scene scene = entry->build(size.value_or(entry->default_size));
     scene.name = name;
     return scene;
-}
-
-Scene open(const std::string& name_or_path, std::optional<int> size, const ImportOptions& import) {
-    if (const Entry* entry = find(name_or_path)) {
-        if (size && entry->size_kind == Fixed) refuse(name_or_path + ": this scene has only one size");
-        if (any_given(import)) refuse(name_or_path + ": only an imported file takes the flags for importing");
-        return make(name_or_path, size);
-    }
-    const std::filesystem::path path = name_or_path;
-    std::error_code ignored;
-    if (!path.has_parent_path() && !path.has_extension() && !exists(path, ignored)) {
-        refuse("no file or built-in scene named " + in_quotes(name_or_path) + suggest_scene(name_or_path));
-    }
-    if (size) refuse(name_or_path + ": only a built-in scene can be given a size");
-    Import found = import_file(path, with_ros_packages(import, path));
-    for (const std::string& warning : found.warnings) std::cerr << "cairn: warning: " << warning << '\n';
-    return std::move(found.scene);
 }
 
 }  // namespace cairn::scenes

@@ -1,7 +1,6 @@
 // The built-in scenes, which the command, the viewer, the tests and the benchmarks share.
 #pragma once
 
-#include <cairn/import.hpp>
 #include <cairn/scene.hpp>
 #include <optional>
 #include <span>
@@ -52,12 +51,13 @@ std::unique_ptr<Pilot> make_pilot(World& world, const Scene& scene);
 
 /// Null if there is no such scene.
 const Entry* find(std::string_view name);
+/// Null unless the scene is a built-in one.
+const Entry* entry_of(const Scene& scene);
+
+/// The end of a message about a misspelt name.
+std::string suggest_scene(std::string_view name);
 
 /// The same name and size give the same bits on every machine. A scene that has one size ignores `size`.
 Scene make(std::string_view name, std::optional<int> size = {});
-
-/// The built-in scene of that name, or else the scene file or the model at that path. Prints an importer's warnings on
-/// standard error. Refuses a size or options that would have no effect.
-Scene open(const std::string& name_or_path, std::optional<int> size = {}, const ImportOptions& import = {});
 
 }  // namespace cairn::scenes

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "math/functions.hpp"
+
 namespace cairn::scenes {
 
 double sine(double angle) {
-    return rotation_about(kX, 2 * angle).x;
+    return sine_cosine(angle).sine;
 }
 
 Quat pointing(const Vec3& direction) {

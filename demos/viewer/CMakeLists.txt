@@ -19,7 +19,6 @@ endforeach()
 file(CONFIGURE OUTPUT shaders.hpp CONTENT "#pragma once\nnamespace cairn::viewer::shaders {\n@constants@}\n" @ONLY)
 
 add_library(cairn_viewer STATIC
-    batch.cpp
     camera.cpp
     canvas.cpp
     colour.cpp
@@ -29,6 +28,8 @@ add_library(cairn_viewer STATIC
     hand.cpp
     history.cpp
     input.cpp
+    instances.cpp
+    messages.cpp
     offscreen.cpp
     overlays.cpp
     plots.cpp

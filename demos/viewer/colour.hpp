@@ -5,12 +5,12 @@
 
 namespace cairn::viewer {
 
-/// sRGB. The fourth byte is there because OpenGL 3.3 has no buffer textures of three.
-struct Colour {
+/// The fourth byte is there because OpenGL 3.3 has no buffer textures of three.
+struct Srgb {
     std::uint8_t red = 0, green = 0, blue = 0, alpha = 255;
 };
 
-inline constexpr auto kPalette = std::to_array<Colour>({
+inline constexpr auto kPalette = std::to_array<Srgb>({
     {232, 118, 88},
     {242, 186, 92},
     {70, 166, 156},
@@ -20,8 +20,8 @@ inline constexpr auto kPalette = std::to_array<Colour>({
 });
 
 /// Neighbouring numbers get hues that are far apart.
-Colour distinct_colour(std::uint32_t number);
+Srgb distinct_colour(std::uint32_t number);
 /// From blue at 0, through teal and yellow, to red at 1.
-Colour heat_colour(double share);
+Srgb heat_colour(double share);
 
 }  // namespace cairn::viewer

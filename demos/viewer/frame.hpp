@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "scenes/library.hpp"
 #include "viewer/colour.hpp"
 
 namespace cairn::viewer {
@@ -19,7 +20,7 @@ using Clock = std::chrono::steady_clock;
 /// Two in a row make a line.
 struct LineEnd {
     std::array<float, 3> position;
-    Colour colour;
+    Srgb colour;
 };
 
 /// The picked body.
@@ -43,13 +44,14 @@ struct Energy {
 struct Frame {
     std::shared_ptr<const Staging> staging;  ///< Another one means that another scene was opened.
     std::string scene;
-    bool built_in = false;
+    const scenes::Entry* built_in = nullptr;
+    int size = 0;  ///< In the sense of a built-in scene's `size_kind`.
 
     // Only one of these holds the poses.
     std::vector<RenderPose> poses;
     std::shared_ptr<const DeviceBuffer> device_poses;
     int pose_count = 0;
-    std::vector<Colour> colours;  ///< Empty if the bodies have their own.
+    std::vector<Srgb> colours;  ///< Empty if the bodies have their own.
     std::vector<LineEnd> lines;
 
     int step = 0;

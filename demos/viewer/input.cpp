@@ -17,7 +17,7 @@ constexpr float kFlyingSpeed = 0.6F;
 
 void open_neighbour(View& view, int offset) {
     const std::span<const scenes::Entry> library = scenes::library();
-    const scenes::Entry* current = view.frame->built_in ? scenes::find(view.frame->scene) : nullptr;
+    const scenes::Entry* current = view.frame->built_in;
     view.open_built_in(library[current ? (current - library.data() + library.size() + offset) % library.size() : 0]);
 }
 

@@ -1,17 +1,17 @@
+#include "viewer/overlays.hpp"
+
 #include <algorithm>
 #include <cairn/debug_lines.hpp>
 #include <cairn/vec3_math.hpp>
 
-#include "viewer/readings.hpp"
-
 namespace cairn::viewer {
 namespace {
 
-Colour from_debug(const cairn::Colour& colour) {
+Srgb from_debug(const Colour& colour) {
     return {colour[0], colour[1], colour[2]};
 }
 
-void add_cross(std::vector<LineEnd>& lines, const Vec3& point, double size, Colour colour) {
+void add_cross(std::vector<LineEnd>& lines, const Vec3& point, double size, Srgb colour) {
     for (const Vec3& arm : {Vec3{size, 0, 0}, Vec3{0, size, 0}, Vec3{0, 0, size}})
         add_line(lines, point - arm, point + arm, colour);
 }
@@ -20,7 +20,7 @@ void add_cross(std::vector<LineEnd>& lines, const Vec3& point, double size, Colo
 void add_forces(std::vector<LineEnd>& lines, const std::vector<Contact>& contacts, double longest) {
     double largest = 0;
     for (const Contact& contact : contacts) largest = std::max(largest, contact.normal_force);
-    const auto add = [&](const Vec3& point, const Vec3& force, const cairn::Colour& colour) {
+    const auto add = [&](const Vec3& point, const Vec3& force, const Colour& colour) {
         const double divisor = std::sqrt(largest * length(force));
         if (divisor > 0) add_line(lines, point, point + longest / divisor * force, from_debug(colour));
     };
@@ -44,7 +44,7 @@ void add_solver_colours(std::vector<LineEnd>& lines, const World& world, const s
 
 }  // namespace
 
-void add_line(std::vector<LineEnd>& lines, const Vec3& from, const Vec3& to, Colour colour) {
+void add_line(std::vector<LineEnd>& lines, const Vec3& from, const Vec3& to, Srgb colour) {
     for (const Vec3& end : {from, to}) {
         lines.push_back({{static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)}, colour});
     }

@@ -27,7 +27,7 @@ std::string brief(double value) {
 }
 
 ImU32 colour_of(std::size_t series) {
-    const Colour colour = series < kPalette.size() ? kPalette[series] : distinct_colour(series);
+    const Srgb colour = series < kPalette.size() ? kPalette[series] : distinct_colour(series);
     return IM_COL32(colour.red, colour.green, colour.blue, 255);
 }
 

@@ -12,14 +12,14 @@ namespace {
 constexpr double kTopSpeed = 10;
 constexpr double kTopSubsteps = 256;
 
-constexpr Colour kAsleep{104, 124, 164};
-constexpr Colour kAwake{244, 164, 76};
+constexpr Srgb kAsleep{104, 124, 164};
+constexpr Srgb kAwake{244, 164, 76};
 
 constexpr std::array kShapeNames{"box",  "sphere",       "capsule", "cylinder", "hull",
                                  "mesh", "height field", "plane",   "compound"};
 static_assert(kShapeNames.size() == std::variant_size_v<Geometry>);
 
-Colour colour_of(const World& world, BodyId body, Colouring colouring) {
+Srgb colour_of(const World& world, BodyId body, Colouring colouring) {
     if (colouring == Colouring::Speed) return heat_colour(std::sqrt(length(world.velocity(body)) / kTopSpeed));
     const BodyActivity activity = world.activity(body);
     if (colouring == Colouring::Island) return distinct_colour(activity.island);
@@ -29,8 +29,8 @@ Colour colour_of(const World& world, BodyId body, Colouring colouring) {
 
 }  // namespace
 
-std::vector<Colour> colour_bodies(const World& world, const Staging& staging, Colouring colouring) {
-    std::vector<Colour> colours;
+std::vector<Srgb> colour_bodies(const World& world, const Staging& staging, Colouring colouring) {
+    std::vector<Srgb> colours;
     if (colouring == Colouring::Body) return colours;
     for (const Look& look : staging.looks) colours.push_back(look.colour);
     for (const BodyId body : world.bodies()) {
@@ -54,6 +54,17 @@ Energy measure_energy(const World& world) {
         energy.potential -= body.mass * dot(gravity, Pose{state.position, state.rotation} * body.centre);
     }
     return energy;
+}
+
+double mass_ratio(const World& world, const Scene& scene) {
+    double heaviest = 0;
+    double lightest = kUnlimited;
+    for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+        const double mass = world.mass_properties(world.body_at(index)).mass;
+        heaviest = std::max(heaviest, mass);
+        if (mass > 0) lightest = std::min(lightest, mass);
+    }
+    return heaviest / lightest;
 }
 
 Inspection inspect(const World& world, const Scene& scene, BodyId body) {

@@ -9,15 +9,13 @@
 namespace cairn::viewer {
 
 /// By body index. Empty for Colouring::Body.
-std::vector<Colour> colour_bodies(const World& world, const Staging& staging, Colouring colouring);
-
-// These two are in overlays.cpp.
-/// `scale` is the size of a marker, in metres.
-std::vector<LineEnd> overlay_lines(const World& world, const Display& display, double scale);
-void add_line(std::vector<LineEnd>& lines, const Vec3& from, const Vec3& to, Colour colour);
+std::vector<Srgb> colour_bodies(const World& world, const Staging& staging, Colouring colouring);
 
 /// Potential energy is 0 at the origin.
 Energy measure_energy(const World& world);
+
+/// Of the heaviest of the scene's dynamic bodies to the lightest.
+double mass_ratio(const World& world, const Scene& scene);
 
 Inspection inspect(const World& world, const Scene& scene, BodyId body);
 

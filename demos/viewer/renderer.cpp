@@ -60,9 +60,9 @@ void Renderer::set_frame(std::shared_ptr<const Frame> frame) {
     if (!frame->colours.empty()) {
         gl::fill(GL_TEXTURE_BUFFER, colour_buffer_, std::span(frame->colours), GL_STREAM_DRAW);
     } else if (!same_scene || !frame_->colours.empty()) {
-        std::vector<Colour> colours;
+        std::vector<Srgb> colours;
         for (const Look& look : frame->staging->looks) colours.push_back(look.colour);
-        gl::fill<Colour>(GL_TEXTURE_BUFFER, colour_buffer_, colours);
+        gl::fill<Srgb>(GL_TEXTURE_BUFFER, colour_buffer_, colours);
     }
     gl::fill(GL_ARRAY_BUFFER, line_buffer_, std::span(frame->lines), GL_STREAM_DRAW);
     frame_ = std::move(frame);
@@ -75,11 +75,11 @@ void Renderer::set_staging(const Staging& staging) {
         const glm::vec3& belt = look.belt_velocity;
         alike[{look.surface, look.role, look.moves, belt.x, belt.y, belt.z}].push_back(body);
     }
-    for (std::vector<Batch>* batches : {&props_, &ground_, &walls_}) batches->clear();
+    for (std::vector<Instances>* sets : {&props_, &ground_, &walls_}) sets->clear();
     for (const auto& [key, bodies] : alike) {
         const Look& look = staging.looks[bodies.front()];
-        std::vector<Batch>& batches = look.role == Role::Prop ? props_ : look.role == Role::Ground ? ground_ : walls_;
-        batches.emplace_back(staging.surfaces[look.surface], bodies, look);
+        std::vector<Instances>& sets = look.role == Role::Prop ? props_ : look.role == Role::Ground ? ground_ : walls_;
+        sets.emplace_back(staging.surfaces[look.surface], bodies, look);
     }
 }
 
@@ -124,8 +124,8 @@ void Renderer::use(const gl::Program& program, const glm::mat4& clip_from_world)
     program.set("clip_from_world", clip_from_world);
 }
 
-void Renderer::draw_all(const std::vector<Batch>& batches, const gl::Program& program) const {
-    for (const Batch& batch : batches) batch.draw(program, poses_->count());
+void Renderer::draw_all(const std::vector<Instances>& sets, const gl::Program& program) const {
+    for (const Instances& set : sets) set.draw(program, poses_->count());
 }
 
 void Renderer::draw_shadows(const SunView& sun, bool glass_walls) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/batch.hpp"
 #include "viewer/camera.hpp"
+#include "viewer/instances.hpp"
 #include "viewer/pose_buffer.hpp"
 
 namespace cairn::viewer {
@@ -35,7 +35,7 @@ private:
     void set_staging(const Staging& staging);
     static SunView aim_sun(const Camera& camera);
     void use(const gl::Program& program, const glm::mat4& clip_from_world) const;
-    void draw_all(const std::vector<Batch>& batches, const gl::Program& program) const;
+    void draw_all(const std::vector<Instances>& sets, const gl::Program& program) const;
     void draw_shadows(const SunView& sun, bool glass_walls) const;
     void draw_sky(const Camera& camera, float aspect) const;
     void draw_bodies(const Camera& camera, float aspect, const SunView& sun, bool glass_walls) const;
@@ -48,7 +48,7 @@ private:
     gl::Texture colour_texture_, shadow_map_;
     gl::Framebuffer shadow_target_;
     gl::VertexArray no_vertices_, line_layout_;
-    std::vector<Batch> props_, ground_, walls_;
+    std::vector<Instances> props_, ground_, walls_;
     std::shared_ptr<const Frame> frame_;
     bool can_blend_ = false;
     float blend_ = 1;

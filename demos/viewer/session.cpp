@@ -9,6 +9,7 @@
 
 #include "scenes/library.hpp"
 #include "viewer/cuda.hpp"
+#include "viewer/overlays.hpp"
 #include "viewer/readings.hpp"
 #include "viewer/staging.hpp"
 
@@ -19,9 +20,9 @@ constexpr double kBlastPerDistance = 0.2;
 /// Energy is measured less often in a large world, so that it costs about this many bodies a step.
 constexpr int kEnergyBodiesPerStep = 2000;
 
-World make_world(const Scene& scene, const WorldDef& def) {
+World make_world(const Scene& scene, const WorldDef& def, std::vector<JointId>& joints) {
     World world(def);
-    add_scene(world, scene);
+    add_scene(world, scene, &joints);
     return world;
 }
 
@@ -33,9 +34,10 @@ Play start_play(World& world, const Scene& scene) {
 
 Session::Session(Scene scene, WorldDef def, std::optional<Film> film)
     : scene_(std::move(scene)),
+      first_joints_(scene_.joints),
       def_(std::move(def)),
       film_(std::move(film)),
-      world_(make_world(scene_, def_)),
+      world_(make_world(scene_, def_, joints_)),
       play_(start_play(world_, scene_)),
       staging_(std::make_shared<Staging>(stage(scene_, world_, play_.cannon.radius()))) {
     if (film_) reset();
@@ -46,7 +48,7 @@ void Session::step(const scenes::Stick& stick) {
         if (play_.step < film_->last_step) show_film_at(++play_.step);
         return;
     }
-    if (recording_) history_.record(world_, play_, time_step());
+    if (keeps_history_) history_.record(world_, play_, time_step());
     if (play_.pilot) play_.pilot->steer(world_, stick, time_step());
     play_.hand.pull(world_, time_step());
     const Clock::time_point start = Clock::now();
@@ -57,11 +59,13 @@ void Session::step(const scenes::Stick& stick) {
 
 void Session::reset() {
     if (film_) return scrub_to(film_->first_step);
-    World fresh = make_world(scene_, def_);
+    Scene scene = scene_;
+    scene.joints = first_joints_;
+    std::vector<JointId> joints;
+    World fresh = make_world(scene, def_, joints);
     fresh.set_settings(world_.settings());
-    play_ = start_play(fresh, scene_);
-    history_.clear();
-    world_ = std::move(fresh);
+    play_ = start_play(fresh, scene);
+    adopt(std::move(scene), std::move(fresh), std::move(joints));
 }
 
 void Session::scrub_to(int step) {
@@ -81,8 +85,11 @@ void Session::scrub_by(double seconds) {
 
 void Session::set_settings(const Settings& settings) {
     require_live();
+    const bool chose_substeps = settings.substeps != world_.settings().substeps;
     world_.set_settings(settings);
-    def_.settings = settings;
+    // The next scene has its own gravity and sleep, and its own substeps unless the user has chosen some.
+    if (chose_substeps) def_.settings.substeps = settings.substeps;
+    def_.settings.profile = settings.profile;
     world_.wake(world_.bodies());
 }
 
@@ -101,23 +108,27 @@ void Session::set_precision(Precision precision) {
     release();
     WorldDef def = def_;
     def.precision = precision;
-    World fresh = make_world(scene_, def);
+    // The joints are added at the scene's own poses, so they keep their anchors and their zeros. Their limits and
+    // targets are the present scene's, which allow for the whole turns that poses can't show.
+    Scene scene = scene_;
+    const std::vector<SceneJoint> unbroken = present_scene().joints;
+    for (std::size_t index = 0, place = 0; index < joints_.size(); ++index) {
+        if (world_.contains(joints_[index])) scene.joints[index].def = unbroken[place++].def;
+    }
+    std::vector<JointId> joints;
+    World fresh = make_world(scene, def, joints);
     fresh.set_settings(world_.settings());
-    // The joints were added at the scene's own poses, so they keep their anchors and their zeros.
-    for (std::size_t index = 0; index < scene_.bodies.size(); ++index) {
-        if (scene_.bodies[index].def.motion == Motion::Static) continue;
+    for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+        if (scene.bodies[index].def.motion == Motion::Static) continue;
         const BodyState state = world_.state(world_.body_at(index));
         fresh.teleport(fresh.body_at(index), {state.position, state.rotation});
         fresh.set_velocity(fresh.body_at(index), {state.velocity, state.angular_velocity});
     }
-    const std::vector<JointId> unbroken = world_.joints();
-    for (const JointId joint : fresh.joints()) {
-        const bool broken = !std::ranges::binary_search(unbroken, joint.index, {}, &JointId::index);
-        if (broken && fresh.contains(joint)) fresh.remove_joint(joint);
+    for (std::size_t index = 0; index < joints.size(); ++index) {
+        if (!world_.contains(joints_[index]) && fresh.contains(joints[index])) fresh.remove_joint(joints[index]);
     }
-    play_ = {play_.step, {}, play_.cannon.reloaded(), scenes::make_pilot(fresh, scene_)};
-    history_.clear();
-    world_ = std::move(fresh);
+    play_ = {play_.step, {}, play_.cannon.reloaded(), scenes::make_pilot(fresh, scene)};
+    adopt(std::move(scene), std::move(fresh), std::move(joints));
     def_ = def;
 }
 
@@ -149,18 +160,14 @@ void Session::explode_at(const Ray& ray) {
 
 void Session::save(const std::filesystem::path& file) {
     release();
-    std::vector<BodyId> bodies = world_.bodies();
-    bodies.resize(scene_.bodies.size());
-    std::vector<JointId> joints(scene_.joints.size());
-    for (const JointId joint : world_.joints()) joints.at(joint.index) = joint;
-    save_scene(file, updated_scene(scene_, world_, bodies, joints));
+    save_scene(file, present_scene());
 }
 
 Frame Session::frame(const Display& display) {
     Frame frame;
     frame.staging = staging_;
     frame.scene = scene_.name;
-    frame.built_in = scene_.file.empty();
+    frame.built_in = scenes::entry_of(scene_);
     frame.step = play_.step;
     frame.time_step = time_step();
     frame.first_step = film_ ? film_->first_step : history_.first_step(play_.step);
@@ -171,6 +178,8 @@ Frame Session::frame(const Display& display) {
     frame.statistics = world_.statistics();
     frame.step_milliseconds = step_milliseconds_;
     copy_poses(frame);
+    const bool has_ratio = frame.built_in && frame.built_in->size_kind == scenes::SizeKind::MassRatio;
+    frame.size = has_ratio ? static_cast<int>(std::lround(mass_ratio(world_, scene_))) : frame.pose_count;
     frame.colours = colour_bodies(world_, *staging_, display.colouring);
     frame.lines = overlay_lines(world_, display, play_.cannon.radius());
     if (display.panels && display.energy && play_.step % (1 + frame.pose_count / kEnergyBodiesPerStep) == 0) {
@@ -207,6 +216,19 @@ void Session::require_live() const {
     if (!film_) return;
     throw Error(Error::Kind::BadInput,
                 "A recording can't be changed. Save the scene and open that, to play from here.");
+}
+
+Scene Session::present_scene() const {
+    std::vector<BodyId> bodies = world_.bodies();
+    bodies.resize(scene_.bodies.size());
+    return updated_scene(scene_, world_, bodies, joints_);
+}
+
+void Session::adopt(Scene scene, World world, std::vector<JointId> joints) {
+    history_.clear();
+    scene_ = std::move(scene);
+    world_ = std::move(world);
+    joints_ = std::move(joints);
 }
 
 void Session::copy_poses(Frame& frame) {

@@ -10,7 +10,7 @@
 
 namespace cairn::viewer {
 
-/// An open scene: its world, and what the user does to it. It knows nothing of windows or clocks. A body's index is the
+/// An open scene: its world, and what the user does to it. It knows nothing of windows or pacing. A body's index is the
 /// same in the scene and the world.
 class Session {
 public:
@@ -23,7 +23,7 @@ public:
     void scrub_to(int step);
     void scrub_by(double seconds);
     /// Saves the time and the memory that scrubbing needs.
-    void stop_recording() { recording_ = false; }
+    void keep_no_history() { keeps_history_ = false; }
     void set_settings(const Settings& settings);
     /// Goes on from the present state. The history is lost.
     void set_device(DeviceKind device);
@@ -54,17 +54,22 @@ private:
     /// Poses the bodies, if the film has them at that step.
     bool show_film_at(int step);
     void require_live() const;
+    /// With the bodies as they stand, and without the joints that broke.
+    [[nodiscard]] Scene present_scene() const;
+    void adopt(Scene scene, World world, std::vector<JointId> joints);
 
-    Scene scene_;
+    Scene scene_;  ///< What the world was built from. A change of precision rewinds its joints.
+    std::vector<SceneJoint> first_joints_;
     WorldDef def_;
     std::optional<Film> film_;
+    std::vector<JointId> joints_;  ///< In the scene's order.
     World world_;
     Play play_;
     History history_;
     std::shared_ptr<const Staging> staging_;
     std::vector<std::shared_ptr<DeviceBuffer>> device_buffers_;
     BodyId picked_;
-    bool recording_ = true;
+    bool keeps_history_ = true;
     double step_milliseconds_ = 0;
 };
 

@@ -12,11 +12,11 @@
 namespace cairn::viewer {
 namespace {
 
-constexpr Colour kSceneryColour{196, 198, 198};
-constexpr Colour kStructureColour{206, 190, 166};
-constexpr Colour kLandColour{158, 182, 132};
-constexpr Colour kFixtureColour{88, 96, 112};
-constexpr Colour kBallColour{62, 66, 78};
+constexpr Srgb kSceneryColour{196, 198, 198};
+constexpr Srgb kStructureColour{206, 190, 166};
+constexpr Srgb kLandColour{158, 182, 132};
+constexpr Srgb kFixtureColour{88, 96, 112};
+constexpr Srgb kBallColour{62, 66, 78};
 
 glm::vec3 position_of(const RenderPose& pose) {
     return {pose.position[0], pose.position[1], pose.position[2]};
@@ -49,7 +49,7 @@ void include_swings(Bounds& bounds, const Scene& scene, std::span<const RenderPo
 }
 
 /// Bodies that follow each other differ, since they often touch. A figure or a chain takes shades of one colour.
-std::vector<Colour> pick_colours(const Scene& scene) {
+std::vector<Srgb> pick_colours(const Scene& scene) {
     std::vector<std::optional<std::size_t>> joined_to(scene.bodies.size());
     for (const SceneJoint& joint : scene.joints) {
         if (!joint.body_a || !joint.body_b) continue;
@@ -59,21 +59,21 @@ std::vector<Colour> pick_colours(const Scene& scene) {
     std::minstd_rand random;
     std::size_t next_hue = 0;
     std::vector<std::size_t> hues;
-    std::vector<Colour> colours;
+    std::vector<Srgb> colours;
     for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
         const std::optional<std::size_t>& earlier = joined_to[body];
         hues.push_back(earlier ? hues[*earlier] : next_hue);
         if (!earlier && !is_static(scene.bodies[body]))
             next_hue = (next_hue + 1 + random() % (kPalette.size() - 1)) % kPalette.size();
         const auto percent = 100 - random() % 12;
-        Colour& colour = colours.emplace_back(kPalette[hues.back()]);
+        Srgb& colour = colours.emplace_back(kPalette[hues.back()]);
         for (std::uint8_t* channel : {&colour.red, &colour.green, &colour.blue}) *channel = *channel * percent / 100;
     }
     return colours;
 }
 
 /// Varies a little with the body, so that stones of one colour can be told apart.
-Colour shade(std::uint32_t paint, std::uint32_t body) {
+Srgb shade(std::uint32_t paint, std::uint32_t body) {
     const std::uint32_t percent = 100 - body * 7 % 17;
     const auto channel = [&](int shift) { return static_cast<std::uint8_t>((paint >> shift & 0xFF) * percent / 100); };
     return {channel(16), channel(8), channel(0)};
@@ -111,7 +111,7 @@ void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, cons
 Staging stage(const Scene& scene, const World& world, double ball_radius) {
     const std::vector<BodyId> bodies = world.bodies();
     const int segments = segments_for(bodies.size());
-    std::vector<Colour> colours = pick_colours(scene);
+    std::vector<Srgb> colours = pick_colours(scene);
     colours.resize(bodies.size(), kPalette[0]);
 
     Staging staging;

@@ -18,7 +18,7 @@ enum class Role {
 /// How a body is drawn.
 struct Look {
     int surface = 0;
-    Colour colour{};
+    Srgb colour{};
     Role role = Role::Prop;
     bool moves = true;
     glm::vec3 belt_velocity{0};  ///< A conveyor's, in its own frame.

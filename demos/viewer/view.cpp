@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cairn/vec3_math.hpp>
 
-#include "scenes/library.hpp"
+#include "scenes/open.hpp"
 #include "viewer/widgets.hpp"
 
 namespace cairn::viewer {
@@ -14,8 +14,7 @@ Bounds to_bounds(const Extent& extent) {
 }
 
 void place_camera(Camera& camera, const Frame& frame, const Bounds& action, float aspect) {
-    const scenes::Entry* entry = frame.built_in ? scenes::find(frame.scene) : nullptr;
-    const scenes::Viewpoint viewpoint = entry ? entry->viewpoint : scenes::Viewpoint{};
+    const scenes::Viewpoint viewpoint = frame.built_in ? frame.built_in->viewpoint : scenes::Viewpoint{};
     camera = {};
     camera.turn_to(viewpoint.heading, viewpoint.elevation);
     if (viewpoint.distance == 0) {

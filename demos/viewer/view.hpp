@@ -54,12 +54,9 @@ struct View {
 /// Such as cairn-1.png: in the working directory, and never that of an existing file.
 std::string fresh_file_name(const std::string& extension);
 
-// scene_panel.cpp
+// Each is in a file of its name.
 void draw_scene_panel(View& view);
-/// The keys, and the notice.
-void draw_messages(View& view);
-
-// world_panel.cpp
 void draw_world_panel(View& view);
+void draw_messages(View& view);
 
 }  // namespace cairn::viewer

@@ -110,7 +110,7 @@ void show(Request request) {
 
 FrameTimes take_picture(Request request, int frames, const OutputFile& file) {
     Session session(std::move(request.scene), request.world, std::move(request.film));
-    session.stop_recording();
+    session.keep_no_history();
     if (const OffscreenContext context; context.is_current()) {
         Gui gui;
         return play_offscreen(session, request, frames, gui, file);

@@ -14,7 +14,7 @@ Scene example(const std::string& name) {
 
 }  // namespace
 
-TEST_CASE("the example catapult knocks the crates down") {
+TEST_CASE("the example catapult knocks the top crate off its stack") {
     Played run(example("catapult"));
     run.finish();
     CHECK(run.moved(run.bodies.back()) > 1);

@@ -84,7 +84,7 @@ TEST_CASE("going on from a moment that was scrubbed back to gives the same bits"
     CHECK(session.frame({}).last_step == 90);
 }
 
-TEST_CASE("a change of device or precision goes on from where the bodies are") {
+TEST_CASE("a world that is rebuilt on its device, or in another precision, goes on from where the bodies are") {
     Session session(scenes::make("wrecking_ball"), on_cpu());
     Session untouched(scenes::make("wrecking_ball"), on_cpu());
     step(session, 20);
@@ -97,6 +97,48 @@ TEST_CASE("a change of device or precision goes on from where the bodies are") {
     step(untouched, 20);
     CHECK(session.world().precision() == Precision::Double);
     CHECK(length(position(session, 21) - position(untouched, 21)) < 0.05);
+}
+
+TEST_CASE("a change of precision keeps a hinge's whole turns, and a reset starts them again") {
+    constexpr double kLimit = 10;
+    Scene scene = cube_scene();
+    scene.bodies[1].def.position = {0, 3, 0};
+    const HingeJoint winch{
+        .anchor = {0, 3, 0}, .limits = Limits{0, kLimit}, .motor = Motor{.speed = 4, .max_force = 1e5}};
+    scene.joints = {{.body_b = 1, .def = winch}};
+    Session session(scene, on_cpu());
+    const auto check_at_limit = [&] {
+        step(session, 240);
+        const Vec3 up = rotate(session.world().rotation(session.world().body_at(1)), {0, 1, 0});
+        CHECK(length(up - Vec3{0, std::cos(kLimit), std::sin(kLimit)}) < 0.02);
+    };
+    step(session, 120);
+    session.set_precision(Precision::Double);
+    step(session, 45);
+    CHECK(length(session.world().angular_velocity(session.world().body_at(1))) < 0.1);
+    check_at_limit();
+    session.reset();
+    step(session, 120);
+    CHECK_THAT(session.world().joint_state(session.world().joints().at(0)).position, near(8, 0.1));
+    check_at_limit();
+}
+
+TEST_CASE("the next scene gets the substeps that the user chose, and not those of the last scene") {
+    Scene scene = cube_scene();
+    scene.substeps = 12;
+    Session session(scene, on_cpu());
+    const auto next_substeps = [&] { return Session(cube_scene(), session.def()).world().settings().substeps; };
+    Settings settings = session.world().settings();
+    settings.sleep = false;
+    session.set_settings(settings);
+    CHECK(next_substeps() == 0);
+    settings.substeps = 6;
+    session.set_settings(settings);
+    CHECK(next_substeps() == 6);
+}
+
+TEST_CASE("a frame gives the mass ratio that its scene was made with") {
+    CHECK(Session(scenes::make(GENERATE("anvil", "wrecking_ball"), 37), on_cpu()).frame({}).size == 37);
 }
 
 TEST_CASE("the energy of a thrown, spinning cube is that on paper") {

@@ -5,11 +5,11 @@
 
 namespace cairn::viewer {
 
-/// Bodies of one shape, drawn in one call. The vertex shader fetches their poses, so a batch never changes.
-class Batch {
+/// Bodies of one shape, drawn in one call. The vertex shader fetches their poses, so these never change.
+class Instances {
 public:
     /// `bodies` are indices, in rising order. They all look like `look`, but for their colours.
-    Batch(const Surface& surface, const std::vector<int>& bodies, const Look& look);
+    Instances(const Surface& surface, const std::vector<int>& bodies, const Look& look);
 
     /// `program` must be in use. Leaves out the bodies from `body_count` on, which do not exist yet.
     void draw(const gl::Program& program, int body_count) const;

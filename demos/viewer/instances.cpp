@@ -1,4 +1,4 @@
-#include "viewer/batch.hpp"
+#include "viewer/instances.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -12,7 +12,7 @@ enum Attribute : GLuint { Position, Normal, Chequer, Body };
 
 }  // namespace
 
-Batch::Batch(const Surface& surface, const std::vector<int>& bodies, const Look& look)
+Instances::Instances(const Surface& surface, const std::vector<int>& bodies, const Look& look)
     : index_count_(static_cast<GLsizei>(surface.indices.size())),
       closed_(surface.closed),
       bodies_(bodies.rbegin(), bodies.rend()),
@@ -31,7 +31,7 @@ Batch::Batch(const Surface& surface, const std::vector<int>& bodies, const Look&
     glBindVertexArray(0);
 }
 
-void Batch::draw(const gl::Program& program, int body_count) const {
+void Instances::draw(const gl::Program& program, int body_count) const {
     const auto absent = std::ranges::upper_bound(bodies_, body_count, std::greater()) - bodies_.begin();
     const auto instances = static_cast<GLsizei>(std::ssize(bodies_) - absent);
     if (instances == 0) return;
