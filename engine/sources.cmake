@@ -39,4 +39,5 @@ cairn_kernel_sources(cairn
     queries/device_queries.cpp
     reports/readings.cpp
     reports/touches.cpp
-    world/edits.cpp)
+    world/edits.cpp
+    world/hand_over.cpp)

@@ -86,16 +86,6 @@ private:
     }
 };
 
-struct HandOverCounts {
-    unsigned char* from;
-    unsigned char* to;
-
-    CAIRN_KERNEL void operator()(int byte) const {
-        to[byte] = from[byte];
-        from[byte] = 0;
-    }
-};
-
 }  // namespace
 
 template <class Real>
@@ -104,10 +94,5 @@ void commit(Device& device, const StepView<Real>& view) {
 }
 
 CAIRN_INSTANTIATE_STAGE(commit);
-
-void hand_over_counts(Device& device, StepCounts* counts, StepCounts* on_host) {
-    for_each(device, sizeof(StepCounts),
-             HandOverCounts{reinterpret_cast<unsigned char*>(counts), reinterpret_cast<unsigned char*>(on_host)});
-}
 
 }  // namespace cairn

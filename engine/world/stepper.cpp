@@ -22,26 +22,32 @@ void Stepper<Real>::launch_stages() {
     launch("islands", update_islands);
     side_by_side([&] { launch("colouring", colour_constraints); }, [&] { launch("bodies", load_bodies); });
     launch("rows", assemble_rows);
-    const auto solve_simple = storage_.view.has_joints() ? solve_points<Real> : solve_contacts<Real>;
-    launch("solve", (features_ & kLargeJoints) != 0 ? solve<Real> : solve_simple);
-    const auto keep_forces = [&] { launch("forces", remember_forces); };
-    const auto move_bodies = [&] {
-        launch("deflections", sweep_deflected_bodies);
-        launch("commit", commit);
-    };
-    if ((features_ & (kTouchReports | kRestitution)) == 0) {
-        side_by_side(keep_forces, move_bodies);
-    } else {
-        keep_forces();
-        if ((features_ & kTouchReports) != 0) launch("events", report_touches);
-        if ((features_ & kRestitution) != 0) launch("bounce", bounce);
+    launch("solve", simplest_solve());
+    if (uses(kTouchReports | kRestitution)) {
+        launch("forces", remember_forces);
+        if (uses(kTouchReports)) launch("events", report_touches);
+        if (uses(kRestitution)) launch("bounce", bounce);
         move_bodies();
+    } else {
+        side_by_side([&] { launch("forces", remember_forces); }, [&] { move_bodies(); });
     }
     hand_over_counts(device_, storage_.view.counts, counts_.data());
 }
 
 template <class Real>
-void Stepper<Real>::launch(const char* name, void (*stage)(Device&, const StepView<Real>&)) {
+void Stepper<Real>::move_bodies() {
+    launch("deflections", sweep_deflected_bodies);
+    launch("commit", commit);
+}
+
+template <class Real>
+typename Stepper<Real>::Stage Stepper<Real>::simplest_solve() const {
+    if (uses(kLargeJoints)) return solve<Real>;
+    return storage_.view.has_joints() ? solve_points<Real> : solve_contacts<Real>;
+}
+
+template <class Real>
+void Stepper<Real>::launch(const char* name, Stage stage) {
     stage(device_, storage_.view);
     if (!profile_) return;
     device_.backend().mark_time();

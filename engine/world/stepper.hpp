@@ -38,8 +38,13 @@ public:
     [[nodiscard]] const std::vector<StageTime>& stage_times() const { return stage_times_; }
 
 private:
+    using Stage = void (*)(Device&, const StepView<Real>&);
+
+    [[nodiscard]] bool uses(int features) const { return (features_ & features) != 0; }
+    [[nodiscard]] Stage simplest_solve() const;
     void launch_stages();
-    void launch(const char* name, void (*stage)(Device&, const StepView<Real>&));
+    void move_bodies();
+    void launch(const char* name, Stage stage);
     void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
     void try_step();
     void swap_lists();

@@ -92,8 +92,9 @@ std::filesystem::path fixture(Precision precision) {
     return CAIRN_SOURCE_DIR "/tests/gameplay_api/version_1_" + std::string(name_of(precision)) + ".snapshot";
 }
 
-// Hidden, since it is run once for each version of the format.
+// Hidden, since it is run once for each version of the format. The variable guards against a filter that matches it.
 TEST_CASE("Write the snapshots that later releases must open", "[.]") {
+    REQUIRE(std::getenv("CAIRN_REWRITE_GOLDEN") != nullptr);
     TestWorld world;
     build_yard(world);
     world.run(2);

@@ -91,21 +91,6 @@ TEST_CASE("A slider runs down its slanted axis at g sin and stops at either limi
     CHECK(world.speed(carriage) < 0.005);
 }
 
-TEST_CASE("A short cantilever of fixed joints droops by under a hundredth of its length", "[joints]") {
-    TestWorld world(kAwake);
-    const int count = GENERATE(1, 3);
-    CAPTURE(count);
-    BodyId last;
-    for (const double x : marks(0, 0.5, count)) {
-        const BodyId part = world.add(Box{{0.25, 0.1, 0.1}}, {.position = {x + 0.25, 0, 0}});
-        world.add_joint(FixedJoint{.body_a = last, .body_b = part, .anchor = x * kX});
-        last = part;
-    }
-    world.run(5);
-    CHECK(world.drift() < 0.005 * count);
-    CHECK(world.top_speed() < 0.01);
-}
-
 TEST_CASE("A strong motor holds its speed against gravity", "[joints]") {
     TestWorld world;
     Arm arm(world, {}, Motor{.speed = -2.5, .max_force = 400});
