@@ -35,8 +35,8 @@ Batch::Batch(const WorldDef& def) : world_(def) {
     world_.self_->batch = BatchRecords{def.settings};
 }
 
-int Batch::size() const noexcept {
-    return static_cast<int>(world_.self_->batch->worlds.size());
+int Batch::size() const {
+    return static_cast<int>(World::Implementation::of(world_.self_).batch->worlds.size());
 }
 
 int Batch::add_world(const std::function<void(World&)>& build) {
@@ -60,8 +60,15 @@ int Batch::add_world(const std::function<void(World&)>& build) {
         throw;
     }
     batch.is_building = false;
-    for (int body = member.first_body; body < self->bodies.size(); ++body)
-        member.bodies.push_back(self->bodies[body].def);
+    member.sleeps = self->settings.sleep;
+    for (int body = member.first_body; body < self->bodies.size(); ++body) {
+        BodyDef def = self->bodies[body].def;
+        const Twist<double> velocity = self->simulation->velocity(body);
+        def.velocity = to_public(velocity.linear);
+        def.angular_velocity = to_public(velocity.angular);
+        if (!member.sleeps && std::exchange(def.can_sleep, false)) self->define_body(body, def, false);
+        member.bodies.push_back({def, self->simulation->load(body)});
+    }
     for (int joint = member.first_joint; joint < self->joints.size(); ++joint)
         member.joints.push_back(self->joints[joint]);
     self->simulation->set_gravity(place, self->settings.gravity);
@@ -121,8 +128,10 @@ void Batch::reset(std::span<const int> worlds) {
         [&](std::size_t i) {
             const BatchRecords::Member& member = batch.worlds[worlds[i]];
             for (int k = 0; k < std::ssize(member.bodies); ++k) {
-                self->define_body(member.first_body + k, member.bodies[k], false);
-                self->simulation->edit(BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, {}, {}});
+                const auto& [def, load] = member.bodies[k];
+                self->define_body(member.first_body + k, def, false);
+                self->simulation->edit(
+                    BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, load, {}});
             }
             for (int k = 0; k < std::ssize(member.joints); ++k) reset_joint(member.first_joint + k, member.joints[k]);
             batch.failed.erase(worlds[i]);

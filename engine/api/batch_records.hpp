@@ -11,9 +11,15 @@ namespace cairn {
 
 /// What a World has besides, if it belongs to a Batch. Its slots are never used again, so each world's lie together.
 struct BatchRecords {
+    struct BuiltBody {
+        BodyDef def;
+        PackedTwist<double> load;
+    };
+
     struct Member {
         int first_body, first_joint;
-        std::vector<BodyDef> bodies{};  // as they were built
+        bool sleeps = true;
+        std::vector<BuiltBody> bodies{};
         std::vector<JointRecord> joints{};
     };
 

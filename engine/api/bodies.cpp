@@ -10,10 +10,9 @@ void World::Implementation::check_body(const BodyDef& def) const {
     check_definition(def, shapes[slot("shape", def.shape)].data->cooked);
 }
 
-int World::Implementation::add_body(BodyDef def) {
+int World::Implementation::add_body(const BodyDef& def) {
     const int body = bodies.add({.world = batch ? int(batch->worlds.size()) - 1 : 0});
     bodies.edit(body).local = body - (batch ? batch->worlds.back().first_body : 0);
-    if (batch && !settings.sleep) def.can_sleep = false;
     define_body(body, def, true);
     return body;
 }
@@ -28,7 +27,7 @@ void World::Implementation::define_body(int body, const BodyDef& def, bool is_ne
     count_user(collider, 1);
 
     BodyRecord& record = bodies.edit(body);
-    const bool keeps_load = !is_new && record.def.motion == Motion::Dynamic && def.motion == Motion::Dynamic;
+    const bool keeps_load = !is_new && record.def.motion == def.motion;
     simulation->change_tree(is_new ? kNoTree : tree_of(record.def), tree_of(def));
     if (!is_new) {
         count_user(int(record.def.shape.index), -1);
@@ -47,6 +46,23 @@ void World::Implementation::define_body(int body, const BodyDef& def, bool is_ne
         {},
         make_up_of(record, frame)});
     for (const int joint : record.joints) send_joint(joint, kRetuned);
+}
+
+void World::Implementation::redefine_body(int body, BodyDef def) {
+    if (batch && !batch->worlds[bodies[body].world].sleeps) def.can_sleep = false;
+    if (def.motion != Motion::Kinematic || bodies[body].def.motion != Motion::Kinematic)
+        return define_body(body, def, false);
+
+    // What has changed acts on a target as set_velocity and teleport do.
+    const BodyDef old = definition(body);
+    if (def.velocity != old.velocity || def.angular_velocity != old.angular_velocity) {
+        simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {}, {}});
+    } else if (def.position != old.position || def.rotation != old.rotation) {
+        call_off_errand(body);
+    }
+    const std::optional<Transform<double>> target = target_of(body);
+    define_body(body, def, false);
+    if (target) aim(body, *target);
 }
 
 void World::Implementation::remove_body(int body) {
@@ -106,6 +122,7 @@ void World::remove_bodies(std::span<const BodyId> bodies) {
         if (twice != sorted.end() && bodies[i] == *twice) check::refuse("body", "is in the list twice");
     };
     all_or_none("bodies", bodies.size(), check, [&](std::size_t i) { self->remove_body(int(bodies[i].index)); });
+    self->drop_unsent();
 }
 
 BodyDef World::definition(BodyId body) const {
@@ -116,15 +133,35 @@ BodyDef World::definition(BodyId body) const {
 void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs) {
     const Implementation::Call self(self_);
     check_sizes("defs", defs.size(), bodies.size());
+    // A body that is made static stops.
+    const auto def_of = [&](std::size_t i) {
+        BodyDef def = defs[i];
+        if (def.motion == Motion::Static && self->bodies[int(bodies[i].index)].def.motion != Motion::Static)
+            def.velocity = def.angular_velocity = {};
+        return def;
+    };
     const auto check = [&](std::size_t i) {
         const bool keeps_shape = self->bodies[self->slot("body", bodies[i])].def.shape == defs[i].shape;
-        self->check_body(defs[i]);
+        self->check_body(def_of(i));
         if (!keeps_shape && !contains(defs[i].shape)) check::refuse("shape", "has been removed");
     };
     // A removed shape must outlive the whole list, in which its last user may come twice.
     all_or_none("defs", defs.size(), check, [&](std::size_t i) { self->count_user(int(defs[i].shape.index), 1); });
-    for (std::size_t i = 0; i < defs.size(); ++i) self->define_body(int(bodies[i].index), defs[i], false);
+    for (std::size_t i = 0; i < defs.size(); ++i) self->redefine_body(int(bodies[i].index), def_of(i));
     for (const BodyDef& def : defs) self->count_user(int(def.shape.index), -1);
+}
+
+bool World::may_collide(BodyId a, BodyId b) const {
+    const Implementation::Call self(self_);
+    const BodyRecord& first = self->bodies[self->slot("a", a)];
+    const int other = self->slot("b", b);
+    const BodyRecord& second = self->bodies[other];
+    const auto keeps_apart = [&](int joint) {
+        const JointHeader& header = self->joints[joint].header;
+        return !header.bodies_collide && (header.a == other || header.b == other);
+    };
+    return a != b && first.world == second.world && (first.def.layers & second.def.mask) != 0 &&
+           (second.def.layers & first.def.mask) != 0 && std::ranges::none_of(first.joints, keeps_apart);
 }
 
 }  // namespace cairn

@@ -28,29 +28,34 @@ void check_fields(const BodyDef& def, const CookedGeometry& shape) {
     check::within("gravity_scale", def.gravity_scale, -1e3, 1e3);
 }
 
-double mass_of(const BodyDef& def, const CookedGeometry& shape) {
-    if (def.mass) return check::mass("mass", *def.mass);
-    if (!(def.density > 0)) check::refuse("density", "must be positive, but is " + check::text(def.density));
-    return check::mass("density times volume", def.density * shape.volume);
+/// They are checked whatever the motion, since a body may be made dynamic later.
+void check_mass_fields(const BodyDef& def) {
+    if (def.mass) check::mass("mass", *def.mass);
+    if (!(def.density > 0 || (def.density == 0 && (def.mass || def.motion != Motion::Dynamic))))
+        check::refuse("density", "must be positive, but is " + check::text(def.density));
+    if (def.centre) check::vector("centre", *def.centre, 1e6);
+    if (!def.inertia) return;
+    for (const double moment : {def.inertia->moments.x, def.inertia->moments.y, def.inertia->moments.z})
+        check::within("inertia.moments", moment, 1e-24, 1e27);
+    check::rotation("inertia.axes", def.inertia->axes);
 }
 
 }  // namespace
 
 void check_definition(const BodyDef& def, const CookedGeometry& shape) {
     check_fields(def, shape);
+    check_mass_fields(def);
     ballast_of(def, shape);
 }
 
 Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape) {
     if (def.motion != Motion::Dynamic) return {};
-    const double mass = mass_of(def, shape);
+    const double mass = def.mass ? *def.mass : check::mass("density times volume", def.density * shape.volume);
     Ballast ballast{mass, shape.unit_inertia * mass};
     Transform<double> frame = shape.frame;
-    if (def.centre) frame.position = check::vector("centre", *def.centre, 1e6);
+    if (def.centre) frame.position = vector_cast<double>(*def.centre);
     if (def.inertia) {
-        const auto moment = [](double value) { return check::within("inertia.moments", value, 1e-24, 1e27); };
-        ballast.inertia = {moment(def.inertia->moments.x), moment(def.inertia->moments.y),
-                           moment(def.inertia->moments.z)};
+        ballast.inertia = vector_cast<double>(def.inertia->moments);
         frame.rotation = check::rotation("inertia.axes", def.inertia->axes);
     }
     if (to_public(frame.position) != to_public(shape.frame.position) ||

@@ -31,12 +31,37 @@ std::optional<Twist<double>> at_centre(const Records& records, Simulation& simul
     return twist;
 }
 
-// Anything else that sets a kinematic body's motion takes the place of its target.
+// A velocity that is set takes the place of a kinematic body's target.
 int cancels_errand(const BodyRecord& body) {
     return body.def.motion == Motion::Kinematic ? kLoadField : 0;
 }
 
 }  // namespace
+
+std::optional<Transform<double>> World::Implementation::target_of(int body) const {
+    if (bodies[body].def.motion != Motion::Kinematic) return {};
+    const PackedTwist<double> way = simulation->load(body);
+    if (way.linear.w != double(kOnErrand)) return {};
+    const Transform<double> from = simulation->pose(body);
+    return Transform<double>{rotation_by(way.angular.xyz()) * from.rotation, from.position + way.linear.xyz()} *
+           inverse(collider_of(body).frame);
+}
+
+void World::Implementation::aim(int body, const Transform<double>& target) const {
+    const Transform<double> from = simulation->pose(body);
+    const Transform<double> to = target * collider_of(body).frame;
+    // What is left is rounding, which must not keep the body's neighbours awake.
+    const auto clean = [](const Vector3<double>& v) {
+        return length_squared(v) < square(kArrived) ? Vector3<double>{} : v;
+    };
+    const PackedTwist<double> way{pack(clean(to.position - from.position), kOnErrand),
+                                  pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
+    simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, way, {}});
+}
+
+void World::Implementation::call_off_errand(int body) const {
+    if (target_of(body)) simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {{0, 0, 0, kErrandDone}, {}}, {}});
+}
 
 void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses) {
     const Implementation::Call self(self_);
@@ -44,13 +69,13 @@ void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses
     const auto check = [&](std::size_t i) { return std::pair(self->slot("body", bodies[i]), checked_pose(poses[i])); };
     all_or_none("poses", poses.size(), check, [&](std::size_t i) {
         const auto [body, pose] = check(i);
-        BodyEdit<double> edit{
-            body, kPlacementField, placement_of(self->bodies[body], pose * self->collider_of(body).frame), {}, {}, {}};
-        if (cancels_errand(self->bodies[body]) != 0 && self->simulation->load(body).linear.w == double(kOnErrand)) {
-            edit.fields |= kLoadField;
-            edit.load.linear.w = kErrandDone;
-        }
-        self->simulation->edit(edit);
+        self->call_off_errand(body);
+        self->simulation->edit(BodyEdit<double>{
+            body, kPlacementField, placement_of(self->bodies[body], pose * self->collider_of(body).frame), {}, {}, {}});
+        // A reset puts the body where its definition says.
+        if (!self->batch || !self->batch->is_building) return;
+        self->bodies.edit(body).def.position = poses[i].position;
+        self->bodies.edit(body).def.rotation = poses[i].rotation;
     });
 }
 
@@ -76,18 +101,13 @@ void World::move_kinematic(std::span<const BodyId> bodies, std::span<const Pose>
             check::refuse("body", "is not kinematic; teleport it, or make it so");
         return checked_pose(targets[i]);
     };
-    all_or_none("targets", targets.size(), check, [&](std::size_t i) {
-        const int body = int(bodies[i].index);
-        const Transform<double> from = self->simulation->pose(body);
-        const Transform<double> to = check(i) * self->collider_of(body).frame;
-        // What is left is rounding, which must not keep the body's neighbours awake.
-        const auto clean = [](const Vector3<double>& v) {
-            return length_squared(v) < square(kArrived) ? Vector3<double>{} : v;
-        };
-        const PackedTwist<double> way{pack(clean(to.position - from.position), kOnErrand),
-                                      pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
-        self->simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, way, {}});
-    });
+    all_or_none("targets", targets.size(), check, [&](std::size_t i) { self->aim(int(bodies[i].index), check(i)); });
+}
+
+std::optional<Pose> World::target(BodyId body) const {
+    const Implementation::Call self(self_);
+    const std::optional<Transform<double>> target = self->target_of(self->slot("body", body));
+    return target ? std::optional(Pose{to_public(target->position), to_public(target->rotation)}) : std::nullopt;
 }
 
 void World::wake(std::span<const BodyId> bodies) {

@@ -17,6 +17,9 @@ struct World::Implementation : Records {
     Implementation& operator=(const Implementation&) = delete;
     ~Implementation();
 
+    /// For the few calls that need not wait for a step. Refuses a world that has been moved from.
+    static Implementation& of(const std::unique_ptr<Implementation>& self);
+
     /// What each public call holds: the world with no step under way, in the standard floating-point mode.
     class Call {
     public:
@@ -35,12 +38,19 @@ struct World::Implementation : Records {
 
     // In bodies.cpp.
     void check_body(const BodyDef& def) const;
-    int add_body(BodyDef def);
+    int add_body(const BodyDef& def);
     void define_body(int body, const BodyDef& def, bool is_new);
+    void redefine_body(int body, BodyDef def);
     void remove_body(int body);
     [[nodiscard]] BodyDef definition(int body) const;
     /// Of its shape's frame.
     [[nodiscard]] Transform<double> pose_of(int body) const;
+
+    // In body_motion.cpp. These poses are those of the shape's frame too.
+    [[nodiscard]] std::optional<Transform<double>> target_of(int body) const;
+    void aim(int body, const Transform<double>& target) const;
+    /// The body stops at the next step.
+    void call_off_errand(int body) const;
 
     // In joints.cpp.
     void send_joint(int joint, JointChange change) const;
@@ -58,6 +68,10 @@ struct World::Implementation : Records {
     void restore(const Records& records, const StateHeader& header, const std::byte* state);
 
     void send_settings() const;
+    /// Forgets the slots of what has been removed since the device had no room for it.
+    void drop_unsent();
+    /// Refuses what can't be done while a world of a batch is being built.
+    void require_built(std::string_view what) const;
     /// Refuses a call that a batch does not allow.
     void require_alone(std::string_view what) const;
     void log(LogLevel level, const std::string& message) const;

@@ -135,18 +135,37 @@ CustomEquation<double> checked_equation(const CustomRow& row, int index) {
 }  // namespace
 
 JointRecord describe_joint(const JointDef& def) {
-    return std::visit([](const auto& typed) { return describe(typed); }, def);
+    JointRecord joint = std::visit([](const auto& typed) { return describe(typed); }, def);
+    check_ranges(joint);
+    return joint;
+}
+
+void check_ranges(const JointRecord& joint) {
+    const auto limits = [&](int coordinate) { return joint.freedom(coordinate).limits; };
+    if (joint.header.kind == JointKind::Distance && limits(kAlongX))
+        check::within("limits.upper", limits(kAlongX)->upper, 0, kUnlimited);
+    if (joint.header.kind == JointKind::Cone && limits(kHeading))
+        check::within("limits.upper", limits(kHeading)->upper, 0, kPi<double>);
+
+    // The heading has no meaning at the pole, so nothing could hold it there.
+    const bool holds_heading = !joint.is_free(kHeading) || limits(kHeading);
+    const Limits elevation = limits(kElevation).value_or(Limits{});
+    if (holds_heading && joint.is_free(kElevation) && greater(-elevation.lower, elevation.upper) > kMaxElevation) {
+        check::refuse("limits", "while AboutY is locked or limited, AboutZ needs limits within ±" +
+                                    check::text(kMaxElevation) + "; turn the frame to put the widest turn about x");
+    }
 }
 
 CheckedDrive checked_drive(const Freedom& freedom) {
     const Limits limits = freedom.limits.value_or(Limits{});
-    const Motor motor = freedom.motor.value_or(Motor{});
+    const Motor motor = freedom.motor.value_or(Motor{.max_force = 0});
     const Spring spring = freedom.spring.value_or(Spring{});
     check_order("limits", limits.lower, limits.upper);
+    finite("motor.speed", motor.speed);
     const Drive<double> drive{
         greater(check::within("limits.lower", limits.lower, -kUnlimited, check::kLargest), -check::kLargest),
         lesser(check::within("limits.upper", limits.upper, -check::kLargest, kUnlimited), check::kLargest),
-        finite(motor.target ? "motor.target" : "motor.speed", motor.target.value_or(motor.speed)),
+        motor.target ? finite("motor.target", *motor.target) : motor.speed,
         most_force("motor.max_force", motor.max_force),
         double(motor.target.has_value()),
         check::within("spring.stiffness", spring.stiffness, 0, 1e15),

@@ -9,6 +9,8 @@ namespace cairn {
 
 /// Its frames are in the world's, and it has no bodies yet.
 [[nodiscard]] JointRecord describe_joint(const JointDef& def);
+/// Refuses limits that a joint of this kind could never meet or hold.
+void check_ranges(const JointRecord& joint);
 
 struct CheckedDrive {
     Drive<double> drive;

@@ -36,6 +36,12 @@ std::pair<int, int> checked_bodies(const Records& records, const JointDef& def) 
     return {a, b};
 }
 
+std::optional<Transform<double>> checked_option(const std::string& field, const std::optional<Pose>& pose) {
+    if (!pose) return {};
+    return Transform<double>{check::rotation(field + ".rotation", pose->rotation),
+                             check::vector(field + ".position", pose->position)};
+}
+
 int checked_custom(const Records& records, JointId handle) {
     const int joint = records.slot("joint", handle);
     if (records.joints[joint].header.kind != JointKind::Custom) check::refuse("joint", "is not a CustomJoint");
@@ -70,7 +76,7 @@ void World::Implementation::send_joint(int joint, JointChange change) const {
 void World::Implementation::send_new_joint(int joint) const {
     send_joint(joint, kNewOrGone);
     for (int k = 0; k < int(joints[joint].freedoms.size()); ++k) {
-        if ((joints[joint].free >> k & 1) != 0) send_drive(joint, k, true);
+        if (joints[joint].is_free(k)) send_drive(joint, k, true);
     }
 }
 
@@ -117,13 +123,13 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
     header.bodies_collide =
         header.kind == JointKind::Gear || (options.bodies_collide && header.kind != JointKind::None);
     header.breakable = lesser(record.strength.force, record.strength.torque) < kHuge<double>;
-    const auto fix_to = [&](int body, const std::optional<Pose>& given, Transform<double>& frame) {
+    const auto fix_to = [&](int body, const std::optional<Transform<double>>& given, Transform<double>& frame) {
         if (body == kFixed) return;
-        frame = header.is_wide() ? self->collider_of(body).frame
-                                 : inverse(given ? checked_pose(*given) : self->pose_of(body)) * frame;
+        frame =
+            header.is_wide() ? self->collider_of(body).frame : inverse(given ? *given : self->pose_of(body)) * frame;
     };
-    fix_to(a, options.pose_a, record.frame_a);
-    fix_to(b, options.pose_b, record.frame_b);
+    fix_to(a, checked_option("pose_a", options.pose_a), record.frame_a);
+    fix_to(b, checked_option("pose_b", options.pose_b), record.frame_b);
 
     WideEdit<double> wide{};
     if (const auto* custom = std::get_if<CustomJoint>(&def)) wide.equations = checked_equations(custom->rows);
@@ -145,6 +151,7 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
 void World::remove_joint(JointId joint) {
     const Implementation::Call self(self_);
     self->remove_joint(self->slot("joint", joint));
+    self->drop_unsent();
 }
 
 template <class Part>
@@ -152,16 +159,16 @@ void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part
                                    const std::optional<Part>& value) {
     const int joint = slot("joint", handle);
     const int coordinate = coordinate_in(joints[joint], axis);
-    if ((joints[joint].free >> coordinate & 1) == 0) check::refuse("axis", "this joint is not free to move that way");
-    const bool is_first = joints[joint].freedoms.empty();
-    Freedom freedom = is_first ? Freedom{} : joints[joint].freedoms[coordinate];
-    freedom.*part = value;
-    checked_drive(freedom);
-    joints.edit(joint).freedoms.resize(kCoordinates);
-    joints.edit(joint).freedoms[coordinate] = freedom;
+    if (!joints[joint].is_free(coordinate)) check::refuse("axis", "this joint is not free to move that way");
+    JointRecord record = joints[joint];
+    record.freedoms.resize(kCoordinates);
+    record.freedoms[coordinate].*part = value;
+    checked_drive(record.freedoms[coordinate]);
+    check_ranges(record);
+    joints.edit(joint) = std::move(record);
     send_joint(joint, kRetuned);
     // Otherwise a goal that came from the device holds.
-    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !freedom.motor);
+    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !joints[joint].freedoms[coordinate].motor);
 }
 
 void World::set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis) {
@@ -179,7 +186,10 @@ void World::set_spring(JointId joint, const std::optional<Spring>& spring, Axis 
 void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {
     const Implementation::Call self(self_);
     const int joint = checked_custom(*self, custom_joint);
-    self->simulation->edit(WideEdit<double>{joint, checked_equations(rows), {}});
+    const WideEdit<double> wide{joint, checked_equations(rows), {}};
+    self->simulation->edit(wide);
+    if (self->batch && self->batch->is_building && joint >= self->batch->worlds.back().first_joint)
+        self->batch->wide_joints[joint] = wide;
     self->joints.edit(joint).header.locked = std::uint8_t((1U << rows.size()) - 1);
     self->send_joint(joint, kRetuned);
 }
@@ -188,6 +198,13 @@ void World::set_motor_goals(DeviceSpan<const float> goals, Axis axis) {
     const Implementation::Call self(self_);
     check_span("goals", goals, self->joints.size());
     self->simulation->set_goals({goals.data, goals.size}, coordinate_of(axis));
+}
+
+std::optional<Freedom> World::freedom(JointId joint, Axis axis) const {
+    const Implementation::Call self(self_);
+    const JointRecord& record = self->joints[self->slot("joint", joint)];
+    const int coordinate = coordinate_in(record, axis);
+    return record.is_free(coordinate) ? std::optional(record.freedom(coordinate)) : std::nullopt;
 }
 
 JointState World::joint_state(JointId joint, Axis axis) const {

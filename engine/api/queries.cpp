@@ -3,13 +3,25 @@
 namespace cairn {
 namespace {
 
-BodyFilter checked_filter(const Records& records, const Filter& filter) {
-    const unsigned motions = unsigned(filter.statics) << int(Motion::Static) |
-                             unsigned(filter.kinematics) << int(Motion::Kinematic) |
-                             unsigned(filter.dynamics) << int(Motion::Dynamic);
-    return {filter.mask, filter.ignore ? records.slot("filter.ignore", filter.ignore) : kFixed, motions,
-            filter.sensors};
-}
+/// It must outlive the query.
+class CheckedFilter final : public Veto {
+public:
+    CheckedFilter(const Records& records, const Filter& filter) : records_(records), filter_(filter) {}
+
+    [[nodiscard]] BodyFilter for_query() const {
+        const unsigned motions = unsigned(filter_.statics) << int(Motion::Static) |
+                                 unsigned(filter_.kinematics) << int(Motion::Kinematic) |
+                                 unsigned(filter_.dynamics) << int(Motion::Dynamic);
+        return {filter_.mask, filter_.ignore ? records_.slot("filter.ignore", filter_.ignore) : kFixed, motions,
+                filter_.sensors, filter_.accept ? this : nullptr};
+    }
+
+    [[nodiscard]] bool accepts(int body) const override { return filter_.accept(records_.handle<BodyId>(body)); }
+
+private:
+    const Records& records_;
+    const Filter& filter_;
+};
 
 double checked_reach(const char* field, double distance) {
     return lesser(check::within(field, distance, 0, kUnlimited), 4 * kWorldRange);
@@ -41,7 +53,8 @@ std::optional<Hit> first_of(const std::vector<Hit>& hits) {
 
 std::vector<Hit> ray_hits(const Records& records, Simulation& simulation, const Ray& ray, RayHits wanted,
                           const Filter& filter) {
-    return hits_of(records, simulation.queries().cast_ray(checked_line(ray), wanted, checked_filter(records, filter)));
+    return hits_of(
+        records, simulation.queries().cast_ray(checked_line(ray), wanted, CheckedFilter(records, filter).for_query()));
 }
 
 constexpr int kMostRays = 1 << 30;
@@ -68,7 +81,8 @@ void World::cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hi
     check_span("rays", rays, kMostRays);
     check_span("hits", hits, kMostRays);
     check_sizes("hits", hits.size, rays.size);
-    self->simulation->cast_rays({rays.data, rays.size}, hits.data, checked_filter(*self, filter));
+    if (filter.accept) check::refuse("filter.accept", "can't be called from the device; use layers");
+    self->simulation->cast_rays({rays.data, rays.size}, hits.data, CheckedFilter(*self, filter).for_query());
 }
 
 void World::cast_rays(std::span<const PackedRay> rays, std::span<PackedHit> hits, const Filter& filter) const {
@@ -83,21 +97,23 @@ std::optional<Hit> World::cast_shape(const ShapeCast& cast, const Filter& filter
     const Implementation::Call self(self_);
     const Probe probe = checked_probe(*self, cast.shape, cast.pose);
     const Line path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
-    return first_of(hits_of(*self, self->simulation->queries().cast_shape(probe, path, checked_filter(*self, filter))));
+    return first_of(
+        hits_of(*self, self->simulation->queries().cast_shape(probe, path, CheckedFilter(*self, filter).for_query())));
 }
 
 std::vector<Hit> World::overlap(ShapeId shape, const Pose& pose, const Filter& filter, double margin) const {
     const Implementation::Call self(self_);
     return hits_of(
         *self, self->simulation->queries().overlap(checked_probe(*self, shape, pose), checked_reach("margin", margin),
-                                                   checked_filter(*self, filter)));
+                                                   CheckedFilter(*self, filter).for_query()));
 }
 
 std::optional<Hit> World::closest_point(const Vec3& point, double max_distance, const Filter& filter) const {
     const Implementation::Call self(self_);
     const double reach = checked_reach("max_distance", max_distance);
-    return first_of(hits_of(*self, self->simulation->queries().closest_point(check::vector("point", point), reach,
-                                                                             checked_filter(*self, filter))));
+    return first_of(
+        hits_of(*self, self->simulation->queries().closest_point(check::vector("point", point), reach,
+                                                                 CheckedFilter(*self, filter).for_query())));
 }
 
 }  // namespace cairn

@@ -34,6 +34,9 @@ struct JointRecord {
     std::uint64_t user_data = 0;
     std::array<int, 2> geared{kFixed, kFixed};
     std::vector<Freedom> freedoms{};  // for each coordinate, or none
+
+    [[nodiscard]] bool is_free(int coordinate) const { return (free >> coordinate & 1) != 0; }
+    [[nodiscard]] Freedom freedom(int coordinate) const { return freedoms.empty() ? Freedom{} : freedoms[coordinate]; }
 };
 
 struct Records {

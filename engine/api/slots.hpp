@@ -24,6 +24,8 @@ public:
         return (*page)[i % kPageSize];
     }
 
+    void pop_back() { --size_; }
+
 private:
     static constexpr int kPageSize = sizeof(T) > 16 ? 64 : 1024;
     using Page = std::array<T, kPageSize>;
@@ -66,6 +68,13 @@ struct Slots {
     void revive(int slot) {
         retired.erase(std::find(retired.rbegin(), retired.rend(), slot).base() - 1);
         --generations.edit(slot);
+    }
+
+    /// Drops the unused slots at the end, down to `least`. Their generations stay, so their handles stay stale.
+    void drop_trailing(int least) {
+        if (size() == least || is_live(size() - 1)) return;
+        while (size() > least && !is_live(size() - 1)) records.pop_back();
+        for (std::vector<int>* list : {&free, &retired}) std::erase_if(*list, [&](int slot) { return slot >= size(); });
     }
 
     void free_retired() {

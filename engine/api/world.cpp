@@ -7,6 +7,8 @@
 namespace cairn {
 namespace {
 
+constexpr std::uint64_t kOddFactor = 0x9E3779B97F4A7C15;
+
 std::uint32_t next_tag() {
     static std::atomic<std::uint32_t> worlds{0};
     return ++worlds;
@@ -56,8 +58,12 @@ World::Implementation::~Implementation() {
     if (cpu_step.valid()) cpu_step.wait();
 }
 
-World::Implementation::Call::Call(const std::unique_ptr<Implementation>& self) : self_(self.get()) {
-    if (self_ == nullptr) check::refuse("world", "has been moved from");
+World::Implementation& World::Implementation::of(const std::unique_ptr<Implementation>& self) {
+    if (!self) check::refuse("world", "has been moved from");
+    return *self;
+}
+
+World::Implementation::Call::Call(const std::unique_ptr<Implementation>& self) : self_(&of(self)) {
     if (self_->stepping) self_->finish_step();
 }
 
@@ -70,6 +76,18 @@ void World::Implementation::send_settings() const {
 
 void World::Implementation::require_alone(std::string_view what) const {
     if (batch) check::refuse(what, "can't be done in a batch");
+}
+
+void World::Implementation::require_built(std::string_view what) const {
+    if (batch && batch->is_building) check::refuse(what, "can't be done within Batch::add_world");
+}
+
+void World::Implementation::drop_unsent() {
+    const std::optional<SlotCounts> sent = simulation->sent_before_lack_of_room();
+    if (!sent || batch) return;
+    bodies.drop_trailing(sent->bodies);
+    joints.drop_trailing(sent->joints);
+    simulation->truncate({bodies.size(), joints.size()});
 }
 
 void World::Implementation::log(LogLevel level, const std::string& message) const {
@@ -91,13 +109,14 @@ World::~World() = default;
 
 void World::step(double time_step) {
     const Implementation::Call self(self_);
-    if (self->batch && self->batch->is_building) self->require_alone("a step within add_world");
+    self->require_built("step");
     self->simulation->start_step(check::time_step(time_step));
     self->finish_step();
 }
 
 void World::start_step(double time_step) {
     const Implementation::Call self(self_);
+    self->require_built("start_step");
     const auto start = [&simulation = *self->simulation, time_step = check::time_step(time_step)] {
         const StandardFloatMode mode;
         simulation.start_step(time_step);
@@ -132,11 +151,13 @@ bool World::contains(JointId joint) const noexcept {
 }
 
 std::uint64_t World::hash() const {
-    return Implementation::Call(self_)->simulation->hashes()[0];
+    std::uint64_t all = 0;
+    for (const Bits64 each : Implementation::Call(self_)->simulation->hashes()) all = all * kOddFactor + each;
+    return all;
 }
 
-const Settings& World::settings() const noexcept {
-    return self_->settings;
+const Settings& World::settings() const {
+    return Implementation::of(self_).settings;
 }
 
 void World::set_settings(const Settings& settings) {
@@ -151,6 +172,10 @@ void World::set_settings(const Settings& settings) {
     if (!self->batch || !self->batch->is_building) self->send_settings();
 }
 
+void World::set_memory_limit(std::size_t bytes) {
+    Implementation::Call(self_)->device->set_memory_limit(bytes);
+}
+
 Statistics World::statistics() const {
     const Implementation::Call self(self_);
     Statistics statistics = self->simulation->statistics();
@@ -158,16 +183,20 @@ Statistics World::statistics() const {
     return statistics;
 }
 
-DeviceKind World::device() const noexcept {
-    return self_->device->kind();
+DeviceKind World::device() const {
+    return Implementation::of(self_).device->kind();
 }
 
-Precision World::precision() const noexcept {
-    return self_->precision;
+Precision World::precision() const {
+    return Implementation::of(self_).precision;
 }
 
-void* World::stream() const noexcept {
-    return self_->device->gpu().stream;
+bool World::in_batch() const {
+    return Implementation::of(self_).batch.has_value();
+}
+
+void* World::stream() const {
+    return Implementation::of(self_).device->gpu().stream;
 }
 
 }  // namespace cairn

@@ -15,14 +15,13 @@ constexpr double kFastest = 1e4;
 
 CharacterDef checked(CharacterDef def) {
     check::vector("position", def.position);
-    check::direction("up", def.up);
+    def.up = to_public(check::direction("up", def.up));
     check::within("radius", def.radius, 0.01, 100);
     check::within("height", def.height, 2 * def.radius, 1000);
     check::within("max_slope", def.max_slope, 0, kSteepestLimit);
     check::within("step_height", def.step_height, 0, 1000);
     check::within("mass", def.mass, 0, check::kLargest);
     check::within("push_force", def.push_force, 0, check::kLargest);
-    def.up = 1 / length(def.up) * def.up;
     return def;
 }
 
@@ -38,6 +37,7 @@ ShapeId add_capsule(World& world, const CharacterDef& def) {
 
 Character::Character(World& world, const CharacterDef& def) : state_{.position = def.position} {
     const StandardFloatMode mode;
+    if (world.in_batch()) check::refuse("world", "a batch can't hold a character");
     def_ = checked(def);
     shape_ = add_capsule(world, def_);
     const Pose pose = capsule_pose(def_, def.position);
@@ -82,7 +82,9 @@ bool Character::set_height(World& world, double height) {
     BodyDef body = world.definition(body_);
     body.position = body.position + growth / 2 * def.up;
     body.shape = add_capsule(world, def);
+    const bool is_moving = world.target(body_).has_value();
     world.redefine(body_, body);
+    if (is_moving) world.move_kinematic(body_, capsule_pose(def, state_.position));
     world.remove_shape(shape_);
     shape_ = body.shape;
     def_ = def;

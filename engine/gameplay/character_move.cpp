@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/functions.hpp"
+
 namespace cairn {
 namespace {
 
@@ -158,13 +160,17 @@ Vec3 CharacterMove::ground_velocity() const {
 void CharacterMove::ride() {
     const BodyState ground = world_.state(state_.ground);
     const Pose pose{ground.position, ground.rotation};
+    character_.foothold_ = inverse(pose) * state_.position;
     Vec3 way = time_step_ * ground.velocity;
-    if (const double angle = time_step_ * length(ground.angular_velocity); angle > 1e-9) {
+    if (const std::optional<Pose> target = world_.target(state_.ground)) {
+        way = *target * character_.foothold_ - state_.position;
+        const Quat turn = target->rotation * inverse(pose.rotation);
+        state_.turn = wrap_angle(2 * arctangent(dot(Vec3{turn.x, turn.y, turn.z}, def_.up), turn.w));
+    } else if (const double angle = time_step_ * length(ground.angular_velocity); angle > 1e-9) {
         const Vec3 arm = state_.position - pose * world_.mass_properties(state_.ground).centre;
         way = way + rotate(rotation_about(ground.angular_velocity, angle), arm) - arm;
         state_.turn = time_step_ * dot(ground.angular_velocity, def_.up);
     }
-    character_.foothold_ = inverse(pose) * state_.position;
     character_.forecast_ = state_.position + way;
     carry(way + time_step_ * belt_velocity(), time_step_);
 }

@@ -119,6 +119,10 @@ private:
 std::vector<DebugLine> debug_lines(const World& world, const DebugView& view) {
     check::within("metres_per_newton", view.metres_per_newton, 0, check::kLargest);
     check::within("cross_size", view.cross_size, 0, check::kLargest);
+    if (view.region) {
+        check::vector("region.low", view.region->low, kUnlimited);
+        check::vector("region.high", view.region->high, kUnlimited);
+    }
     Drawing drawing(world, view);
     if (view.shapes || view.bounds)
         for (const BodyId body : world.bodies()) drawing.add_body(body);

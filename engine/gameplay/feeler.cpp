@@ -22,7 +22,7 @@ Feeler::Feeler(const World& world, const CharacterDef& def, ShapeId shape, BodyI
     : world_(world),
       def_(def),
       shape_(shape),
-      filter_{.mask = def.mask, .ignore = body},
+      filter_{.accept = [&world, body](BodyId other) { return world.may_collide(body, other); }},
       skin_(skin_of(def)),
       // A slope of just the limit is a floor, whatever the rounding.
       least_cosine_(rotation_about({0, 1, 0}, 2 * def.max_slope).w - 1e-5) {}

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <cairn/batch.hpp>
+#include <cairn/error.hpp>
 #include <cairn/jitter.hpp>
 #include <cairn/vec3_math.hpp>
 #include <numeric>
 
 namespace cairn {
 namespace {
+
+constexpr double kMostJitter = 1e6;
 
 /// The sets of bodies that joints hold together. Member 0 is all that can't be shifted, and body i is member i + 1.
 class Figures {
@@ -50,6 +53,8 @@ void remember_pose(const Scene& scene, std::optional<std::size_t> body, std::opt
 }  // namespace
 
 Scene jittered(Scene scene, const Jitter& amount, std::uint64_t world) {
+    if (!(amount.metres >= 0 && amount.metres <= kMostJitter))
+        throw Error(Error::Kind::BadInput, "metres: must be from 0 to a million");
     if (amount.metres == 0) return scene;
     for (SceneJoint& joint : scene.joints) {
         remember_pose(scene, joint.body_a, joint.options.pose_a);

@@ -21,17 +21,19 @@ public:
 
     std::vector<BodyId> load(std::vector<JointId>* joints) {
         try {
-            apply_settings();
             bodies_.reserve(scene_.bodies.size());
             for (std::size_t index = 0; index < scene_.bodies.size(); ++index) add_body(index);
             for (std::size_t index = 0; index < scene_.joints.size(); ++index) add_joint(index);
             // Shapes go in as bodies first use them, so their order in a file has no effect. This checks the rest.
             for (std::size_t index = 0; index < scene_.shapes.size(); ++index) add_geometry(index);
+            apply_settings();
         } catch (const Error& error) {
+            // A batch takes a failed world away by itself.
+            if (!world_.in_batch()) undo();
             if (error.kind() != Error::Kind::BadInput) throw;
-            const std::string& source = scene_.file.empty() ? scene_.name : scene_.file;
-            const std::string where = place();
-            throw Error(error.kind(), source + ": " + where + (where.empty() ? "" : ": ") + error.what());
+            const auto lead = [](const std::string& part) { return part.empty() ? part : part + ": "; };
+            throw Error(error.kind(),
+                        lead(scene_.file.empty() ? scene_.name : scene_.file) + lead(place()) + error.what());
         }
         if (joints != nullptr) *joints = std::move(joints_);
         return std::move(bodies_);
@@ -40,7 +42,18 @@ public:
 private:
     enum class Part { Settings, Shape, Body, Joint };
 
+    void undo() {
+        world_.remove_bodies(bodies_);
+        for (const auto& [key, shape] : variants_) {
+            if (shape) world_.remove_shape(shape);
+        }
+        for (const ShapeId shape : geometries_) {
+            if (shape) world_.remove_shape(shape);
+        }
+    }
+
     void apply_settings() {
+        at_ = {Part::Settings, 0};
         Settings settings = world_.settings();
         settings.gravity = scene_.gravity;
         settings.sleep = scene_.sleep;

@@ -8,11 +8,18 @@
 
 namespace cairn {
 
+/// A test that only the host can make.
+struct Veto {
+    virtual ~Veto() = default;
+    [[nodiscard]] virtual bool accepts(int body) const = 0;
+};
+
 struct BodyFilter {
     std::uint32_t mask;
     int ignore;
     unsigned motions;  // a bit for each Motion
     bool sensors;
+    const Veto* veto;  // or null
 };
 
 /// As Hit, with indices.
@@ -44,8 +51,12 @@ struct QueryView {
     [[nodiscard]] CAIRN_KERNEL bool passes(int body, const BodyFilter& filter) const {
         const Placement<Real>& place = placement[body];
         if (place.role == Role::Absent || (place.role == Role::Sensor && !filter.sensors)) return false;
-        return body != filter.ignore && (filter.motions >> int(place.motion) & 1) != 0 &&
-               (identity[body].layers & filter.mask) != 0;
+        const bool passes = body != filter.ignore && (filter.motions >> int(place.motion) & 1) != 0 &&
+                            (identity[body].layers & filter.mask) != 0;
+#ifndef __CUDA_ARCH__
+        if (passes && filter.veto != nullptr) return filter.veto->accepts(body);
+#endif
+        return passes;
     }
 
     /// Calls visit(body) once for each stray, and each body whose leaf search(tree, visit_leaf) finds.

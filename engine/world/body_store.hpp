@@ -55,6 +55,8 @@ public:
         sent_ = count_;
     }
 
+    void truncate(int count) { edits_.truncate(count_ = count); }
+
     void loads_changed() {
         loads_.fresh = false;
         loads_on_device_ = true;

@@ -41,6 +41,13 @@ public:
         clear();
     }
 
+    /// Drops the edits of the keys from `count` up.
+    void truncate(int count) {
+        std::erase_if(waiting_, [&](const Edit& edit) { return edit.key >= count; });
+        places_.resize(count, kNone);
+        for (int place = 0; place < std::ssize(waiting_); ++place) places_[waiting_[place].key] = place;
+    }
+
     void clear() {
         for (const Edit& edit : waiting_) places_[edit.key] = kNone;
         waiting_.size() > kMostAtOnce ? void(waiting_ = std::vector<Edit>()) : waiting_.clear();

@@ -38,6 +38,18 @@ public:
         if (std::exchange(pairs_changed_, false) && count > 0) list_joined_pairs(device_, view_, count);
     }
 
+    void truncate(int joints, int bodies) {
+        joints_.truncate(joints);
+        drives_.truncate(kCoordinates * joints);
+        wide_.truncate(joints);
+        // A removed joint's edit wakes its bodies, which may be among those forgotten.
+        for (const JointEdit<Real>& edit : joints_.waiting()) {
+            JointHeader& header = joints_.at(edit.key).header;
+            if (header.a >= bodies) header.a = kFixed;
+            if (header.b >= bodies) header.b = kFixed;
+        }
+    }
+
     void restored() {
         joints_.clear();
         drives_.clear();

@@ -83,6 +83,19 @@ public:
         note_edit(kWideRows);
     }
 
+    [[nodiscard]] std::optional<SlotCounts> sent_before_lack_of_room() const override {
+        return lacks_room_ ? std::optional(sent_) : std::nullopt;
+    }
+
+    void truncate(const SlotCounts& counts) override {
+        if (counts.bodies == setting_.bodies && counts.joints == setting_.joints) return;
+        setting_.bodies = counts.bodies;
+        setting_.joints = counts.joints;
+        bodies_.truncate(counts.bodies);
+        joints_.truncate(counts.joints, counts.bodies);
+        queries_.stepped();
+    }
+
     void set_settings(const Settings& settings) override {
         setting_.substeps = settings.substeps;
         setting_.sleep = settings.sleep;
@@ -290,9 +303,11 @@ private:
             if (shapes_.upload() || grew) stepper_.forget_launches();
         } catch (...) {
             stepper_.forget_launches();
-            edited_ = true;
+            edited_ = lacks_room_ = true;
             throw;
         }
+        lacks_room_ = false;
+        sent_ = {setting.bodies, setting.joints};
     }
 
     // The view, once all that waits has been sent.
@@ -323,8 +338,9 @@ private:
     std::vector<Vector4<Real>> gravities_;
     StepSetting<Real> setting_{}, sent_setting_{};
     StepCounts counts_{};
+    SlotCounts sent_;
     int worlds_stepped_ = 0;
-    bool edited_ = true, gravity_changed_ = false, profile_ = false;
+    bool edited_ = true, lacks_room_ = false, gravity_changed_ = false, profile_ = false;
 };
 
 }  // namespace

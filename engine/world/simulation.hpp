@@ -20,6 +20,10 @@ struct StepReport {
     bool regrew = false;
 };
 
+struct SlotCounts {
+    int bodies = 0, joints = 0;
+};
+
 /// In place of a TreeKind, for a body that is absent.
 inline constexpr int kNoTree = -1;
 
@@ -41,6 +45,10 @@ public:
     virtual void edit(const JointEdit<double>& edit) = 0;
     virtual void edit(const DriveEdit<double>& edit) = 0;
     virtual void edit(const WideEdit<double>& edit) = 0;
+    /// What the device has, if it has since had no room for more.
+    [[nodiscard]] virtual std::optional<SlotCounts> sent_before_lack_of_room() const = 0;
+    /// Forgets slots that were never sent, and whose things have been removed.
+    virtual void truncate(const SlotCounts& counts) = 0;
     virtual void set_settings(const Settings& settings) = 0;
     /// Adds worlds up to that one.
     virtual void set_gravity(int world, const Vec3& gravity) = 0;

@@ -28,6 +28,8 @@ void require_vector_instructions() {
 
 bool takes_gpu(DeviceKind kind) {
     if (kind == DeviceKind::Cpu) return false;
+    if (kind != DeviceKind::Auto && kind != DeviceKind::Cuda)
+        throw Error(Error::Kind::BadInput, "device: must be auto, cpu or cuda");
     const std::string problem = find_devices().gpu_problem;
     if (kind == DeviceKind::Cuda && !problem.empty()) throw Error(Error::Kind::Device, "can't use CUDA: " + problem);
     return problem.empty();

@@ -39,6 +39,7 @@ public:
 
     [[nodiscard]] void* allocate(std::size_t bytes);
     void release(void* memory, std::size_t bytes) noexcept;
+    void set_memory_limit(std::size_t bytes) { memory_limit_ = bytes; }
     [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
 
     template <class T>

@@ -48,6 +48,11 @@ struct LcpSolver<T>::Implementation {
         moving.bind(Lifetime::Step, moving_bodies);
     }
 
+    static Implementation& of(const std::unique_ptr<Implementation>& self) {
+        if (!self) check::refuse("solver", "has been moved from");
+        return *self;
+    }
+
     void upload(const std::vector<BodyMass<T>>& masses, const GivenRows<T>& rows) {
         const Graph& graph = view.problem.graph;
         singles.reserve(1);
@@ -94,7 +99,7 @@ LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const L
     const GivenRows<T> given(rows, bodies.size());
     if (rows.empty()) return {{}, std::vector<VelocityChange>(bodies.size()), 0, 0, true};
 
-    Device& device = self_->device;
+    Device& device = Implementation::of(self_).device;
     GivenProblem<T>& view = self_->view;
     const auto size = static_cast<int>(std::max(bodies.size(), given.constraints.size()));
     self_->upload(masses, given);
@@ -127,7 +132,7 @@ void LcpSolver<T>::integrate(std::span<LcpBody> bodies, std::span<const Velocity
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         moving[i] = check::item("bodies", i, [&] { return moving_body<T>(bodies[i], changes[i]); });
     }
-    Device& device = self_->device;
+    Device& device = Implementation::of(self_).device;
     self_->moving.reserve(moving.size());
     device.upload(self_->moving_bodies, moving);
     integrate_bodies(device, self_->moving_bodies, static_cast<int>(moving.size()), T(time_step));
@@ -141,8 +146,8 @@ void LcpSolver<T>::integrate(std::span<LcpBody> bodies, std::span<const Velocity
 }
 
 template <class T>
-DeviceKind LcpSolver<T>::device() const noexcept {
-    return self_->device.kind();
+DeviceKind LcpSolver<T>::device() const {
+    return Implementation::of(self_).device.kind();
 }
 
 template class LcpSolver<float>;

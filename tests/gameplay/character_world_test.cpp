@@ -28,8 +28,44 @@ TEST_CASE("A character stays on a platform that is moved by targets") {
         world.move_kinematic(platform, {top - 0.5 * kY});
         walker.step({});
         REQUIRE(walker.on_ground());
-        if (i > 1) REQUIRE(distance(walker.position(), top) < 5e-3);
+        REQUIRE(distance(walker.position(), top) < 2e-3);
     }
+}
+
+TEST_CASE("A platform that is turned by a target turns its rider in the same step") {
+    TestWorld world;
+    const BodyId platform = world.add(Box{{4, 0.5, 4}}, {.position = -0.5 * kY, .motion = Motion::Kinematic});
+    Walker walker(world, {.position = 3 * kX});
+    walker.stand(0.1);
+    world.move_kinematic(platform, {-0.5 * kY, rotation_about(kY, 0.05)});
+    walker.step({});
+    CHECK_THAT(walker.state().turn, near(0.05, 1e-6));
+    CHECK(distance(walker.position(), rotate(rotation_about(kY, 0.05), 3 * kX)) < 2e-3);
+}
+
+TEST_CASE("A character that crouches before or after its move keeps its body with it") {
+    TestWorld world;
+    world.add_floor();
+    Walker walker(world);
+    walker.walk(3 * kX, 0.5);
+    REQUIRE(walker.set_height(world, 1.4));
+    walker.move(world, {.velocity = 3 * kX}, kTimeStep);
+    REQUIRE(walker.set_height(world, 1));
+    world.run(0.5);
+    CHECK(walker.height() == 1);
+    CHECK(distance(world.position(walker.body()), walker.position() + 0.5 * kY) < 1e-4);
+}
+
+TEST_CASE("A character passes through what its body may not collide with") {
+    TestWorld world;
+    world.add_floor();
+    Walker walker(world);
+    const Box wall{{0.1, 2, 2}};
+    world.add(wall, {.position = kX, .motion = Motion::Static, .mask = 2});
+    world.add_joint(IgnoredPair{walker.body(), world.add_static(wall, 2 * kX)});
+    world.add_static(wall, 4 * kX);
+    walker.walk(3 * kX, 2);
+    CHECK_THAT(walker.position().x, near(3.6, 0.01));
 }
 
 TEST_CASE("A turntable takes a character round a full circle") {

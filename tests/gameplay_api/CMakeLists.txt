@@ -4,6 +4,7 @@ cairn_test(api_tests
         event_test.cpp
         interplay_test.cpp
         joint_test.cpp
+        kinematic_test.cpp
         query_test.cpp
         random_game.cpp
         random_game_report.cpp

@@ -1,4 +1,6 @@
 // Adding, removing, redefining and pushing bodies.
+#include <unordered_set>
+
 #include "helpers.hpp"
 
 namespace cairn::test {
@@ -108,34 +110,6 @@ TEST_CASE("A force acts for one step and an impulse at once", "[bodies]") {
     CHECK(distance(world.velocity_at(body, point), {0, 0.29, -0.2}) < 2e-3);
 }
 
-TEST_CASE("A kinematic body reaches its target in one step and stops there", "[bodies]") {
-    TestWorld world(kWeightless);
-    const BodyId body = world.add(Compound{{{Box{}, {1, 0, 0}}}}, {.motion = Motion::Kinematic});
-    const Pose target{{1, 2, 3}, turn(kY, 170)};
-    world.move_kinematic(body, target);
-    for (int i = 0; i < 3; ++i) {
-        world.step(kTimeStep);
-        CHECK(distance(world.pose(body) * kZ, target * kZ) < 1e-5);
-        CHECK(distance(world.position(body), target.position) < 1e-5);
-    }
-    CHECK(world.speed(body) == 0);
-}
-
-TEST_CASE("A kinematic body that follows targets pushes a sleeping crate ahead of it", "[bodies]") {
-    TestWorld world;
-    world.add_floor();
-    const BodyId crate = world.add(Box{}, {.position = {1.5, 0.5, 0}});
-    const BodyId ram = world.add(Box{}, {.position = {0, 0.5, 0}, .motion = Motion::Kinematic});
-    world.run(1.5);
-    REQUIRE(world.activity(crate).asleep);
-    double x = 0;
-    world.run(2, [&] { world.move_kinematic(ram, {{x += kTimeStep, 0.5, 0}}); });
-    world.run(2);
-    CHECK_THAT(world.position(ram).x, near(2, 1e-4));
-    CHECK_THAT(world.position(crate).x, near(3 + 1 / (2 * 0.6 * kGravity), 0.02));
-    CHECK(world.activity(crate).asleep);
-}
-
 TEST_CASE("Gravity scale multiplies the fall", "[bodies]") {
     TestWorld world;
     const double scale = GENERATE(0.0, -0.5, 3.0);
@@ -242,6 +216,18 @@ TEST_CASE("A static body that appears inside a sleeper pushes it out", "[bodies]
     world.add_static(Box{}, {0, -0.4, 0});
     world.run(2);
     CHECK_THAT(world.position(crate).y, near(0.6, 0.01));
+}
+
+TEST_CASE("Layers and masks and joints say whether two bodies may collide", "[bodies]") {
+    TestWorld world;
+    const BodyId a = world.add(Box{}), b = world.add(Box{}), aloof = world.add(Box{}, {.mask = 2});
+    CHECK(world.may_collide(a, b));
+    CHECK_FALSE((world.may_collide(a, a) || world.may_collide(a, aloof) || world.may_collide(aloof, a)));
+    world.add_joint(BallJoint{a, b}, {.bodies_collide = true});
+    CHECK(world.may_collide(a, b));
+    world.add_joint(IgnoredPair{a, b});
+    CHECK_FALSE((world.may_collide(a, b) || world.may_collide(b, a)));
+    CHECK(std::unordered_set{a, b, a}.size() == 2);
 }
 
 }  // namespace

@@ -217,5 +217,50 @@ TEST_CASE("Joined bodies collide only when the joint lets them", "[joints]") {
     CHECK_THAT(world.position(body).y, near(collide ? 0.5 : 0, 0.005));
 }
 
+TEST_CASE("A motor with no bound on its force reaches its speed or holds its target", "[joints]") {
+    TestWorld world;
+    const double mass = GENERATE(1e-3, 1.0, 1e4);
+    const BodyId arm = world.add(Box{{0.5, 0.05, 0.05}}, {.position = 0.5 * kX, .mass = mass});
+    const JointId hinge = world.add_joint(HingeJoint{.body_b = arm, .axis = kZ, .motor = Motor{.target = 0}});
+    world.run(0.5);
+    CHECK_THAT(world.joint_state(hinge).position, near(0, 2e-3));
+    world.set_motor(hinge, Motor{.target = 1});
+    world.run(2);
+    CHECK_THAT(world.joint_state(hinge).position, near(1, 2e-3));
+    world.set_motor(hinge, Motor{.speed = 2});
+    world.run(0.5);
+    CHECK_THAT(world.joint_state(hinge).speed, near(2, 0.01));
+}
+
+TEST_CASE("A joint's freedoms read back as they were set", "[joints]") {
+    TestWorld world;
+    const JointId hinge = world.add_joint(HingeJoint{.body_b = world.add(Box{})});
+    CHECK_FALSE(world.freedom(hinge, Axis::AlongX));
+    CHECK_FALSE(world.freedom(hinge).value().limits);
+    world.set_limits(hinge, Limits{-1, 2});
+    world.set_spring(hinge, Spring{.stiffness = 3});
+    CHECK(world.freedom(hinge).value().limits.value().upper == 2);
+    CHECK(world.freedom(hinge).value().spring.value().stiffness == 3);
+}
+
+TEST_CASE("Limits that a joint could never meet or hold are refused and the old ones stay", "[joints]") {
+    TestWorld world;
+    const BodyId body = world.add(Box{});
+    SixAxisJoint six{.body_b = body, .about = {std::nullopt, std::nullopt, Freedom{}}};
+    CHECK_THROWS_WITH(world.add_joint(six), says("AboutZ needs limits"));
+    six.about[1] = Freedom{};
+    const JointId universal = world.add_joint(six);
+    CHECK_THROWS_WITH(world.set_limits(universal, Limits{-1, 1}, Axis::AboutY), says("AboutZ needs limits"));
+    world.set_limits(universal, Limits{-1, 1}, Axis::AboutZ);
+    world.set_limits(universal, Limits{-1, 1}, Axis::AboutY);
+    CHECK_THROWS_WITH(world.set_limits(universal, Limits{-2, 1}, Axis::AboutZ), says("AboutZ needs limits"));
+    CHECK(world.freedom(universal, Axis::AboutZ).value().limits.value().lower == -1);
+
+    const JointId ball = world.add_joint(BallJoint{.body_b = body});
+    CHECK_THROWS_WITH(world.set_limits(ball, Limits{.upper = -0.1}, Axis::Cone), says("limits.upper"));
+    CHECK_THROWS_WITH(world.add_joint(DistanceJoint{.body_b = body, .limits = Limits{.upper = -1}}),
+                      says("limits.upper"));
+}
+
 }  // namespace
 }  // namespace cairn::test

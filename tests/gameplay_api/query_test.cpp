@@ -249,5 +249,23 @@ TEST_CASE("A ray of a batch that is not valid hits nothing", "[queries]") {
     for (std::size_t i = 0; i < hits.size(); ++i) CHECK(hits[i].body == (i == 0 ? 0 : -1));
 }
 
+TEST_CASE("A filter's own test has the last word in every query on the host", "[queries]") {
+    TestWorld world;
+    const BodyId near_one = world.add(Sphere{0.5}, {.position = 2 * kX, .user_data = 1});
+    const BodyId far_one = world.add(Sphere{0.5}, {.position = 4 * kX});
+    const ShapeId probe = world.add_shape(Sphere{0.1});
+    const Filter filter{.accept = [&](BodyId body) { return world.user_data(body) == 0; }};
+    CHECK(world.cast_ray({{}, kX}).value().body == near_one);
+    CHECK(world.cast_ray({{}, kX}, filter).value().body == far_one);
+    CHECK_FALSE(world.cast_ray_any({{}, kX, 3}, filter));
+    CHECK(world.cast_ray_all({{}, kX}, filter).size() == 1);
+    CHECK(world.cast_shape({probe, {}, kX}, filter).value().body == far_one);
+    CHECK(world.overlap(probe, {2 * kX}, filter).empty());
+    CHECK(world.closest_point({}, 10, filter).value().body == far_one);
+    const std::vector<PackedRay> rays(1);
+    std::vector<PackedHit> hits(1);
+    CHECK_THROWS_WITH(world.cast_rays(rays, hits, filter), says("filter.accept"));
+}
+
 }  // namespace
 }  // namespace cairn::test

@@ -66,6 +66,17 @@ TEST_CASE("a world whose substeps are fixed keeps them when a scene is added") {
     CHECK(world.settings().substeps == 3);
 }
 
+TEST_CASE("a scene that is refused adds nothing and leaves the settings") {
+    World world({.device = DeviceKind::Cpu, .settings = {.gravity = {1, 2, 3}}});
+    Scene scene = complete();
+    scene.name.clear();
+    scene.file.clear();
+    scene.joints.back().options.break_force = -1;
+    CHECK_THROWS_WITH(add_scene(world, scene), Catch::Matchers::StartsWith("joints["));
+    CHECK((world.bodies().empty() && world.joints().empty()));
+    CHECK(world.settings().gravity == Vec3{1, 2, 3});
+}
+
 TEST_CASE("saving and loading a scene changes neither its text nor its hash") {
     std::vector<Scene> all{complete()};
     for (const scenes::Entry& entry : scenes::library()) all.push_back(scenes::make(entry.name, 20));

@@ -34,6 +34,33 @@ TEST_CASE("A hundred thousand bodies at one point are refused and the world goes
     CHECK_THAT(world.velocity(lone).y, near(-kGravity * kTimeStep, 1e-6));
 }
 
+TEST_CASE("A world goes on once what did not fit is removed or its limit is raised", "[limits]") {
+    World world({.device = DeviceKind::Cpu, .threads = 1, .memory_limit = 4 * kMegabyte});
+    const ShapeId shape = world.add_shape(Sphere{0.4});
+    const BodyId lone = world.add_body({.shape = shape});
+    world.remove_joint(world.add_joint(BallJoint{.body_b = lone}));
+    world.step(kTimeStep);
+    std::vector<BodyDef> defs(10000, {.shape = shape});
+    for (int i = 0; BodyDef & def : defs) def.position = ++i * kX;
+    const std::vector<BodyId> crowd = world.add_bodies(defs);
+    for (const BodyId body : crowd) world.add_joint(HingeJoint{.body_b = body, .limits = Limits{-1, 1}});
+    CHECK_THROWS_WITH(world.step(kTimeStep), says("a limit of"));
+
+    SECTION("removed") {
+        for (const BodyId body : crowd) world.remove_body(body);
+        CHECK(world.poses().size() == 1);
+        CHECK(world.cast_ray({.origin = kY}).value().body == lone);
+        const BodyId next = world.add_body(defs[0]);
+        CHECK(next.index == crowd[0].index);
+        CHECK_FALSE(world.contains(crowd[0]));
+    }
+    SECTION("raised") {
+        world.set_memory_limit(0);
+    }
+    world.step(kTimeStep);
+    CHECK_THAT(world.velocity(lone).y, near(-2 * kGravity * kTimeStep, 1e-6));
+}
+
 TEST_CASE("No count in a snapshot is believed though the checksum is right", "[limits]") {
     TestWorld world({}, Precision::Float);
     const BodyId a = world.add(Compound{{{Hull{{{}, kX, kY, kZ}}}}});

@@ -151,7 +151,9 @@ TEST_CASE("A refused call names the field and changes nothing", "[api]") {
         {"position", {.shape = cube, .position = {0, kNan, 0}}},
         {"rotation", {.shape = cube, .rotation = {0, 0, 0, 0}}},
         {"density", {.shape = cube, .density = 0}},
+        {"density", {.shape = cube, .density = kNan, .mass = 1}},
         {"mass", {.shape = cube, .mass = -2}},
+        {"mass", {.shape = cube, .motion = Motion::Static, .mass = kNan}},
         {"velocity", {.shape = cube, .motion = Motion::Static, .velocity = kX}},
         {"angular_velocity", {.shape = cube, .angular_velocity = {kEndless, 0, 0}}},
         {"linear_damping", {.shape = cube, .linear_damping = -1}},
@@ -166,8 +168,14 @@ TEST_CASE("A refused call names the field and changes nothing", "[api]") {
         {"axis", HingeJoint{.body_b = body, .axis = {}}},
         {"limits", SliderJoint{.body_b = body, .limits = Limits{1, -1}}},
         {"motor.target", HingeJoint{.body_b = body, .motor = Motor{.target = kNan}}},
+        {"motor.speed", HingeJoint{.body_b = body, .motor = Motor{.speed = kNan, .target = 0}}},
         {"motor.max_force", SliderJoint{.body_b = body, .motor = Motor{.max_force = -1}}}};
     for (const auto& bad : joints) check_refused(bad.first, [&] { return world.add_joint(bad.second); });
+    check_refused("pose_a.position", [&] {
+        return world.add_joint(BallJoint{.body_b = body}, {.pose_a = Pose{{kNan, 0, 0}}});
+    });
+    check_refused("region.low", [&] { return debug_lines(world, {.region = Extent{{kNan, 0, 0}, {}}}); });
+    check_refused("device", [] { return World({.device = DeviceKind(9)}); });
 
     check_refused("gravity", [&] { world.set_settings({.gravity = {0, kNan, 0}}); });
     for (const int substeps : {-1, 1025})
@@ -213,6 +221,11 @@ TEST_CASE("Handles stay good when their world is moved", "[api]") {
     World second = std::move(first);
     second.step(0.01);
     CHECK_THAT(second.velocity(body).y, near(-kGravity / 100, 1e-6));
+    // NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is what is tested.
+    check_refused("moved from", [&] { return first.settings(); });
+    check_refused("moved from", [&] { return first.device(); });
+    check_refused("moved from", [&] { first.step(0.01); });
+    // NOLINTEND(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
 }
 
 TEST_CASE("Adding many bodies adds all of them in order or none", "[api]") {

@@ -104,6 +104,42 @@ TEST_CASE("A builder that fails adds no world and bodies come only from builders
     CHECK(velocities.data[body.index][1] == batch.all().velocity(body).y);
 }
 
+TEST_CASE("A reset brings back all that the builder did", "[batch]") {
+    const auto build = [](World& world) {
+        const ShapeId shape = world.add_shape(Box{{0.1, 0.2, 0.3}});
+        const BodyId body = world.add_body({.shape = shape});
+        const BodyId lift = world.add_body({.shape = shape, .position = 5 * kX, .motion = Motion::Kinematic});
+        world.teleport(body, {kY, rotation_about(kZ, 0.3)});
+        world.set_velocity(body, {kX, kY});
+        world.apply_impulse({.body = body, .linear = kZ, .point = Vec3{}});
+        world.apply_force({.body = body, .linear = 100 * kX});
+        world.move_kinematic(lift, {6 * kX});
+        const JointId rail = world.add_joint(CustomJoint{.body_b = body});
+        world.set_rows(rail, std::array{CustomRow{.linear_b = kY, .speed = 1}});
+        world.set_settings({.sleep = false});
+    };
+    Batch batch({.device = DeviceKind::Cpu, .threads = 1});
+    batch.add_world(build);
+    run(batch.all(), 20);
+    const std::uint64_t first_time = batch.all().hash();
+    batch.reset(std::array{0});
+    run(batch.all(), 20);
+    CHECK(batch.all().hash() == first_time);
+
+    const BodyId body = batch.bodies(0)[0];
+    batch.all().redefine(body, {.shape = batch.all().definition(body).shape});
+    CHECK_FALSE(batch.all().definition(body).can_sleep);
+}
+
+TEST_CASE("The hash of a whole batch covers its last world, and a builder can't step or add a character", "[batch]") {
+    Batch batch = batch_of({scenes::make("pile", 5), scenes::make("pile", 5)}, {.device = DeviceKind::Cpu});
+    const std::uint64_t before = batch.all().hash();
+    batch.all().set_velocity(batch.bodies(1).back(), {kX});
+    CHECK(batch.all().hash() != before);
+    CHECK_THROWS_WITH(batch.add_world([](World& world) { world.start_step(kTimeStep); }), says("within"));
+    CHECK_THROWS_WITH(batch.add_world([](World& world) { Character(world, {}).remove(world); }), says("a character"));
+}
+
 TEST_CASE("The GPU gives 8192 jittered ragdolls the hashes of the CPU", "[batch][gpu]") {
     if (skipped_without_gpu()) return;
     std::vector<Scene> scenes = unlike_scenes();

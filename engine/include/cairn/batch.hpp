@@ -9,7 +9,8 @@ namespace cairn {
 /// place, its neighbours and the size of the batch.
 ///
 /// They share one World, through which you step, read, push and drive them all, by handle or with device arrays. Its
-/// queries see every world at once. It can't be saved or restored, and its bodies can't be removed.
+/// queries see every world at once. It can't be saved or restored, its bodies can't be removed, and it can't
+/// hold a Character.
 class Batch {
 public:
     explicit Batch(const WorldDef& def = {});
@@ -17,13 +18,13 @@ public:
     /// Calls build(all()), in which everything added belongs to a new world, and returns that world's place. Bodies and
     /// joints can be added nowhere else. Equal shapes are stored once.
     ///
-    /// `build` starts from the settings of the WorldDef. Set them before adding bodies. Gravity and sleep are each
+    /// `build` starts from the settings of the WorldDef. Gravity and sleep are each
     /// world's own, and the rest must be those of the first world. If `build` throws, no world is added.
     int add_world(const std::function<void(World&)>& build);
 
     [[nodiscard]] World& all() noexcept { return world_; }
     [[nodiscard]] const World& all() const noexcept { return world_; }
-    [[nodiscard]] int size() const noexcept;
+    [[nodiscard]] int size() const;
 
     /// In the order that they were added. Their indices follow each other.
     [[nodiscard]] std::vector<BodyId> bodies(int world) const;
@@ -35,7 +36,7 @@ public:
     /// The worlds in which a body has been frozen since they were built or reset, in order. The rest are unharmed.
     [[nodiscard]] std::vector<int> failed() const;
 
-    /// Puts worlds back as they were built, broken joints included. Their handles hold.
+    /// Puts worlds back as their `build` left them, broken joints included. Their handles hold.
     void reset(std::span<const int> worlds);
     /// The same, for each world whose flag is not 0. It waits for the device.
     void reset(DeviceSpan<const std::uint8_t> flags);

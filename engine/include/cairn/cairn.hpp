@@ -7,4 +7,5 @@
 #include <cairn/error.hpp>
 #include <cairn/fixed_step.hpp>
 #include <cairn/vec3_math.hpp>
+#include <cairn/version.hpp>
 #include <cairn/world.hpp>

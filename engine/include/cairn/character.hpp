@@ -45,7 +45,7 @@ public:
     /// Adds a shape and a body to the world.
     Character(World& world, const CharacterDef& def);
 
-    /// Call it once before each step of the world, with the same time step.
+    /// Call it once before each step of the world, with the same time step, and after platforms have their targets.
     void move(World& world, const CharacterInput& input, double time_step);
     /// Puts its feet at a point, in the air with that velocity. With its own position, this throws it.
     void teleport(World& world, const Vec3& position, const Vec3& velocity = {});
@@ -57,6 +57,7 @@ public:
 
     [[nodiscard]] const CharacterState& state() const noexcept { return state_; }
     [[nodiscard]] Vec3 position() const noexcept { return state_.position; }
+    [[nodiscard]] double height() const noexcept { return def_.height; }
     [[nodiscard]] bool on_ground() const noexcept { return bool(state_.ground); }
     /// Its frame is at the middle of the capsule.
     [[nodiscard]] BodyId body() const noexcept { return body_; }

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 
 namespace cairn {
 
@@ -22,3 +23,10 @@ using BodyId = Handle<struct BodyTag>;
 using JointId = Handle<struct JointTag>;
 
 }  // namespace cairn
+
+template <class Tag>
+struct std::hash<cairn::Handle<Tag>> {
+    std::size_t operator()(const cairn::Handle<Tag>& handle) const noexcept {
+        return std::hash<std::uint64_t>{}(std::uint64_t{handle.generation} << 32 | handle.index);
+    }
+};

@@ -24,7 +24,7 @@ struct Limits {
 struct Motor {
     double speed = 0;
     std::optional<double> target{};  ///< Makes the motor a servo, which holds this angle or travel and ignores `speed`.
-    double max_force = 0;            ///< A torque, about an axis.
+    double max_force = kUnlimited;   ///< A torque, about an axis.
 };
 
 /// Pushes with stiffness · (target − position) + damping · (speed − its speed). It is stable at any stiffness.
@@ -113,8 +113,11 @@ struct WheelJoint {
     Freedom drive{};
 };
 
+inline constexpr double kMaxElevation = 1.5;
+
 /// Each of the six axes is locked unless it is given. AboutY and AboutZ are the heading and the elevation of b's x axis
-/// in a's frame, so AboutZ must stay within ±π/2. AboutX is the twist about that axis.
+/// in a's frame, and AboutX is the twist about that axis. While AboutY is locked or limited, AboutZ must be locked too,
+/// or have limits within ±kMaxElevation. So put the widest turn about x, and the narrowest about z.
 struct SixAxisJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor{};

@@ -5,6 +5,7 @@
 #include <array>
 #include <cairn/body.hpp>
 #include <cstdint>
+#include <functional>
 
 namespace cairn {
 
@@ -14,6 +15,9 @@ struct Filter {
     BodyId ignore{};
     bool statics = true, kinematics = true, dynamics = true;
     bool sensors = false;
+    /// Has the last word on each body that passes the rest. It may be asked in any order, and about bodies that are
+    /// then missed. It may read the world, but not edit, step or query it. A batch of rays can't have one.
+    std::function<bool(BodyId)> accept{};
 };
 
 struct Ray {

@@ -53,10 +53,11 @@ public:
     /// With the pose and the velocity that it has now.
     [[nodiscard]] BodyDef definition(BodyId body) const;
     /// Changes anything about a body: edit its definition() and hand that back. Its joints stay where they are on it.
+    /// A new pose acts as teleport does, and a new velocity as set_velocity does. A body that is made static stops.
     void redefine(BodyId body, const BodyDef& def) { redefine({&body, 1}, {&def, 1}); }
     void redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs);
 
-    /// Touches nothing on the way, and keeps the velocity.
+    /// Touches nothing on the way, and keeps the velocity. This and set_velocity cancel a kinematic body's target.
     void teleport(BodyId body, const Pose& pose) { teleport({&body, 1}, {&pose, 1}); }
     void teleport(std::span<const BodyId> bodies, std::span<const Pose> poses);
     void set_velocity(BodyId body, const Velocity& velocity) { set_velocity({&body, 1}, {&velocity, 1}); }
@@ -64,6 +65,8 @@ public:
     /// A kinematic body goes to the target in the next step, pushing what it meets, and then stops.
     void move_kinematic(BodyId body, const Pose& target) { move_kinematic({&body, 1}, {&target, 1}); }
     void move_kinematic(std::span<const BodyId> bodies, std::span<const Pose> targets);
+    /// Where move_kinematic has told it to go in the next step, if anywhere.
+    [[nodiscard]] std::optional<Pose> target(BodyId body) const;
     void wake(BodyId body) { wake({&body, 1}); }
     void wake(std::span<const BodyId> bodies);
 
@@ -87,6 +90,8 @@ public:
     [[nodiscard]] Extent extent(BodyId body) const;
     [[nodiscard]] BodyActivity activity(BodyId body) const;
     [[nodiscard]] std::uint64_t user_data(BodyId body) const;
+    /// Whether their layers, masks and joints let two bodies collide, wherever they are and however they move.
+    [[nodiscard]] bool may_collide(BodyId a, BodyId b) const;
     /// All of them, in order of index.
     [[nodiscard]] std::vector<BodyId> bodies() const;
     /// The body that has an index now, or a default handle.
@@ -100,6 +105,8 @@ public:
     void set_motor(JointId joint, const std::optional<Motor>& motor, Axis axis = Axis::Main);
     void set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis = Axis::Main);
     void set_rows(JointId custom_joint, std::span<const CustomRow> rows);
+    /// The limits, motor and spring that were last set, or nothing if the axis is locked.
+    [[nodiscard]] std::optional<Freedom> freedom(JointId joint, Axis axis = Axis::Main) const;
     [[nodiscard]] JointState joint_state(JointId joint, Axis axis = Axis::Main) const;
     /// The force of each row of a custom joint.
     [[nodiscard]] std::vector<double> row_forces(JointId custom_joint) const;
@@ -122,7 +129,7 @@ public:
     /// Those of the last step. Valid until the next step or restore.
     [[nodiscard]] const Events& events() const;
     /// Those of the last step, in order of their bodies and parts: of one body, or with a default handle, of all. Each
-    /// call goes to the device.
+    /// call goes to the device. Read them before you edit: they follow the bodies and shapes that are there now.
     [[nodiscard]] std::vector<Contact> contacts(BodyId body = {}) const;
     /// Every body's pose, by BodyId::index. Valid until the next edit or step.
     [[nodiscard]] std::span<const RenderPose> poses() const;
@@ -149,7 +156,7 @@ public:
     // Arrays that stay on the device. These calls queue work on stream(), and do not wait for it.
 
     /// The cudaStream_t on which the world works, or null on the CPU.
-    [[nodiscard]] void* stream() const noexcept;
+    [[nodiscard]] void* stream() const;
     /// As poses().
     [[nodiscard]] DeviceSpan<const RenderPose> device_poses() const;
     /// A velocity and then an angular velocity, for each BodyId::index. Valid until the next edit or step.
@@ -170,15 +177,20 @@ public:
     [[nodiscard]] std::vector<std::byte> save() const;
     /// Into any world of the same precision, on any device. The handles of the world that was saved then work here.
     void restore(std::span<const std::byte> bytes);
-    /// Of the whole state. The same calls give the same hash on every device and at every count of threads.
+    /// Of the bodies' motion and sleep, and the forces of contacts and joints. The same calls give the same hash on
+    /// every device and at every count of threads.
     [[nodiscard]] std::uint64_t hash() const;
 
-    [[nodiscard]] const Settings& settings() const noexcept;
+    [[nodiscard]] const Settings& settings() const;
     void set_settings(const Settings& settings);
+    /// As WorldDef::memory_limit. One below what is in use stops growth, and frees nothing.
+    void set_memory_limit(std::size_t bytes);
     [[nodiscard]] Statistics statistics() const;
     /// Cpu or Cuda, never Auto.
-    [[nodiscard]] DeviceKind device() const noexcept;
-    [[nodiscard]] Precision precision() const noexcept;
+    [[nodiscard]] DeviceKind device() const;
+    [[nodiscard]] Precision precision() const;
+    /// Whether this is a Batch's all().
+    [[nodiscard]] bool in_batch() const;
 
 private:
     struct Implementation;

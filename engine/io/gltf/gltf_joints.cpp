@@ -182,9 +182,11 @@ private:
             six.along[k] = freedom(along_, k);
             six.about[k] = freedom(about_, k);
         }
-        const std::optional<Limits> last = about_[order[2]].limits;
-        if (last && std::max(-last->lower, last->upper) > kPi / 2)
-            warn("one angular limit must be within a quarter turn to hold");
+        if (!six.about[2] || (six.about[1] && !six.about[1]->limits)) return six;
+        Limits& last = six.about[2]->limits.emplace(six.about[2]->limits.value_or(Limits{}));
+        if (std::max(-last.lower, last.upper) > kMaxElevation)
+            warn("the narrowest angular limit is cut to just under a quarter turn");
+        for (double* end : {&last.lower, &last.upper}) *end = std::clamp(*end, -kMaxElevation, kMaxElevation);
         return six;
     }
 

@@ -22,7 +22,8 @@ public:
     [[nodiscard]] virtual int thread_count() const = 0;
 
     /// Calls `task` once for each index in [0, count), in any order and on any threads, and returns when all have
-    /// ended. Tasks never wait for each other and never throw.
+    /// ended. Tasks never wait for each other and never throw. After World::start_step, it is called from a thread of
+    /// Cairn's own; otherwise from the thread that called Cairn.
     virtual void run(int count, const std::function<void(int)>& task) = 0;
 };
 

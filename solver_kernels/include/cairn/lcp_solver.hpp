@@ -81,7 +81,7 @@ public:
     void integrate(std::span<LcpBody> bodies, std::span<const VelocityChange> changes, double time_step);
 
     /// Cpu or Cuda, never Auto.
-    [[nodiscard]] DeviceKind device() const noexcept;
+    [[nodiscard]] DeviceKind device() const;
 
 private:
     struct Implementation;
