@@ -2,6 +2,7 @@
 #include <cairn/output_file.hpp>
 #include <cerrno>
 #include <fstream>
+#include <iostream>
 #include <random>
 #include <string>
 #include <system_error>
@@ -37,21 +38,32 @@ private:
     fs::path path_;
 };
 
-void require_good(const std::ofstream& stream) {
+void require_good(const std::ostream& stream) {
     if (!stream) throw std::system_error(errno, std::generic_category());
 }
 
-void write_directly(const fs::path& path, const std::function<void(std::ostream&)>& contents) {
-    std::ofstream stream(path, std::ios::binary);
+void append_to(const fs::path& path, const std::function<void(std::ostream&)>& contents) {
+    std::ofstream stream(path, std::ios::binary | std::ios::app);
     require_good(stream);
     contents(stream);
     stream.close();
     require_good(stream);
 }
 
-/// Pipes and devices can't be replaced, and opening one just to try it would end its reader's input.
-bool is_stream(const fs::path& path) {
-    return fs::is_other(path);
+/// The standard stream that already writes to this file, if one does. Opening it again would give a second place to
+/// write at, and the two would overwrite each other.
+std::ostream* standard_stream_to(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::equivalent(path, "/dev/stdout", ignored)) return &std::cout;
+    return fs::equivalent(path, "/dev/stderr", ignored) ? &std::clog : nullptr;
+}
+
+/// Such as /dev/fd/3, or a link to it.
+bool names_descriptor(fs::path path) {
+    for (std::error_code ignored; fs::is_symlink(path); path = path.parent_path() / fs::read_symlink(path)) {
+        if (fs::equivalent(path.parent_path(), "/dev/fd", ignored)) return true;
+    }
+    return false;
 }
 
 Error cannot_write(const fs::path& path, const std::system_error& cause) {
@@ -63,7 +75,9 @@ Error cannot_write(const fs::path& path, const std::system_error& cause) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     if (!path_.has_filename()) throw Error(Error::Kind::BadInput, '"' + path_.string() + "\" is not a file's name");
     try {
-        if (is_stream(path_)) return;
+        is_stream_ = fs::is_other(path_) || standard_stream_to(path_) != nullptr || names_descriptor(path_);
+        // Opening a pipe just to try it would end its reader's input.
+        if (is_stream_) return;
         if (fs::exists(path_)) require_good(std::ofstream(path_, std::ios::app));
         require_good(std::ofstream(Draft(path_).path()));
     } catch (const std::system_error& cause) {
@@ -73,11 +87,14 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 
 void OutputFile::write(const std::function<void(std::ostream&)>& contents) const {
     try {
-        if (is_stream(path_)) {
-            write_directly(path_, contents);
+        if (std::ostream* standard = standard_stream_to(path_)) {
+            contents(*standard);
+            require_good(standard->flush());
+        } else if (is_stream_) {
+            append_to(path_, contents);
         } else {
             const Draft draft(path_);
-            write_directly(draft.path(), contents);
+            append_to(draft.path(), contents);
             draft.replace_target();
         }
     } catch (const std::system_error& cause) {

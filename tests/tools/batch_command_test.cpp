@@ -125,6 +125,24 @@ TEST_CASE("resuming refuses what it would lose and leaves it alone") {
     }
 }
 
+TEST_CASE("a batch that does not resume refuses to lose an unfinished one") {
+    const Workspace folder;
+    const std::string begun = folder.output_of(batch("--worlds 2 --results out.partial >/dev/null; cat out.partial"));
+    for (const char* job : {"", "--seed 8"})
+        check_fails(folder, batch("--worlds 3 --results out ") + job, 2, "out.partial: an unfinished batch left");
+    CHECK(folder.read("out.partial") == begun);
+    CHECK(report_of(folder, batch("--worlds 3 --results out --resume")).at("worlds_run") == 1);
+}
+
+TEST_CASE("results that go to a redirected stream are added to it and have no journal") {
+    const Workspace folder;
+    const std::string results = folder.output_of(batch("--worlds 2 --results out >/dev/null; cat out"));
+    folder.write("log", "earlier\n");
+    CHECK(
+        folder.output_of(batch("--worlds 2 --results /dev/stdout >>log; cat log")).starts_with("earlier\n" + results));
+    check_fails(folder, batch("--worlds 2 --results /dev/stdout --resume"), 2, "--resume needs a file");
+}
+
 TEST_CASE("a batch refuses bad flags before it starts") {
     const Workspace folder;
     check_fails(folder, batch(""), 2, "--worlds is required");
@@ -138,7 +156,7 @@ TEST_CASE("a batch refuses bad flags before it starts") {
 TEST_CASE("results of version 1 are read") {
     const Workspace folder;
     folder.write("old", fixture("version_1.jsonl"));
-    tool::ResultsFile file(OutputFile(folder.path("old")), folder.path("old"), 0x0123456789abcdef);
+    tool::ResultsFile file(OutputFile(folder.path("old")), 0x0123456789abcdef);
     const std::vector<tool::WorldResult> results = file.resume();
     REQUIRE(results.size() == 2);
     CHECK(results[1].world == 8);

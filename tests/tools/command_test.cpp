@@ -135,6 +135,21 @@ TEST_CASE("a run that fails leaves every file as it was") {
     CHECK(folder.files() == std::vector<std::string>{"bad.json", "old.csv", "scene.json"});
 }
 
+TEST_CASE("an output that the shell has opened is added to and keeps its order") {
+    const Workspace folder;
+    const std::string run = "cairn run anvil --steps 1 --json --state ";
+    const std::string state = folder.output_of(run + "state >/dev/null; cat state");
+    const auto log_after = [&](const std::string& ending) {
+        folder.write("log", "earlier\n");
+        return folder.output_of("{ " + run + ending + "; } >/dev/null; cat log");
+    };
+    CHECK(log_after("/dev/stdout >>log").starts_with("earlier\n" + state + R"({"scene":)"));
+    CHECK(log_after("log >>log").starts_with("earlier\n" + state + R"({"scene":)"));
+    CHECK(log_after("/dev/stdout >log").starts_with(state + R"({"scene":)"));
+    CHECK(log_after("/dev/stderr 2>>log") == "earlier\n" + state);
+    CHECK(log_after("/dev/fd/3 3>>log") == "earlier\n" + state);
+}
+
 TEST_CASE("an output that can't be written is refused before the first step") {
     const Workspace folder;
     const std::string endless = "timeout 60 cairn run pile --steps 2000000000 --state ";

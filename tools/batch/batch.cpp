@@ -76,9 +76,8 @@ class Lead {
 public:
     Lead(const Options& options, const Team& team, const Scene& scene, std::uint64_t job)
         : options_(options), team_(team), scene_(scene), job_(job), results_(options.worlds), known_(options.worlds) {
-        if (auto output = prepare_output(options, options.results_file))
-            file_.emplace(std::move(*output), *options.results_file, job);
-        if (options.resume) keep(file_->resume());
+        if (auto output = prepare_output(options, options.results_file)) file_.emplace(std::move(*output), job);
+        if (file_) options.resume ? keep(file_->resume()) : file_->start();
     }
 
     void run() {
@@ -183,8 +182,8 @@ private:
     }
 
     void give_up(int left) const {
-        const std::string message =
-            "interrupted with " + counted(left, "world") + " to go" + (file_ ? "; add --resume to run only those" : "");
+        const std::string message = "interrupted with " + counted(left, "world") + " to go" +
+                                    (file_ && file_->can_resume() ? "; add --resume to run only those" : "");
         // If it was another rank that got the signal, this one has none to die of.
         if (!interrupted()) throw std::runtime_error(message);
         std::cerr << "cairn: " << message << '\n';

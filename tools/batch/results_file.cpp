@@ -58,29 +58,37 @@ Lines read_lines(const fs::path& path, std::uint64_t job) {
 [[noreturn]] void refuse_another_job(const fs::path& path) {
     refuse_file(path.string(),
                 "these are the results of a different job: the scene, steps, seed, jitter, precision, substeps or "
-                "simulation version differ; name another file, or leave out --resume to replace them");
+                "simulation version differ; name another file, or delete this one");
 }
 
 }  // namespace
 
-ResultsFile::ResultsFile(OutputFile file, const fs::path& path, std::uint64_t job)
-    : file_(std::move(file)), path_(path), job_(job) {
-    if (!fs::is_other(path)) journal_path_ = path.string() + ".partial";
+ResultsFile::ResultsFile(OutputFile file, std::uint64_t job) : file_(std::move(file)), job_(job) {
+    if (!file_.is_stream()) journal_path_ = file_.path().string() + ".partial";
+}
+
+void ResultsFile::start() const {
+    std::error_code ignored;
+    if (!fs::is_regular_file(journal_path_, ignored) || fs::is_empty(journal_path_, ignored)) return;
+    refuse_file(journal_path_.string(),
+                "an unfinished batch left its results here; add --resume to go on with it, or delete this file to "
+                "start again");
 }
 
 std::vector<WorldResult> ResultsFile::resume() {
+    if (!can_resume()) refuse_file(file_.path().string(), "--resume needs a file of results, and this is a stream");
     Lines journal = read_lines(journal_path_, job_);
     if (journal.of_another_job) refuse_another_job(journal_path_);
     journal_bytes_to_keep_ = journal.whole_bytes;
     // If this job has begun, then another's file is only what it set out to replace.
-    const Lines file = read_lines(path_, job_);
-    if (file.of_another_job && journal.results.empty()) refuse_another_job(path_);
+    const Lines file = read_lines(file_.path(), job_);
+    if (file.of_another_job && journal.results.empty()) refuse_another_job(file_.path());
     journal.results.insert(journal.results.end(), file.results.begin(), file.results.end());
     return std::move(journal.results);
 }
 
 void ResultsFile::add_to_journal(std::span<const WorldResult> results) {
-    if (journal_path_.empty() || results.empty()) return;
+    if (!can_resume() || results.empty()) return;
     std::error_code error;
     if (!journal_.is_open()) {
         journal_.open(journal_path_, std::ios::binary | std::ios::app);

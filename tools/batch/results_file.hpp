@@ -19,8 +19,11 @@ struct WorldResult {
 class ResultsFile {
 public:
     /// `job` stands for all that a world's result depends on, apart from its number.
-    ResultsFile(OutputFile file, const std::filesystem::path& path, std::uint64_t job);
+    ResultsFile(OutputFile file, std::uint64_t job);
 
+    [[nodiscard]] bool can_resume() const { return !journal_path_.empty(); }
+    /// For a run that does not resume. Refuses a journal that it would lose, of this job or another.
+    void start() const;
     /// What earlier runs of this job left in the file and the journal, which is then kept and added to. Refuses the
     /// results of another job, and a line that is damaged. A last line that was cut short is passed over.
     [[nodiscard]] std::vector<WorldResult> resume();
@@ -33,7 +36,7 @@ private:
     void write(std::ostream& out, std::span<const WorldResult> results) const;
 
     OutputFile file_;
-    std::filesystem::path path_, journal_path_;  ///< A pipe or a device has no journal.
+    std::filesystem::path journal_path_;  ///< Empty for a stream.
     std::uint64_t job_;
     std::uintmax_t journal_bytes_to_keep_ = 0;
     std::ofstream journal_;

@@ -15,8 +15,13 @@ public:
     /// Replaces the file with what `contents` writes. After any failure an older file is as it was.
     void write(const std::function<void(std::ostream&)>& contents) const;
 
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// A pipe, a device, or a file that was handed over open, as by `>> log`. It is added to, and never replaced.
+    [[nodiscard]] bool is_stream() const { return is_stream_; }
+
 private:
     std::filesystem::path path_;
+    bool is_stream_ = false;
 };
 
 }  // namespace cairn
