@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <cairn/error.hpp>
-#include <charconv>
 #include <filesystem>
 #include <iostream>
 #include <limits>
@@ -81,8 +80,8 @@ void read_size(const std::string& text, Options& options) {
     constexpr int kLeast = 64;
     constexpr int kMost = 8192;
     const auto read = [](std::string_view digits, int& count) {
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-        return error == std::errc() && end == digits.data() + digits.size() && count >= kLeast && count <= kMost;
+        count = whole_number_in<int>(digits).value_or(0);
+        return count >= kLeast && count <= kMost;
     };
     const std::size_t cross = text.find('x');
     if (cross != std::string::npos && read(text.substr(0, cross), options.width) &&

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <span>
 #include <vector>
 
 #include "command_line.hpp"
-#include "io/input_file.hpp"
 #include "io/spelling.hpp"
+#include "io/words.hpp"
 
 namespace cairn::tool {
 
@@ -17,13 +16,12 @@ template <class Target, class Count>
 CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, std::type_identity_t<Count> least,
                        Count most, const std::string& help) {
     const auto store = [=, &target](const std::string& text) {
-        Count count = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-        if (error != std::errc() || end != text.data() + text.size() || count < least || count > most) {
+        const std::optional<Count> count = whole_number_in<Count>(text);
+        if (!count || *count < least || *count > most) {
             throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) + " to " +
                                                  std::to_string(most) + ", found \"" + text + '"');
         }
-        target = count;
+        target = *count;
     };
     return command.add_option_function<std::string>(flag, store, help)->type_name("N");
 }

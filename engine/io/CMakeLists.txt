@@ -32,7 +32,8 @@ add_library(cairn_io
     shape_reader.cpp
     spelling.cpp
     state_file.cpp
-    warnings.cpp)
+    warnings.cpp
+    words.cpp)
 target_link_libraries(cairn_io
     PUBLIC cairn::cairn
     PRIVATE $<BUILD_INTERFACE:cairn_engine_headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,7 +1,8 @@
 #include "io/key_reader.hpp"
 
-#include <charconv>
 #include <limits>
+
+#include "io/words.hpp"
 
 namespace cairn {
 namespace {
@@ -31,9 +32,9 @@ void read_value(JsonValue value, std::uint64_t& target) {
         target = value.whole(kLargestExact);
         return;
     }
-    const std::string& digits = value.string();
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), target);
-    if (error != std::errc() || end != digits.data() + digits.size()) value.fail_as_not(kForm);
+    const std::optional<std::uint64_t> number = whole_number_in<std::uint64_t>(value.string());
+    if (!number) value.fail_as_not(kForm);
+    target = *number;
 }
 
 void read_value(JsonValue value, double& target) {

@@ -1,18 +1,17 @@
 #include "batch/launch.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
-#include <cstring>
 #include <sstream>
+
+#include "io/words.hpp"
 
 namespace cairn::tool {
 namespace {
 
 int count_from(const char* variable, int least) {
-    int count = least;
-    if (const char* text = std::getenv(variable)) std::from_chars(text, text + std::strlen(text), count);
-    return std::max(count, least);
+    const char* text = std::getenv(variable);
+    return std::max(whole_number_in<int>(text != nullptr ? text : "").value_or(least), least);
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <sstream>
 
 #include "io/input_file.hpp"
 #include "io/json_value.hpp"
+#include "io/words.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
@@ -20,8 +20,7 @@ constexpr int kMostGibibytes = 4;
 
 std::uint64_t hash_in(JsonValue value) {
     const std::string& text = value.string();
-    std::uint64_t hash = 0;
-    std::from_chars(text.data(), text.data() + text.size(), hash, 16);
+    const std::uint64_t hash = whole_number_in<std::uint64_t>(text, 16).value_or(0);
     if (hash_text(hash) != text) value.fail_as_not("16 hexadecimal digits");
     return hash;
 }

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "io/input_file.hpp"
+#include "io/little_endian.hpp"
 
 namespace cairn::tool {
 namespace {

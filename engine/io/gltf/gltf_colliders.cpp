@@ -60,22 +60,6 @@ void add_bytes(std::string& key, const T& value) {
 
 }  // namespace
 
-std::string subject_of(const GltfFile& file, std::size_t node) {
-    const std::optional<JsonValue> name = file.nodes()[node].json.find("name");
-    return "node " + std::to_string(node) + (name ? " (" + in_quotes(name->string()) + ')' : "");
-}
-
-void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings) {
-    for (const JsonValue member : object.members()) {
-        const std::string& key = member.key();
-        if (key == "name" || key == "extras" || std::ranges::find(keys, key) != keys.end()) continue;
-        if (key == "extensions" && member.members().empty()) continue;
-        const std::string hint = suggestion(key, keys);
-        const std::string cause = "the key " + in_quotes(key) + " is not read" + (hint.ends_with('?') ? hint : "");
-        warnings.add(warnings.would_name(cause) ? object.place() : std::to_string(object.identity()), cause);
-    }
-}
-
 GltfColliders::GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings)
     : file_(file),
       scene_(scene),

@@ -11,11 +11,6 @@ namespace cairn {
 
 inline constexpr std::string_view kRigidBodies = "KHR_physics_rigid_bodies";
 
-/// Such as `node 4 ("Cube")`.
-std::string subject_of(const GltfFile& file, std::size_t node);
-/// Warns of each of the object's other keys.
-void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings);
-
 /// A node's `collider` or `trigger`.
 struct GltfCollider {
     std::size_t node = 0;

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "io/input_file.hpp"
+#include "io/little_endian.hpp"
 #include "io/spelling.hpp"
 
 namespace cairn {
@@ -62,6 +63,22 @@ Quat rotation_in(JsonValue quaternion) {
         quaternion.fail("this is no rotation; the identity is [0, 0, 0, 1]");
     }
     return q;
+}
+
+std::string subject_of(const GltfFile& file, std::size_t node) {
+    const std::optional<JsonValue> name = file.nodes()[node].json.find("name");
+    return "node " + std::to_string(node) + (name ? " (" + in_quotes(name->string()) + ')' : "");
+}
+
+void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings) {
+    for (const JsonValue member : object.members()) {
+        const std::string& key = member.key();
+        if (key == "name" || key == "extras" || std::ranges::find(keys, key) != keys.end()) continue;
+        if (key == "extensions" && member.members().empty()) continue;
+        const std::string hint = suggestion(key, keys);
+        const std::string cause = "the key " + in_quotes(key) + " is not read" + (hint.ends_with('?') ? hint : "");
+        warnings.add(warnings.would_name(cause) ? object.place() : std::to_string(object.identity()), cause);
+    }
 }
 
 GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& file)

@@ -5,6 +5,7 @@
 
 #include "io/affine.hpp"
 #include "io/json_value.hpp"
+#include "io/warnings.hpp"
 
 namespace cairn {
 
@@ -68,5 +69,10 @@ private:
     std::map<std::string, std::string> loaded_;
     std::vector<std::optional<std::string_view>> buffers_;
 };
+
+/// Such as `node 4 ("Cube")`.
+std::string subject_of(const GltfFile& file, std::size_t node);
+/// Warns of each of the object's other keys.
+void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings);
 
 }  // namespace cairn

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "io/input_file.hpp"
+#include "io/little_endian.hpp"
 #include "io/meshes/mesh_formats.hpp"
 
 namespace cairn {

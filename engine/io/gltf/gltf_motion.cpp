@@ -1,7 +1,7 @@
 // In this extension, a mass or a moment of 0 stands for infinity.
 #include "io/gltf/gltf_motion.hpp"
 
-#include "io/gltf/gltf_colliders.hpp"
+#include "io/gltf/gltf_file.hpp"
 
 namespace cairn {
 namespace {

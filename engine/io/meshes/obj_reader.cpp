@@ -1,4 +1,3 @@
-#include <charconv>
 #include <unordered_map>
 
 #include "io/meshes/mesh_formats.hpp"
@@ -11,12 +10,9 @@ namespace {
 
 /// From "7", "7/2", "7//3" or "-1", which is the latest vertex.
 std::uint32_t read_corner(const TextLines& lines, std::string_view word, std::size_t vertices) {
-    const std::string_view digits = word.substr(0, word.find('/'));
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (error != std::errc() || end != digits.data() + digits.size()) {
-        lines.fail("expected the number of a vertex, found " + in_quotes(word));
-    }
+    const std::optional<std::int64_t> given = whole_number_in<std::int64_t>(word.substr(0, word.find('/')));
+    if (!given) lines.fail("expected the number of a vertex, found " + in_quotes(word));
+    const std::int64_t number = *given;
     const auto count = static_cast<std::int64_t>(vertices);
     if (number == 0 || number > count || number < -count) {
         lines.fail("no vertex " + std::to_string(number) + "; there are " + std::to_string(count) +

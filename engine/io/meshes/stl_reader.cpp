@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 
+#include "io/little_endian.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "io/meshes/text_lines.hpp"
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "io/input_file.hpp"
+#include "io/words.hpp"
 
 namespace cairn {
 

@@ -4,6 +4,7 @@
 
 #include "io/input_file.hpp"
 #include "io/spelling.hpp"
+#include "io/words.hpp"
 
 namespace cairn {
 

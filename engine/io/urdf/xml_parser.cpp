@@ -7,6 +7,7 @@
 
 #include "io/input_file.hpp"
 #include "io/urdf/xml.hpp"
+#include "io/words.hpp"
 
 namespace cairn {
 namespace {

@@ -1,0 +1,45 @@
+#include "io/words.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/spelling.hpp"
+
+namespace cairn {
+namespace {
+
+bool is_blank(char letter) {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r') || letter == '\0';
+}
+
+}  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::string_view take_word(std::string_view& text) {
+    const auto start = std::ranges::find_if_not(text, is_blank);
+    const std::string_view word(start, std::find_if(start, text.end(), is_blank));
+    text.remove_prefix(start - text.begin() + word.size());
+    return word;
+}
+
+std::optional<double> number_in(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) return std::nullopt;
+    return number;
+}
+
+std::string not_a_number(std::string_view word) {
+    if (word.empty()) return "a number is missing";
+    std::string with_point(word);
+    std::ranges::replace(with_point, ',', '.');
+    const bool has_comma = !word.ends_with(',') && number_in(with_point);
+    return "expected a finite number, found " + in_quotes(word) +
+           (has_comma ? "; save the file with decimal points, not decimal commas" : "");
+}
+
+}  // namespace cairn

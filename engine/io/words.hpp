@@ -1,0 +1,28 @@
+// Takes text apart, whatever the locale.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cairn {
+
+std::string_view without_byte_order_mark(std::string_view text);
+/// Takes the next run of characters that are not blank off the front. It is empty at the end.
+std::string_view take_word(std::string_view& text);
+/// Empty unless the whole word is a finite number.
+std::optional<double> number_in(std::string_view word);
+/// Why number_in refused the word.
+std::string not_a_number(std::string_view word);
+
+/// Empty unless the whole word is the digits of a number that fits.
+template <class Whole>
+std::optional<Whole> whole_number_in(std::string_view word, int base = 10) {
+    Whole number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
+    if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+    return number;
+}
+
+}  // namespace cairn
