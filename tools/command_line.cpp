@@ -11,6 +11,7 @@
 
 #include "flag_kinds.hpp"
 #include "interruption.hpp"
+#include "io/input_file.hpp"
 #include "scenes/library.hpp"
 
 namespace cairn::tool {
@@ -235,11 +236,11 @@ int run_program(int argc, char** argv, const std::function<Status(const Options&
     }
 }
 
-std::optional<OutputFile> prepare_output(const Options& options, const std::optional<std::string>& path) {
+std::optional<OutputFile> prepare_output(const std::optional<std::string>& path, const InputLog& inputs) {
     if (!path) return std::nullopt;
-    std::error_code ignored;
-    if (!scenes::find(options.scene) && std::filesystem::equivalent(*path, options.scene, ignored)) {
-        throw Error(Error::Kind::BadInput, *path + ": this is the scene's own file; give the output another name");
+    for (const std::filesystem::path& input : inputs.files) {
+        if (std::error_code ignored; equivalent(input, *path, ignored))
+            refuse_file(*path, "this file is one of the inputs; give the output another name");
     }
     return OutputFile(*path);
 }

@@ -11,6 +11,10 @@
 
 #include "viewer/display.hpp"
 
+namespace cairn {
+struct InputLog;
+}
+
 namespace cairn::tool {
 
 enum class Command { Run, Batch, Check, Diff, Export, View, Bench, Scenes, Devices };
@@ -56,8 +60,8 @@ struct Options {
 /// and an exit status.
 int run_program(int argc, char** argv, const std::function<Status(const Options&)>& perform);
 
-/// The file that a flag names, if it was given. Refuses one that can't be written, or that is the scene's own file.
-std::optional<OutputFile> prepare_output(const Options& options, const std::optional<std::string>& path);
+/// The file that a flag names, if it was given. Refuses one that can't be written, or that is one of the inputs.
+std::optional<OutputFile> prepare_output(const std::optional<std::string>& path, const InputLog& inputs);
 
 /// As the command line spells them.
 std::string name_of(DeviceKind device);

@@ -26,9 +26,9 @@ void require_distinct_outputs(const Options& options) {
 }
 
 /// A snapshot may take the place of the one that it went on from.
-std::optional<OutputFile> prepare_snapshot(const Options& options) {
+std::optional<OutputFile> prepare_snapshot(const Options& options, const InputLog& inputs) {
     if (options.snapshot_file && names_file(options, is_snapshot)) return OutputFile(*options.snapshot_file);
-    return prepare_output(options, options.snapshot_file);
+    return prepare_output(options.snapshot_file, inputs);
 }
 
 /// Calls after_step(whether it is the last).
@@ -59,11 +59,12 @@ TimeSummary record_steps(SceneRun& run, const OutputFile& file, int every) {
 }  // namespace
 
 void run_scene(const Options& options) {
-    const std::optional<OutputFile> state_file = prepare_output(options, options.state_file);
-    const std::optional<OutputFile> snapshot_file = prepare_snapshot(options);
-    const std::optional<OutputFile> recording_file = prepare_output(options, options.recording_file);
-    require_distinct_outputs(options);
+    InputLog inputs;
     SceneRun run = start_run(options);
+    const std::optional<OutputFile> state_file = prepare_output(options.state_file, inputs);
+    const std::optional<OutputFile> snapshot_file = prepare_snapshot(options, inputs);
+    const std::optional<OutputFile> recording_file = prepare_output(options.recording_file, inputs);
+    require_distinct_outputs(options);
     catch_interruptions();
 
     RunReport report;

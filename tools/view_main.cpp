@@ -53,8 +53,9 @@ void view(const tool::Options& options) {
     if (options.command != tool::Command::View) {
         throw Error(Error::Kind::BadInput, "cairn-view does only `view`; use `cairn` for the other commands");
     }
+    InputLog inputs;
     viewer::Request request = request_of(options);
-    const std::optional<OutputFile> file = tool::prepare_output(options, options.screenshot_file);
+    const std::optional<OutputFile> file = tool::prepare_output(options.screenshot_file, inputs);
     if (!file) return viewer::show(std::move(request));
 
     const viewer::FrameTimes times = viewer::take_picture(std::move(request), options.frames, *file);

@@ -11,6 +11,8 @@
 namespace cairn {
 namespace {
 
+thread_local InputLog* current_log = nullptr;
+
 [[noreturn]] void cannot_read(const std::filesystem::path& file, const std::string& cause) {
     refuse_file(file.string(), "cannot be read: " + cause);
 }
@@ -21,7 +23,16 @@ void refuse_file(const std::string& where, const std::string& cause) {
     throw Error(Error::Kind::BadInput, where + ": " + cause);
 }
 
+InputLog::InputLog() {
+    current_log = this;
+}
+
+InputLog::~InputLog() {
+    current_log = nullptr;
+}
+
 std::ifstream open_file(const std::filesystem::path& file, int most_gibibytes) {
+    if (current_log != nullptr) current_log->files.push_back(file);
     std::error_code failed;
     if (is_directory(file, failed)) cannot_read(file, std::generic_category().message(EISDIR));
     std::ifstream stream(file, std::ios::binary);

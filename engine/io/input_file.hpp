@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cairn {
 
@@ -15,6 +16,16 @@ namespace cairn {
 std::ifstream open_file(const std::filesystem::path& file, int most_gibibytes);
 /// All of a regular file, of 1 GiB at most.
 std::string file_contents(const std::filesystem::path& file);
+
+/// While it lives, it lists every file that its thread opens: a scene, its meshes, their buffers. Logs do not nest.
+struct InputLog {
+    InputLog();
+    InputLog(const InputLog&) = delete;
+    InputLog& operator=(const InputLog&) = delete;
+    ~InputLog();
+
+    std::vector<std::filesystem::path> files;
+};
 
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);

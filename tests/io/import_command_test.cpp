@@ -42,3 +42,19 @@ TEST_CASE("an import flag that is wrong or would have no effect is refused") {
     check("a.urdf --pose elbow", "--pose: expected JOINT=NUMBER");
     check("a.urdf.xacro", "run `xacro`");
 }
+
+TEST_CASE("no output takes the place of a file that the scene reads") {
+    const Workspace folder;
+    const std::string mesh = contents(io_fixture("wedge.obj"));
+    folder.write("wedge.obj", mesh);
+    folder.write("a.json", R"({"steps": 1, "bodies": [{"shape": {"type": "hull", "file": "wedge.obj"}}]})");
+    folder.write("a.urdf", replaced(contents(io_fixture("arm.urdf")), R"(<sphere radius="0.05"/>)",
+                                    "<mesh filename='wedge.obj'/>"));
+    for (const std::string command : {"run a.json --state", "run a.urdf --save", "run a.json --record",
+                                      "batch a.urdf --worlds 1 --results", "check a.json --junit"}) {
+        const Outcome outcome = folder.shell("cairn " + command + " ./wedge.obj");
+        CHECK(outcome.status == 2);
+        CHECK_THAT(outcome.err, has("./wedge.obj: this file is one of the inputs"));
+    }
+    CHECK(folder.read("wedge.obj") == mesh);
+}

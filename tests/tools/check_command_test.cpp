@@ -165,7 +165,7 @@ TEST_CASE("a check refuses a folder with nothing to check and an output that is 
     const Suite suite(drifting("2"));
     check_fails(suite, "mkdir empty; cairn check empty", 2, "empty: there is no .json");
     check_fails(suite, "cairn check nowhere", 2, "nowhere: cannot be read");
-    check_fails(suite, "cairn check . --junit a.json.baseline", 2, "this is a scene or a baseline");
+    check_fails(suite, "cairn check . --junit a.json.baseline", 2, "one of the inputs");
     check_fails(suite, "cairn check . --device cuda", 3, "cairn: ");
 }
 

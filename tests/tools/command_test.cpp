@@ -126,7 +126,7 @@ TEST_CASE("a run that fails leaves every file as it was") {
     folder.write("old.csv", "earlier results");
     check_fails(folder, "cairn run bad.json --state old.csv", 2, "bad.json");
     check_fails(folder, "cairn run bad.json --state new.csv", 2, "bad.json");
-    check_fails(folder, "cairn run scene.json --state ./scene.json", 2, "this is the scene's own file");
+    check_fails(folder, "cairn run scene.json --state ./scene.json", 2, "one of the inputs");
     // The limit on a file's size stands in for a full disk.
     check_fails(folder, "trap '' XFSZ; ulimit -f 1; cairn run pile --steps 0 --state old.csv", 2,
                 "old.csv: cannot be written");

@@ -106,7 +106,7 @@ TEST_CASE("a recording of version 1 still exports") {
         "3,0.75,0,1.5,1,0,0,0,0,1,2,0,0,0,0,0,\"probe\"\n";
     CHECK(folder.output_of("cairn export film") == expected);
     CHECK(folder.output_of("cairn export film --csv out && cat out") == expected);
-    check_fails(folder, "cairn export film --csv film", 2, "the recording's own file");
+    check_fails(folder, "cairn export film --csv film", 2, "one of the inputs");
     check_fails(folder, "cairn export out", 2, "out: this is not a recording");
     check_fails(folder, "cairn run film", 2, "a recording can't be stepped");
 }

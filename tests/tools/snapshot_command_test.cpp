@@ -80,7 +80,7 @@ TEST_CASE("a snapshot is refused with flags that it can't honour") {
     check_fails(folder, "cairn run saved --precision double", 2, "saved: this snapshot was saved in float");
     check_fails(folder, "cairn run saved --bodies 5", 2, "only a built-in scene");
     check_fails(folder, "cairn run saved --floor", 2, "only an imported file");
-    check_fails(folder, "cairn run saved --state saved", 2, "the scene's own file");
+    check_fails(folder, "cairn run saved --state saved", 2, "one of the inputs");
     check_fails(folder, "cairn run ragdoll --save out --state ./out", 2, "two outputs have this name");
     check_fails(folder, "cairn run ragdoll --save nowhere/out", 2, "cannot be written");
     folder.write("short", saved.substr(0, saved.size() / 2));

@@ -74,9 +74,9 @@ void help(const Options& options, const Team& team, const Scene& scene, std::uin
 
 class Lead {
 public:
-    Lead(const Options& options, const Team& team, const Scene& scene, std::uint64_t job)
+    Lead(const Options& options, const Team& team, const Scene& scene, std::uint64_t job, const InputLog& inputs)
         : options_(options), team_(team), scene_(scene), job_(job), results_(options.worlds), known_(options.worlds) {
-        if (auto output = prepare_output(options, options.results_file)) file_.emplace(std::move(*output), job);
+        if (auto output = prepare_output(options.results_file, inputs)) file_.emplace(std::move(*output), job);
         if (file_) options.resume ? keep(file_->resume()) : file_->start();
     }
 
@@ -203,11 +203,12 @@ private:
 }  // namespace
 
 void run_batch(Options options, const Team& team) {
+    InputLog inputs;
     Scene scene = open_scene(options);
     scene.steps = options.steps.value_or(scene.steps);
     const std::uint64_t job = job_of(options, scene);
     catch_interruptions();
-    team.rank() == 0 ? Lead(options, team, scene, job).run() : help(options, team, scene, job);
+    team.rank() == 0 ? Lead(options, team, scene, job, inputs).run() : help(options, team, scene, job);
 }
 
 }  // namespace cairn::tool

@@ -38,17 +38,6 @@ std::vector<fs::path> scenes_in(const fs::path& folder) {
     return scenes;
 }
 
-std::optional<OutputFile> prepare_junit(const Options& options, const std::vector<fs::path>& scenes) {
-    if (!options.junit_file) return std::nullopt;
-    std::error_code ignored;
-    const auto is_output = [&](const fs::path& file) { return fs::equivalent(file, *options.junit_file, ignored); };
-    for (const fs::path& scene : scenes) {
-        if (is_output(scene) || is_output(scene.string().append(kBaselineSuffix)))
-            refuse_file(*options.junit_file, "this is a scene or a baseline; give the output another name");
-    }
-    return OutputFile(*options.junit_file);
-}
-
 void print(const Verdict& verdict) {
     const char* label = verdict.status == Status::Done      ? "ok     "
                         : verdict.status == Status::Differs ? "FAILED "
@@ -62,7 +51,11 @@ void print(const Verdict& verdict) {
 
 Status check_scenes(const Options& options) {
     const std::vector<fs::path> scenes = scenes_in(options.input);
-    const std::optional<OutputFile> junit_file = prepare_junit(options, scenes);
+    InputLog inputs;
+    for (const fs::path& scene : scenes)
+        inputs.files.insert(inputs.files.end(), {scene, scene.string().append(kBaselineSuffix)});
+    // Tried now to fail early, and again once the meshes of the scenes are known.
+    prepare_output(options.junit_file, inputs);
     RunReport device;
     device.device = World(options.world).device();
     describe_device(device, options.world);
@@ -77,7 +70,8 @@ Status check_scenes(const Options& options) {
         }
         print(verdicts.emplace_back(std::move(*verdict)));
     }
-    if (junit_file) junit_file->write([&](std::ostream& out) { write_junit(out, options.input, verdicts); });
+    if (const auto file = prepare_output(options.junit_file, inputs))
+        file->write([&](std::ostream& out) { write_junit(out, options.input, verdicts); });
     std::cout << std::ranges::count(verdicts, Status::Done, &Verdict::status) << " of "
               << counted(static_cast<int>(scenes.size()), "scene") << (options.update ? " updated" : " passed")
               << " on " << name_of(device.device) << " (" << device.device_name << "), at simulation version "

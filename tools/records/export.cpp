@@ -29,12 +29,11 @@ void write_rows(std::ostream& out, Recording& recording) {
 }  // namespace
 
 void export_recording(const Options& options) {
+    InputLog inputs;
     Recording recording(options.input);
-    if (!options.csv_file) return write_rows(std::cout, recording);
-    std::error_code ignored;
-    if (std::filesystem::equivalent(*options.csv_file, options.input, ignored))
-        refuse_file(*options.csv_file, "this is the recording's own file; give the output another name");
-    OutputFile(*options.csv_file).write([&](std::ostream& out) { write_rows(out, recording); });
+    const std::optional<OutputFile> file = prepare_output(options.csv_file, inputs);
+    if (!file) return write_rows(std::cout, recording);
+    file->write([&](std::ostream& out) { write_rows(out, recording); });
 }
 
 }  // namespace cairn::tool
