@@ -79,6 +79,8 @@ void run_scene(const Options& options) {
     report.last_step = run.world.statistics();
     report.hash = run.world.hash();
     describe_device(report, options.world);
+    for (const FrozenBody& lost : run.frozen) report.frozen_bodies.push_back(lost.body);
+    warn_of_blow_ups(run.frozen.size(), [&](std::size_t i) { return run.describe(run.frozen[i]); });
 
     if (snapshot_file)
         snapshot_file->write([&](std::ostream& out) { write_snapshot_file(out, run.origin, run.world); });

@@ -137,6 +137,7 @@ void print_json(std::ostream& out, const RunReport& report) {
           {"substep_groups", substeps}}},
     };
     if (report.batch) add_batch_fields(line, *report.batch);
+    if (!report.batch) line["frozen_bodies"] = report.frozen_bodies;
     if (!report.gpu_problem.empty()) line["gpu_problem"] = report.gpu_problem;
     for (const StageTime& stage : report.times.stages) {
         line["stages"].push_back({{"name", stage.name}, {"mean_ms", stage.milliseconds}});

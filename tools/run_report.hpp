@@ -34,6 +34,7 @@ struct RunReport {
     std::uint64_t hash = 0;
     TimeSummary times;
     Statistics last_step;
+    std::vector<std::size_t> frozen_bodies;  ///< A batch lists its failed worlds instead.
     std::optional<BatchReport> batch;
 };
 

@@ -1,5 +1,6 @@
 #include "scene_run.hpp"
 
+#include <algorithm>
 #include <cairn/error.hpp>
 #include <iostream>
 
@@ -7,6 +8,7 @@
 #include "records/snapshot_file.hpp"
 #include "scenes/library.hpp"
 #include "scenes/open.hpp"
+#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
@@ -72,6 +74,18 @@ SceneRun begin(Options options) {
 }
 
 }  // namespace
+
+void SceneRun::note_frozen() {
+    for (const BodyId body : world.events().frozen) {
+        const auto place = std::ranges::lower_bound(bodies, body.index, {}, &BodyId::index);
+        frozen.push_back({static_cast<std::size_t>(place - bodies.begin()), origin.step});
+    }
+}
+
+std::string SceneRun::describe(const FrozenBody& lost) const {
+    return numbered("body", lost.body, origin.scene.bodies[lost.body].name) + " blew up at step " +
+           std::to_string(lost.step) + ", and was frozen";
+}
 
 Frame SceneRun::frame(bool with_bodies) const {
     return {origin.step, world.hash(), with_bodies ? world.states(bodies) : std::vector<BodyState>()};

@@ -6,11 +6,17 @@
 
 namespace cairn::tool {
 
+struct FrozenBody {
+    std::size_t body = 0;  ///< Its place in the scene.
+    std::int64_t step = 0;
+};
+
 struct SceneRun {
     Origin origin;  ///< Its counts of steps are kept up to date by step().
     World world;
-    std::vector<BodyId> bodies;   ///< In the scene's order.
-    std::vector<JointId> joints;  ///< Likewise. Those that have broken keep their places.
+    std::vector<BodyId> bodies;        ///< In the scene's order, which is also that of their indices.
+    std::vector<JointId> joints;       ///< Likewise. Those that have broken keep their places.
+    std::vector<FrozenBody> frozen{};  ///< In the order in which they blew up.
 
     /// Calls take_step(world, time step), and counts it.
     template <class TakeStep>
@@ -18,8 +24,11 @@ struct SceneRun {
         take_step(world, origin.scene.time_step);
         ++origin.step;
         --origin.steps_left;
+        note_frozen();
     }
 
+    void note_frozen();
+    [[nodiscard]] std::string describe(const FrozenBody& lost) const;
     [[nodiscard]] Frame frame(bool with_bodies) const;
     /// The bodies are kept at multiples of `every`, and after the last step.
     [[nodiscard]] bool keeps_bodies(int every) const { return origin.step % every == 0 || origin.steps_left == 0; }

@@ -1,6 +1,8 @@
 #include "wording.hpp"
 
+#include <algorithm>
 #include <iomanip>
+#include <iostream>
 #include <sstream>
 
 #include "io/spelling.hpp"
@@ -26,6 +28,14 @@ std::string rounded(double value) {
 
 std::string numbered(const std::string& kind, std::size_t index, const std::string& name) {
     return kind + ' ' + std::to_string(index) + (name.empty() ? "" : " (" + in_quotes(name) + ')');
+}
+
+void warn_of_blow_ups(std::size_t count, const std::function<std::string(std::size_t)>& describe) {
+    constexpr std::size_t kMostNamed = 20;
+    for (std::size_t i = 0; i < std::min(count, kMostNamed); ++i)
+        std::cerr << "cairn: warning: " << describe(i) << '\n';
+    if (count > kMostNamed)
+        std::cerr << "cairn: warning: so did " << count - kMostNamed << " more; --json lists them all\n";
 }
 
 std::string memory_size(std::size_t bytes) {

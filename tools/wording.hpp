@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace cairn::tool {
@@ -17,6 +18,9 @@ std::string rounded(double value);
 
 /// `body 3 ("door")`, or `body 3` if it has no name.
 std::string numbered(const std::string& kind, std::size_t index, const std::string& name);
+
+/// Warns on standard error of the first few of `count` things that blew up, and counts the rest.
+void warn_of_blow_ups(std::size_t count, const std::function<std::string(std::size_t)>& describe);
 
 /// "12.5 MiB".
 std::string memory_size(std::size_t bytes);

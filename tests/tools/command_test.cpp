@@ -46,6 +46,7 @@ TEST_CASE("the JSON report is one line that holds the documented fields") {
     CHECK(report.at("p99_ms") >= report.at("mean_ms"));
     CHECK(report.at("max_ms") >= report.at("p99_ms"));
     CHECK(report.at("memory_bytes") > 0);
+    CHECK(report.at("frozen_bodies") == nlohmann::json::array());
     CHECK_FALSE(report.contains("stages"));
 }
 
@@ -116,6 +117,17 @@ TEST_CASE("a run obeys the gravity and the time step and the length that its fil
     CHECK_THAT(ball.position.x, near(9, 0.04));
     CHECK_THAT(ball.position.y, near(5, 1e-6));
     CHECK_THAT(ball.position.z, near(-3, 1e-3));
+}
+
+TEST_CASE("a run names a body that blows up and goes on") {
+    // At a metre a step, it crosses the edge of the world's range in its third.
+    const Workspace folder;
+    folder.write("edge.json", R"({"time_step": 0.1, "steps": 5, "shapes": {"ball": {"type": "sphere", "radius": 1}},
+        "bodies": [{"shape": "ball"}, {"shape": "ball", "name": "lost", "position": [999999997.5, 0, 0], "velocity": [10, 0, 0]}]})");
+    const Outcome outcome = folder.shell("cairn run edge.json --precision double --json");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.err == "cairn: warning: body 1 (\"lost\") blew up at step 3, and was frozen\n");
+    CHECK(nlohmann::json::parse(outcome.out).at("frozen_bodies") == nlohmann::json::array({1}));
 }
 
 TEST_CASE("a run that fails leaves every file as it was") {

@@ -174,11 +174,9 @@ private:
     }
 
     static void warn_of(const std::vector<std::uint64_t>& failed) {
-        constexpr std::size_t kMostNamed = 20;
-        for (std::size_t i = 0; i < std::min(failed.size(), kMostNamed); ++i)
-            std::cerr << "cairn: warning: world " << failed[i] << " blew up, and a body of it was frozen\n";
-        if (failed.size() > kMostNamed)
-            std::cerr << "cairn: warning: so did " << failed.size() - kMostNamed << " more; --json lists them all\n";
+        warn_of_blow_ups(failed.size(), [&](std::size_t i) {
+            return "world " + std::to_string(failed[i]) + " blew up, and a body of it was frozen";
+        });
     }
 
     void give_up(int left) const {

@@ -55,11 +55,6 @@ std::string spelt(const Vec3& point) {
 void ExpectationWatch::after_step() {
     const Scene& scene = run_.origin.scene;
     const std::int64_t step = run_.origin.step;
-    if (const std::vector<BodyId>& frozen = run_.world.events().frozen; !frozen.empty() && blow_up_.empty()) {
-        const auto body = static_cast<std::size_t>(std::ranges::find(run_.bodies, frozen[0]) - run_.bodies.begin());
-        blow_up_ = numbered("body", body, scene.bodies[body].name) + " blew up at step " + std::to_string(step) +
-                   ", and was frozen";
-    }
     if (scene.expect.max_joint_gap == kUnlimited) return;
     for (std::size_t joint = 0; joint < run_.joints.size(); ++joint) {
         if (!run_.world.contains(run_.joints[joint])) continue;
@@ -72,7 +67,7 @@ void ExpectationWatch::after_step() {
 std::vector<std::string> ExpectationWatch::faults() const {
     const Scene& scene = run_.origin.scene;
     std::vector<std::string> lines;
-    if (!blow_up_.empty()) lines.push_back(blow_up_);
+    if (!run_.frozen.empty()) lines.push_back(run_.describe(run_.frozen.front()));
     if (first_gap_) {
         lines.push_back(describe(*first_gap_) + ", and the most allowed is " + rounded(scene.expect.max_joint_gap));
         if (widest_gap_.step != first_gap_->step) lines.push_back("  at the widest, " + describe(widest_gap_));

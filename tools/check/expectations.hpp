@@ -26,7 +26,6 @@ private:
     const SceneRun& run_;
     std::optional<Gap> first_gap_;  ///< The widest, in the first step that had one too wide.
     Gap widest_gap_;
-    std::string blow_up_;
 };
 
 }  // namespace cairn::tool
