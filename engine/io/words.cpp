@@ -14,6 +14,12 @@ bool is_blank(char letter) {
 
 }  // namespace
 
+bool is_utf16(std::string_view text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return true;
+    const auto is_wide = [&](std::size_t at) { return (text[at] == '\0') != (text[at + 1] == '\0'); };
+    return text.size() >= 4 && is_wide(0) && is_wide(2);
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
     return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }

@@ -8,6 +8,10 @@
 
 namespace cairn {
 
+/// By its byte order mark, or by first letters that take two bytes each.
+bool is_utf16(std::string_view text);
+inline constexpr const char* kUtf16Fault = "it is in UTF-16; save it as UTF-8";
+
 std::string_view without_byte_order_mark(std::string_view text);
 /// Takes the next run of characters that are not blank off the front. It is empty at the end.
 std::string_view take_word(std::string_view& text);

@@ -35,6 +35,12 @@ std::string replaced(std::string text, const std::string& from, const std::strin
     return text;
 }
 
+std::string in_utf16(const std::string& text) {
+    std::string wide;
+    for (const char letter : text) wide += {letter, '\0'};
+    return wide;
+}
+
 std::string saved(const Scene& scene) {
     std::ostringstream text;
     write_scene(text, scene);

@@ -14,6 +14,8 @@ std::filesystem::path io_fixture(const std::string& name);
 std::string contents(const std::filesystem::path& file);
 /// Replaces every `from`, of which there must be one.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
+/// Little-endian, with no byte order mark, from ASCII.
+std::string in_utf16(const std::string& text);
 std::string saved(const Scene& scene);
 /// As if it lay among the fixtures.
 Scene parsed(const std::string& text);

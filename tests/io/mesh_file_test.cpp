@@ -70,6 +70,9 @@ TEST_CASE("an STL file gives the same triangle however it was saved") {
           kTriangle);
     CHECK(read("a.stl", binary_stl(1)) == kTriangle);
     CHECK(read("a.stl", binary_stl(1) + "padding") == kTriangle);
+    CHECK(read("a.stl", binary_stl(1) + std::string(378, '\0')) == kTriangle);
+    CHECK(read("a.stl", kStl + "vertex count: 3\n\x1A") == kTriangle);
+    CHECK(read("a.stl", kStl + "\n" + kStl).size() == 2);
 }
 
 TEST_CASE("a glTF file gives the same triangle wherever its buffer is") {
@@ -114,7 +117,14 @@ TEST_CASE("a bad mesh file is refused with its place and its fault") {
     check("a.obj", replaced(kObj, "1.5", "nan"), "line 2: expected a finite number");
     check("a.obj", replaced(kObj, "2 3", "2 4"), "line 4: no vertex 4; there are 3");
     check("a.stl", binary_stl(16'000'000), "its header counts 16000000 triangles, but it has room for 1");
-    check("a.stl", binary_stl(4'000'000'000), "it is not binary STL");
+    check("a.stl", binary_stl(4'000'000'000), "its header counts 4000000000 triangles, but it has room for 1");
+    check("a.stl", binary_stl(0), "its header counts 0 triangles, but it has room for 1; its count is wrong");
+    check("a.stl", binary_stl(1) + binary_stl(1).substr(84), "its header counts 1 triangles, but it has room for 2");
+    check("a.stl", kStl + kStl.substr(0, kStl.find("endloop")), "it is not binary STL, and as text it lacks");
+    for (const std::string mark : {"\xFF\xFE", ""}) {
+        check("a.stl", mark + in_utf16(kStl), "it is in UTF-16; save it as UTF-8");
+        check("a.obj", mark + in_utf16(kObj), "it is in UTF-16; save it as UTF-8");
+    }
     check("a.stl", kStl.substr(0, kStl.find("endloop")), "it is not binary STL, and as text it lacks");
     check("a.stl", replaced(kStl, "vertex 0 0 0\n", ""), "line 6: a facet needs three vertices");
     check("a.glb", glb(kGltf).substr(0, 60), "a chunk runs past the end");

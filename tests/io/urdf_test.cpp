@@ -170,9 +170,8 @@ TEST_CASE("a URDF file gives the same scene however it was saved") {
     CHECK(scene_of("\xEF\xBB\xBF" + replaced(arm(), "\n", "\r\n") + '\0') == expected);
     CHECK(scene_of("\n<!-- Zo\xEB ---- <b> -->\n" + arm()) == expected);
     CHECK(scene_of(replaced(arm(), R"(xyz="0.25 0 0")", "xyz = ' +.25,\t0\n0e0 '")) == expected);
-    std::string wide = "\xFF\xFE";
-    for (const char letter : arm()) wide += {letter, '\0'};
-    CHECK(scene_of(wide) == expected);
+    CHECK(scene_of("\xFF\xFE" + in_utf16(arm())) == expected);
+    CHECK(scene_of(in_utf16(arm())) == expected);
     const std::string latin = replaced(replaced(arm(), "?>", " encoding='ISO-8859-1'?>"), "elbow", "coud\xE9");
     CHECK(scene_of(latin) == replaced(expected, "elbow", "coudé"));
     CHECK(Run(parsed(expected)).step(20).world.hash() == Run(imported(arm()).scene).step(20).world.hash());
@@ -215,6 +214,9 @@ TEST_CASE("a bad URDF file is refused with its line and its fault") {
     check(R"(joint="left")", R"(joint="right")", R"(joint "right" mimics itself)");
     CHECK_THROWS_WITH(imported(arm(), {.pose = {{"elbo", 1}}}), says(R"(did you mean "elbow"?)"));
     CHECK_THROWS_WITH(imported(arm(), {.pose = {{"shoulder", 1}}}), says("outside its limits"));
+    check("?>", " encoding='windows-1252'?>", "line 1: not XML: unknown encoding; save the file as UTF-8");
+    CHECK_THROWS_WITH(imported("\xFF\xFE" + in_utf16(replaced(arm(), "?>", " encoding='UTF-8'?>"))),
+                      says("it is in UTF-16; save it as UTF-8"));
     std::string deep;
     for (int k = 0; k < 10'000; ++k) deep += "<a>";
     CHECK_THROWS_WITH(imported(deep), says("nested more than 64 deep"));

@@ -40,19 +40,26 @@ std::uint64_t binary_size(std::string_view bytes) {
     return kHeaderBytes + std::uint64_t{kTriangleBytes} * unsigned_at(bytes, kHeaderBytes - 4);
 }
 
-/// Many binary files begin with "solid" too. Their count has a zero byte, which no text has there.
+/// Many binary files begin with "solid" too. Their count or their first triangle has a zero byte, which no text has.
 bool is_text(std::string_view bytes) {
     if (bytes.size() < kHeaderBytes) return true;
-    return binary_size(bytes) != bytes.size() && bytes[kHeaderBytes - 1] != '\0';
+    if (binary_size(bytes) == bytes.size()) return false;
+    return is_utf16(bytes) || bytes.substr(kHeaderBytes - 1, 1 + kTriangleBytes).find('\0') == std::string_view::npos;
+}
+
+/// After its triangles, a file may have zeros, or less than one more would take.
+std::uint32_t checked_count(std::string_view bytes, const std::filesystem::path& file) {
+    const std::uint32_t count = unsigned_at(bytes, kHeaderBytes - 4);
+    const std::size_t room = (bytes.size() - kHeaderBytes) / kTriangleBytes;
+    if (count == room) return count;
+    if (count < room && bytes.find_first_not_of('\0', binary_size(bytes)) == std::string_view::npos) return count;
+    refuse_file(file.string(), "its header counts " + std::to_string(count) + " triangles, but it has room for " +
+                                   std::to_string(room) + (count > room ? "; it was cut short, or" : ";") +
+                                   " its count is wrong, so export it again");
 }
 
 Mesh read_binary(std::string_view bytes, const std::filesystem::path& file) {
-    const std::uint32_t count = unsigned_at(bytes, kHeaderBytes - 4);
-    if (binary_size(bytes) > bytes.size()) {
-        refuse_file(file.string(), "its header counts " + std::to_string(count) + " triangles, but it has room for " +
-                                       std::to_string((bytes.size() - kHeaderBytes) / kTriangleBytes) +
-                                       "; it may have been cut short");
-    }
+    const std::uint32_t count = checked_count(bytes, file);
     Welder welder;
     for (std::size_t index = 0; index < count; ++index) {
         std::size_t at = kHeaderBytes + index * kTriangleBytes + 2 * sizeof(float);
@@ -73,7 +80,10 @@ Mesh read_text(std::string_view text, const std::filesystem::path& file) {
     bool has_ended = false;
     TextLines lines(text, file);
     while (lines.next_line()) {
-        for (std::string_view word = lines.word(); !word.empty(); word = lines.word()) {
+        std::string_view word = lines.word();
+        // Some programs sign their work after the end.
+        if (has_ended && !is_keyword(word, "solid") && !is_keyword(word, "facet")) continue;
+        for (; !word.empty(); word = lines.word()) {
             has_ended = is_keyword(word, "endsolid");
             if (has_ended || is_keyword(word, "solid")) break;  // The rest of the line is a name.
             if (is_keyword(word, "vertex")) corners.push_back(lines.point());

@@ -13,8 +13,7 @@ class TextLines {
 public:
     TextLines(std::string_view text, const std::filesystem::path& file)
         : rest_(without_byte_order_mark(text)), file_(file.string()) {
-        if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-            refuse_file(file_, "it is in UTF-16; save it as UTF-8");
+        if (is_utf16(text)) refuse_file(file_, kUtf16Fault);
     }
 
     /// False at the end. Leaves out a comment that starts with #.

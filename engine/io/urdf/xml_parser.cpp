@@ -18,7 +18,7 @@ constexpr std::size_t kMostElements = std::size_t{1} << 22;
 /// Mends what XML forbids but ROS and Bullet accept, so that real files have it: "--" or any bytes in a comment,
 /// blanks before the declaration, and zero bytes at the end. Returns the count of lines that it took off the front.
 std::size_t tidy(std::string& text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return 0;  // UTF-16
+    if (is_utf16(text)) return 0;
     text.erase(text.find_last_not_of('\0') + 1);
     text.erase(0, text.size() - without_byte_order_mark(text).size());
     for (std::size_t start = text.find("<!--"); start != std::string::npos; start = text.find("<!--", start)) {
@@ -32,6 +32,13 @@ std::size_t tidy(std::string& text) {
     const std::size_t lines = std::ranges::count(blanks, '\n');
     text.erase(0, blanks.size());
     return lines;
+}
+
+std::string hint_for(XML_Error code, std::string_view text) {
+    const bool is_encoding = code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING;
+    if (is_utf16(text) && (is_encoding || code == XML_ERROR_INVALID_TOKEN)) return std::string("; ") + kUtf16Fault;
+    if (is_encoding) return R"(; save the file as UTF-8, and declare encoding="UTF-8")";
+    return code == XML_ERROR_INVALID_TOKEN ? "; look for a stray & or <, or for text that is not in UTF-8" : "";
 }
 
 class TreeBuilder {
@@ -48,8 +55,7 @@ public:
         if (status == XML_STATUS_OK) return std::move(top_.children.front());
         const XML_Error code = XML_GetErrorCode(parser_.get());
         if (code == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
-        fail(std::string("not XML: ") + XML_ErrorString(code) +
-             (code == XML_ERROR_INVALID_TOKEN ? "; look for a stray & or <, or for text that is not in UTF-8" : ""));
+        fail(std::string("not XML: ") + XML_ErrorString(code) + hint_for(code, text));
     }
 
 private:
