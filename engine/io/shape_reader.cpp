@@ -88,7 +88,7 @@ Geometry ShapeReader::read_mesh_file(JsonValue shape, bool as_hull) {
     const std::filesystem::path path = path_beside(file_, file.string());
     if (!mesh_files_.contains(path)) mesh_files_.emplace(path, file.blamed_for([&] { return read_mesh(path); }));
     const Mesh& mesh = mesh_files_.at(path);
-    Geometry geometry = as_hull ? Geometry{Hull{mesh.vertices}} : Geometry{mesh};
+    Geometry geometry = as_hull ? Geometry{hull_of(mesh)} : Geometry{mesh};
     if (!budget_.spend(geometry)) file.fail(CopyBudget::kFault);
     const std::optional<JsonValue> scale = shape.find("scale");
     if (!scale) return geometry;

@@ -64,6 +64,18 @@ TEST_CASE("a concave face is covered without going outside it") {
     CHECK(area == 3);
 }
 
+TEST_CASE("a triangle with no area adds nothing to a hull") {
+    const Workspace folder;
+    const auto hull_in = [&](const std::string& text) {
+        folder.write("a.obj", text);
+        folder.write("a.json", R"({"bodies": [{"shape": {"type": "hull", "file": "a.obj"}}]})");
+        return std::get<Hull>(read_scene(folder.path("a.json")).shapes.at(0).geometry).points;
+    };
+    const std::vector<Vec3> corners(kTriangle[0].begin(), kTriangle[0].end());
+    CHECK(hull_in(kObj + "v 9 9 9\nv 7 0 0\nf 4 4 4\nf 1 4 4\nf 1 2 5\n") == corners);
+    CHECK(hull_in(replaced(kObj, "f 1 2 3", "")) == corners);
+}
+
 TEST_CASE("an STL file gives the same triangle however it was saved") {
     CHECK(read("a.stl", kStl) == kTriangle);
     CHECK(read("a.STL", "\xEF\xBB\xBF" + replaced(replaced(kStl, "\nvertex", "\n  VERTEX"), "\n", "\r\n")) ==

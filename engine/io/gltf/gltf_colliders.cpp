@@ -1,5 +1,7 @@
 #include "io/gltf/gltf_colliders.hpp"
 
+#include <cairn/mesh_file.hpp>
+
 #include "io/assembly.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "io/spelling.hpp"
@@ -138,8 +140,7 @@ std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, cons
         }
         if (needs_inside && !is_hull)
             warnings_.add(subject, "a mesh that is dynamic or a trigger collides as its convex hull");
-        part.geometry =
-            is_hull || needs_inside ? Geometry{Hull{std::move(placed.vertices)}} : Geometry{std::move(placed)};
+        part.geometry = is_hull || needs_inside ? Geometry{hull_of(placed)} : Geometry{std::move(placed)};
         return part;
     }
     const AffineParts parts = parts_of(place);

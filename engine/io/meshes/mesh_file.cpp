@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cairn/mesh_file.hpp>
+#include <cairn/vec3_math.hpp>
 
 #include "io/gltf/gltf_meshes.hpp"
 #include "io/input_file.hpp"
@@ -35,6 +36,12 @@ const Format* format_of(const Path& file) {
     return found == kFormats.end() ? nullptr : &*found;
 }
 
+bool has_area(const Vec3& a, const Vec3& b, const Vec3& c) {
+    constexpr double kThinnest = 1e-10;  // Its height against its length, as for the triangles of a Mesh.
+    const double longest = std::max({length(b - a), length(c - b), length(a - c)});
+    return length(cross(b - a, c - a)) > kThinnest * longest * longest;
+}
+
 }  // namespace
 
 bool is_mesh_format(const Path& file) {
@@ -59,6 +66,21 @@ Mesh read_mesh(const Path& file) {
     Mesh whole;
     for (const Mesh& part : read_mesh_parts(file)) append(whole, part);
     return whole;
+}
+
+Hull hull_of(const Mesh& mesh) {
+    enum class Use : char { None, InLines, InSurface };
+    std::vector<Use> uses(mesh.vertices.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+        if (std::max({a, b, c}) >= uses.size()) refuse_file("triangles", "a corner is past the last vertex");
+        const Use use = has_area(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]) ? Use::InSurface : Use::InLines;
+        for (const std::uint32_t corner : {a, b, c}) uses[corner] = std::max(uses[corner], use);
+    }
+    Hull hull;
+    for (std::size_t index = 0; index < uses.size(); ++index) {
+        if (uses[index] != Use::InLines) hull.points.push_back(mesh.vertices[index]);
+    }
+    return hull;
 }
 
 }  // namespace cairn

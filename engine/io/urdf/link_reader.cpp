@@ -1,6 +1,7 @@
 #include "io/urdf/link_reader.hpp"
 
 #include <cairn/error.hpp>
+#include <cairn/mesh_file.hpp>
 #include <numbers>
 
 #include "io/affine.hpp"
@@ -146,7 +147,7 @@ void LinkReader::read_mesh(const XmlElement& mesh, const Child& placed, bool is_
     for (const Mesh& given : mesh_files_.at(path)) {
         const Mesh part = transformed(given, affine_of({}, scale));
         Child child = placed;
-        child.geometry = Hull{part.vertices};
+        child.geometry = hull_of(part);
         if (!budget_.spend(child.geometry)) mesh.fail(CopyBudget::kFault);
         if (!add_part(std::move(child), link)) continue;
         if (is_concave) {

@@ -5,8 +5,11 @@
 
 namespace cairn {
 
-/// All the triangles in an .obj, .stl, .gltf or .glb file, in the file's own axes and units. Its vertices also serve as
-/// the points of a Hull. Throws cairn::Error, naming the file, the place in it and the cause.
+/// All the triangles in an .obj, .stl, .gltf or .glb file, in the file's own axes and units. Throws cairn::Error,
+/// naming the file, the place in it and the cause.
 [[nodiscard]] Mesh read_mesh(const std::filesystem::path& file);
+
+/// Of the mesh's vertices, less those that belong only to triangles with no area, which no viewer shows.
+[[nodiscard]] Hull hull_of(const Mesh& mesh);
 
 }  // namespace cairn
