@@ -158,6 +158,34 @@ TEST_CASE("a mesh is found by path or by package and is scaled") {
     CHECK_THROWS_WITH(mass("a.urdf", name), says("line 1: <mesh>: " + name + " was not found"));
 }
 
+TEST_CASE("links share a shape only if they have the same mesh at the same scale and place") {
+    std::string parts = "<link name='world'/>";
+    const auto add = [&](const std::string& name, const std::string& scale, const std::string& origin) {
+        parts += "<link name='" + name + "'><collision><origin xyz='" + origin + "'/><geometry><mesh scale='" + scale +
+                 "' filename='" + io_fixture("wedge.obj").string() + "'/></geometry></collision></link>" +
+                 joint("continuous", "world", name);
+    };
+    add("first", "1", "1 0 0");
+    add("larger", "2", "1 0 0");
+    add("moved", "1", "2 0 0");
+    add("same", "1", "1 0 0");
+    const Run run(imported(robot(parts)).scene);
+    CHECK(run.scene.shapes.size() == 4);
+    CHECK(run.data("same").shape == run.data("first").shape);
+    CHECK_THAT(run.data("larger").def.mass.value(), near(8000.0 / 6, 1e-6));
+    CHECK(distance(run.data("moved").def.centre.value(), {2.25, 0.25, 0.25}) < 1e-9);
+}
+
+TEST_CASE("a mesh of vertices alone is a hull with no word of concavity") {
+    const Workspace folder;
+    folder.write("cloud.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n");
+    for (const std::string collision : {"", "concave='yes'"}) {
+        const Import result = imported(with_mesh(folder.path("cloud.obj").string(), collision), {.base = Base::Fixed});
+        CHECK(result.warnings.empty());
+        CHECK(std::get<Hull>(result.scene.shapes.at(0).geometry).points.size() == 4);
+    }
+}
+
 TEST_CASE("a mesh of a fixed base can stay concave") {
     const Scene scene =
         imported(with_mesh(io_fixture("wedge.obj").string(), "concave='yes'"), {.base = Base::Fixed}).scene;

@@ -21,6 +21,11 @@ std::string subject(const RobotLink& link) {
     return "link " + in_quotes(link.name);
 }
 
+RobotPart& add_part(Child child, const Lump& solid, RobotLink& link) {
+    const Lump placed = solid.moved({child.position, child.rotation});
+    return link.parts.emplace_back(RobotPart{std::move(child), placed});
+}
+
 double volume_of(const Mesh& mesh) {
     double sum = 0;
     const auto at = [&](std::uint32_t corner) { return mesh.vertices[corner] - mesh.vertices[0]; };
@@ -72,9 +77,8 @@ RobotLink LinkReader::read(const XmlElement& element) {
     for (const XmlElement& child : element.children) {
         const XmlElement* geometry = child.name == "visual" && link.parts.empty() ? child.find("geometry") : nullptr;
         if (geometry == nullptr || geometry->children.empty()) continue;
-        RobotLink shown{.name = link.name};
         const std::optional<Child> visual = read_primitive(geometry->children[0], read_origin(child, warnings_));
-        if (visual && add_part(*visual, shown)) link.visuals.push_back(*visual);
+        if (visual && solid_of(visual->geometry, link)) link.visuals.push_back(*visual);
     }
     return link;
 }
@@ -115,7 +119,7 @@ void LinkReader::read_collision(const XmlElement& collision, const Material& mat
             read_mesh(shape, {{}, origin.position, origin.rotation, material}, is_concave, link);
         } else if (std::optional<Child> child = read_primitive(shape, origin)) {
             child->material = material;
-            add_part(*child, link);
+            if (const auto solid = solid_of(child->geometry, link)) add_part(*child, *solid, link);
         }
     }
 }
@@ -136,37 +140,48 @@ void LinkReader::read_mesh(const XmlElement& mesh, const Child& placed, bool is_
     if (!is_mesh_format(path_beside({}, mesh.text("filename")))) {
         return warnings_.add(subject(link), "a collision mesh that is not OBJ, STL or glTF is left out; convert it");
     }
-    const Path path = find_file(mesh);
-    try {
-        if (!mesh_files_.contains(path)) mesh_files_.emplace(path, read_mesh_parts(path));
-    } catch (const Error& error) {
-        mesh.fail(error.what());
-    }
-    const bool is_even = mesh.attribute("scale") != nullptr && mesh.numbers("scale").size() == 1;
-    const Vec3 scale = is_even ? mesh.number("scale") * Vec3{1, 1, 1} : mesh.vector("scale", Vec3{1, 1, 1});
-    for (const Mesh& given : mesh_files_.at(path)) {
-        const Mesh part = transformed(given, affine_of({}, scale));
+    for (Piece& piece : pieces_of(mesh, find_file(mesh))) {
         Child child = placed;
-        child.geometry = hull_of(part);
+        child.geometry = piece.hull;
         if (!budget_.spend(child.geometry)) mesh.fail(CopyBudget::kFault);
-        if (!add_part(std::move(child), link)) continue;
+        if (!piece.solid) piece.solid = solid_of(child.geometry, link);
+        if (!piece.solid) continue;
+        RobotPart& part = add_part(std::move(child), *piece.solid, link);
+        if (piece.mesh.triangles.empty()) continue;
         if (is_concave) {
-            link.parts.back().concave = part;
-        } else if (volume_of(part) * BodyDef{}.density < kLeastFill * link.parts.back().solid.mass) {
+            part.concave = piece.mesh;
+        } else if (volume_of(piece.mesh) * BodyDef{}.density < kLeastFill * piece.solid->mass) {
             warnings_.add(subject(link), "a concave mesh collides as its convex hull");
         }
     }
 }
 
-bool LinkReader::add_part(Child child, RobotLink& link) {
+std::vector<LinkReader::Piece>& LinkReader::pieces_of(const XmlElement& mesh, const Path& path) {
+    const bool is_even = mesh.attribute("scale") != nullptr && mesh.numbers("scale").size() == 1;
+    const Vec3 scale = is_even ? mesh.number("scale") * Vec3{1, 1, 1} : mesh.vector("scale", Vec3{1, 1, 1});
+    std::vector<Piece>& pieces = pieces_[{path, scale.x, scale.y, scale.z}];
+    if (!pieces.empty()) return pieces;
     try {
-        const Lump solid = lump_of(child.geometry).moved({child.position, child.rotation});
-        link.parts.push_back({std::move(child), solid});
-        return true;
+        if (!mesh_files_.contains(path)) mesh_files_.emplace(path, read_mesh_parts(path));
+    } catch (const Error& error) {
+        mesh.fail(error.what());
+    }
+    for (const Mesh& given : mesh_files_.at(path)) {
+        if (!budget_.spend(given)) mesh.fail(CopyBudget::kFault);
+        Piece& piece = pieces.emplace_back();
+        piece.mesh = transformed(given, affine_of({}, scale));
+        piece.hull = hull_of(piece.mesh);
+    }
+    return pieces;
+}
+
+std::optional<Lump> LinkReader::solid_of(const Geometry& geometry, const RobotLink& link) {
+    try {
+        return lump_of(geometry);
     } catch (const Error& error) {
         if (error.kind() != Error::Kind::BadInput) throw;
         warnings_.add(subject(link), std::string("a shape is left out: ") + error.what());
-        return false;
+        return std::nullopt;
     }
 }
 

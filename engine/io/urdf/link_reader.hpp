@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "io/copy_budget.hpp"
 #include "io/urdf/robot.hpp"
@@ -19,19 +20,28 @@ public:
     RobotLink read(const XmlElement& element);
 
 private:
+    /// One object of a mesh file, at one scale.
+    struct Piece {
+        Mesh mesh;
+        Hull hull;
+        std::optional<Lump> solid{};  ///< Cooked for the first link that uses it.
+    };
+
     Lump read_inertial(const XmlElement& inertial);
     Material read_contact(const XmlElement& contact);
     void read_collision(const XmlElement& collision, const Material& material, RobotLink& link);
     void read_mesh(const XmlElement& mesh, const Child& placed, bool is_concave, RobotLink& link);
+    std::vector<Piece>& pieces_of(const XmlElement& mesh, const std::filesystem::path& path);
     std::optional<Child> read_primitive(const XmlElement& shape, const Pose& origin);
-    /// False, with a warning, if the engine would refuse it.
-    bool add_part(Child child, RobotLink& link);
+    /// Empty, with a warning, if the engine would refuse it.
+    std::optional<Lump> solid_of(const Geometry& geometry, const RobotLink& link);
     [[nodiscard]] std::filesystem::path find_file(const XmlElement& mesh) const;
 
     std::filesystem::path file_;
     const ImportOptions& options_;
     Warnings& warnings_;
     std::map<std::filesystem::path, std::vector<Mesh>> mesh_files_;
+    std::map<std::tuple<std::filesystem::path, double, double, double>, std::vector<Piece>> pieces_;
     CopyBudget budget_;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numbers>
+#include <unordered_map>
 
 #include "io/affine.hpp"
 #include "io/assembly.hpp"
@@ -77,6 +78,36 @@ void add_body(Scene& scene, LinkGroup group, SceneBody body, std::vector<SceneBo
     scene.bodies.push_back(std::move(body));
 }
 
+/// Bytes that are equal only for equal shapes. Empty unless the shape is made of hulls alone.
+std::string fingerprint_of_hulls(const Geometry& geometry) {
+    const auto bytes_of = [](const auto& value) {
+        return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    if (const auto* hull = std::get_if<Hull>(&geometry)) {
+        return bytes_of(hull->points.size())
+            .append(reinterpret_cast<const char*>(hull->points.data()), std::span(hull->points).size_bytes());
+    }
+    const auto* compound = std::get_if<Compound>(&geometry);
+    if (compound == nullptr) return {};
+    std::string bytes = "of";
+    for (const Child& child : compound->children) {
+        const std::string part = fingerprint_of_hulls(child.geometry);
+        if (part.empty() || child.material) return {};
+        bytes += part + bytes_of(child.position) + bytes_of(child.rotation);
+    }
+    return bytes;
+}
+
+/// Gives the latest body an earlier shape in place of its own, if they are the same hulls, so a world cooks them once.
+void share_hulls(Scene& scene, std::unordered_map<std::string, std::size_t>& earlier) {
+    std::size_t& shape = scene.bodies.back().shape;
+    std::string key = fingerprint_of_hulls(scene.shapes.back().geometry);
+    if (key.empty()) return;
+    const auto [entry, is_new] = earlier.try_emplace(std::move(key), shape);
+    shape = entry->second;
+    if (!is_new) scene.shapes.pop_back();
+}
+
 }  // namespace
 
 Import import_urdf(const std::filesystem::path& file, const ImportOptions& options) {
@@ -91,6 +122,7 @@ Import import_urdf(const std::filesystem::path& file, const ImportOptions& optio
     Import result{.scene = {.name = robot.name, .file = file.string()}};
     Scene& scene = result.scene;
     std::vector<SceneBody> scenery;
+    std::unordered_map<std::string, std::size_t> hulls;
     for (std::size_t index = 0; index < groups.size(); ++index) {
         LinkGroup& group = groups[index];
         SceneBody body{.name = group.name, .def = {.position = group.pose.position, .rotation = group.pose.rotation}};
@@ -100,6 +132,7 @@ Import import_urdf(const std::filesystem::path& file, const ImportOptions& optio
             body.def.mask = ~kRobotLayer;
         }
         add_body(scene, std::move(group), std::move(body), scenery, warnings);
+        share_hulls(scene, hulls);
     }
     scene.bodies.insert(scene.bodies.end(), scenery.begin(), scenery.end());
     add_robot_joints(scene, robot, places, positions, options.servos, warnings);
