@@ -31,12 +31,23 @@ std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-std::optional<double> number_in(std::string_view word) {
+std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::optional<double> number_or_infinity_in(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double number = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) return std::nullopt;
+    if (error != std::errc() || end != word.data() + word.size() || std::isnan(number)) return std::nullopt;
     return number;
+}
+
+std::optional<double> number_in(std::string_view word) {
+    const std::optional<double> number = number_or_infinity_in(word);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string not_a_number(std::string_view word) {

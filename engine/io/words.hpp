@@ -15,6 +15,10 @@ inline constexpr const char* kUtf16Fault = "it is in UTF-16; save it as UTF-8";
 std::string_view without_byte_order_mark(std::string_view text);
 /// Takes the next run of characters that are not blank off the front. It is empty at the end.
 std::string_view take_word(std::string_view& text);
+/// Without the blanks at its ends.
+std::string_view trimmed(std::string_view text);
+/// Empty unless the whole word is a number, or such as "inf" or "-Infinity".
+std::optional<double> number_or_infinity_in(std::string_view word);
 /// Empty unless the whole word is a finite number.
 std::optional<double> number_in(std::string_view word);
 /// Why number_in refused the word.

@@ -153,9 +153,32 @@ TEST_CASE("a mesh is found by path or by package and is scaled") {
                                    "package://bras/meshes/pièce 1.OBJ", "package://renamed/meshes/pièce%201.OBJ"}) {
         CHECK_THAT(mass(inside, name), near(4000, 1e-6));
     }
+    CHECK_THAT(mass(inside, " ../meshes/pièce 1.OBJ\n"), near(4000, 1e-6));
     const std::string name = "package://bras/meshes/pièce 1.OBJ";
     CHECK_THAT(mass("a.urdf", name, {.package_paths = {folder.path("mes robots")}}), near(4000, 1e-6));
     CHECK_THROWS_WITH(mass("a.urdf", name), says("line 1: <mesh>: " + name + " was not found"));
+}
+
+TEST_CASE("a mesh that is found outside its package gets a warning") {
+    const Workspace folder;
+    folder.write("parts/wedge.obj", contents(io_fixture("wedge.obj")));
+    const auto warnings = [&](const std::string& package) {
+        folder.write("a.urdf", with_mesh("package://" + package + "/wedge.obj"));
+        return import_urdf(folder.path("a.urdf"), {.base = Base::Fixed, .package_paths = {folder.path("parts/")}})
+            .warnings;
+    };
+    CHECK(warnings("parts").empty());
+    CHECK_THAT(warnings("gripper").at(0), says(R"(package "gripper": no folder of that name has the mesh)"));
+}
+
+TEST_CASE("an infinite limit is no limit") {
+    const Import result =
+        imported(hung("revolute", "<limit lower='-inf' upper='1' effort='INF' velocity='inf'/>"), {.servos = true});
+    CHECK(result.warnings.empty());
+    const auto hinge = std::get<HingeJoint>(result.scene.joints.at(0).def);
+    CHECK(hinge.limits.value().lower == -kUnlimited);
+    CHECK(hinge.motor.value().max_force == kUnlimited);
+    CHECK_NOTHROW(Run(result.scene).step(1));
 }
 
 TEST_CASE("links share a shape only if they have the same mesh at the same scale and place") {
@@ -214,6 +237,16 @@ TEST_CASE("what a URDF file says in vain gets a warning that names it") {
     check("<dynamics damping", "<dynamics dampnig",
           R"(line 12, line 24: the attribute "dampnig" in <dynamics> is not read; did you mean "damping"?)");
     check(R"(velocity="0")", R"(velocity="2")", R"(joint "shoulder": the velocity limit is not enforced)");
+    check("<sphere ", "<sphere scale='2' ", R"(the attribute "scale" in <sphere> is not read)");
+    check("<box ", "<box xyz='1 0 0' ", R"(the attribute "xyz" in <box> is not read)");
+    check("<cylinder ", "<cylinder axis='x' ", R"(the attribute "axis" in <cylinder> is not read)");
+    check("<mass ", "<mass unit='g' ", R"(the attribute "unit" in <mass> is not read)");
+    check("<limit effort", "<origin/><limit effort", "line 24: a second <origin> in <joint> is not read");
+    check(R"(<axis xyz="0 2 0"/>)", "<axis>0 1 0</axis>", "line 10: the text in <axis> is not read");
+    check(R"(<axis xyz="0 2 0"/>)", "<axis><xyz>0 1 0</xyz></axis>", "line 10: <xyz> in <axis> is not read");
+    check(R"(<sphere radius="0.05"/>)", "", R"(link "fore": a <collision> with an empty <geometry>)");
+    check(R"(<link name="hand">)", "<link name='hand'><visual><geometry><box size='1'/></geometry></visual>",
+          R"(link "hand": a <visual> is left out)");
     check("</robot>", "<gazebo/></robot>", "<gazebo> in <robot> is not read");
     check(R"(<sphere radius="0.05"/>)", "<sphere radius='0'/>", R"(link "fore": a shape is left out: radius)");
     check(R"(<sphere radius="0.05"/>)", "<mesh filename='a.fbx'/>", R"(link "fore": a collision mesh that is not)");
@@ -230,6 +263,9 @@ TEST_CASE("a bad URDF file is refused with its line and its fault") {
     check(R"(value="2")", R"(value="2,5")",
           R"(line 16: <mass>: value: expected a finite number, found "2,5"; save the file with decimal points)");
     check(R"(value="2")", R"(value="${m}")", "line 16: <mass>: value: macros are not expanded");
+    for (const std::string name : {"${mesh}", "$(find arm)/a.stl"})
+        check(R"(<sphere radius="0.05"/>)", "<mesh filename='" + name + "'/>", "line 28: <mesh>: filename: macros");
+    check(R"(child link="upper")", "child link='${side}'", "line 10: <child>: link: macros are not expanded");
     check(R"(value="2")", R"(value="-2")", "line 16: <mass>: value: must not be negative");
     check(R"(child link="upper")", R"(child link="uper")",
           R"(line 10: <child>: no link named "uper"; did you mean "upper"?)");

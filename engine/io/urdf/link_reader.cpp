@@ -8,6 +8,7 @@
 #include "io/input_file.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "io/spelling.hpp"
+#include "io/words.hpp"
 
 namespace cairn {
 namespace {
@@ -26,6 +27,12 @@ RobotPart& add_part(Child child, const Lump& solid, RobotLink& link) {
     return link.parts.emplace_back(RobotPart{std::move(child), placed});
 }
 
+/// Of such as <mass value="2"/>.
+double value_of(const XmlElement& element, Warnings& warnings) {
+    element.expect_only(warnings, {"value"});
+    return element.number("value");
+}
+
 double volume_of(const Mesh& mesh) {
     double sum = 0;
     const auto at = [&](std::uint32_t corner) { return mesh.vertices[corner] - mesh.vertices[0]; };
@@ -33,17 +40,18 @@ double volume_of(const Mesh& mesh) {
     return std::abs(sum) / 6;
 }
 
-/// Where "package/rest" might be. A package's folder often has another name, so each is tried without it too.
-std::vector<Path> places_for(std::string_view reference, const Path& file, std::vector<Path> folders) {
+/// The package paths, and then each folder above the file.
+std::vector<Path> folders_for(const Path& file, std::vector<Path> folders) {
     std::error_code ignored;
     for (Path folder = absolute(file, ignored).lexically_normal(); folder.has_relative_path();) {
         folders.push_back(folder = folder.parent_path());
     }
-    std::vector<Path> places;
-    for (const std::string_view rest : {reference, reference.substr(reference.find('/') + 1)}) {
-        for (const Path& folder : folders) places.push_back(path_beside(folder / "", rest));
-    }
-    return places;
+    return folders;
+}
+
+bool is_file(const Path& path) {
+    std::error_code ignored;
+    return is_regular_file(path, ignored);
 }
 
 }  // namespace
@@ -51,7 +59,7 @@ std::vector<Path> places_for(std::string_view reference, const Path& file, std::
 Pose read_origin(const XmlElement& owner, Warnings& warnings) {
     const XmlElement* origin = owner.find("origin");
     if (origin == nullptr) return {};
-    origin->expect_only({"xyz", "rpy", "quat_xyzw"}, warnings);
+    origin->expect_only(warnings, {"xyz", "rpy", "quat_xyzw"});
     const Vec3 position = origin->vector("xyz", Vec3{});
     if (origin->attribute("quat_xyzw") != nullptr) {
         const std::vector<double> q = origin->numbers("quat_xyzw");
@@ -66,7 +74,7 @@ Pose read_origin(const XmlElement& owner, Warnings& warnings) {
 }
 
 RobotLink LinkReader::read(const XmlElement& element) {
-    element.expect_only({"name", "inertial", "collision", "visual", "contact", "material"}, warnings_);
+    element.expect_only(warnings_, {"name"}, {"inertial", "contact"}, {"collision", "visual", "material"});
     RobotLink link{.name = element.text("name")};
     if (const XmlElement* inertial = element.find("inertial")) link.inertial = read_inertial(*inertial);
     const XmlElement* contact = element.find("contact");
@@ -75,22 +83,19 @@ RobotLink LinkReader::read(const XmlElement& element) {
         if (child.name == "collision") read_collision(child, material, link);
     }
     for (const XmlElement& child : element.children) {
-        const XmlElement* geometry = child.name == "visual" && link.parts.empty() ? child.find("geometry") : nullptr;
-        if (geometry == nullptr || geometry->children.empty()) continue;
-        const std::optional<Child> visual = read_primitive(geometry->children[0], read_origin(child, warnings_));
-        if (visual && solid_of(visual->geometry, link)) link.visuals.push_back(*visual);
+        if (child.name == "visual" && link.parts.empty()) read_visual(child, link);
     }
     return link;
 }
 
 Lump LinkReader::read_inertial(const XmlElement& inertial) {
-    inertial.expect_only({"origin", "mass", "inertia"}, warnings_);
-    const double mass = inertial.at("mass").number("value");
+    inertial.expect_only(warnings_, {}, {"origin", "mass", "inertia"});
+    const double mass = value_of(inertial.at("mass"), warnings_);
     if (mass < 0) inertial.at("mass").fail("value: must not be negative");
     const Pose origin = read_origin(inertial, warnings_);
     const XmlElement* tensor = inertial.find("inertia");
     if (mass == 0 || tensor == nullptr) return {mass, origin};
-    tensor->expect_only({"ixx", "iyy", "izz", "ixy", "ixz", "iyz"}, warnings_);
+    tensor->expect_only(warnings_, {"ixx", "iyy", "izz", "ixy", "ixz", "iyz"});
     const Vec3 diagonal{tensor->number("ixx"), tensor->number("iyy"), tensor->number("izz")};
     const Vec3 products{tensor->number("iyz", 0), tensor->number("ixz", 0), tensor->number("ixy", 0)};
     return products == Vec3{} ? Lump{mass, origin, diagonal} : lump_of(mass, diagonal, products).moved(origin);
@@ -98,19 +103,20 @@ Lump LinkReader::read_inertial(const XmlElement& inertial) {
 
 // Bullet's extension.
 Material LinkReader::read_contact(const XmlElement& contact) {
-    contact.expect_only({"lateral_friction", "rolling_friction", "restitution"}, warnings_);
+    contact.expect_only(warnings_, {}, {"lateral_friction", "rolling_friction", "restitution"});
     Material material;
-    if (const XmlElement* found = contact.find("lateral_friction")) material.friction = found->number("value");
+    if (const XmlElement* found = contact.find("lateral_friction")) material.friction = value_of(*found, warnings_);
     if (const XmlElement* found = contact.find("rolling_friction"))
-        material.rolling_resistance = found->number("value");
-    if (const XmlElement* found = contact.find("restitution")) material.restitution = found->number("value");
+        material.rolling_resistance = value_of(*found, warnings_);
+    if (const XmlElement* found = contact.find("restitution")) material.restitution = value_of(*found, warnings_);
     return material;
 }
 
 void LinkReader::read_collision(const XmlElement& collision, const Material& material, RobotLink& link) {
-    collision.expect_only({"name", "concave", "origin", "geometry", "material"}, warnings_);
+    collision.expect_only(warnings_, {"name", "concave"}, {"origin", "geometry"}, {"material"});
     const XmlElement& geometry = collision.at("geometry");
-    geometry.expect_only({"name", "box", "sphere", "cylinder", "capsule", "mesh"}, warnings_);
+    geometry.expect_only(warnings_, {"name"}, {}, {"box", "sphere", "cylinder", "capsule", "mesh"});
+    if (geometry.children.empty()) warnings_.add(subject(link), "a <collision> with an empty <geometry> is left out");
     const Pose origin = read_origin(collision, warnings_);
     const std::string* concave = collision.attribute("concave");
     for (const XmlElement& shape : geometry.children) {
@@ -124,10 +130,29 @@ void LinkReader::read_collision(const XmlElement& collision, const Material& mat
     }
 }
 
+void LinkReader::read_visual(const XmlElement& visual, RobotLink& link) {
+    const XmlElement* geometry = visual.find("geometry");
+    if (geometry == nullptr || geometry->children.empty()) return;
+    try {
+        const std::optional<Child> shown = read_primitive(geometry->children[0], read_origin(visual, warnings_));
+        if (shown && solid_of(shown->geometry, link)) link.visuals.push_back(*shown);
+    } catch (const Error& error) {
+        if (error.kind() != Error::Kind::BadInput) throw;
+        warnings_.add(subject(link), std::string("a <visual> is left out: ") + error.what());
+    }
+}
+
 std::optional<Child> LinkReader::read_primitive(const XmlElement& shape, const Pose& origin) {
-    if (shape.name == "box") return Child{Box{0.5 * shape.vector("size")}, origin.position, origin.rotation};
-    if (shape.name == "sphere") return Child{Sphere{shape.number("radius")}, origin.position};
+    if (shape.name == "box") {
+        shape.expect_only(warnings_, {"size"});
+        return Child{Box{0.5 * shape.vector("size")}, origin.position, origin.rotation};
+    }
+    if (shape.name == "sphere") {
+        shape.expect_only(warnings_, {"radius"});
+        return Child{Sphere{shape.number("radius")}, origin.position};
+    }
     if (shape.name != "cylinder" && shape.name != "capsule") return std::nullopt;
+    shape.expect_only(warnings_, {"radius", "length"});
     const double radius = shape.number("radius");
     const double half = shape.number("length") / 2;
     // URDF's lie along z, and Cairn's along y.
@@ -136,8 +161,8 @@ std::optional<Child> LinkReader::read_primitive(const XmlElement& shape, const P
 }
 
 void LinkReader::read_mesh(const XmlElement& mesh, const Child& placed, bool is_concave, RobotLink& link) {
-    mesh.expect_only({"filename", "scale"}, warnings_);
-    if (!is_mesh_format(path_beside({}, mesh.text("filename")))) {
+    mesh.expect_only(warnings_, {"filename", "scale"});
+    if (!is_mesh_format(path_beside({}, trimmed(mesh.text("filename"))))) {
         return warnings_.add(subject(link), "a collision mesh that is not OBJ, STL or glTF is left out; convert it");
     }
     for (Piece& piece : pieces_of(mesh, find_file(mesh))) {
@@ -185,8 +210,28 @@ std::optional<Lump> LinkReader::solid_of(const Geometry& geometry, const RobotLi
     }
 }
 
-Path LinkReader::find_file(const XmlElement& mesh) const {
-    const std::string& name = mesh.text("filename");
+// A package's folder often has another name, so each folder is tried as the package too.
+std::optional<Path> LinkReader::find_in_package(std::string_view reference) {
+    const std::vector<Path> folders = folders_for(file_, options_.package_paths);
+    for (const Path& folder : folders) {
+        if (const Path place = path_beside(folder / "", reference); is_file(place)) return place;
+    }
+    const std::size_t slash = reference.find('/');
+    const std::string_view package = reference.substr(0, slash);
+    for (const Path& folder : folders) {
+        const Path place = path_beside(folder / "", reference.substr(slash + 1));
+        if (!is_file(place)) continue;
+        if (std::error_code ignored; canonical(folder, ignored).filename() != path_beside({}, package)) {
+            warnings_.add("package " + in_quotes(package),
+                          "no folder of that name has the mesh, so it is taken from " + folder.string());
+        }
+        return place;
+    }
+    return std::nullopt;
+}
+
+Path LinkReader::find_file(const XmlElement& mesh) {
+    const std::string name(trimmed(mesh.text("filename")));
     const std::size_t colon = name.find("://");
     if (colon == std::string::npos) return path_beside(file_, name);
     const std::string scheme = name.substr(0, colon);
@@ -194,11 +239,8 @@ Path LinkReader::find_file(const XmlElement& mesh) const {
         mesh.fail("filename: only paths, package://, model:// and file:// are read, and this is " + in_quotes(name));
     }
     for (const std::string& rest : {name.substr(colon + 3), percent_decoded(name.substr(colon + 3))}) {
-        const std::vector<Path> places =
-            scheme == "file" ? std::vector{path_beside(file_, rest)} : places_for(rest, file_, options_.package_paths);
-        for (const Path& place : places) {
-            if (std::error_code ignored; is_regular_file(place, ignored)) return place;
-        }
+        const std::optional<Path> place = scheme == "file" ? path_beside(file_, rest) : find_in_package(rest);
+        if (place && is_file(*place)) return *place;
     }
     mesh.fail(name + " was not found" +
               (scheme == "file" ? "" : " in any folder above this file; give its package's folder as a package path"));

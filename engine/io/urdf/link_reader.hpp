@@ -30,12 +30,15 @@ private:
     Lump read_inertial(const XmlElement& inertial);
     Material read_contact(const XmlElement& contact);
     void read_collision(const XmlElement& collision, const Material& material, RobotLink& link);
+    void read_visual(const XmlElement& visual, RobotLink& link);
     void read_mesh(const XmlElement& mesh, const Child& placed, bool is_concave, RobotLink& link);
     std::vector<Piece>& pieces_of(const XmlElement& mesh, const std::filesystem::path& path);
     std::optional<Child> read_primitive(const XmlElement& shape, const Pose& origin);
     /// Empty, with a warning, if the engine would refuse it.
     std::optional<Lump> solid_of(const Geometry& geometry, const RobotLink& link);
-    [[nodiscard]] std::filesystem::path find_file(const XmlElement& mesh) const;
+    std::filesystem::path find_file(const XmlElement& mesh);
+    /// From "package/rest".
+    std::optional<std::filesystem::path> find_in_package(std::string_view reference);
 
     std::filesystem::path file_;
     const ImportOptions& options_;

@@ -55,13 +55,14 @@ void read_limit(const XmlElement* limit, RobotJoint& joint, Warnings& warnings) 
         if (has_ends) warnings.add(subject, "with no <limit>, it is left unlimited");
         return;
     }
-    limit->expect_only({"lower", "upper", "effort", "velocity"}, warnings);
+    limit->expect_only(warnings, {"lower", "upper", "effort", "velocity"});
     if (!joint.has_one_freedom()) return warnings.add(subject, "<limit> is not read for a joint with several freedoms");
     // Files mark a missing effort or velocity with -1.
-    joint.effort = std::max(limit->number("effort", 0), 0.0);
-    if (limit->number("velocity", 0) > 0) warnings.add(subject, "the velocity limit is not enforced");
+    joint.effort = std::max(limit->bound("effort"), 0.0);
+    if (const double velocity = limit->bound("velocity"); velocity > 0 && velocity < kUnlimited)
+        warnings.add(subject, "the velocity limit is not enforced");
     if (!has_ends) return;
-    const Limits ends{limit->number("lower", 0), limit->number("upper", 0)};
+    const Limits ends{limit->bound("lower"), limit->bound("upper")};
     if (ends.lower > ends.upper)
         return warnings.add(subject, "the lower limit is above the upper, so it is left unlimited");
     if (ends.lower == ends.upper) warnings.add(subject, "the lower and upper limits are equal, so it can't move");
@@ -71,8 +72,9 @@ void read_limit(const XmlElement* limit, RobotJoint& joint, Warnings& warnings) 
 }
 
 RobotJoint read_joint(const XmlElement& element, const Names& links, const Names& joints, Warnings& warnings) {
-    element.expect_only(
-        {"name", "type", "parent", "child", "origin", "axis", "limit", "dynamics", "mimic", "calibration"}, warnings);
+    element.expect_only(warnings, {"name", "type"},
+                        {"parent", "child", "origin", "axis", "limit", "dynamics", "mimic", "calibration"});
+    for (const char* end : {"parent", "child"}) element.at(end).expect_only(warnings, {"link"});
     const std::string& type = element.text("type");
     const auto index = std::ranges::find(kTypes, type) - kTypes.begin();
     if (index == std::ssize(kTypes)) element.fail("unknown joint type " + in_quotes(type) + suggestion(type, kTypes));
@@ -81,19 +83,19 @@ RobotJoint read_joint(const XmlElement& element, const Names& links, const Names
     if (joint.type == RobotJointType::Fixed || joint.type == RobotJointType::Floating) return joint;
 
     if (const XmlElement* axis = element.find("axis"); axis != nullptr && joint.type != RobotJointType::Spherical) {
-        axis->expect_only({"xyz"}, warnings);
+        axis->expect_only(warnings, {"xyz"});
         const Vec3 given = axis->vector("xyz", joint.axis);
         if (!std::isnormal(dot(given, given))) axis->fail("xyz: an axis needs a direction");
         joint.axis = given * (1 / length(given));
     }
     read_limit(element.find("limit"), joint, warnings);
     if (const XmlElement* dynamics = element.find("dynamics")) {
-        dynamics->expect_only({"damping", "friction"}, warnings);
+        dynamics->expect_only(warnings, {"damping", "friction"});
         joint.damping = not_negative(*dynamics, "damping");
         joint.friction = not_negative(*dynamics, "friction");
     }
     if (const XmlElement* mimic = element.find("mimic")) {
-        mimic->expect_only({"joint", "multiplier", "offset"}, warnings);
+        mimic->expect_only(warnings, {"joint", "multiplier", "offset"});
         joint.mimic = Mimic{joints.named_by(*mimic), mimic->number("multiplier", 1), mimic->number("offset", 0)};
     }
     return joint;
@@ -136,7 +138,7 @@ Robot read_robot(const std::filesystem::path& file, const ImportOptions& options
     const std::string file_name = file.string();
     const XmlElement root = parse_xml(file_contents(file), file_name);
     if (root.name != "robot") root.fail("a URDF file must hold a <robot>");
-    root.expect_only({"name", "version", "link", "joint", "material"}, warnings);
+    root.expect_only(warnings, {"name", "version"}, {}, {"link", "joint", "material"});
     const Names links(root, "link");
     const Names joints(root, "joint");
     if (links.elements.empty()) root.fail("it needs a <link>");

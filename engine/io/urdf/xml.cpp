@@ -1,12 +1,18 @@
 #include "io/urdf/xml.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/input_file.hpp"
 #include "io/spelling.hpp"
 #include "io/words.hpp"
 
 namespace cairn {
+namespace {
+
+constexpr const char* kMacroFault = "macros are not expanded; run `xacro` first";
+
+}  // namespace
 
 void XmlElement::fail(const std::string& cause) const {
     refuse_file(*file + ": line " + std::to_string(line) + ": <" + name + '>', cause);
@@ -31,13 +37,13 @@ const std::string* XmlElement::attribute(std::string_view key) const {
 const std::string& XmlElement::text(std::string_view key) const {
     const std::string* found = attribute(key);
     if (found == nullptr) fail("the attribute " + in_quotes(key) + " is missing");
+    if (found->find("${") != std::string::npos || found->find("$(") != std::string::npos)
+        fail(std::string(key) + ": " + kMacroFault);
     return *found;
 }
 
 std::vector<double> XmlElement::numbers(std::string_view key) const {
     std::string_view rest = text(key);
-    if (rest.find("${") != std::string_view::npos)
-        fail(std::string(key) + ": macros are not expanded; run `xacro` first");
     std::vector<double> found;
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
         // Some writers set numbers apart with a comma as well as a space.
@@ -56,6 +62,12 @@ double XmlElement::number(std::string_view key, std::optional<double> otherwise)
     return found[0];
 }
 
+double XmlElement::bound(std::string_view key) const {
+    const std::string* given = attribute(key);
+    const double value = given != nullptr ? number_or_infinity_in(trimmed(*given)).value_or(0) : 0;
+    return std::isinf(value) ? value : number(key, 0);
+}
+
 Vec3 XmlElement::vector(std::string_view key, std::optional<Vec3> otherwise) const {
     if (otherwise && attribute(key) == nullptr) return *otherwise;
     const std::vector<double> found = numbers(key);
@@ -63,17 +75,26 @@ Vec3 XmlElement::vector(std::string_view key, std::optional<Vec3> otherwise) con
     return {found[0], found[1], found[2]};
 }
 
-void XmlElement::expect_only(std::initializer_list<std::string_view> names, Warnings& warnings) const {
-    const auto check = [&](const std::string& given, const std::string& shown, std::size_t at_line) {
-        if (given.starts_with("xmlns") || std::ranges::find(names, given) != names.end()) return;
-        const std::string hint = suggestion(given, names);
+void XmlElement::expect_only(Warnings& warnings, Names keys, Names once, Names any_number) const {
+    const auto has = [](Names names, std::string_view given) { return std::ranges::count(names, given) > 0; };
+    const auto warn = [&](std::size_t at_line, const std::string& shown, const std::string& hint = "") {
         warnings.add("line " + std::to_string(at_line),
                      shown + " in <" + name + "> is not read" + (hint.ends_with('?') ? hint : ""));
     };
-    for (const auto& [key, value] : attributes) check(key, "the attribute " + in_quotes(key), line);
+    if (has_text) warn(line, "the text");
+    for (const auto& [key, value] : attributes) {
+        if (!has(keys, key) && !key.starts_with("xmlns"))
+            warn(line, "the attribute " + in_quotes(key), suggestion(key, keys));
+    }
+    std::vector<std::string_view> known(once);
+    known.insert(known.end(), any_number);
     for (const XmlElement& child : children) {
-        if (child.name.starts_with("xacro:")) child.fail("macros are not expanded; run `xacro` first");
-        check(child.name, '<' + child.name + '>', child.line);
+        if (child.name.starts_with("xacro:")) child.fail(kMacroFault);
+        if (has(once, child.name)) {
+            if (find(child.name) != &child) warn(child.line, "a second <" + child.name + '>');
+        } else if (!has(any_number, child.name)) {
+            warn(child.line, '<' + child.name + '>', suggestion(child.name, known));
+        }
     }
 }
 

@@ -19,6 +19,7 @@ struct XmlElement {
     std::string name{};
     std::vector<std::pair<std::string, std::string>> attributes{};
     std::vector<XmlElement> children{};
+    bool has_text = false;
 
     /// Throws "file: line 12: <box>: cause".
     [[noreturn]] void fail(const std::string& cause) const;
@@ -29,14 +30,18 @@ struct XmlElement {
 
     /// Null if it is not there.
     [[nodiscard]] const std::string* attribute(std::string_view key) const;
+    /// Refuses a macro that was not expanded.
     [[nodiscard]] const std::string& text(std::string_view key) const;
     /// Required unless it has a default.
     [[nodiscard]] double number(std::string_view key, std::optional<double> otherwise = {}) const;
+    /// As a number that is 0 by default, but may be "inf" or "-inf".
+    [[nodiscard]] double bound(std::string_view key) const;
     [[nodiscard]] Vec3 vector(std::string_view key, std::optional<Vec3> otherwise = {}) const;
     [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
 
-    /// Warns of each attribute and child that has another name.
-    void expect_only(std::initializer_list<std::string_view> names, Warnings& warnings) const;
+    using Names = std::initializer_list<std::string_view>;
+    /// Warns of text, of every other attribute and child, and of a second child among those wanted `once`.
+    void expect_only(Warnings& warnings, Names keys, Names once = {}, Names any_number = {}) const;
 };
 
 /// The root. `file` is the name to use in messages, and must outlive the elements.

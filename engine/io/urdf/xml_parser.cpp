@@ -47,6 +47,7 @@ public:
         if (!parser_) throw std::bad_alloc();
         XML_SetUserData(parser_.get(), this);
         XML_SetElementHandler(parser_.get(), on_start, on_end);
+        XML_SetCharacterDataHandler(parser_.get(), on_text);
     }
 
     XmlElement parse(const std::string& text) {
@@ -73,6 +74,11 @@ private:
     static void XMLCALL on_end(void* user, const XML_Char* /*name*/) {
         auto& self = *static_cast<TreeBuilder*>(user);
         if (!self.failure_) self.open_.pop_back();
+    }
+
+    static void XMLCALL on_text(void* user, const XML_Char* text, int size) {
+        auto& self = *static_cast<TreeBuilder*>(user);
+        if (!trimmed({text, static_cast<std::size_t>(size)}).empty()) self.open_.back()->has_text = true;
     }
 
     void open(const char* name, const char** attributes) {
