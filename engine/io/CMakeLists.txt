@@ -7,6 +7,7 @@ add_library(cairn_io
     assembly.cpp
     csv.cpp
     gltf/gltf_colliders.cpp
+    gltf/gltf_extensions.cpp
     gltf/gltf_file.cpp
     gltf/gltf_import.cpp
     gltf/gltf_joints.cpp

@@ -217,7 +217,22 @@ TEST_CASE("what a glTF file says in vain gets a warning that names it") {
     check(imported(node("b", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}"),
                    "'physicsMaterials': [{'frictionCombine': 'minimum'}]"),
           "physicsMaterials[0]: frictionCombine is left out");
+    check(imported(node("b", kCube, "'motion': {}")), R"(nodes[0]: the key "motion" is not read)");
+    check(imported(node("b", kCube) + ", {'extensions': {'KHR_physics_rigid_body': {}}}"),
+          R"(extension "KHR_physics_rigid_body": it is not read)");
+    check(imported(node("b", kCube) + ", " + node("t", "'trigger': {'nodes': [], 'filter': 0}")),
+          R"(nodes[1].extensions.KHR_physics_rigid_bodies.trigger: the key "filter" is not read)");
     check(imported("{'mesh': 0}"), "the scene: it has no bodies");
+}
+
+TEST_CASE("a required glTF extension is refused or warned of unless only drawing needs it") {
+    const auto requiring = [](const std::string& name) {
+        return imported(node("b", kCube) + "], 'extensionsRequired': ['KHR_implicit_shapes', '" + name + "'");
+    };
+    CHECK(requiring("KHR_lights_punctual").warnings.empty());
+    CHECK_THAT(requiring("ACME_portals").warnings.at(0), says(R"(extension "ACME_portals": it is not read)"));
+    CHECK_THROWS_WITH(requiring("OMI_physics_body"),
+                      says(R"(extensionsRequired[1]: the file needs "OMI_physics_body")"));
 }
 
 TEST_CASE("a bad glTF file is refused with its place and its fault") {

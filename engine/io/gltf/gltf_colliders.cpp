@@ -3,6 +3,7 @@
 #include <cairn/mesh_file.hpp>
 
 #include "io/assembly.hpp"
+#include "io/gltf/gltf_extensions.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "io/spelling.hpp"
 
@@ -67,7 +68,7 @@ GltfColliders::GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings)
       scene_(scene),
       warnings_(warnings),
       meshes_(file),
-      shapes_(extension_in(file.root(), "KHR_implicit_shapes"), "shapes"),
+      shapes_(extension_in(file.root(), kImplicitShapes), "shapes"),
       materials_(extension_in(file.root(), kRigidBodies), "physicsMaterials"),
       filters_(extension_in(file.root(), kRigidBodies), "collisionFilters") {}
 

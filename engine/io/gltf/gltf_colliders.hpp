@@ -9,8 +9,6 @@
 
 namespace cairn {
 
-inline constexpr std::string_view kRigidBodies = "KHR_physics_rigid_bodies";
-
 /// A node's `collider` or `trigger`.
 struct GltfCollider {
     std::size_t node = 0;

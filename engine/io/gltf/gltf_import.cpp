@@ -2,10 +2,10 @@
 
 #include "io/assembly.hpp"
 #include "io/gltf/gltf_colliders.hpp"
+#include "io/gltf/gltf_extensions.hpp"
 #include "io/gltf/gltf_joints.hpp"
 #include "io/gltf/gltf_motion.hpp"
 #include "io/input_file.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {
@@ -58,6 +58,10 @@ private:
 
     void survey(std::size_t node) {
         const GltfNode& given = file_.nodes()[node];
+        expect_only(given.json,
+                    {"camera", "children", "skin", "matrix", "mesh", "rotation", "scale", "translation", "weights",
+                     "extensions"},
+                    warnings_);
         const std::optional<JsonValue> extension = extension_in(given.json, kRigidBodies);
         if (extension) expect_only(*extension, {"motion", "collider", "trigger", "joint"}, warnings_);
         NodePhysics& known = nodes_[node];
@@ -150,7 +154,7 @@ private:
         }
     }
 
-    /// Its own geometry, and that of the nodes that it lists.
+    /// Its own geometry, or else that of the nodes that it lists.
     std::vector<GltfCollider> trigger_parts(std::size_t node) {
         std::vector<GltfCollider> parts;
         for (std::vector<std::size_t> left{node}; !left.empty();) {
@@ -159,7 +163,11 @@ private:
             const std::optional<JsonValue> trigger = physics(next, "trigger");
             if (!trigger || !nodes_[next].is_active || std::exchange(nodes_[next].is_in_compound_trigger, true))
                 continue;
-            if (!trigger->find("nodes")) parts.push_back({next, *trigger});
+            if (trigger->find("nodes")) {
+                expect_only(*trigger, {"nodes"}, warnings_);
+            } else {
+                parts.push_back({next, *trigger});
+            }
             for (const JsonValue reference : trigger->elements_of("nodes")) left.push_back(file_.node_index(reference));
         }
         return parts;
@@ -213,27 +221,13 @@ private:
     std::map<std::size_t, Lump> solids_;  ///< By shape.
 };
 
-/// Earlier drafts and rivals of the two that are read, and those that change where things are.
-void check_extensions(JsonValue root, Warnings& warnings) {
-    for (const JsonValue used : root.elements_of("extensionsUsed")) {
-        const std::string& name = used.string();
-        if (name == kRigidBodies) continue;
-        for (const std::string_view part : {"hysics", "igid", "olli", "KHR_geometry", "instancing", "interactivity"}) {
-            if (name.find(part) != std::string::npos) warnings.add("extension " + in_quotes(name), "it is not read");
-        }
-    }
-}
-
 }  // namespace
 
 Import import_gltf(const std::filesystem::path& file, const ImportOptions& options) {
     const std::string bytes = file_contents(file);
     GltfFile gltf(bytes, file);
     Warnings warnings(file.string());
-    check_extensions(gltf.root(), warnings);
-    if (const auto top = extension_in(gltf.root(), kRigidBodies)) {
-        expect_only(*top, {"physicsMaterials", "collisionFilters", "physicsJoints"}, warnings);
-    }
+    check_extensions(gltf, warnings);
 
     Import result{.scene = {.name = file.stem().string(), .file = file.string()}};
     Scene& scene = result.scene;
