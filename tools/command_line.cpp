@@ -45,7 +45,9 @@ void add_import_flags(CLI::App& command, ImportOptions& import) {
         if (!value) throw CLI::ValidationError("--pose", "expected JOINT=NUMBER, found \"" + text + '"');
         import.pose[text.substr(0, equals)] = *value;
     };
-    const auto add_package = [&import](const std::string& folder) { import.package_paths.emplace_back(folder); };
+    const auto add_package = [&import](const std::string& folder) {
+        import.package_paths.emplace_back(checked_path("--package-path", folder));
+    };
     const auto add_repeated = [&](const std::string& flag, const auto& store, const std::string& help) {
         return group.add_option_function<std::string>(flag, store, help)->trigger_on_parse();
     };
@@ -203,8 +205,8 @@ void describe_commands(CLI::App& app, Options& options) {
     add_command(Command::Devices, "devices", "Show the devices that Cairn can step on");
 }
 
-int fail(Status status, const std::string& message) {
-    std::cerr << "cairn: " << message << '\n';
+int fail(Status status, const std::string& message, const std::string& more = "") {
+    std::cerr << "cairn: " << printable(message) << '\n' << more;
     return static_cast<int>(status);
 }
 
@@ -216,7 +218,7 @@ int run_program(int argc, char** argv, const std::function<Status(const Options&
     describe_commands(app, options);
     try {
         app.parse(argc, argv);
-        if (app.get_subcommands().empty()) return fail(Status::BadInput, "a command is needed\n\n" + app.help());
+        if (app.get_subcommands().empty()) return fail(Status::BadInput, "a command is needed", '\n' + app.help());
         const Status status = perform(options);
         if (!std::cout.flush()) return fail(Status::BadInput, "standard output cannot be written");
         end_if_interrupted();

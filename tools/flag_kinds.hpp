@@ -52,9 +52,16 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Enum& target
     return command.add_option_function<std::string>(flag, store, help)->type_name(names);
 }
 
+/// A flag whose value was left out would take the next flag for it.
+inline const std::string& checked_path(const std::string& flag, const std::string& path) {
+    if (!path.starts_with('-')) return path;
+    throw CLI::ValidationError(
+        flag, "expected a path, found " + in_quotes(path) + "; if that is its name, write " + in_quotes("./" + path));
+}
+
 inline void add_file(CLI::App& command, const std::string& flag, std::optional<std::string>& target,
                      const std::string& help) {
-    const auto store = [&target](const std::string& path) { target = path; };
+    const auto store = [flag, &target](const std::string& path) { target = checked_path(flag, path); };
     command.add_option_function<std::string>(flag, store, help)->type_name("FILE");
 }
 

@@ -10,7 +10,9 @@ namespace cairn {
 /// Finds the body or the joint that an index or a name refers to.
 class Finder {
 public:
-    Finder(std::string one, std::string many) : one_(std::move(one)), many_(std::move(many)) {}
+    /// `before_count` is what a message says before the count of those that can be found.
+    Finder(std::string one, std::string many, std::string before_count = "the scene has")
+        : one_(std::move(one)), many_(std::move(many)), before_count_(std::move(before_count)) {}
 
     /// The name must outlive the finder.
     void add(std::string_view name) {
@@ -32,7 +34,7 @@ private:
     [[nodiscard]] std::size_t by_index(JsonValue reference) const {
         const auto index = static_cast<std::size_t>(reference.count());
         if (index < size_) return index;
-        reference.fail("no " + one_ + ' ' + std::to_string(index) + "; the scene has " + std::to_string(size_) +
+        reference.fail("no " + one_ + ' ' + std::to_string(index) + "; " + before_count_ + ' ' + std::to_string(size_) +
                        ", numbered from 0");
     }
 
@@ -55,7 +57,7 @@ private:
         return sorted;
     }
 
-    std::string one_, many_;
+    std::string one_, many_, before_count_;
     std::size_t size_ = 0;
     std::unordered_map<std::string_view, Named> by_name_;
 };

@@ -20,7 +20,7 @@ thread_local InputLog* current_log = nullptr;
 }  // namespace
 
 void refuse_file(const std::string& where, const std::string& cause) {
-    throw Error(Error::Kind::BadInput, where + ": " + cause);
+    throw Error(Error::Kind::BadInput, printable(where + ": " + cause));
 }
 
 InputLog::InputLog() {

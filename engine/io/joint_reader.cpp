@@ -75,7 +75,7 @@ private:
 
     const std::vector<SceneBody>& bodies_;
     Finder body_finder_{"body", "bodies"};
-    Finder joint_finder_{"earlier joint", "joints"};
+    Finder joint_finder_{"earlier joint", "joints", "this gear comes after"};
 };
 
 }  // namespace

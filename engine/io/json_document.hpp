@@ -30,6 +30,9 @@ struct JsonDocument {
     std::vector<std::string> keys;  ///< Each distinct key, once.
 };
 
+inline constexpr const char* kBackslashHint = R"(; in a path, write / or \\ for each \)";
+inline constexpr const char* kDecimalHint = "; look for a decimal comma, which must be a point";
+
 /// Accepts comments and a byte order mark. `file` is the name to use in messages.
 JsonDocument parse_json(std::istream& text, const std::string& file);
 

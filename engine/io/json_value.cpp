@@ -5,12 +5,13 @@
 #include <cmath>
 #include <limits>
 
+#include "io/input_file.hpp"
 #include "io/spelling.hpp"
 
 namespace cairn {
 
 void JsonValue::fail(const std::string& cause) const {
-    throw Error(Error::Kind::BadInput, document_->file + ": " + (index_ == 0 ? cause : place() + ": " + cause));
+    refuse_file(document_->file, index_ == 0 ? cause : place() + ": " + cause);
 }
 
 void JsonValue::fail_as_not(std::string_view form) const {
@@ -66,6 +67,12 @@ const std::string& JsonValue::string() const {
     return document_->strings[node().string];
 }
 
+const std::string& JsonValue::path() const {
+    if (printable(string()) != string())
+        fail("the path " + in_quotes(string()) + " has a control character" + kBackslashHint);
+    return string();
+}
+
 Vec3 JsonValue::vector() const {
     const std::vector<JsonValue> parts = elements(3, "[x, y, z]");
     return {parts[0].number(), parts[1].number(), parts[2].number()};
@@ -84,7 +91,11 @@ std::vector<JsonValue> JsonValue::elements() const {
 std::vector<JsonValue> JsonValue::elements(std::size_t size, std::string_view form) const {
     expect(JsonKind::Array, form);
     std::vector<JsonValue> found = children();
-    if (found.size() != size) fail_as_not(form);
+    if (found.size() != size) {
+        const bool may_have_commas =
+            found.size() > size && found.size() <= 2 * size && found[0].kind() == JsonKind::Number;
+        fail("expected " + std::string(form) + ", found " + description() + (may_have_commas ? kDecimalHint : ""));
+    }
     return found;
 }
 

@@ -44,6 +44,8 @@ public:
     /// A whole number from 0 to `most`, which must be below 2^53.
     [[nodiscard]] std::uint64_t whole(std::uint64_t most) const;
     [[nodiscard]] const std::string& string() const;
+    /// A string in which no backslash has become an escape, as in "parts\rock.stl".
+    [[nodiscard]] const std::string& path() const;
     [[nodiscard]] Vec3 vector() const;
     [[nodiscard]] Quat quaternion() const;
 

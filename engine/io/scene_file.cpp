@@ -1,6 +1,7 @@
 #include <cairn/scene_file.hpp>
 #include <system_error>
 
+#include "checks/checks.hpp"
 #include "io/finder.hpp"
 #include "io/input_file.hpp"
 #include "io/joint_reader.hpp"
@@ -79,7 +80,7 @@ Scene read_scene(std::istream& text, const std::filesystem::path& file) {
     Scene scene{.name = file.stem().string(), .file = file.string()};
     if (const auto value = root.find("name")) scene.name = value->string();
     read_keys(root, scene);
-    if (scene.time_step <= 0) root.at("time_step").fail_as_not("a time above 0");
+    scene.time_step = root.blamed_for([&] { return check::time_step(scene.time_step); });
 
     ShapeReader shapes(scene.shapes, file);
     if (const auto value = root.find("shapes")) shapes.read_named(*value);

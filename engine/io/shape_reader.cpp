@@ -85,7 +85,7 @@ Compound ShapeReader::read_compound(JsonValue shape, int depth) {
 Geometry ShapeReader::read_mesh_file(JsonValue shape, bool as_hull) {
     shape.allow_keys({"type", "file", "scale"});
     const JsonValue file = shape.at("file");
-    const std::filesystem::path path = path_beside(file_, file.string());
+    const std::filesystem::path path = path_beside(file_, file.path());
     if (!mesh_files_.contains(path)) mesh_files_.emplace(path, file.blamed_for([&] { return read_mesh(path); }));
     const Mesh& mesh = mesh_files_.at(path);
     Geometry geometry = as_hull ? Geometry{hull_of(mesh)} : Geometry{mesh};

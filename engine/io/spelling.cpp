@@ -33,8 +33,26 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string printable(std::string_view text) {
+    constexpr std::string_view kNamed = "\b\f\n\r\t", kDigits = "0123456789abcdef";
+    std::string shown;
+    for (const char letter : text) {
+        if (const std::size_t named = kNamed.find(letter); named != std::string_view::npos) {
+            shown += {'\\', "bfnrt"[named]};
+        } else if (const auto code = static_cast<unsigned char>(letter); code < ' ' || code == 0x7F) {
+            shown += {'\\', 'u', '0', '0', kDigits[code / 16], kDigits[code % 16]};
+        } else {
+            shown += letter;
+        }
+    }
+    return shown;
+}
+
 std::string in_quotes(std::string_view name) {
-    return '"' + std::string(name.substr(0, kLongestName)) + (name.size() > kLongestName ? "...\"" : "\"");
+    if (name.size() <= kLongestName) return '"' + printable(name) + '"';
+    std::size_t end = kLongestName;
+    while (end > 0 && (name[end] & 0xC0) == 0x80) --end;  // Back to the start of a character of UTF-8.
+    return '"' + printable(name.substr(0, end)) + "...\"";
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string_view> known) {

@@ -1,5 +1,7 @@
 #include "io/warnings.hpp"
 
+#include "io/spelling.hpp"
+
 namespace cairn {
 namespace {
 
@@ -32,7 +34,7 @@ std::vector<std::string> Warnings::lines() const {
     for (const Entry& entry : entries_) {
         const std::string more =
             entry.count > kMostNamed ? " and " + std::to_string(entry.count - kMostNamed) + " more" : "";
-        found.push_back(file_ + ": " + entry.subjects + more + ": " + entry.cause);
+        found.push_back(printable(file_ + ": " + entry.subjects + more + ": " + entry.cause));
     }
     if (left_out_ > 0) found.push_back(file_ + ": and " + std::to_string(left_out_) + " more warnings");
     return found;

@@ -181,6 +181,9 @@ TEST_CASE("bad usage gets a message that names the fault and exit status 2") {
     check("cairn run pile --steps -1", R"(--steps: expected a whole number from 0 to 2147483647, found "-1")");
     check("cairn run pile --bodies 5,000", R"(--bodies: expected a whole number from 1 to 10000000, found "5,000")");
     check("cairn run pile --device gpu", R"(--device: expected auto|cpu|cuda, found "gpu")");
+    check("cairn run anvil --state --json", R"(--state: expected a path, found "--json"; if that is its name)");
+    check("cairn run a.urdf --package-path --floor", "--package-path: expected a path");
+    check("cairn run 'a\tb.json'", R"(a\tb.json: cannot be read)");
     check("cairn run piel", R"(no file or built-in scene named "piel"; did you mean "pile"?)");
     check("cairn run ragdoll --bodies 5", "ragdoll: this scene has only one size");
     check("cairn run scene.json --bodies 5", "only a built-in scene can be given a size");

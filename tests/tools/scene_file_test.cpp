@@ -194,9 +194,29 @@ TEST_CASE("a file that is not JSON is refused with the line of the fault") {
     check_refused("{\"bodies\": [],\n\"time_step\": NaN}", at_line + '2');
     check_refused("{\"bodies\": [],\n\"time_step\": 0,01}", at_line + '2');
     check_refused(R"({"bodies": []} {"bodies": []})", at_line + '1');
-    check_refused(std::string("\xFF\xFE{\0}\0", 6), at_line + '1');            // UTF-16
+    check_refused(std::string("\xFF\xFE{\0}\0", 6), "it is in UTF-16; save it as UTF-8");
+    check_refused(std::string("{\0}\0", 4), "it is in UTF-16; save it as UTF-8");
+    check_refused("{\"bodies\": [],\n\"hit_speed\": 1e999\n}", "line 2: the number 1e999 is too large");
     check_refused("{\"bodies\": [],\n\"name\": \"caf\xE9\"}", at_line + '2');  // Latin-1
     check_refused(std::string(10'000, '['), "arrays and objects are nested more than 128 deep");
+}
+
+TEST_CASE("the usual slips in JSON get a hint") {
+    CHECK_THROWS_WITH(parse(with_cube(R"("mass": 2,5)")), says("look for a decimal comma"));
+    CHECK_THROWS_WITH(parse(with_cube(R"("position": [0,05, 1, 2])")), says("look for a decimal comma"));
+    CHECK_THROWS_WITH(parse(with_cube(R"("position": [0,5, 1, 2])")), says("look for a decimal comma"));
+    CHECK_THROWS_WITH(parse(with_cube(R"("mass": 2,)")), says("no comma after the last item"));
+    CHECK_THROWS_WITH(parse(with_cube(R"("position": [0, 1, 2,])")), says("no comma after the last item"));
+    for (const std::string path : {R"(parts\cube.stl)", R"(C:\users\a.stl)", R"(parts\rock.stl)"})
+        CHECK_THROWS_WITH(parse(with_shape(R"({"type": "hull", "file": ")" + path + "\"}")),
+                          says("in a path, write /"));
+}
+
+TEST_CASE("a name in a message has no control characters and is cut between letters") {
+    CHECK_THROWS_WITH(parse(with_cube(R"("a\n\u001b": 1)")), says(R"(unknown key "a\n\u001b")"));
+    CHECK_THROWS_WITH(parse(R"({"shapes": {"a\tb": {}}})"), says(R"(shapes.a\tb: the key)"));
+    const std::string start(63, 'a');
+    CHECK_THROWS_WITH(parse(with_cube('"' + start + R"(été": 1)")), says(start + "...\""));
 }
 
 TEST_CASE("a bad setting is refused by name") {
@@ -206,7 +226,8 @@ TEST_CASE("a bad setting is refused by name") {
     check_refused(R"({"bodies": [], "timestep": 1})", R"(unknown key "timestep"; did you mean "time_step"?)");
     check_refused(R"({"bodies": [], "steps": 1, "steps": 2})", R"(the key "steps" is given twice)");
     check_refused(R"({"bodies": [], "steps": 1.5})", "steps: expected a whole number");
-    check_refused(R"({"bodies": [], "time_step": 0})", "time_step: expected a time above 0, found 0");
+    check_refused(R"({"bodies": [], "time_step": 0})", "time_step: must be from 1e-09 to 1000, but is 0");
+    check_refused(R"({"bodies": [], "time_step": 1e4})", "time_step: must be from 1e-09 to 1000");
     check_refused(R"({"bodies": [], "gravity": -9.81})", "gravity: expected [x, y, z], found -9.81");
     check_refused(R"({"bodies": [], "gravity": [0, 1e300, 0]})", "gravity: must be finite");
     check_refused(R"({"bodies": [], "sleep": "no"})", R"(sleep: expected true or false, found the string "no")");
@@ -248,6 +269,10 @@ TEST_CASE("a bad joint is refused with its place and its fault") {
                   R"(joints[0]: unknown key "limits")");
     check_refused(with_body(R"("shape": "cube", "name": "a")", R"({"type": "ball", "bodies": ["a", null]})"),
                   R"(joints[0].bodies[0]: bodies 0 and 1 are both named "a")");
+    check_refused(with_joint(R"("type": "gear", "joints": [1, 2]}, {}, {)"),
+                  "joints[0].joints[0]: no earlier joint 1; this gear comes after 0");
+    check_refused(with_joint(R"("type": "distance", "bodies": [null, 1])"),
+                  R"(joints[0]: the key "anchor_a" is missing)");
     check_refused(with_hinge(R"("motor": {"speed": 1, "target": 1, "max_force": 1})"),
                   R"(joints[0].motor: give exactly one of "speed" and "target")");
     check_refused(with_hinge(R"("limits": [1, -1])"), "joints[0]: limits: ");

@@ -170,7 +170,8 @@ std::string GltfFile::load(JsonValue uri) const {
     if (text.starts_with("data:")) return from_base64(uri, text.substr(text.find(',') + 1));
     if (text.find("://") != std::string_view::npos)
         uri.fail("only a path or a data URI is read; save the buffer beside the file");
-    return uri.blamed_for([&] { return file_contents(path_beside(file_, percent_decoded(text))); });
+    const std::string& path = uri.path();
+    return uri.blamed_for([&] { return file_contents(path_beside(file_, percent_decoded(path))); });
 }
 
 std::string_view GltfFile::buffer(JsonValue reference) {
