@@ -1,6 +1,6 @@
 #include "io/json_value.hpp"
 
-#include <cairn/error.hpp>
+#include <bitset>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -73,49 +73,56 @@ const std::string& JsonValue::path() const {
     return string();
 }
 
+template <std::size_t Size>
+std::array<double, Size> JsonValue::numbers(std::string_view form) const {
+    expect_size(Size, form);
+    std::array<double, Size> found{};
+    std::size_t place = 0;
+    for (const JsonValue part : children()) found[place++] = part.number();
+    return found;
+}
+
 Vec3 JsonValue::vector() const {
-    const std::vector<JsonValue> parts = elements(3, "[x, y, z]");
-    return {parts[0].number(), parts[1].number(), parts[2].number()};
+    const auto [x, y, z] = numbers<3>("[x, y, z]");
+    return {x, y, z};
 }
 
 Quat JsonValue::quaternion() const {
-    const std::vector<JsonValue> parts = elements(4, "a quaternion [x, y, z, w]");
-    return {parts[0].number(), parts[1].number(), parts[2].number(), parts[3].number()};
+    const auto [x, y, z, w] = numbers<4>("a quaternion [x, y, z, w]");
+    return {x, y, z, w};
 }
 
 std::vector<JsonValue> JsonValue::elements() const {
     expect(JsonKind::Array, "an array");
-    return children();
-}
-
-std::vector<JsonValue> JsonValue::elements(std::size_t size, std::string_view form) const {
-    expect(JsonKind::Array, form);
-    std::vector<JsonValue> found = children();
-    if (found.size() != size) {
-        const bool may_have_commas =
-            found.size() > size && found.size() <= 2 * size && found[0].kind() == JsonKind::Number;
-        fail("expected " + std::string(form) + ", found " + description() + (may_have_commas ? kDecimalHint : ""));
-    }
+    std::vector<JsonValue> found;
+    found.reserve(children().count());
+    for (const JsonValue child : children()) found.push_back(child);
     return found;
 }
 
-std::vector<JsonValue> JsonValue::members() const {
+std::vector<JsonValue> JsonValue::elements(std::size_t size, std::string_view form) const {
+    expect_size(size, form);
+    return elements();
+}
+
+JsonValue::Children JsonValue::members() const {
     expect(JsonKind::Object, "an object");
     return children();
 }
 
 void JsonValue::allow_keys(std::span<const std::string_view> keys) const {
-    expect(JsonKind::Object, "an object");
-    for (JsonValue member = first_child(); holds(member); member = member.next()) {
-        const std::string& key = member.key();
-        if (std::ranges::find(keys, key) == keys.end()) fail("unknown key " + in_quotes(key) + suggestion(key, keys));
-        if (at(key).index_ != member.index_) fail("the key " + in_quotes(key) + " is given twice");
+    std::bitset<64> given;
+    for (const JsonValue member : members()) {
+        const std::string_view key = member.key();
+        const std::size_t place = std::ranges::find(keys, key) - keys.begin();
+        if (place == keys.size()) fail("unknown key " + in_quotes(key) + suggestion(key, keys));
+        if (given.test(place)) fail("the key " + in_quotes(key) + " is given twice");
+        given.set(place);
     }
 }
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
-    expect(JsonKind::Object, "an object");
-    for (JsonValue member = first_child(); holds(member); member = member.next()) {
+    for (const JsonValue member : members()) {
         if (member.key() == key) return member;
     }
     return std::nullopt;
@@ -142,15 +149,13 @@ JsonValue JsonValue::at(std::string_view key) const {
     return *member;
 }
 
-JsonValue JsonValue::next() const {
-    const bool has_contents = kind() == JsonKind::Array || kind() == JsonKind::Object;
-    return {*document_, has_contents ? node().end : index_ + 1};
+JsonValue::Children JsonValue::children() const {
+    return Children(*this);
 }
 
-std::vector<JsonValue> JsonValue::children() const {
-    std::vector<JsonValue> found;
-    found.reserve(4);  // Most are vectors and quaternions.
-    for (JsonValue child = first_child(); holds(child); child = child.next()) found.push_back(child);
+std::size_t JsonValue::Children::count() const {
+    std::size_t found = 0;
+    for (Children rest = *this; !rest.empty(); ++rest) ++found;
     return found;
 }
 
@@ -179,7 +184,7 @@ std::string JsonValue::description() const {
         case JsonKind::Number:
             return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), node().number).ptr};
         case JsonKind::String: return "the string " + in_quotes(document_->strings[node().string]);
-        case JsonKind::Array: return "an array of " + std::to_string(children().size());
+        case JsonKind::Array: return "an array of " + std::to_string(children().count());
         case JsonKind::Object: break;
     }
     return "an object";
@@ -194,6 +199,14 @@ std::size_t JsonValue::index_among(std::string_view what, std::span<const std::s
 
 void JsonValue::expect(JsonKind wanted, std::string_view form) const {
     if (kind() != wanted) fail_as_not(form);
+}
+
+void JsonValue::expect_size(std::size_t size, std::string_view form) const {
+    expect(JsonKind::Array, form);
+    const std::size_t found = children().count();
+    if (found == size) return;
+    const bool may_have_commas = found > size && found <= 2 * size && first_child().kind() == JsonKind::Number;
+    fail("expected " + std::string(form) + ", found " + description() + (may_have_commas ? kDecimalHint : ""));
 }
 
 }  // namespace cairn

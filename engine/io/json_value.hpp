@@ -5,6 +5,7 @@
 #include <cairn/error.hpp>
 #include <cairn/vec3.hpp>
 #include <initializer_list>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,8 @@ namespace cairn {
 /// A value in a document, which must outlive it. Reading it as what it is not throws an error that names its place.
 class JsonValue {
 public:
+    class Children;
+
     /// The root.
     explicit JsonValue(const JsonDocument& document) : document_(&document) {}
 
@@ -53,8 +56,8 @@ public:
     /// `form` shows what is wanted, such as "[lower, upper]".
     [[nodiscard]] std::vector<JsonValue> elements(std::size_t size, std::string_view form) const;
 
-    [[nodiscard]] std::vector<JsonValue> members() const;
-    /// Refuses an object that has any other key, or one of these twice.
+    [[nodiscard]] Children members() const;
+    /// Refuses an object that has any other key, or one of these twice. They may be 64 at most.
     void allow_keys(std::span<const std::string_view> keys) const;
     void allow_keys(std::initializer_list<std::string_view> keys) const { allow_keys(std::span(keys)); }
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
@@ -84,14 +87,37 @@ private:
 
     [[nodiscard]] const JsonNode& node() const { return document_->nodes[index_]; }
     [[nodiscard]] JsonValue first_child() const { return {*document_, index_ + 1}; }
-    [[nodiscard]] JsonValue next() const;
-    [[nodiscard]] bool holds(JsonValue other) const { return other.index_ < node().end; }
-    [[nodiscard]] std::vector<JsonValue> children() const;
+    [[nodiscard]] JsonValue next() const {
+        return {*document_, kind() == JsonKind::Array || kind() == JsonKind::Object ? node().end : index_ + 1};
+    }
+    [[nodiscard]] Children children() const;
+    template <std::size_t Size>
+    [[nodiscard]] std::array<double, Size> numbers(std::string_view form) const;
+    void expect_size(std::size_t size, std::string_view form) const;
     [[nodiscard]] std::string description() const;
     void expect(JsonKind wanted, std::string_view form) const;
 
     const JsonDocument* document_;
     std::uint32_t index_ = 0;
+};
+
+/// The contents of an array or an object, for a range-based `for`. It is its own iterator, and allocates nothing.
+class JsonValue::Children {
+public:
+    explicit Children(JsonValue parent) : at_(parent.first_child()), end_(parent.node().end) {}
+
+    [[nodiscard]] bool empty() const { return at_.index_ == end_; }
+    [[nodiscard]] std::size_t count() const;
+
+    [[nodiscard]] Children begin() const { return *this; }
+    [[nodiscard]] static std::default_sentinel_t end() { return {}; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return empty(); }
+    JsonValue operator*() const { return at_; }
+    void operator++() { at_ = at_.next(); }
+
+private:
+    JsonValue at_;
+    std::uint32_t end_;
 };
 
 }  // namespace cairn

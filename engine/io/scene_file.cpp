@@ -59,8 +59,9 @@ Expectations read_expectations(JsonValue value, const std::vector<SceneBody>& bo
     read_keys(value, expect);
     if (expect.baseline_every == 0) value.at("baseline_every").fail_as_not("a count from 1 up");
     if (const auto gap = value.find("max_joint_gap")) require_not_negative(*gap);
-    if (const auto tolerance = value.find("tolerance"))
-        std::ranges::for_each(tolerance->members(), require_not_negative);
+    if (const auto tolerance = value.find("tolerance")) {
+        for (const JsonValue bound : tolerance->members()) require_not_negative(bound);
+    }
 
     Finder finder("body", "bodies");
     for (const SceneBody& body : bodies) finder.add(body.name);
