@@ -102,6 +102,7 @@ void CharacterMove::fly(const Vec3& velocity) {
     // It keeps only the velocity that what it touches allows.
     const Vec3 free = state_.flight + gain;
     std::vector<Barrier> barriers;
+    barriers.reserve(slide.touched.size());
     for (const auto& [hit, barrier] : slide.touched)
         barriers.push_back({hit.normal, std::max(-dot(hit.normal, world_.velocity_at(hit.body, hit.point)), 0.0)});
     state_.flight = nearest_allowed(free, barriers, kUnlimited);

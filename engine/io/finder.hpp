@@ -52,6 +52,7 @@ private:
 
     [[nodiscard]] std::vector<std::string_view> names() const {
         std::vector<std::string_view> sorted;
+        sorted.reserve(by_name_.size());
         for (const auto& [name, named] : by_name_) sorted.push_back(name);
         std::ranges::sort(sorted);
         return sorted;

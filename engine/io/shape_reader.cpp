@@ -125,6 +125,7 @@ std::size_t ShapeReader::index_of_name(JsonValue name) const {
     if (const auto found = by_name_.find(name.string()); found != by_name_.end()) return found->second;
 
     std::vector<std::string_view> names;
+    names.reserve(by_name_.size());
     for (const auto& [known, index] : by_name_) names.push_back(known);
     name.fail("no shape named " + in_quotes(name.string()) + suggestion(name.string(), names));
 }

@@ -31,6 +31,7 @@ Hull hull_of(const std::vector<Vector>& points) {
 
 std::vector<Vector> points_of(const Mesh& mesh) {
     std::vector<Vector> points;
+    points.reserve(mesh.vertices.size());
     for (const Vec3& vertex : mesh.vertices) points.push_back(vector_cast<double>(vertex));
     return points;
 }

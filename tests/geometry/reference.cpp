@@ -70,6 +70,7 @@ Solid::Solid(const cairn::CookedGeometry& cooked, const Pose& pose) : pose_(pose
         case ShapeKind::Hull:
             for (const cairn::Polyhedron::Face& face : cooked.hull.faces) {
                 std::vector<Vector> corners;
+                corners.reserve(face.corners.size());
                 for (const int corner : face.corners) corners.push_back(cooked.hull.vertices[corner]);
                 add_polygon(corners);
             }

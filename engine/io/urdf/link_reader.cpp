@@ -214,12 +214,12 @@ std::optional<Lump> LinkReader::solid_of(const Geometry& geometry, const RobotLi
 std::optional<Path> LinkReader::find_in_package(std::string_view reference) {
     const std::vector<Path> folders = folders_for(file_, options_.package_paths);
     for (const Path& folder : folders) {
-        if (const Path place = path_beside(folder / "", reference); is_file(place)) return place;
+        if (Path place = path_beside(folder / "", reference); is_file(place)) return place;
     }
     const std::size_t slash = reference.find('/');
     const std::string_view package = reference.substr(0, slash);
     for (const Path& folder : folders) {
-        const Path place = path_beside(folder / "", reference.substr(slash + 1));
+        Path place = path_beside(folder / "", reference.substr(slash + 1));
         if (!is_file(place)) continue;
         if (std::error_code ignored; canonical(folder, ignored).filename() != path_beside({}, package)) {
             warnings_.add("package " + in_quotes(package),

@@ -31,6 +31,7 @@ public:
         const std::string& name = element.text(kind_);
         if (const auto found = indices_.find(name); found != indices_.end()) return found->second;
         std::vector<std::string_view> known;
+        known.reserve(indices_.size());
         for (const auto& [other, index] : indices_) known.push_back(other);
         element.fail("no " + kind_ + " named " + in_quotes(name) + suggestion(name, known));
     }
