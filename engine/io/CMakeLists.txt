@@ -1,6 +1,8 @@
 # cairn::io: scenes as data, and the files that hold scenes and results.
 
-find_package(nlohmann_json 3.9 REQUIRED)
+# RapidJSON's package has no target, and sets variables that would reach a game's project.
+find_path(CAIRN_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h DOC "The folder that holds rapidjson/ (rapidjson-dev)" REQUIRED)
+mark_as_advanced(CAIRN_RAPIDJSON_INCLUDE_DIR)
 
 add_library(cairn_io
     affine.cpp
@@ -37,7 +39,8 @@ add_library(cairn_io
     words.cpp)
 target_link_libraries(cairn_io
     PUBLIC cairn::cairn
-    PRIVATE $<BUILD_INTERFACE:cairn_engine_headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE $<BUILD_INTERFACE:cairn_engine_headers>)
+target_include_directories(cairn_io SYSTEM PRIVATE ${CAIRN_RAPIDJSON_INCLUDE_DIR})
 cairn_library(cairn_io io)
 
 if(CAIRN_EXPAT_LIBRARY)

@@ -1,82 +1,83 @@
 #include "io/json_document.hpp"
 
-#include <algorithm>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "io/input_file.hpp"
-#include "io/words.hpp"
+#include "io/rapid_json.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::size_t kDeepestNesting = 128;  // Each compound takes three levels.
 constexpr std::size_t kMostValues = std::numeric_limits<std::uint32_t>::max();
-constexpr int kNumberOverflow = 406;  // The only error to which the library gives no line.
+constexpr const char* kOutOfRange = "a number is too large or too small; for no limit, write null";
 
-/// What usually lies behind one of the library's messages.
-std::string hint_for(std::string_view message) {
-    const auto has = [&](std::string_view part) { return message.find(part) != std::string_view::npos; };
-    if (has("after backslash") || has("'\\u' must be followed")) return kBackslashHint;
-    if (has("unexpected number literal")) return kDecimalHint + std::string(", or for a missing comma");
-    if (has("unexpected '}'; expected string") || has("unexpected ']'; expected '['"))
+/// What usually lies behind one of the library's errors, given the character at which it stopped.
+std::string hint_for(rapidjson::ParseErrorCode error, char next) {
+    using namespace rapidjson;
+    const bool is_digit = next >= '0' && next <= '9';
+    if (error == kParseErrorStringEscapeInvalid && next >= 0 && next < ' ')
+        return "; a string can't hold a tab or the end of a line, so look for a missing quote";
+    if (error == kParseErrorStringEscapeInvalid || error == kParseErrorStringUnicodeEscapeInvalidHex)
+        return kBackslashHint;
+    if ((error == kParseErrorObjectMissName && next == '}') || (error == kParseErrorValueInvalid && next == ']'))
         return "; JSON allows no comma after the last item";
-    return {};
+    return is_digit ? kDecimalHint + std::string(", or for a missing comma") : "";
 }
 
-/// Empty for a pipe, which can't be read again.
-std::string read_again(std::istream& text, std::size_t size) {
-    text.clear();
-    std::string bytes(text.seekg(0) ? size : 0, '\0');
-    bytes.resize(text.read(bytes.data(), std::ssize(bytes)).gcount());
-    return bytes;
-}
-
-/// Takes nlohmann's SAX events, whose names these are.
-class DocumentBuilder {
+/// Takes RapidJSON's events.
+class DocumentBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentBuilder> {
 public:
-    DocumentBuilder(JsonDocument& document, std::istream& text) : document_(document), text_(text) {}
+    DocumentBuilder(JsonDocument& document, const JsonStream& stream) : document_(document), stream_(stream) {}
 
-    bool null() { return add({.kind = JsonKind::Null, .number = 0}); }
-    bool boolean(bool value) { return add({.kind = JsonKind::Boolean, .boolean = value}); }
-    bool number_integer(std::int64_t value) { return add_number(static_cast<double>(value)); }
-    bool number_unsigned(std::uint64_t value) { return add_number(static_cast<double>(value)); }
-    bool number_float(double value, const std::string& /*text*/) { return add_number(value); }
-    static bool binary(const nlohmann::json::binary_t& /*never in text*/) { return false; }
-    bool start_array(std::size_t /*size*/) { return open(JsonKind::Array); }
-    bool start_object(std::size_t /*size*/) { return open(JsonKind::Object); }
-    bool end_array() { return close(); }
-    bool end_object() { return close(); }
+    // NOLINTBEGIN(readability-identifier-naming): the names are the library's.
+    bool Null() { return add({.kind = JsonKind::Null, .number = 0}); }
+    bool Bool(bool value) { return add({.kind = JsonKind::Boolean, .boolean = value}); }
+    bool StartArray() { return open(JsonKind::Array); }
+    bool StartObject() { return open(JsonKind::Object); }
+    bool EndArray(unsigned /*size*/) { return close(); }
+    bool EndObject(unsigned /*size*/) { return close(); }
 
-    bool string(const std::string& text) {
-        document_.strings.push_back(text);
+    /// The library's own conversion is not exact.
+    bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
+        double number = 0;
+        if (std::from_chars(text, text + size, number).ec != std::errc()) fail_at_line(kOutOfRange);
+        return add({.kind = JsonKind::Number, .number = number});
+    }
+
+    bool String(const char* text, unsigned size, bool /*copy*/) {
+        document_.strings.emplace_back(text, size);
         return add({.kind = JsonKind::String, .string = static_cast<std::uint32_t>(document_.strings.size() - 1)});
     }
 
-    bool key(const std::string& text) {
-        const auto [entry, is_new] = key_indices_.try_emplace(text, static_cast<std::uint32_t>(document_.keys.size()));
-        if (is_new) document_.keys.push_back(text);
+    bool Key(const char* text, unsigned size, bool /*copy*/) {
+        key_text_.assign(text, size);
+        const auto [entry, is_new] =
+            key_indices_.try_emplace(key_text_, static_cast<std::uint32_t>(document_.keys.size()));
+        if (is_new) document_.keys.push_back(key_text_);
         key_ = entry->second;
         return true;
     }
+    // NOLINTEND(readability-identifier-naming)
 
-    bool parse_error(std::size_t offset, const std::string& token, const nlohmann::json::exception& error) {
-        if (is_utf16(read_again(text_, 4))) fail(kUtf16Fault);
-        if (error.id == kNumberOverflow) {
-            const std::string before = read_again(text_, offset);
-            const std::string line = "line " + std::to_string(1 + std::ranges::count(before, '\n')) + ": ";
-            fail((before.empty() ? "" : line) + "the number " + token + " is too large; for no limit, write null");
-        }
-        // The library's messages begin with their own code, such as "[json.exception.parse_error.101] ".
-        const std::string message = error.what();
-        fail("not JSON in UTF-8: " + message.substr(message.find(' ') + 1) + hint_for(message));
+    [[noreturn]] void refuse(rapidjson::ParseErrorCode error) const {
+        if (stream_.is_utf16()) fail(kUtf16Fault);
+        if (error == rapidjson::kParseErrorNumberTooBig) fail_at_line(kOutOfRange);
+        std::string cause = rapidjson::GetParseError_En(error);
+        cause.pop_back();  // its full stop
+        fail("not JSON in UTF-8: parse error at line " + std::to_string(stream_.line()) + ": " + cause +
+             hint_for(error, stream_.Peek()));
     }
 
 private:
     [[noreturn]] void fail(const std::string& cause) const { refuse_file(document_.file, cause); }
+
+    [[noreturn]] void fail_at_line(const std::string& cause) const {
+        fail("line " + std::to_string(stream_.line()) + ": " + cause);
+    }
 
     bool add(JsonNode node) {
         if (document_.nodes.size() == kMostValues) fail("more than " + std::to_string(kMostValues) + " values");
@@ -84,8 +85,6 @@ private:
         document_.nodes.push_back(node);
         return true;
     }
-
-    bool add_number(double value) { return add({.kind = JsonKind::Number, .number = value}); }
 
     bool open(JsonKind kind) {
         if (open_.size() == kDeepestNesting) {
@@ -102,7 +101,8 @@ private:
     }
 
     JsonDocument& document_;
-    std::istream& text_;
+    const JsonStream& stream_;
+    std::string key_text_;
     std::unordered_map<std::string, std::uint32_t> key_indices_;
     std::vector<std::size_t> open_;  ///< The arrays and objects that have not ended yet.
     std::uint32_t key_ = 0;
@@ -113,14 +113,27 @@ private:
 JsonDocument parse_json(std::istream& text, const std::string& file) {
     JsonDocument document;
     document.file = file;
-    DocumentBuilder builder(document, text);
-    nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
-                              /*ignore_comments=*/true);
+    JsonStream stream(text);
+    DocumentBuilder builder(document, stream);
+    using namespace rapidjson;
+    constexpr unsigned kFlags = kParseValidateEncodingFlag | kParseCommentsFlag | kParseNumbersAsStringsFlag;
+    if (const ParseResult result = Reader().Parse<kFlags>(stream, builder); result.IsError())
+        builder.refuse(result.Code());
     return document;
 }
 
 std::string json_string(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
+    std::string valid;
+    for (std::size_t at = 0; at < text.size();) {
+        rapidjson::MemoryStream rest(&text[at], text.size() - at);
+        unsigned letter = 0;
+        const bool is_letter = rapidjson::UTF8<>::Decode(rest, &letter);
+        valid += is_letter ? text.substr(at, rest.Tell()) : "\uFFFD";
+        at += is_letter ? rest.Tell() : 1;
+    }
+    rapidjson::StringBuffer quoted;
+    rapidjson::Writer<rapidjson::StringBuffer>(quoted).String(valid.data(), static_cast<unsigned>(valid.size()));
+    return {quoted.GetString(), quoted.GetSize()};
 }
 
 }  // namespace cairn

@@ -77,6 +77,12 @@ TEST_CASE("a scene that is refused adds nothing and leaves the settings") {
     CHECK(world.settings().gravity == Vec3{1, 2, 3});
 }
 
+TEST_CASE("a name is saved as text, whatever bytes it holds") {
+    Scene scene = complete();
+    scene.name = "\"é\\\n\x01 caf\xE9!\xE2\x82";
+    CHECK(parsed(saved(scene)).name == "\"é\\\n\x01 caf\uFFFD!\uFFFD\uFFFD");
+}
+
 TEST_CASE("saving and loading a scene changes neither its text nor its hash") {
     std::vector<Scene> all{complete()};
     for (const scenes::Entry& entry : scenes::library()) all.push_back(scenes::make(entry.name, 20));

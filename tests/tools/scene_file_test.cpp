@@ -196,7 +196,9 @@ TEST_CASE("a file that is not JSON is refused with the line of the fault") {
     check_refused(R"({"bodies": []} {"bodies": []})", at_line + '1');
     check_refused(std::string("\xFF\xFE{\0}\0", 6), "it is in UTF-16; save it as UTF-8");
     check_refused(std::string("{\0}\0", 4), "it is in UTF-16; save it as UTF-8");
-    check_refused("{\"bodies\": [],\n\"hit_speed\": 1e999\n}", "line 2: the number 1e999 is too large");
+    check_refused("{\"bodies\": [],\n\"hit_speed\": 1e999\n}", "line 2: a number is too large");
+    check_refused("{\"bodies\": [],\n\"hit_speed\": 99e307\n}", "line 2: a number is too large");
+    check_refused("{\"bodies\": []," + std::string(50'000, '\n') + "oops}", at_line + "50001");
     check_refused("{\"bodies\": [],\n\"name\": \"caf\xE9\"}", at_line + '2');  // Latin-1
     check_refused(std::string(10'000, '['), "arrays and objects are nested more than 128 deep");
 }
@@ -207,6 +209,7 @@ TEST_CASE("the usual slips in JSON get a hint") {
     CHECK_THROWS_WITH(parse(with_cube(R"("position": [0,5, 1, 2])")), says("look for a decimal comma"));
     CHECK_THROWS_WITH(parse(with_cube(R"("mass": 2,)")), says("no comma after the last item"));
     CHECK_THROWS_WITH(parse(with_cube(R"("position": [0, 1, 2,])")), says("no comma after the last item"));
+    CHECK_THROWS_WITH(parse("{\"name\": \"open,\n\"bodies\": []}"), says("line 1") && says("a missing quote"));
     for (const std::string path : {R"(parts\cube.stl)", R"(C:\users\a.stl)", R"(parts\rock.stl)"})
         CHECK_THROWS_WITH(parse(with_shape(R"({"type": "hull", "file": ")" + path + "\"}")),
                           says("in a path, write /"));

@@ -1,7 +1,7 @@
 # Checks that adding Cairn as a subproject changes none of the outer project's settings.
 
-# Cairn's own names, and the records that CMake keeps when it fetches, and when it finds CUDA, threads or JSON.
-set(allowed "^(CAIRN_|cairn_|FETCHCONTENT_|GIT_|CMAKE_CUDA_|CUDA|CMAKE_HAVE_|FIND_PACKAGE_MESSAGE_|nlohmann_json_DIR$)")
+# Cairn's own names, and the records that CMake keeps when it fetches, and when it finds CUDA or threads.
+set(allowed "^(CAIRN_|cairn_|FETCHCONTENT_|GIT_|CMAKE_CUDA_|CUDA|CMAKE_HAVE_|FIND_PACKAGE_MESSAGE_)")
 
 function(list_settings result)
     get_cmake_property(names CACHE_VARIABLES)
