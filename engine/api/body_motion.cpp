@@ -31,6 +31,10 @@ std::optional<Twist<double>> at_centre(const Records& records, Simulation& simul
     return twist;
 }
 
+bool is_on_errand(const Records& records, Simulation& simulation, int body) {
+    return records.bodies[body].def.motion == Motion::Kinematic && simulation.load(body).linear.w == double(kOnErrand);
+}
+
 // A velocity that is set takes the place of a kinematic body's target.
 int cancels_errand(const BodyRecord& body) {
     return body.def.motion == Motion::Kinematic ? kLoadField : 0;
@@ -39,9 +43,8 @@ int cancels_errand(const BodyRecord& body) {
 }  // namespace
 
 std::optional<Transform<double>> World::Implementation::target_of(int body) const {
-    if (bodies[body].def.motion != Motion::Kinematic) return {};
+    if (!is_on_errand(*this, *simulation, body)) return {};
     const PackedTwist<double> way = simulation->load(body);
-    if (way.linear.w != double(kOnErrand)) return {};
     const Transform<double> from = simulation->pose(body);
     return Transform<double>{rotation_by(way.angular.xyz()) * from.rotation, from.position + way.linear.xyz()} *
            inverse(collider_of(body).frame);
@@ -60,7 +63,8 @@ void World::Implementation::aim(int body, const Transform<double>& target) const
 }
 
 void World::Implementation::call_off_errand(int body) const {
-    if (target_of(body)) simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {{0, 0, 0, kErrandDone}, {}}, {}});
+    if (is_on_errand(*this, *simulation, body))
+        simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {{0, 0, 0, kErrandDone}, {}}, {}});
 }
 
 void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses) {

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cairn/batch.hpp>
-#include <cairn/error.hpp>
 #include <cairn/jitter.hpp>
 #include <cairn/vec3_math.hpp>
 #include <numeric>
+
+#include "checks/checks.hpp"
 
 namespace cairn {
 namespace {
@@ -53,8 +54,7 @@ void remember_pose(const Scene& scene, std::optional<std::size_t> body, std::opt
 }  // namespace
 
 Scene jittered(Scene scene, const Jitter& amount, std::uint64_t world) {
-    if (!(amount.metres >= 0 && amount.metres <= kMostJitter))
-        throw Error(Error::Kind::BadInput, "metres: must be from 0 to a million");
+    check::within("metres", amount.metres, 0, kMostJitter);
     if (amount.metres == 0) return scene;
     for (SceneJoint& joint : scene.joints) {
         remember_pose(scene, joint.body_a, joint.options.pose_a);

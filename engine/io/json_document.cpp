@@ -43,9 +43,9 @@ public:
 
     /// The library's own conversion is not exact.
     bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-        double number = 0;
-        if (std::from_chars(text, text + size, number).ec != std::errc()) fail_at_line(kOutOfRange);
-        return add({.kind = JsonKind::Number, .number = number});
+        const std::optional<double> number = number_in({text, size});
+        if (!number) fail_at_line(kOutOfRange);
+        return add({.kind = JsonKind::Number, .number = *number});
     }
 
     bool String(const char* text, unsigned size, bool /*copy*/) {
