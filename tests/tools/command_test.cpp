@@ -60,11 +60,15 @@ TEST_CASE("the reported hash follows the steps and the solver's flags but not th
     CHECK(hash("--substeps 3") != plain);
 }
 
-TEST_CASE("a profile names the stages and gives each a time") {
+TEST_CASE("a profile names the stages, whose times fit within the step's") {
     const nlohmann::json report = report_of("pile --bodies 50 --steps 20 --profile");
     CHECK(report.at("stages").front().at("name") == "broad phase");
     CHECK(report.at("stages").back().at("name") == "commit");
     for (const nlohmann::json& stage : report.at("stages")) CHECK(stage.at("mean_ms") >= 0);
+    double total = 0;
+    for (const nlohmann::json& stage : report.at("stages")) total += stage.at("mean_ms").get<double>();
+    CHECK(total > 0);
+    CHECK(total <= report.at("mean_ms").get<double>());
     CHECK_THAT(Workspace().output_of("cairn run anvil --steps 8 --profile"),
                has(report.at("stages").at(0).at("name").get<std::string>()));
 }
