@@ -29,8 +29,10 @@ struct Bounce {
         });
         const auto included = [&](int hub) { return graph.group_of[hub] == index && bounces(hub); };
         const SweepSetting<Real> setting = sweep_setting(substep, false, substep.count, kActive);
-        for (int pass = 0; pass < kBounceSweeps; ++pass)
-            sweep(team, view.problem, group, SolveBlock<Real>{view, setting}, included);
+        for (int pass = 0; pass < kBounceSweeps; ++pass) {
+            start_sweep(team, view.problem, group, SolveBlock<Real>{view, setting}, included);
+            team.wait();
+        }
     }
 
 private:

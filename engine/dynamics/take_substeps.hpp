@@ -22,58 +22,84 @@ struct TakeSubsteps {
         const GroupPlan& plan = view.islands.plans[index];
         const auto in_group = [&](int hub) { return problem.graph.group_of[hub] == index; };
         if (group.has_hubs) ReduceHubs<Real>{problem, false}(team, in_group);
+        if (!group.has_hubs) team.spread(plan.bodies + group.blocks.end - group.blocks.begin);
         // Each half of a substep moves the bodies and then sweeps.
         for (int half = 0; half < 2 * substep.count; ++half) {
             const bool soft = half % 2 == 0;
             const int taken = (half + 1) / 2;
             SweepSetting<Real> setting = sweep_setting(substep, soft, taken);
-            // A soft sweep needs only the new velocities, which come by relay. A hub is summed outside of that.
-            const bool overlaps = soft && !group.has_hubs;
-            if (overlaps) setting.first_turn = 1;
+            setting.lap = lap_of(half);
             team.start(plan.end - plan.bodies, plan.end, [&](int i) {
                 const int body = view.islands.awake[i];
-                soft ? advance_velocity(body, half == 0, team.relay(), setting.first_turn) : advance_pose(body);
+                const Relay after_sweep = kRelaysAll ? team.relay() : Relay{};
+                if (soft) advance_velocity(body, half == 0, after_sweep, team.relay(), setting.lap);
+                if (!soft) advance_pose(body, after_sweep, setting.lap);
             });
-            if (!overlaps) team.wait();
+            // A hub is summed outside of the relay.
+            if (group.has_hubs || !setting.lap.moves_first) team.wait();
             if (kBlocks != Blocks::Contacts && !soft && (group.has_wide_rows || view.uses(kBreakable))) {
                 team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
                     if (!problem.graph.blocks[i].has(kContact))
                         tend_joint<kBlocks>(view, i, substep, Real(taken) * substep.h);
                 });
             }
-            sweep(team, problem, group, SolveBlock<Real, kBlocks>{view, setting}, in_group);
+            start_sweep(team, problem, group, SolveBlock<Real, kBlocks>{view, setting}, in_group);
+            if (group.has_hubs || !kRelaysAll) team.wait();
         }
     }
 
 private:
-    // A substep starts warm, with the last one's impulses. While a body's rows keep their Jacobians, these are just
-    // the change that the last substep's impulses made to its velocity.
-    CAIRN_KERNEL void advance_velocity(int body, bool is_first, Relay relay, int first_turn) const {
-        const Twist<Real> velocity = unpack(view.problem.bodies.velocity[body]);
-        const PackedTwist<Real> outside = view.bodies.outside[body];
-        const SlotRun slots = view.problem.graph.slot_runs[body];
-        Twist<Real> warm_start = is_first ? Twist<Real>{} : velocity - unpack(view.bodies.unconstrained[body]);
-        load_together();
-        if (is_first || slots.resummed) warm_start = ReduceStrided<Real>{view.problem}(body, slots);
-        const Twist<Real> unconstrained =
-            Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
-        view.bodies.unconstrained[body] = pack(view.problem.bodies.unlocked(body, unconstrained));
-        const Twist<Real> warm = view.problem.bodies.unlocked(body, unconstrained + warm_start);
-        relay.give<Real>(&view.problem.bodies.velocity->linear, {body, first_turn}, {kFixed, 0},
-                         {warm.linear, warm.angular});
+    // Contacts need only their bodies' velocities and travel. With both sent by relay, a step needs no barrier at all.
+    // A relay of doubles needs fences, which would cost more than the barriers do.
+    static constexpr bool kRelaysAll = kBlocks == Blocks::Contacts && sizeof(Real) == 4;
+
+    // A soft sweep needs only the new velocities, which always come by relay. Travel's turns count in twos, so that
+    // one thread of each warp looks for them.
+    [[nodiscard]] CAIRN_KERNEL Lap lap_of(int half) const {
+        if (!kRelaysAll) return {.moves_first = half % 2 == 0};
+        return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 
-    CAIRN_KERNEL void advance_pose(int body) const {
+    [[nodiscard]] CAIRN_KERNEL Twist<Real> take_velocity(Relay relay, Handover turn) const {
+        const auto parts = relay.take(&view.problem.bodies.velocity->linear, turn, {kFixed, 0});
+        return {parts[0], parts[1]};
+    }
+
+    CAIRN_KERNEL static void give(Relay relay, PackedTwist<Real>* all, Handover turn, const Twist<Real>& twist) {
+        relay.give<Real>(&all->linear, turn, {kFixed, 0}, {twist.linear, twist.angular});
+    }
+
+    // A substep starts warm, with the last one's impulses. While a body's rows keep their Jacobians, these are just
+    // the change that the last substep's impulses made to its velocity.
+    CAIRN_KERNEL void advance_velocity(int body, bool is_first, Relay from, Relay to, const Lap& lap) const {
+        const PackedTwist<Real> outside = view.bodies.outside[body];
+        const SlotRun slots = view.problem.graph.slot_runs[body];
+        const Twist<Real> before = is_first ? Twist<Real>{} : unpack(view.bodies.unconstrained[body]);
+        const int turn = lap.start(slots.count);
+        const Twist<Real> velocity = take_velocity(from, {body, turn});
+        load_together();
+        const Twist<Real> warm_start =
+            is_first || slots.resummed ? ReduceStrided<Real>{view.problem}(body, slots) : velocity - before;
+        const Twist<Real> unconstrained =
+            Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
+        give(to, view.problem.bodies.velocity, {body, turn + 1},
+             view.problem.bodies.unlocked(body, unconstrained + warm_start));
+        view.bodies.unconstrained[body] = pack(view.problem.bodies.unlocked(body, unconstrained));
+    }
+
+    CAIRN_KERNEL void advance_pose(int body, Relay relay, const Lap& lap) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const Integrate<Real> integrate{substep.h};
         const Twist<Real> travel = unpack(solver.travel[body]);
         const Vector4<Real> unconstrained = view.bodies.unconstrained[body].angular;
         BodyMass<Real> mass = solver.mass[body];
-        const Twist<Real> velocity = solver.unlocked(body, unpack(solver.velocity[body]));
+        const int turn = lap.start(view.problem.graph.slot_runs[body].count);
+        const Twist<Real> taken = take_velocity(relay, {body, turn});
+        const Twist<Real> velocity = solver.unlocked(body, taken);
+        give(relay, solver.travel, {body, lap.travel_turn}, integrate.travel(travel, velocity));
         const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
-        solver.travel[body] = pack(integrate.travel(travel, velocity));
+        give(relay, solver.velocity, {body, turn + 1}, {taken.linear, spin});
         solver.mass[body].frame = mass.frame;
-        solver.velocity[body].angular = pack(spin);
         view.bodies.unconstrained[body].angular = pack(unconstrained.xyz() + (spin - velocity.angular));
     }
 };

@@ -42,8 +42,8 @@ struct PlanGroups {
     }
 
 private:
-    // With fewer bodies than this for each, more teams only make a barrier slower.
-    static constexpr int kLeastTeamBodies = 64;
+    // With fewer bodies than this for each, more teams are no faster.
+    static constexpr int kLeastTeamBodies = 8;
 
     struct Cursor {
         int body, group, team;

@@ -45,6 +45,7 @@ public:
         program(*this);
     }
 
+    static void spread(int /*items*/) {}
     static void wait() {}
     [[nodiscard]] static Relay relay() { return {}; }
 
@@ -98,7 +99,7 @@ public:
     }
 
     template <class Kernel>
-    void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
+    void start_waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         for (; mask != 0; mask &= mask - 1) {
             const Range range = waves[lowest_bit(mask)].all();
             for_each(range.begin, range.end, kernel);

@@ -19,10 +19,15 @@ public:
         if (blocks_ > 1 && threadIdx.x == 0) opening_ = __ldcg(gate) / kMaxTeamBlocks * kMaxTeamBlocks;
     }
 
+    __device__ __forceinline__ void spread(int items) {
+        // A fifth of the places stay free, since each wave may leave a bundle part empty.
+        for (width_ = 32; width_ > 1 && items <= places() * 2 / 5;) width_ /= 2;
+    }
+
     template <class Kernel>
     __device__ __forceinline__ void start(int begin, int end, const Kernel& kernel) {
-        for (int i = begin + rank(); i - lane() < end; i += size()) {
-            if (i < end) kernel(i);
+        for (int first = begin + place(); first < end; first += places()) {
+            if (lane() < width_ && first + lane() < end) kernel(first + lane());
             __syncwarp();
         }
     }
@@ -105,30 +110,29 @@ public:
         return sync_and_share(total);
     }
 
-    // Bundles of 32 items are dealt round the warps, from the last warp down, and `ahead` is how many items come before
+    // Bundles of items are dealt round the warps, from the last warp down, and `ahead` is how many items come before
     // this warp's next. Every warp is resident and takes its bundles in order, so the earliest can always go on.
     template <class Kernel>
-    __device__ __forceinline__ void waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
-        for (int ahead = size() - 32 - (rank() - lane()); mask != 0; mask &= mask - 1) {
+    __device__ __forceinline__ void start_waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
+        for (int ahead = places() - width_ - place(); mask != 0; mask &= mask - 1) {
             const Wave wave = waves[lowest_bit(mask)];
             for (int begin = wave.edges[0], end = 0; begin < wave.edges[3]; begin = end) {
                 end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
                 const bool busy = 4 * (end - begin) >= size();
                 // A long run keeps to the bundles in which rows lie, and a short one takes as few warps as it can.
-                int first = (end - begin >= kLongRun ? begin & ~31 : begin) + ahead;
-                for (; first < end; first += size()) {
-                    if (Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay(busy));
+                int first = (end - begin >= kLongRun ? begin & -width_ : begin) + ahead;
+                for (; first < end; first += places()) {
+                    if (lane() < width_ && Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay(busy));
                     __syncwarp();
                 }
-                ahead = (first - end) & ~31;
+                ahead = (first - end) & -width_;
             }
         }
-        sync();
     }
 
 private:
     static constexpr unsigned kWarp = ~0U;
-    static constexpr int kShortList = 8192;  // one block partitions it sooner than many
+    static constexpr int kShortList = 4096;  // one block partitions it sooner than many
     static constexpr int kLongRun = 2048;
 
     struct Sums {
@@ -140,7 +144,11 @@ private:
     __device__ static int warps() { return blockDim.x / 32; }
     __device__ int size() const { return blocks_ * blockDim.x; }
     // Warps are dealt to the blocks in turn, so that a short step still spreads over every multiprocessor.
-    __device__ int rank() const { return (warp() * blocks_ + block_) * 32 + lane(); }
+    __device__ int warp_rank() const { return warp() * blocks_ + block_; }
+    __device__ int rank() const { return warp_rank() * 32 + lane(); }
+    // How many items the team takes at once, and how many of them come before this warp's.
+    __device__ int places() const { return blocks_ * warps() * width_; }
+    __device__ int place() const { return warp_rank() * width_; }
 
     __device__ Range share_of_warp(int count, int blocks) const {
         if (block_ >= blocks) return {count, count};
@@ -240,7 +248,7 @@ private:
         int& mine = scratch_[threadIdx.x * blocks_ + block_];
         mine = count;
         sync();
-        for (int d = rank() / 32; d < kDigits; d += size() / 32) {
+        for (int d = warp_rank(); d < kDigits; d += size() / 32) {
             int* row = scratch_ + d * blocks_;
             const int share = divide_up(blocks_, 32);
             const int end = min((lane() + 1) * share, blocks_);
@@ -264,6 +272,7 @@ private:
     int blocks_;
     unsigned opening_ = 0;
     int shares_ = 0;
+    int width_ = 32;  // the items in a warp's bundle
 };
 
 }  // namespace cairn

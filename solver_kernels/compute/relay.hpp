@@ -11,8 +11,8 @@ struct Handover {
     int record, turn;
 };
 
-/// Hands records from item to item within Team::waves, two at a time. A record is two four-vectors, whose w's say whose
-/// turn it is.
+/// Hands records from item to item of the steps that a Team has started, two at a time. A record is two four-vectors,
+/// whose w's say whose turn it is.
 ///
 /// The CPU has a barrier after each wave, so a turn has always come. CUDA has none. There a float's turn travels in the
 /// same 16 bytes as its data, and a double's follows a fence.
@@ -22,18 +22,21 @@ public:
     template <class Real>
     using Contents = std::array<Vector3<Real>, 4>;
 
+    /// For work between two barriers, whose turn has always come.
     Relay() = default;
     /// Within one thread block, records stay in its multiprocessor's cache.
     /// In a busy team, neighbours trade the halves of their records. That takes time, but halves the requests.
-    CAIRN_KERNEL Relay(bool in_one_block, bool busy) : in_one_block_(in_one_block), busy_(busy) {}
+    CAIRN_KERNEL Relay(bool in_one_block, bool busy) : waits_(true), in_one_block_(in_one_block), busy_(busy) {}
 
     /// Waits for both turns. A record that is not taken is zeros, but one of them must be taken.
     template <class Real>
     CAIRN_KERNEL Contents<Real> take(const Vector4<Real>* all, Handover a, Handover b) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4)
-            return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
-        if constexpr (sizeof(Real) == 8) await(all, a, b);
+        if constexpr (sizeof(Real) == 4) {
+            if (waits_) return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
+        } else {
+            if (waits_) await(all, a, b);
+        }
 #endif
         const auto half = [&](int i) { return i < 0 ? Vector3<Real>{} : Vector4<Real>(all[i]).xyz(); };
         return {half(2 * a.record), half(2 * a.record + 1), half(2 * b.record), half(2 * b.record + 1)};
@@ -42,8 +45,10 @@ public:
     template <class Real>
     CAIRN_KERNEL void give(Vector4<Real>* all, Handover a, Handover b, const Contents<Real>& contents) const {
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 4)
-            return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
+        if constexpr (sizeof(Real) == 4) {
+            if (waits_)
+                return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
+        }
 #endif
         const std::array<int, 4> at = halves_of(a, b);
         CAIRN_UNROLL
@@ -54,7 +59,9 @@ public:
             all[at[k]].z = contents[k].z;
         }
 #ifdef __CUDA_ARCH__
-        if constexpr (sizeof(Real) == 8) announce(all, a, b);
+        if constexpr (sizeof(Real) == 8) {
+            if (waits_) announce(all, a, b);
+        }
 #endif
     }
 
@@ -171,6 +178,7 @@ private:
     }
 #endif
 
+    [[maybe_unused]] bool waits_ = false;
     [[maybe_unused]] bool in_one_block_ = true;
     [[maybe_unused]] bool busy_ = false;
 };

@@ -38,10 +38,9 @@ struct alignas(16) Block {
     CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(leading) : leading == 1 ? 0.8F : 1; }
 };
 
-/// A block's place among those that change one of its bodies in a sweep, and the next block's. The last hands back to
-/// 0.
+/// A block's place among those that change one of its bodies in a sweep, and how many they are.
 struct Turn {
-    std::uint8_t own, next;
+    std::uint8_t own, count;
 };
 
 struct alignas(4) BlockTurns {

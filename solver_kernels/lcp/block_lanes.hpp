@@ -109,13 +109,17 @@ public:
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
+    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Value>, 2> take_travel(const Lap& /*lap*/) const {
+        return of_bodies(problem_.bodies.travel);
+    }
+
     [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility,
-                                                               int /*first_turn*/) const {
+                                                               const Lap& /*lap*/) const {
         return {load(problem_.bodies.velocity, a_), load(problem_.bodies.velocity, b_), mobility};
     }
 
     /// For blocks that are not split, and whose bodies have no locks. The CPU needs no turns.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, int /*first_turn*/) const {
+    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, const Lap& /*lap*/) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);
     }

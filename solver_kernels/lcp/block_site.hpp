@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compute/relay.hpp"
-#include "lcp/row_step.hpp"
 #include "lcp/strided_reduction.hpp"
+#include "lcp/sweep_setting.hpp"
 
 namespace cairn {
 
@@ -54,20 +54,26 @@ struct BlockSite {
         if (pressed && !block.has(kPressed)) problem.graph.blocks[index].flags = block.flags | kPressed;
     }
 
+    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Real>, 2> take_travel(const Lap& lap) const {
+        if (lap.travel_turn < 0) return of_bodies(problem.bodies.travel);
+        const auto parts =
+            relay.take(&problem.bodies.travel->linear, {block.a, lap.travel_turn}, {block.b, lap.travel_turn});
+        return {{{parts[0], parts[1]}, {parts[2], parts[3]}}};
+    }
+
     /// Waits for the block's turn at both of its bodies.
-    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility, int first_turn) const {
-        const auto parts = relay.take(&problem.bodies.velocity->linear, {block.a, first_turn + turns.a.own},
-                                      {block.b, first_turn + turns.b.own});
+    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility, const Lap& lap) const {
+        const auto parts =
+            relay.take(&problem.bodies.velocity->linear, {block.a, lap.of(turns.a)}, {block.b, lap.of(turns.b)});
         return {{parts[0], parts[1]}, {parts[2], parts[3]}, mobility};
     }
 
     /// A split side only reads its hub.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, int first_turn) const {
-        const auto next = [&](Turn turn) { return turn.next == 0 ? 0 : first_turn + turn.next; };
+    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, const Lap& lap) const {
         const Twist<Real> a = problem.bodies.unlocked(block.a, pair.a);
         const Twist<Real> b = problem.bodies.unlocked(block.b, pair.b);
-        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, next(turns.a)},
-                         {block.has(kSplitB) ? kFixed : block.b, next(turns.b)},
+        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, lap.after(turns.a)},
+                         {block.has(kSplitB) ? kFixed : block.b, lap.after(turns.b)},
                          {a.linear, a.angular, b.linear, b.angular});
     }
 

@@ -98,8 +98,7 @@ private:
     }
 
     CAIRN_KERNEL static Turn turn_at(Bits64 held, int colour) {
-        const int own = count_bits(held & ((Bits64{1} << colour) - 1));
-        return {std::uint8_t(own), std::uint8_t(held >> colour > 1 ? own + 1 : 0)};
+        return {std::uint8_t(count_bits(held & ((Bits64{1} << colour) - 1))), std::uint8_t(count_bits(held))};
     }
 
     CAIRN_KERNEL SlotRun slot_run(int body) const {

@@ -29,7 +29,7 @@ struct SorLcp {
     template <bool kOftenSummed = true, class Site, class T>
     CAIRN_KERNEL void solve_contact(const Site& site, const Mobility<T>& mobility) const {
         ContactStep<Site, kOftenSummed> step(site);
-        const std::array<Twist<T>, 2> travel = site.of_bodies(problem.bodies.travel);
+        const std::array<Twist<T>, 2> travel = site.take_travel(setting.lap);
         const Aim<T> aim = setting.template contact_aim<T>(site.block, site.has_fixed_body());
         // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
         step.for_each_normal([&](Row<T>& row) {
@@ -45,23 +45,24 @@ struct SorLcp {
     CAIRN_KERNEL void solve(const Site& site, const Mobility<T>& mobility, Step& step) const {
         const bool is_summed = site.block.has(kSplitA | kSplitB | (setting.soft ? 0 : kResummed));
         const auto slots = is_summed ? site.slots() : decltype(site.slots()){};
-        BodyPair<T> pair = site.take_velocities(mobility, setting.first_turn);
+        BodyPair<T> pair = site.take_velocities(mobility, setting.lap);
         step.solve(pair);
-        site.give_velocities(pair, setting.first_turn);
+        site.give_velocities(pair, setting.lap);
         step.store();
         if (is_summed) site.fill_slots(slots, step.impulse(), mobility);
     }
 };
 
-/// One sweep of solve(block, relay) over a group, colour by colour. Hubs for which included(hub) holds are summed after
-/// the split colours.
+/// Starts one sweep of solve(block, relay) over a group, colour by colour. Hubs for which included(hub) holds are
+/// summed after the split colours.
 template <class Real, class Solve, class Included>
-CAIRN_KERNEL void sweep(Team& team, const Problem<Real>& problem, const Group& group, const Solve& solve,
-                        const Included& included) {
+CAIRN_KERNEL void start_sweep(Team& team, const Problem<Real>& problem, const Group& group, const Solve& solve,
+                              const Included& included) {
     const Bits64 early = group.has_hubs ? (Bits64{1} << kHubDegree) - 1 : 0;
     for (bool hubs_next = group.has_hubs;; hubs_next = false) {
-        team.waves(group.colours & (hubs_next ? early : ~early), group.waves.data(), solve);
+        team.start_waves(group.colours & (hubs_next ? early : ~early), group.waves.data(), solve);
         if (!hubs_next) return;
+        team.wait();
         ReduceHubs<Real>{problem, true}(team, included);
     }
 }

@@ -4,6 +4,21 @@
 
 namespace cairn {
 
+/// Numbers the turns at a body's velocity. In a lap, the body may first be moved, and then each of its blocks has a
+/// turn. Laps that follow each other with no barrier count on, and the last hands back to 0.
+struct Lap {
+    int number = 0;
+    bool moves_first = false;
+    bool is_last = true;
+    int travel_turn = -1;  // unless negative, the bodies' travel comes by relay too
+
+    [[nodiscard]] CAIRN_KERNEL int start(int blocks) const { return number * (blocks + 1); }
+    [[nodiscard]] CAIRN_KERNEL int of(Turn turn) const { return start(turn.count) + int(moves_first) + turn.own; }
+    [[nodiscard]] CAIRN_KERNEL int after(Turn turn) const {
+        return is_last && turn.own + 1 == turn.count ? 0 : of(turn) + 1;
+    }
+};
+
 /// What sweeps need to know of substeps. With zeros, and `soft` set, they solve the rows just as they were assembled.
 template <class Real>
 struct SweepSetting {
@@ -14,7 +29,7 @@ struct SweepSetting {
     Real elapsed;  // the time that bodies' `travel` covers
     Real max_push;
     Softness<Real> contact, ground, joint;
-    int first_turn = 0;  // or 1, if the sweep starts while other work on its bodies has turn 0
+    Lap lap{};
 
     [[nodiscard]] CAIRN_KERNEL bool includes(const Block& block) const { return only == 0 || block.has(only); }
 

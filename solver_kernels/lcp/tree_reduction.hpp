@@ -51,7 +51,10 @@ struct ReduceHubs {
             if (run_of(i).begin != i) return;
             const int hub = graph.hub_of[i];
             if (after_sweep) {
-                bodies.velocity[hub] = bodies.velocity[hub] + pack(unpack(slots[i]) - unpack(bodies.split_sum[hub]));
+                PackedTwist<Real>& velocity = bodies.velocity[hub];
+                const Twist<Real> gained = unpack(velocity) + (unpack(slots[i]) - unpack(bodies.split_sum[hub]));
+                // The w's say whose turn it is.
+                velocity = {pack(gained.linear, velocity.linear.w), pack(gained.angular, velocity.angular.w)};
             }
             bodies.split_sum[hub] = slots[i];
         });

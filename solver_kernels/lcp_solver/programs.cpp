@@ -41,7 +41,9 @@ struct Solve : GivenProblem<Real> {
         sum_velocities(team);
         int taken = 0;
         for (Real last_change = 0; taken < this->sweeps;) {
-            sweep(team, problem, problem.graph.groups[0], SorLcp<Real>{problem, setting}, [](int) { return true; });
+            start_sweep(team, problem, problem.graph.groups[0], SorLcp<Real>{problem, setting},
+                        [](int) { return true; });
+            team.wait();
             if (++taken == this->sweeps || this->tolerance == 0) continue;
             const Squares<Real> sums = measure(team);
             // Half the tolerance leaves room for the rounding that the sweeps have left in the velocities.

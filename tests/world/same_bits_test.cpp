@@ -45,6 +45,14 @@ Scene cut_short(std::string_view name, int size, int steps) {
     return scene;
 }
 
+/// A world with no joints has a solve of its own, which must meet hubs and bounces too.
+Scene jointless_scene() {
+    Scene scene = mixed_scene();
+    scene.name = "jointless";
+    scene.joints.clear();
+    return scene;
+}
+
 /// Falling things run long enough to land. The terrain is a mesh, and the mixed scene has a hub.
 std::vector<Scene> small_scenes() {
     return {cut_short("pile", 150, 90),
@@ -57,7 +65,8 @@ std::vector<Scene> small_scenes() {
             cut_short("tower", 30, 30),
             cut_short("anvil", 1000, 30),
             cut_short("wrecking_ball", 100, 60),
-            mixed_scene()};
+            mixed_scene(),
+            jointless_scene()};
 }
 
 std::vector<Scene> full_scenes() {
@@ -112,7 +121,7 @@ TEST_CASE("Threads and order and grouping and overflowing lists do not change th
         const Outcome tight = run(scene, precision, {.modes = {.tight_lists = true}});
         CHECK(tight.hash == plain.hash);
         CHECK(tight.regrowths > plain.regrowths);
-        if (scene.name == "mixed") CHECK(tight.most_hubs > 0);
+        if (scene.name == "mixed" || scene.name == "jointless") CHECK(tight.most_hubs > 0);
     }
 }
 
