@@ -17,8 +17,8 @@ struct Count {
     [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? lesser(*value, capacity) : capacity; }
 };
 
-/// The threads in a block of a program's team. A program that never partitions may set kThreads to fewer, and so have
-/// more registers for each.
+/// The threads in a block of a program's team. A program that never scans or partitions may set kThreads. With fewer,
+/// each has more registers.
 template <class Program>
 inline constexpr int kTeamThreads = [] {
     if constexpr (requires { Program::kThreads; }) return Program::kThreads;
@@ -121,10 +121,24 @@ void launch(const Device& device, void (*kernel)(Parameters...), int blocks, int
 }
 
 template <class Program>
-int resident_blocks(const Device& device) {
+int team_blocks(const Device& device, int items) {
+    const int wanted = divide_up(items, kTeamThreads<Program>);
+    const int multiprocessors = device.gpu().multiprocessors;
     int each = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, team<Program>, kTeamThreads<Program>, 0));
-    return std::min(std::min(each, 2) * device.gpu().multiprocessors, kMaxTeamBlocks);
+    // A second block on each multiprocessor slows every barrier, which only long steps make up for.
+    each = std::min(each, wanted > 24 * multiprocessors ? 2 : 1);
+    return std::clamp(wanted, 1, std::min(each * multiprocessors, kMaxTeamBlocks));
+}
+
+template <class Kernel>
+int each_blocks(const Device& device, Count count) {
+    const int wanted = divide_up(count.capacity, kThreads / kThreadsOfItem<Kernel>);
+    const int most = 64 * device.gpu().multiprocessors;
+    if (HasCostlyItems<Kernel>)
+        return std::clamp(wanted + std::min(count.capacity, kThinWarps) * 32 / kThreads, 1, most);
+    // A list on the device may be far shorter than its room, and a block with nothing to do still takes time.
+    return std::clamp(wanted, 1, count.value != nullptr ? std::clamp(wanted / 8, most / 4, most) : most);
 }
 
 }  // namespace gpu
@@ -135,9 +149,7 @@ template <class Kernel>
 void for_each(Device& device, Count count, const Kernel& kernel) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        const int thin = HasCostlyItems<Kernel> ? std::min(count.capacity, gpu::kThinWarps) * 32 / gpu::kThreads : 0;
-        const int wanted = thin + divide_up(count.capacity, gpu::kThreads / kThreadsOfItem<Kernel>);
-        const int blocks = std::clamp(wanted, 1, 64 * device.gpu().multiprocessors);
+        const int blocks = gpu::each_blocks<Kernel>(device, count);
         return gpu::launch(device, gpu::each<Kernel>, blocks, gpu::kThreads, false, count, kernel);
     }
 #endif
@@ -156,9 +168,9 @@ template <class Program>
 void run(Device& device, [[maybe_unused]] int items, const Program& program) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        constexpr int kThreads = kTeamThreads<Program>;
-        const int blocks = std::clamp(divide_up(items, kThreads), 1, gpu::resident_blocks<Program>(device));
-        return gpu::launch(device, gpu::team<Program>, blocks, kThreads, blocks > 1, device.gpu().teams, program);
+        const int blocks = gpu::team_blocks<Program>(device, items);
+        return gpu::launch(device, gpu::team<Program>, blocks, kTeamThreads<Program>, blocks > 1, device.gpu().teams,
+                           program);
     }
 #endif
 #ifndef __CUDA_ARCH__
