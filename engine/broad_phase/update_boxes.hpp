@@ -12,7 +12,7 @@ struct UpdateBoxes {
     CAIRN_KERNEL void operator()(int body) const {
         const Bodies<Real>& bodies = view.bodies;
         view.broad_phase.found_before[body] = 0;
-        const Placement<Real> place = bodies.placement[body];
+        const Placement<Real>& place = bodies.placement[body];
         const Bounds box = bodies.box[body];
         bodies.gravity[body] = gravity_on(body, place);
         if (place.motion == Motion::Kinematic && view.uses(kLoads)) follow_errand(body);

@@ -11,6 +11,9 @@ namespace cairn {
 /// Finds the islands afresh, sums what each carries, and sorts the bodies of those that are awake into groups.
 template <class Real>
 struct FindIslands {
+    // Its threads mostly wait for loads, and a larger block makes a barrier no slower.
+    static constexpr int kThreads = 1024;
+
     StepView<Real> view;
 
     CAIRN_KERNEL void operator()(Team& team) const {
@@ -22,8 +25,11 @@ struct FindIslands {
             if (i < view.room.groups) Zero<GroupPlan>{view.islands.plans}(i);
         });
         team.for_each(constraints, [&](int i) { connect(view.problem.graph.constraints[i]); });
-        team.for_each(bodies, [&](int body) { count_body(body); });
-        team.for_each(constraints, [&](int i) { find_extremes(i); });
+        team.for_each(bodies, [&](int body) { find_root(body); });
+        team.for_each(greater(bodies, constraints), [&](int i) {
+            if (i < bodies) count_body(i);
+            if (i < constraints) find_extremes(i);
+        });
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int body) { decide(body); });
         if (view.counts->overflowed) return;
@@ -32,13 +38,21 @@ struct FindIslands {
     }
 
 private:
+    // The parent of a shelved body that nothing touches or wakes. It needs no island.
+    static constexpr int kLeftOut = -1;
+
+    [[nodiscard]] CAIRN_KERNEL bool is_left_out(int body) const { return view.islands.parent[body] == kLeftOut; }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_restless(const Rest& rest) const {
+        return rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
+    }
+
     [[nodiscard]] CAIRN_KERNEL Island& island_of(int body) const {
         return view.islands.islands[view.islands.island_of[body]];
     }
 
     CAIRN_KERNEL void clear(int body) const {
         view.islands.parent[body] = body;
-        Zero<Island>{view.islands.islands}(body);
         CountDegrees{view.problem.graph}.clear(body);
     }
 
@@ -47,19 +61,27 @@ private:
         if (c.rows > 0 && c.a != kFixed && c.b != kFixed) UnionFind{view.islands.parent}.join(c.a, c.b);
     }
 
+    CAIRN_KERNEL void find_root(int body) const {
+        const Degree degree = view.problem.graph.degree[body];
+        const bool undisturbed = view.is_shelved(body) && degree.all == 0 && !is_restless(view.bodies.rest[body]);
+        const int root = UnionFind{view.islands.parent}.root(body);
+        CountDegrees{view.problem.graph}.note_hub(degree);
+        view.islands.island_of[body] = root;
+        if (undisturbed) view.islands.parent[body] = kLeftOut;
+        if (!undisturbed && root == body) Zero<Island>{view.islands.islands}(body);
+    }
+
     CAIRN_KERNEL void count_body(int body) const {
+        if (is_left_out(body)) return;
         const bool dynamic = view.bodies.placement[body].is_dynamic();
         const Rest rest = view.bodies.rest[body];
         const Degree degree = view.problem.graph.degree[body];
-        const bool awake = rest.still_time < float(kSleepTime) || !view.setting->sleep || view.setting->wake_all;
-        const int flags = (awake ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) | (degree.joints > 0 ? kHasJoint : 0) |
+        const int flags = (is_restless(rest) ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) |
+                          (degree.joints > 0 ? kHasJoint : 0) |
                           (view.is_shelved(body) ? kHasShelved | kGrounded | kRooted : 0);
+        Island& island = island_of(body);
         load_together();
-        const int root = UnionFind{view.islands.parent}.root(body);
-        view.islands.island_of[body] = root;
         if (!dynamic) return;
-        CountDegrees{view.problem.graph}.note_hub(degree);
-        Island& island = view.islands.islands[root];
         accumulate(view.counts->islands.were_awake, int(rest.sleep != kAsleep));
         accumulate(island.old_demand, substep_choice::to_fixed(rest.demand));
         atomic_max(island.old_tier, rest.tier);
@@ -114,7 +136,7 @@ private:
 
     CAIRN_KERNEL void decide(int body) const {
         Island& island = view.islands.islands[body];
-        if (island.bodies == 0) return;
+        if (view.islands.parent[body] != body || island.bodies == 0) return;
         // However slowly it falls, an island that nothing holds up is not at rest.
         if ((island.flags & kGrounded) == 0 && view.gravity_on(body).w > 0) island.flags |= kAwake;
         if ((island.flags & kAwake) == 0) return;
@@ -134,7 +156,7 @@ private:
     CAIRN_KERNEL void join_group(int body) const {
         const Island& island = island_of(body);
         view.problem.graph.group_of[body] = kNoGroup;
-        if ((island.flags & kAwake) == 0) return;
+        if (is_left_out(body) || (island.flags & kAwake) == 0) return;
         const TierCounts& tier = view.counts->islands.tiers[island.tier];
         const bool packed = !is_large(island) && tier.first_small_group != kNoGroup;
         const int group = packed ? tier.first_small_group + island.first / tier.group_bodies : tier.large_group;

@@ -48,7 +48,7 @@ struct WorstStrains {
     GreatestFloat carried, expected;
 };
 
-/// Kept at the index of one of its bodies. Sums are of integers, so their order does not matter.
+/// Kept at the index of its root body. Sums are of integers, so their order does not matter.
 struct alignas(16) Island {
     int bodies;
     int flags;

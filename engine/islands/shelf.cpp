@@ -68,10 +68,11 @@ private:
         const Placement<Real>& place = view.bodies.placement[body];
         if (!view.bodies.is(body, kStill) || place.role != Role::Solid || place.motion == Motion::Kinematic) return;
         int& mark = view.islands.shelved[body];
+        if (mark != 0) return;
         const int island = view.islands.island_of[body];
         const int flags = view.islands.islands[island].flags;
         const bool rests = (flags & kAwake) == 0 && ((flags & kRooted) != 0 || view.gravity_on(body).w == 0);
-        if (mark == 0 && (rests || !place.is_dynamic())) mark = island + 1;
+        if (rests || !place.is_dynamic()) mark = island + 1;
     }
 
     [[nodiscard]] CAIRN_KERNEL bool goes(int pair) const {

@@ -26,18 +26,31 @@ struct UnionFind {
         return i;
     }
 
+    /// Climbs from both at once, so that their loads wait together.
     CAIRN_KERNEL void join(int a, int b) const {
-        a = recent(parent[a]);
-        b = recent(parent[b]);
-        if (a == b) return;
-        a = root(a);
-        b = root(b);
-        while (a != b) {
-            if (scrambled(a) < scrambled(b)) exchange(a, b);
-            const int above = compare_exchange(parent[a], a, b);
-            if (above == a) return;
-            a = root(above);
+        Climber low{a, recent(parent[a])};
+        Climber high{b, recent(parent[b])};
+        while (low.above != high.above) {
+            if (scrambled(low.above) < scrambled(high.above)) exchange(low, high);
+            if (low.above == low.at) {
+                low.above = compare_exchange(parent[low.at], low.at, high.above);
+                if (low.above == low.at) return;
+            }
+            const int over_low = recent(parent[low.above]);
+            const int over_high = recent(parent[high.above]);
+            climb(low, over_low);
+            climb(high, over_high);
         }
+    }
+
+private:
+    struct Climber {
+        int at, above;
+    };
+
+    CAIRN_KERNEL void climb(Climber& climber, int next) const {
+        if (next != climber.above) atomic_store(parent[climber.at], next);
+        climber = {climber.above, next};
     }
 };
 
