@@ -90,13 +90,12 @@ check_install() {
 }
 
 check_headers() {
-    local compiler header
+    local compiler headers=$work/headers/include
     install_moved "$build" "$work/headers"
     for compiler in g++ clang++; do
-        for header in "$work"/headers/include/cairn/*.hpp; do
-            quietly "$compiler" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror \
-                -fsyntax-only -I "$work/headers/include" -include "$header" -x c++ /dev/null
-        done
+        printf '%s\0' "$headers"/cairn/*.hpp | quietly xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
+            "$compiler" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror \
+            -fsyntax-only -I "$headers" -x c++ /dev/null -include
     done
 }
 
