@@ -3,6 +3,7 @@
 #include <set>
 
 #include "device_programs.hpp"
+#include "lcp/sweep_setting.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/random.hpp"
@@ -59,21 +60,27 @@ void check_valid(const std::vector<Constraint>& constraints, const std::vector<C
 }
 
 // A sweep on CUDA would wait for ever for a turn that is out of order.
-void check_turns(const std::vector<Constraint>& constraints, const Schedule& schedule) {
+void check_turns(const std::vector<Constraint>& constraints, const Schedule& schedule, const std::vector<Lap>& laps) {
     std::vector<int> turn_of(kBodies);
+    std::set<int> changed;
     int out_of_turn = 0;
-    const auto take = [&](int body, bool is_split, Turn turn) {
-        if (body == kFixed) return;
-        out_of_turn += int(turn.own != turn_of[body]);
-        if (!is_split) turn_of[body] = turn.next;
-    };
-    for (std::size_t block = 0; block < constraints.size(); ++block) {
-        const int i = schedule.source[block];
-        take(constraints[i].a, schedule.tags[i].splits_a(), schedule.turns[block].a);
-        take(constraints[i].b, schedule.tags[i].splits_b(), schedule.turns[block].b);
+    for (const Lap& lap : laps) {
+        const auto take = [&](int body, bool is_split, Turn turn) {
+            if (body == kFixed) return;
+            out_of_turn += int(lap.of(turn) != turn_of[body]);
+            if (is_split) return;
+            turn_of[body] = lap.after(turn);
+            changed.insert(body);
+        };
+        for (int& turn : turn_of) turn += int(lap.moves_first);
+        for (std::size_t block = 0; block < constraints.size(); ++block) {
+            const int i = schedule.source[block];
+            take(constraints[i].a, schedule.tags[i].splits_a(), schedule.turns[block].a);
+            take(constraints[i].b, schedule.tags[i].splits_b(), schedule.turns[block].b);
+        }
     }
     CHECK(out_of_turn == 0);
-    CHECK(std::ranges::count(turn_of, 0) == kBodies);
+    CHECK(std::ranges::all_of(changed, [&](int body) { return turn_of[body] == 0; }));
 }
 
 int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag>& b) {
@@ -95,7 +102,8 @@ std::vector<ColourTag> colour_changing_graph(Device& device) {
         }
         const Schedule schedule = schedule_on(device, kBodies, constraints, tags);
         const std::vector<ColourTag> before = std::exchange(tags, schedule.tags);
-        check_turns(constraints, schedule);
+        check_turns(constraints, schedule, {Lap{}});
+        check_turns(constraints, schedule, {{0, true, false}, {1, true, false}, {2, true, true}});
         check_valid(constraints, tags);
         CHECK(changed_colours(before, tags) < 12'000 / 4);
     }
