@@ -29,7 +29,7 @@ __attribute__((noinline, flatten)) void assemble_together(const StepView<Real>& 
     std::array<ContactFacts<Real>, Lanes<Real>::kCount> each;
     for (int k = 0; k < count; ++k) {
         look_ahead(view, first + k, end);
-        each[k] = ContactFacts<Real>::of(view, first + k);
+        new (&each[k]) ContactFacts<Real>(ContactFacts<Real>::of(view, first + k));  // with no copy
         view.problem.mobility[first + k] = each[k].mobility;
         if (view.has_joints()) view.joints.blocks.header[first + k] = {};
     }

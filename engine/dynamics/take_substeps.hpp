@@ -62,7 +62,7 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL Twist<Real> take_velocity(Relay relay, Handover turn) const {
         const auto parts = relay.take(&view.problem.bodies.velocity->linear, turn, {kFixed, 0});
-        return {parts[0], parts[1]};
+        return Twist<Real>{parts[0], parts[1]}.copy();
     }
 
     CAIRN_KERNEL static void give(Relay relay, PackedTwist<Real>* all, Handover turn, const Twist<Real>& twist) {

@@ -24,6 +24,11 @@ struct Twist {
 
     CAIRN_KERNEL Twist operator+(const Twist& t) const { return {linear + t.linear, angular + t.angular}; }
     CAIRN_KERNEL Twist operator-(const Twist& t) const { return {linear - t.linear, angular - t.angular}; }
+
+    /// Stays in registers. GCC copies a whole twist through memory, in wider pieces than it wrote, and that stalls.
+    [[nodiscard]] CAIRN_KERNEL Twist copy() const {
+        return {{linear.x, linear.y, linear.z}, {angular.x, angular.y, angular.z}};
+    }
 };
 
 template <class T>
@@ -99,7 +104,7 @@ struct SolverBodies {
     const std::uint8_t* locks;     // the axes along which a body can't move; null if no body has any
 
     [[nodiscard]] CAIRN_KERNEL Twist<Real> unlocked(int body, const Twist<Real>& twist) const {
-        if (locks == nullptr || body == kFixed || locks[body] == 0) return twist;
+        if (locks == nullptr || body == kFixed || locks[body] == 0) return twist.copy();
         return {without_axes(twist.linear, locks[body]), twist.angular};
     }
 };
