@@ -11,6 +11,7 @@ target_sources(cairn PRIVATE
     api/shapes.cpp
     api/snapshot_format.cpp
     api/snapshots.cpp
+    api/transaction.cpp
     api/world.cpp
     broad_phase/part_tree.cpp
     dynamics/assemble_lanes.cpp

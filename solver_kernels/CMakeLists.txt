@@ -6,6 +6,7 @@ target_include_directories(cairn_solver_headers INTERFACE . include)
 
 add_library(cairn_solver
     checks/checks.cpp
+    checks/memory.cpp
     compute/cpu_backend.cpp
     compute/device.cpp
     compute/table.cpp

@@ -31,6 +31,40 @@ int& BatchRecords::shape_like(const Geometry& geometry, const Material& material
     return shapes.try_emplace({reinterpret_cast<const char*>(key.data()), key.size()}, -1).first->second;
 }
 
+void BatchRecords::forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcept {
+    std::erase_if(shapes, [&](const auto& entry) {
+        const int slot = entry.second;
+        return slot < 0 || slot >= slots.size() || !slots.is_live(slot);
+    });
+}
+
+void World::Implementation::complete_member() {
+    const Transaction transaction(*this);
+    BatchRecords::Member& member = batch->worlds.back();
+    member.sleeps = settings.sleep;
+    for (int body = member.first_body; body < bodies.size(); ++body) {
+        BodyDef def = bodies[body].def;
+        const Twist<double> velocity = simulation->velocity(body);
+        def.velocity = to_public(velocity.linear);
+        def.angular_velocity = to_public(velocity.angular);
+        if (!member.sleeps && std::exchange(def.can_sleep, false)) define_body(body, def, false);
+        member.bodies.push_back({def, simulation->load(body)});
+    }
+    for (int joint = member.first_joint; joint < joints.size(); ++joint) member.joints.push_back(joints[joint]);
+    simulation->set_gravity(int(batch->worlds.size()) - 1, settings.gravity);
+}
+
+// A builder may have sent its bodies to the device, so its edits can't simply be undone.
+void World::Implementation::remove_abandoned_bodies() {
+    const Transaction transaction(*this);
+    const std::vector<BatchRecords::Member>& worlds = batch->worlds;
+    const int first = worlds.empty() ? 0 : worlds.back().first_body + int(worlds.back().bodies.size());
+    for (int body = first; body < bodies.size(); ++body) {
+        if (bodies.is_live(body)) remove_body(body);
+    }
+    owed = nullptr;
+}
+
 Batch::Batch(const WorldDef& def) : world_(def) {
     world_.self_->batch = BatchRecords{def.settings};
 }
@@ -40,113 +74,109 @@ int Batch::size() const {
 }
 
 int Batch::add_world(const std::function<void(World&)>& build) {
-    const World::Implementation::Call self(world_.self_);
-    BatchRecords& batch = *self->batch;
-    if (batch.is_building || !build) check::refuse("build", "must be set, and must not add a world itself");
-    const int place = size();
-    const Settings shared = std::exchange(self->settings, batch.given);
-    batch.worlds.push_back({self->bodies.size(), self->joints.size()});
-    BatchRecords::Member& member = batch.worlds.back();
-    try {
-        batch.is_building = true;
-        build(world_);
-        if (place > 0 && (self->settings.substeps != shared.substeps || self->settings.hit_speed != shared.hit_speed))
-            check::refuse("settings", "every world of a batch must have the same substeps and hit_speed");
-    } catch (...) {
-        for (int body = member.first_body; body < self->bodies.size(); ++body) self->remove_body(body);
-        batch.worlds.pop_back();
+    return world_.call([&](World::Implementation& self) {
+        BatchRecords& batch = *self.batch;
+        if (batch.is_building || !build) check::refuse("build", "must be set, and must not add a world itself");
+        const int place = size();
+        batch.worlds.push_back({self.bodies.size(), self.joints.size()});
+        const Settings shared = std::exchange(self.settings, batch.given);
+        try {
+            batch.is_building = true;
+            build(world_);
+            if (place > 0 && (self.settings.substeps != shared.substeps || self.settings.hit_speed != shared.hit_speed))
+                check::refuse("settings", "every world of a batch must have the same substeps and hit_speed");
+            self.complete_member();
+        } catch (...) {
+            batch.worlds.pop_back();
+            batch.is_building = false;
+            self.settings = shared;
+            self.do_when_possible(&World::Implementation::remove_abandoned_bodies);
+            throw;
+        }
         batch.is_building = false;
-        self->settings = shared;
-        throw;
-    }
-    batch.is_building = false;
-    member.sleeps = self->settings.sleep;
-    for (int body = member.first_body; body < self->bodies.size(); ++body) {
-        BodyDef def = self->bodies[body].def;
-        const Twist<double> velocity = self->simulation->velocity(body);
-        def.velocity = to_public(velocity.linear);
-        def.angular_velocity = to_public(velocity.angular);
-        if (!member.sleeps && std::exchange(def.can_sleep, false)) self->define_body(body, def, false);
-        member.bodies.push_back({def, self->simulation->load(body)});
-    }
-    for (int joint = member.first_joint; joint < self->joints.size(); ++joint)
-        member.joints.push_back(self->joints[joint]);
-    self->simulation->set_gravity(place, self->settings.gravity);
-    self->settings.profile = shared.profile;
-    self->send_settings();
-    return place;
+        self.settings.profile = shared.profile;
+        self.send_settings();
+        return place;
+    });
 }
 
 std::vector<BodyId> Batch::bodies(int world) const {
-    const World::Implementation::Call self(world_.self_);
-    const BatchRecords::Member& member = checked_member(*self->batch, world);
-    std::vector<BodyId> handles(member.bodies.size());
-    for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self->handle<BodyId>(member.first_body + i);
-    return handles;
+    return world_.call([&](World::Implementation& self) {
+        const BatchRecords::Member& member = checked_member(*self.batch, world);
+        std::vector<BodyId> handles(member.bodies.size());
+        for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self.handle<BodyId>(member.first_body + i);
+        return handles;
+    });
 }
 
 std::vector<JointId> Batch::joints(int world) const {
-    const World::Implementation::Call self(world_.self_);
-    const BatchRecords::Member& member = checked_member(*self->batch, world);
-    std::vector<JointId> handles(member.joints.size());
-    for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self->handle<JointId>(member.first_joint + i);
-    return handles;
+    return world_.call([&](World::Implementation& self) {
+        const BatchRecords::Member& member = checked_member(*self.batch, world);
+        std::vector<JointId> handles(member.joints.size());
+        for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self.handle<JointId>(member.first_joint + i);
+        return handles;
+    });
 }
 
 int Batch::world_of(BodyId body) const {
-    const World::Implementation::Call self(world_.self_);
-    return self->bodies[self->slot("body", body)].world;
+    return world_.call([&](World::Implementation& self) { return self.bodies[self.slot("body", body)].world; });
 }
 
 std::vector<std::uint64_t> Batch::hashes() const {
-    const std::vector<Bits64> hashes = World::Implementation::Call(world_.self_)->simulation->hashes();
-    return {hashes.begin(), hashes.begin() + size()};
+    return world_.call([&](World::Implementation& self) -> std::vector<std::uint64_t> {
+        const std::vector<Bits64> hashes = self.simulation->hashes();
+        return {hashes.begin(), hashes.begin() + size()};
+    });
 }
 
 std::vector<int> Batch::failed() const {
-    const World::Implementation::Call self(world_.self_);
-    return {self->batch->failed.begin(), self->batch->failed.end()};
+    return world_.call([&](World::Implementation& self) -> std::vector<int> {
+        return {self.batch->failed.begin(), self.batch->failed.end()};
+    });
 }
 
 void Batch::reset(std::span<const int> worlds) {
-    const World::Implementation::Call self(world_.self_);
-    BatchRecords& batch = *self->batch;
-    const auto reset_joint = [&](int joint, const JointRecord& record) {
-        if (record.header.a == record.header.b) return;  // it was removed while the world was being built
-        if (!self->joints.is_live(joint)) {
-            self->joints.revive(joint);
-            for (const int body : {record.header.a, record.header.b}) {
-                if (body != kFixed) self->bodies.edit(body).joints.push_back(joint);
+    world_.edit([&](World::Implementation& self) {
+        BatchRecords& batch = *self.batch;
+        const auto reset_joint = [&](int joint, const JointRecord& record) {
+            if (record.header.a == record.header.b) return;  // it was removed while the world was being built
+            if (!self.joints.is_live(joint)) {
+                self.joints.revive(joint);
+                for (const int body : {record.header.a, record.header.b}) {
+                    if (body != kFixed) self.bodies.edit(body).joints.push_back(joint);
+                }
             }
-        }
-        self->joints.edit(joint) = record;
-        self->send_new_joint(joint);
-        if (record.header.is_wide()) self->simulation->edit(batch.wide_joints.at(joint));
-    };
-    all_or_none(
-        "worlds", worlds.size(), [&](std::size_t i) { checked_member(batch, worlds[i]); },
-        [&](std::size_t i) {
-            const BatchRecords::Member& member = batch.worlds[worlds[i]];
-            for (int k = 0; k < std::ssize(member.bodies); ++k) {
-                const auto& [def, load] = member.bodies[k];
-                self->define_body(member.first_body + k, def, false);
-                self->simulation->edit(
-                    BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, load, {}});
-            }
-            for (int k = 0; k < std::ssize(member.joints); ++k) reset_joint(member.first_joint + k, member.joints[k]);
-            batch.failed.erase(worlds[i]);
-        });
+            self.joints.edit(joint) = record;
+            self.send_new_joint(joint);
+            if (record.header.is_wide()) self.simulation->edit(batch.wide_joints.at(joint));
+        };
+        check_then_apply(
+            "worlds", worlds.size(), [&](std::size_t i) { checked_member(batch, worlds[i]); },
+            [&](std::size_t i) {
+                const BatchRecords::Member& member = batch.worlds[worlds[i]];
+                for (int k = 0; k < std::ssize(member.bodies); ++k) {
+                    const auto& [def, load] = member.bodies[k];
+                    self.define_body(member.first_body + k, def, false);
+                    self.simulation->edit(
+                        BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, load, {}});
+                }
+                for (int k = 0; k < std::ssize(member.joints); ++k)
+                    reset_joint(member.first_joint + k, member.joints[k]);
+            });
+        for (const int world : worlds) batch.failed.erase(world);
+    });
 }
 
 void Batch::reset(DeviceSpan<const std::uint8_t> flags) {
-    const World::Implementation::Call self(world_.self_);
-    check_span("flags", flags, size());
-    const std::vector<std::uint8_t> chosen = self->device->download(flags.data, flags.size);
-    std::vector<int> worlds;
-    for (int world = 0; world < std::ssize(chosen); ++world) {
-        if (chosen[world] != 0) worlds.push_back(world);
-    }
-    reset(worlds);
+    world_.call([&](World::Implementation& self) {
+        check_span("flags", flags, size());
+        const std::vector<std::uint8_t> chosen = self.device->download(flags.data, flags.size);
+        std::vector<int> worlds;
+        for (int world = 0; world < std::ssize(chosen); ++world) {
+            if (chosen[world] != 0) worlds.push_back(world);
+        }
+        reset(worlds);
+    });
 }
 
 Vec3 jitter(std::uint64_t seed, std::uint64_t world, std::uint32_t body) {

@@ -34,6 +34,7 @@ struct BatchRecords {
     void require_building(std::string_view what) const;
     /// The slot of an equal shape, or else -1, which the caller replaces.
     int& shape_like(const Geometry& geometry, const Material& material);
+    void forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcept;
 };
 
 }  // namespace cairn

@@ -74,7 +74,7 @@ void World::Implementation::remove_body(int body) {
     simulation->change_tree(tree_of(record.def), kNoTree);
     count_user(int(record.def.shape.index), -1);
     count_user(record.collider, -1);
-    bodies.remove(body);
+    bodies.retire(body);
 }
 
 Transform<double> World::Implementation::pose_of(int body) const {
@@ -97,71 +97,76 @@ BodyId World::add_body(const BodyDef& def) {
 }
 
 std::vector<BodyId> World::add_bodies(std::span<const BodyDef> defs) {
-    const Implementation::Call self(self_);
-    if (self->batch) self->batch->require_building("add_body");
-    if (self->bodies.size() + defs.size() > kMaxBodies + self->bodies.free.size())
-        check::refuse("body", "a world holds at most " + std::to_string(kMaxBodies));
-    std::vector<BodyId> handles(defs.size());
-    const auto check = [&](std::size_t i) {
-        self->check_body(defs[i]);
-        if (!contains(defs[i].shape)) check::refuse("shape", "has been removed");
-    };
-    all_or_none("defs", defs.size(), check,
-                [&](std::size_t i) { handles[i] = self->handle<BodyId>(self->add_body(defs[i])); });
-    return handles;
+    return edit([&](Implementation& self) {
+        if (self.batch) self.batch->require_building("add_body");
+        if (self.bodies.size() - self.bodies.free.size() + defs.size() > kMaxBodies)
+            check::refuse("body", "a world holds at most " + std::to_string(kMaxBodies));
+        std::vector<BodyId> handles(defs.size());
+        const auto check = [&](std::size_t i) {
+            self.check_body(defs[i]);
+            if (!contains(defs[i].shape)) check::refuse("shape", "has been removed");
+        };
+        check_then_apply("defs", defs.size(), check,
+                         [&](std::size_t i) { handles[i] = self.handle<BodyId>(self.add_body(defs[i])); });
+        return handles;
+    });
 }
 
 void World::remove_bodies(std::span<const BodyId> bodies) {
-    const Implementation::Call self(self_);
-    self->require_alone("remove_body");
-    std::vector<BodyId> sorted(bodies.begin(), bodies.end());
-    std::ranges::sort(sorted);
-    const auto twice = std::ranges::adjacent_find(sorted);
-    const auto check = [&](std::size_t i) {
-        static_cast<void>(self->slot("body", bodies[i]));
-        if (twice != sorted.end() && bodies[i] == *twice) check::refuse("body", "is in the list twice");
-    };
-    all_or_none("bodies", bodies.size(), check, [&](std::size_t i) { self->remove_body(int(bodies[i].index)); });
-    self->drop_unsent();
+    edit([&](Implementation& self) {
+        self.require_alone("remove_body");
+        std::vector<BodyId> sorted(bodies.begin(), bodies.end());
+        std::ranges::sort(sorted);
+        const auto twice = std::ranges::adjacent_find(sorted);
+        const auto check = [&](std::size_t i) {
+            static_cast<void>(self.slot("body", bodies[i]));
+            if (twice != sorted.end() && bodies[i] == *twice) check::refuse("body", "is in the list twice");
+        };
+        check_then_apply("bodies", bodies.size(), check,
+                         [&](std::size_t i) { self.remove_body(int(bodies[i].index)); });
+        self.drop_unsent();
+    });
 }
 
 BodyDef World::definition(BodyId body) const {
-    const Implementation::Call self(self_);
-    return self->definition(self->slot("body", body));
+    return call([&](Implementation& self) { return self.definition(self.slot("body", body)); });
 }
 
 void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs) {
-    const Implementation::Call self(self_);
-    check_sizes("defs", defs.size(), bodies.size());
-    // A body that is made static stops.
-    const auto def_of = [&](std::size_t i) {
-        BodyDef def = defs[i];
-        if (def.motion == Motion::Static && self->bodies[int(bodies[i].index)].def.motion != Motion::Static)
-            def.velocity = def.angular_velocity = {};
-        return def;
-    };
-    const auto check = [&](std::size_t i) {
-        const bool keeps_shape = self->bodies[self->slot("body", bodies[i])].def.shape == defs[i].shape;
-        self->check_body(def_of(i));
-        if (!keeps_shape && !contains(defs[i].shape)) check::refuse("shape", "has been removed");
-    };
-    // A removed shape must outlive the whole list, in which its last user may come twice.
-    all_or_none("defs", defs.size(), check, [&](std::size_t i) { self->count_user(int(defs[i].shape.index), 1); });
-    for (std::size_t i = 0; i < defs.size(); ++i) self->redefine_body(int(bodies[i].index), def_of(i));
-    for (const BodyDef& def : defs) self->count_user(int(def.shape.index), -1);
+    edit([&](Implementation& self) {
+        check_sizes("defs", defs.size(), bodies.size());
+        // A body that is made static stops.
+        const auto def_of = [&](std::size_t i) {
+            BodyDef def = defs[i];
+            if (def.motion == Motion::Static && self.bodies[int(bodies[i].index)].def.motion != Motion::Static)
+                def.velocity = def.angular_velocity = {};
+            return def;
+        };
+        const auto check = [&](std::size_t i) {
+            const bool keeps_shape = self.bodies[self.slot("body", bodies[i])].def.shape == defs[i].shape;
+            self.check_body(def_of(i));
+            if (!keeps_shape && !contains(defs[i].shape)) check::refuse("shape", "has been removed");
+        };
+        // A removed shape must outlive the whole list, in which its last user may come twice.
+        check_then_apply("defs", defs.size(), check,
+                         [&](std::size_t i) { self.count_user(int(defs[i].shape.index), 1); });
+        for (std::size_t i = 0; i < defs.size(); ++i) self.redefine_body(int(bodies[i].index), def_of(i));
+        for (const BodyDef& def : defs) self.count_user(int(def.shape.index), -1);
+    });
 }
 
 bool World::may_collide(BodyId a, BodyId b) const {
-    const Implementation::Call self(self_);
-    const BodyRecord& first = self->bodies[self->slot("a", a)];
-    const int other = self->slot("b", b);
-    const BodyRecord& second = self->bodies[other];
-    const auto keeps_apart = [&](int joint) {
-        const JointHeader& header = self->joints[joint].header;
-        return !header.bodies_collide && (header.a == other || header.b == other);
-    };
-    return a != b && first.world == second.world && (first.def.layers & second.def.mask) != 0 &&
-           (second.def.layers & first.def.mask) != 0 && std::ranges::none_of(first.joints, keeps_apart);
+    return call([&](Implementation& self) {
+        const BodyRecord& first = self.bodies[self.slot("a", a)];
+        const int other = self.slot("b", b);
+        const BodyRecord& second = self.bodies[other];
+        const auto keeps_apart = [&](int joint) {
+            const JointHeader& header = self.joints[joint].header;
+            return !header.bodies_collide && (header.a == other || header.b == other);
+        };
+        return a != b && first.world == second.world && (first.def.layers & second.def.mask) != 0 &&
+               (second.def.layers & first.def.mask) != 0 && std::ranges::none_of(first.joints, keeps_apart);
+    });
 }
 
 }  // namespace cairn

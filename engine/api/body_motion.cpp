@@ -68,106 +68,125 @@ void World::Implementation::call_off_errand(int body) const {
 }
 
 void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses) {
-    const Implementation::Call self(self_);
-    check_sizes("poses", poses.size(), bodies.size());
-    const auto check = [&](std::size_t i) { return std::pair(self->slot("body", bodies[i]), checked_pose(poses[i])); };
-    all_or_none("poses", poses.size(), check, [&](std::size_t i) {
-        const auto [body, pose] = check(i);
-        self->call_off_errand(body);
-        self->simulation->edit(BodyEdit<double>{
-            body, kPlacementField, placement_of(self->bodies[body], pose * self->collider_of(body).frame), {}, {}, {}});
-        // A reset puts the body where its definition says.
-        if (!self->batch || !self->batch->is_building) return;
-        self->bodies.edit(body).def.position = poses[i].position;
-        self->bodies.edit(body).def.rotation = poses[i].rotation;
+    edit([&](Implementation& self) {
+        check_sizes("poses", poses.size(), bodies.size());
+        const auto check = [&](std::size_t i) {
+            return std::pair(self.slot("body", bodies[i]), checked_pose(poses[i]));
+        };
+        check_then_apply("poses", poses.size(), check, [&](std::size_t i) {
+            const auto [body, pose] = check(i);
+            self.call_off_errand(body);
+            self.simulation->edit(BodyEdit<double>{body,
+                                                   kPlacementField,
+                                                   placement_of(self.bodies[body], pose * self.collider_of(body).frame),
+                                                   {},
+                                                   {},
+                                                   {}});
+            // A reset puts the body where its definition says.
+            if (!self.batch || !self.batch->is_building) return;
+            self.bodies.edit(body).def.position = poses[i].position;
+            self.bodies.edit(body).def.rotation = poses[i].rotation;
+        });
     });
 }
 
 void World::set_velocity(std::span<const BodyId> bodies, std::span<const Velocity> velocities) {
-    const Implementation::Call self(self_);
-    check_sizes("velocities", velocities.size(), bodies.size());
-    const auto check = [&](std::size_t i) {
-        return checked_velocity(velocities[i], self->bodies[self->slot("body", bodies[i])].def.motion);
-    };
-    all_or_none("velocities", velocities.size(), check, [&](std::size_t i) {
-        const int body = int(bodies[i].index);
-        const BodyRecord& record = self->bodies[body];
-        self->simulation->edit(BodyEdit<double>{
-            body, kVelocityField | cancels_errand(record), {}, allowed_velocity(record.def, unpack(check(i))), {}, {}});
+    edit([&](Implementation& self) {
+        check_sizes("velocities", velocities.size(), bodies.size());
+        const auto check = [&](std::size_t i) {
+            return checked_velocity(velocities[i], self.bodies[self.slot("body", bodies[i])].def.motion);
+        };
+        check_then_apply("velocities", velocities.size(), check, [&](std::size_t i) {
+            const int body = int(bodies[i].index);
+            const BodyRecord& record = self.bodies[body];
+            self.simulation->edit(BodyEdit<double>{body,
+                                                   kVelocityField | cancels_errand(record),
+                                                   {},
+                                                   allowed_velocity(record.def, unpack(check(i))),
+                                                   {},
+                                                   {}});
+        });
     });
 }
 
 void World::move_kinematic(std::span<const BodyId> bodies, std::span<const Pose> targets) {
-    const Implementation::Call self(self_);
-    check_sizes("targets", targets.size(), bodies.size());
-    const auto check = [&](std::size_t i) {
-        if (self->bodies[self->slot("body", bodies[i])].def.motion != Motion::Kinematic)
-            check::refuse("body", "is not kinematic; teleport it, or make it so");
-        return checked_pose(targets[i]);
-    };
-    all_or_none("targets", targets.size(), check, [&](std::size_t i) { self->aim(int(bodies[i].index), check(i)); });
+    edit([&](Implementation& self) {
+        check_sizes("targets", targets.size(), bodies.size());
+        const auto check = [&](std::size_t i) {
+            if (self.bodies[self.slot("body", bodies[i])].def.motion != Motion::Kinematic)
+                check::refuse("body", "is not kinematic; teleport it, or make it so");
+            return checked_pose(targets[i]);
+        };
+        check_then_apply("targets", targets.size(), check,
+                         [&](std::size_t i) { self.aim(int(bodies[i].index), check(i)); });
+    });
 }
 
 std::optional<Pose> World::target(BodyId body) const {
-    const Implementation::Call self(self_);
-    const std::optional<Transform<double>> target = self->target_of(self->slot("body", body));
-    return target ? std::optional(Pose{to_public(target->position), to_public(target->rotation)}) : std::nullopt;
+    return call([&](Implementation& self) {
+        const std::optional<Transform<double>> target = self.target_of(self.slot("body", body));
+        return target ? std::optional(Pose{to_public(target->position), to_public(target->rotation)}) : std::nullopt;
+    });
 }
 
 void World::wake(std::span<const BodyId> bodies) {
-    const Implementation::Call self(self_);
-    const auto check = [&](std::size_t i) { return self->slot("body", bodies[i]); };
-    all_or_none("bodies", bodies.size(), check, [&](std::size_t i) {
-        self->simulation->edit(BodyEdit<double>{check(i), 0, {}, {}, {}, {}});
+    edit([&](Implementation& self) {
+        const auto check = [&](std::size_t i) { return self.slot("body", bodies[i]); };
+        check_then_apply("bodies", bodies.size(), check, [&](std::size_t i) {
+            self.simulation->edit(BodyEdit<double>{check(i), 0, {}, {}, {}, {}});
+        });
     });
 }
 
 void World::apply_force(std::span<const Push> pushes) {
-    const Implementation::Call self(self_);
-    all_or_none(
-        "pushes", pushes.size(), [&](std::size_t i) { check_push(*self, pushes[i]); },
-        [&](std::size_t i) {
-            const int body = int(pushes[i].body.index);
-            const std::optional<Twist<double>> force = at_centre(*self, *self->simulation, pushes[i]);
-            if (!force) return;
-            const PackedTwist<double> load = self->simulation->load(body);
-            if (load.linear.w == double(kPlainLoad))
-                self->simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, load + pack(*force), {}});
-        });
+    edit([&](Implementation& self) {
+        check_then_apply(
+            "pushes", pushes.size(), [&](std::size_t i) { check_push(self, pushes[i]); },
+            [&](std::size_t i) {
+                const int body = int(pushes[i].body.index);
+                const std::optional<Twist<double>> force = at_centre(self, *self.simulation, pushes[i]);
+                if (!force) return;
+                const PackedTwist<double> load = self.simulation->load(body);
+                if (load.linear.w == double(kPlainLoad))
+                    self.simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, load + pack(*force), {}});
+            });
+    });
 }
 
 void World::apply_impulse(std::span<const Push> pushes) {
-    const Implementation::Call self(self_);
-    const auto change_of = [&](std::size_t i) -> std::optional<Twist<double>> {
-        const int body = int(pushes[i].body.index);
-        const std::optional<Twist<double>> impulse = at_centre(*self, *self->simulation, pushes[i]);
-        if (!impulse) return {};
-        const BodyRecord& record = self->bodies[body];
-        const Transform<double> pose = self->simulation->pose(body);
-        const BodyMass<double> mass =
-            Bodies<double>::mass_of(placement_of(record, pose), make_up_of(record, pose).inverse_mass);
-        return mass.unwhiten({impulse->linear * mass.inverse.w, mass.whitening() * impulse->angular});
-    };
-    const auto check = [&](std::size_t i) {
-        check_push(*self, pushes[i]);
-        const Twist<double> change = change_of(i).value_or(Twist<double>{});
-        if (!(length(change.linear) + length(change.angular) <= kMaxSpeed))
-            check::refuse("impulse", "would change the body's speed by more than " + check::text(kMaxSpeed));
-    };
-    all_or_none("pushes", pushes.size(), check, [&](std::size_t i) {
-        const int body = int(pushes[i].body.index);
-        const std::optional<Twist<double>> change = change_of(i);
-        if (!change) return;
-        const PackedTwist<double> velocity =
-            allowed_velocity(self->bodies[body].def, self->simulation->velocity(body) + *change);
-        self->simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity, {}, {}});
+    edit([&](Implementation& self) {
+        const auto change_of = [&](std::size_t i) -> std::optional<Twist<double>> {
+            const int body = int(pushes[i].body.index);
+            const std::optional<Twist<double>> impulse = at_centre(self, *self.simulation, pushes[i]);
+            if (!impulse) return {};
+            const BodyRecord& record = self.bodies[body];
+            const Transform<double> pose = self.simulation->pose(body);
+            const BodyMass<double> mass =
+                Bodies<double>::mass_of(placement_of(record, pose), make_up_of(record, pose).inverse_mass);
+            return mass.unwhiten({impulse->linear * mass.inverse.w, mass.whitening() * impulse->angular});
+        };
+        const auto check = [&](std::size_t i) {
+            check_push(self, pushes[i]);
+            const Twist<double> change = change_of(i).value_or(Twist<double>{});
+            if (!(length(change.linear) + length(change.angular) <= kMaxSpeed))
+                check::refuse("impulse", "would change the body's speed by more than " + check::text(kMaxSpeed));
+        };
+        check_then_apply("pushes", pushes.size(), check, [&](std::size_t i) {
+            const int body = int(pushes[i].body.index);
+            const std::optional<Twist<double>> change = change_of(i);
+            if (!change) return;
+            const PackedTwist<double> velocity =
+                allowed_velocity(self.bodies[body].def, self.simulation->velocity(body) + *change);
+            self.simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity, {}, {}});
+        });
     });
 }
 
 void World::apply_force(DeviceSpan<const std::array<float, 6>> forces) {
-    const Implementation::Call self(self_);
-    check_span("forces", forces, self->bodies.size());
-    self->simulation->add_loads({forces.data, forces.size});
+    call([&](Implementation& self) {
+        check_span("forces", forces, self.bodies.size());
+        self.simulation->add_loads({forces.data, forces.size});
+    });
 }
 
 }  // namespace cairn

@@ -3,86 +3,96 @@
 namespace cairn {
 
 Pose World::pose(BodyId body) const {
-    const Implementation::Call self(self_);
-    const Transform<double> pose = self->pose_of(self->slot("body", body));
-    return {to_public(pose.position), to_public(pose.rotation)};
+    return call([&](Implementation& self) -> Pose {
+        const Transform<double> pose = self.pose_of(self.slot("body", body));
+        return {to_public(pose.position), to_public(pose.rotation)};
+    });
 }
 
 BodyState World::state(BodyId body) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("body", body);
-    const Transform<double> pose = self->pose_of(slot);
-    const Twist<double> velocity = self->simulation->velocity(slot);
-    return {to_public(pose.position), to_public(pose.rotation), to_public(velocity.linear),
-            to_public(velocity.angular)};
+    return call([&](Implementation& self) -> BodyState {
+        const int slot = self.slot("body", body);
+        const Transform<double> pose = self.pose_of(slot);
+        const Twist<double> velocity = self.simulation->velocity(slot);
+        return {to_public(pose.position), to_public(pose.rotation), to_public(velocity.linear),
+                to_public(velocity.angular)};
+    });
 }
 
 std::vector<BodyState> World::states(std::span<const BodyId> bodies) const {
-    std::vector<BodyState> states(bodies.size());
+    auto states = check::memory({" for the states of ", bodies.size(), " bodies"},
+                                [&] { return std::vector<BodyState>(bodies.size()); });
     for (std::size_t i = 0; i < bodies.size(); ++i)
         states[i] = check::item("bodies", i, [&] { return state(bodies[i]); });
     return states;
 }
 
 Vec3 World::velocity_at(BodyId body, const Vec3& point) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("body", body);
-    const Twist<double> velocity = self->simulation->velocity(slot);
-    return to_public(velocity.linear +
-                     cross(velocity.angular, check::vector("point", point) - self->simulation->pose(slot).position));
+    return call([&](Implementation& self) {
+        const int slot = self.slot("body", body);
+        const Twist<double> velocity = self.simulation->velocity(slot);
+        return to_public(velocity.linear +
+                         cross(velocity.angular, check::vector("point", point) - self.simulation->pose(slot).position));
+    });
 }
 
 MassProperties World::mass_properties(BodyId body) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("body", body);
-    const Transform<double>& frame = self->collider_of(slot).frame;
-    return {self->bodies[slot].mass, to_public(frame.position), to_public(self->bodies[slot].inertia),
-            to_public(frame.rotation)};
+    return call([&](Implementation& self) -> MassProperties {
+        const int slot = self.slot("body", body);
+        const Transform<double>& frame = self.collider_of(slot).frame;
+        return {self.bodies[slot].mass, to_public(frame.position), to_public(self.bodies[slot].inertia),
+                to_public(frame.rotation)};
+    });
 }
 
 Extent World::extent(BodyId body) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("body", body);
-    const Transform<double> pose = self->simulation->pose(slot);
-    const Vector3<double> half = half_extents(self->collider_of(slot).collider, pose.rotation);
-    return {to_public(pose.position - half), to_public(pose.position + half)};
+    return call([&](Implementation& self) -> Extent {
+        const int slot = self.slot("body", body);
+        const Transform<double> pose = self.simulation->pose(slot);
+        const Vector3<double> half = half_extents(self.collider_of(slot).collider, pose.rotation);
+        return {to_public(pose.position - half), to_public(pose.position + half)};
+    });
 }
 
 BodyActivity World::activity(BodyId body) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("body", body);
-    return self->bodies[slot].mass > 0 ? self->simulation->activity(slot) : BodyActivity{.island = body.index};
+    return call([&](Implementation& self) {
+        const int slot = self.slot("body", body);
+        return self.bodies[slot].mass > 0 ? self.simulation->activity(slot) : BodyActivity{.island = body.index};
+    });
 }
 
 std::uint64_t World::user_data(BodyId body) const {
-    const Implementation::Call self(self_);
-    return self->bodies[self->slot("body", body)].def.user_data;
+    return call([&](Implementation& self) { return self.bodies[self.slot("body", body)].def.user_data; });
 }
 
 std::vector<BodyId> World::bodies() const {
-    return Implementation::Call(self_)->handles<BodyId>();
+    return call([&](Implementation& self) { return self.handles<BodyId>(); });
 }
 
 BodyId World::body_at(std::size_t index) const {
-    const Implementation::Call self(self_);
-    return index < std::size_t(self->bodies.size()) && self->bodies.is_live(int(index))
-               ? self->handle<BodyId>(int(index))
-               : BodyId{};
+    return call([&](Implementation& self) {
+        return index < std::size_t(self.bodies.size()) && self.bodies.is_live(int(index))
+                   ? self.handle<BodyId>(int(index))
+                   : BodyId{};
+    });
 }
 
 std::span<const RenderPose> World::poses() const {
-    const Implementation::Call self(self_);
-    return {self->simulation->poses(false), std::size_t(self->bodies.size())};
+    return call([&](Implementation& self) -> std::span<const RenderPose> {
+        return {self.simulation->poses(false), std::size_t(self.bodies.size())};
+    });
 }
 
 DeviceSpan<const RenderPose> World::device_poses() const {
-    const Implementation::Call self(self_);
-    return {self->simulation->poses(true), std::size_t(self->bodies.size())};
+    return call([&](Implementation& self) -> DeviceSpan<const RenderPose> {
+        return {self.simulation->poses(true), std::size_t(self.bodies.size())};
+    });
 }
 
 DeviceSpan<const std::array<float, 6>> World::device_velocities() const {
-    const Implementation::Call self(self_);
-    return {self->simulation->device_velocities(), std::size_t(self->bodies.size())};
+    return call([&](Implementation& self) -> DeviceSpan<const std::array<float, 6>> {
+        return {self.simulation->device_velocities(), std::size_t(self.bodies.size())};
+    });
 }
 
 }  // namespace cairn

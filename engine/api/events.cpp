@@ -39,6 +39,15 @@ void list_hits(const Records& records, const std::vector<HitReport>& reports, st
     hits.erase(std::unique(hits.begin(), hits.end(), same_pair), hits.end());
 }
 
+void list_breaks(const Records& records, std::vector<int> joints, std::vector<BreakEvent>& breaks) {
+    std::ranges::sort(joints);
+    for (const int joint : joints) {
+        const JointRecord& record = records.joints[joint];
+        breaks.push_back({records.handle<JointId>(joint), records.handle<BodyId>(record.header.a),
+                          records.handle<BodyId>(record.header.b), record.user_data});
+    }
+}
+
 void list_bodies(const Records& records, std::span<const std::uint8_t> activity, Events& events) {
     // Most bodies may have moved, so that list is written in place, over the last step's.
     events.moved.resize(std::ranges::count_if(activity, [](std::uint8_t flags) { return (flags & kMoved) != 0; }));
@@ -55,31 +64,33 @@ void list_bodies(const Records& records, std::span<const std::uint8_t> activity,
 
 }  // namespace
 
-void World::Implementation::finish_step() {
-    stepping = false;
-    if (cpu_step.valid()) cpu_step.get();
-    StepReport report = simulation->finish_step();
-    if (report.regrew && log_hook)
-        log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
-
+void World::Implementation::take_in_step() {
+    StepReport report = simulation->report();
     events = {.moved = std::move(events.moved)};
     list_changes(*this, std::move(report.changes), events);
     list_hits(*this, report.hits, events.hits);
+    list_breaks(*this, std::move(report.broken), events.joints_broken);
     list_bodies(*this, report.activity, events);
+    act_on_events();
+    owed = nullptr;
+
+    if (!log_hook) return;
+    if (regrew) log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
+    for (const BodyId body : std::vector(events.frozen)) {
+        log(LogLevel::Warning, "body " + std::to_string(body.index) +
+                                   " left the world's range, or was pushed without limit, and has been frozen");
+    }
+}
+
+void World::Implementation::act_on_events() {
+    const Transaction transaction(*this);
     shapes.free_retired();
     if (!batch) {
         bodies.free_retired();
         joints.free_retired();
     }
-
-    std::ranges::sort(report.broken);
-    for (const int joint : report.broken) {
-        const JointRecord& record = joints[joint];
-        events.joints_broken.push_back({handle<JointId>(joint), handle<BodyId>(record.header.a),
-                                        handle<BodyId>(record.header.b), record.user_data});
-    }
-    for (const int joint : report.broken) {
-        if (joints.is_live(joint)) remove_joint(joint);
+    for (const BreakEvent& broken : events.joints_broken) {
+        if (holds(broken.joint)) remove_joint(int(broken.joint.index));
     }
     for (const BodyId body : events.frozen) freeze(int(body.index));
 }
@@ -95,40 +106,39 @@ void World::Implementation::freeze(int body) {
     def.motion = Motion::Static;
     def.mask = 0;
     define_body(body, def, false);
-    log(LogLevel::Warning,
-        "body " + std::to_string(body) + " left the world's range, or was pushed without limit, and has been frozen");
 }
 
 const Events& World::events() const {
-    return Implementation::Call(self_)->events;
+    return call([](Implementation& self) -> const Events& { return self.events; });
 }
 
 std::vector<Contact> World::contacts(BodyId body) const {
-    const Implementation::Call self(self_);
-    std::vector<Contact> contacts;
-    for (const ContactReading& c : self->simulation->contacts(body ? self->slot("body", body) : kFixed)) {
-        Contact contact{self->handle<BodyId>(c.a),
-                        self->handle<BodyId>(c.b),
-                        c.part_a,
-                        c.part_b,
-                        to_public(c.point),
-                        to_public(c.normal),
-                        c.gap,
-                        c.force,
-                        to_public(c.friction),
-                        c.colour};
-        if (c.a > c.b) {
-            std::swap(contact.a, contact.b);
-            std::swap(contact.part_a, contact.part_b);
-            contact.normal = -contact.normal;
-            contact.friction_force = -contact.friction_force;
+    return call([&](Implementation& self) {
+        std::vector<Contact> contacts;
+        for (const ContactReading& c : self.simulation->contacts(body ? self.slot("body", body) : kFixed)) {
+            Contact contact{self.handle<BodyId>(c.a),
+                            self.handle<BodyId>(c.b),
+                            c.part_a,
+                            c.part_b,
+                            to_public(c.point),
+                            to_public(c.normal),
+                            c.gap,
+                            c.force,
+                            to_public(c.friction),
+                            c.colour};
+            if (c.a > c.b) {
+                std::swap(contact.a, contact.b);
+                std::swap(contact.part_a, contact.part_b);
+                contact.normal = -contact.normal;
+                contact.friction_force = -contact.friction_force;
+            }
+            contacts.push_back(contact);
         }
-        contacts.push_back(contact);
-    }
-    std::ranges::sort(contacts, {}, [](const Contact& c) {
-        return std::tuple(c.a.index, c.b.index, c.part_a, c.part_b, c.colour, c.point.x, c.point.y, c.point.z);
+        std::ranges::sort(contacts, {}, [](const Contact& c) {
+            return std::tuple(c.a.index, c.b.index, c.part_a, c.part_b, c.colour, c.point.x, c.point.y, c.point.z);
+        });
+        return contacts;
     });
-    return contacts;
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "api/batch_records.hpp"
+#include "api/transaction.hpp"
 #include "checks/checks.hpp"
 #include "compute/arrays.hpp"
 #include "compute/float_mode.hpp"
@@ -20,17 +21,27 @@ struct World::Implementation : Records {
     /// For the few calls that need not wait for a step. Refuses a world that has been moved from.
     static Implementation& of(const std::unique_ptr<Implementation>& self);
 
-    /// What each public call holds: the world with no step under way, in the standard floating-point mode.
-    class Call {
-    public:
-        explicit Call(const std::unique_ptr<Implementation>& self);
-        Implementation* operator->() const { return self_; }
-        Implementation& operator*() const { return *self_; }
+    /// Calls work(*this) in the standard floating-point mode, and reports a lack of memory as an Error.
+    template <class Work>
+    decltype(auto) guarded(const Work& work) {
+        const StandardFloatMode mode;
+        try {
+            return work(*this);
+        } catch (const std::bad_alloc&) {
+            out_of_memory();
+        }
+    }
 
-    private:
-        StandardFloatMode mode_;
-        Implementation* self_;
-    };
+    [[nodiscard]] bool is_settled() const { return !stepping && owed == nullptr; }
+    /// Finishes a step that is under way, and what is owed.
+    void settle() {
+        if (stepping) finish_step();
+        if (owed != nullptr) (this->*owed)();
+    }
+
+    /// For work that follows a point of no return. If there is no memory for it now, the next call does it first. It
+    /// clears `owed` once it is done.
+    void do_when_possible(void (Implementation::*work)());
 
     // In shapes.cpp.
     int add_shape(ShapeRecord record);
@@ -61,12 +72,18 @@ struct World::Implementation : Records {
     void retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part, const std::optional<Part>& value);
 
     // In events.cpp.
-    void finish_step();
+    void take_in_step();
+    void act_on_events();
     void freeze(int body);
 
-    // In snapshots.cpp.
-    void restore(const Records& records, const StateHeader& header, const std::byte* state);
+    // In batch.cpp.
+    void complete_member();
+    void remove_abandoned_bodies();
 
+    // In snapshots.cpp.
+    void restore(Records records, const StateHeader& header, const std::byte* state);
+
+    void finish_step();
     void send_settings() const;
     /// Forgets the slots of what has been removed since the device had no room for it.
     void drop_unsent();
@@ -75,6 +92,7 @@ struct World::Implementation : Records {
     /// Refuses a call that a batch does not allow.
     void require_alone(std::string_view what) const;
     void log(LogLevel level, const std::string& message) const;
+    [[noreturn]] void out_of_memory() const;
 
     std::shared_ptr<Device> device;  // snapshots keep it alive
     std::unique_ptr<Simulation> simulation;
@@ -84,9 +102,27 @@ struct World::Implementation : Records {
     Events events;
     DeviceArray<PackedRay> rays{*device};
     DeviceArray<PackedHit> hits{*device};
-    bool stepping = false;
+    bool stepping = false, regrew = false, in_transaction = false;
     std::future<void> cpu_step;
+    std::exception_ptr step_failure;  // met by a call that can't throw
+    void (Implementation::*owed)() = nullptr;
 };
+
+/// Each public call goes through this or `edit`. Its work gets the implementation, with no step under way.
+template <class Work>
+decltype(auto) World::call(const Work& work) const {
+    return Implementation::of(self_).guarded([&](Implementation& self) -> decltype(auto) {
+        self.settle();
+        return work(self);
+    });
+}
+
+/// The same, but work that throws is undone. The error is made first, so its sizes say how far the work had got.
+template <class Work>
+decltype(auto) World::edit(const Work& work) {
+    const Transaction transaction(*this);
+    return self_->guarded(work);
+}
 
 /// Refuses a span that is not as long as the span of bodies that it goes with.
 void check_sizes(std::string_view field, std::size_t size, std::size_t expected);
@@ -99,9 +135,10 @@ void check_span(std::string_view field, DeviceSpan<T> span, std::size_t most) {
     if (span.size > 0 && span.data == nullptr) check::refuse(field, "is null");
 }
 
-/// Checks every item, and only then applies any. A lone item is named as the call for one names it.
+/// Checks every item against the world as it was, and then applies each. A lone item is named as the call for one names
+/// it.
 template <class Check, class Apply>
-void all_or_none(std::string_view list, std::size_t count, const Check& check, const Apply& apply) {
+void check_then_apply(std::string_view list, std::size_t count, const Check& check, const Apply& apply) {
     if (count == 1) check(0);
     for (std::size_t i = 0; i < count && count > 1; ++i) check::item(list, i, [&] { check(i); });
     for (std::size_t i = 0; i < count; ++i) apply(i);

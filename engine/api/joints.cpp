@@ -106,52 +106,54 @@ void World::Implementation::remove_joint(int joint) {
 }
 
 JointId World::add_joint(const JointDef& def, const JointOptions& options) {
-    const Implementation::Call self(self_);
-    if (self->joints.size() == kMaxJoints && self->joints.free.empty())
-        check::refuse("joint", "a world holds at most " + std::to_string(kMaxJoints));
-    const auto [a, b] = checked_bodies(*self, def);
-    if (self->batch) self->batch->require_building("add_joint");
-    if (self->batch && std::min(a == kFixed ? b : a, b == kFixed ? a : b) < self->batch->worlds.back().first_body)
-        check::refuse("bodies", "must be of the world that is being built");
-    JointRecord record = describe_joint(def);
-    record.strength = {lesser(check::within("break_force", options.break_force, 0, kUnlimited), kHuge<double>),
-                       lesser(check::within("break_torque", options.break_torque, 0, kUnlimited), kHuge<double>)};
-    record.user_data = options.user_data;
-    JointHeader& header = record.header;
-    header.a = a;
-    header.b = b;
-    header.bodies_collide =
-        header.kind == JointKind::Gear || (options.bodies_collide && header.kind != JointKind::None);
-    header.breakable = lesser(record.strength.force, record.strength.torque) < kHuge<double>;
-    const auto fix_to = [&](int body, const std::optional<Transform<double>>& given, Transform<double>& frame) {
-        if (body == kFixed) return;
-        frame =
-            header.is_wide() ? self->collider_of(body).frame : inverse(given ? *given : self->pose_of(body)) * frame;
-    };
-    fix_to(a, checked_option("pose_a", options.pose_a), record.frame_a);
-    fix_to(b, checked_option("pose_b", options.pose_b), record.frame_b);
+    return edit([&](Implementation& self) {
+        if (self.joints.size() == kMaxJoints && self.joints.free.empty())
+            check::refuse("joint", "a world holds at most " + std::to_string(kMaxJoints));
+        const auto [a, b] = checked_bodies(self, def);
+        if (self.batch) self.batch->require_building("add_joint");
+        if (self.batch && std::min(a == kFixed ? b : a, b == kFixed ? a : b) < self.batch->worlds.back().first_body)
+            check::refuse("bodies", "must be of the world that is being built");
+        JointRecord record = describe_joint(def);
+        record.strength = {lesser(check::within("break_force", options.break_force, 0, kUnlimited), kHuge<double>),
+                           lesser(check::within("break_torque", options.break_torque, 0, kUnlimited), kHuge<double>)};
+        record.user_data = options.user_data;
+        JointHeader& header = record.header;
+        header.a = a;
+        header.b = b;
+        header.bodies_collide =
+            header.kind == JointKind::Gear || (options.bodies_collide && header.kind != JointKind::None);
+        header.breakable = lesser(record.strength.force, record.strength.torque) < kHuge<double>;
+        const auto fix_to = [&](int body, const std::optional<Transform<double>>& given, Transform<double>& frame) {
+            if (body == kFixed) return;
+            frame =
+                header.is_wide() ? self.collider_of(body).frame : inverse(given ? *given : self.pose_of(body)) * frame;
+        };
+        fix_to(a, checked_option("pose_a", options.pose_a), record.frame_a);
+        fix_to(b, checked_option("pose_b", options.pose_b), record.frame_b);
 
-    WideEdit<double> wide{};
-    if (const auto* custom = std::get_if<CustomJoint>(&def)) wide.equations = checked_equations(custom->rows);
-    if (const auto* gear = std::get_if<GearJoint>(&def)) {
-        record.geared = {int(gear->first.index), int(gear->second.index)};
-        wide.gearing = {record.geared, gear->ratio, 0, {kUnseen, kUnseen}};
-    }
+        WideEdit<double> wide{};
+        if (const auto* custom = std::get_if<CustomJoint>(&def)) wide.equations = checked_equations(custom->rows);
+        if (const auto* gear = std::get_if<GearJoint>(&def)) {
+            record.geared = {int(gear->first.index), int(gear->second.index)};
+            wide.gearing = {record.geared, gear->ratio, 0, {kUnseen, kUnseen}};
+        }
 
-    const int joint = wide.key = self->joints.add(record);
-    for (const int body : {a, b}) {
-        if (body != kFixed) self->bodies.edit(body).joints.push_back(joint);
-    }
-    self->send_new_joint(joint);
-    if (header.is_wide() && self->batch) self->batch->wide_joints[joint] = wide;
-    if (header.is_wide()) self->simulation->edit(wide);
-    return self->handle<JointId>(joint);
+        const int joint = wide.key = self.joints.add(record);
+        for (const int body : {a, b}) {
+            if (body != kFixed) self.bodies.edit(body).joints.push_back(joint);
+        }
+        self.send_new_joint(joint);
+        if (header.is_wide() && self.batch) self.batch->wide_joints[joint] = wide;
+        if (header.is_wide()) self.simulation->edit(wide);
+        return self.handle<JointId>(joint);
+    });
 }
 
 void World::remove_joint(JointId joint) {
-    const Implementation::Call self(self_);
-    self->remove_joint(self->slot("joint", joint));
-    self->drop_unsent();
+    edit([&](Implementation& self) {
+        self.remove_joint(self.slot("joint", joint));
+        self.drop_unsent();
+    });
 }
 
 template <class Part>
@@ -160,80 +162,84 @@ void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part
     const int joint = slot("joint", handle);
     const int coordinate = coordinate_in(joints[joint], axis);
     if (!joints[joint].is_free(coordinate)) check::refuse("axis", "this joint is not free to move that way");
-    JointRecord record = joints[joint];
+    JointRecord& record = joints.edit(joint);
     record.freedoms.resize(kCoordinates);
     record.freedoms[coordinate].*part = value;
     checked_drive(record.freedoms[coordinate]);
     check_ranges(record);
-    joints.edit(joint) = std::move(record);
     send_joint(joint, kRetuned);
     // Otherwise a goal that came from the device holds.
-    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !joints[joint].freedoms[coordinate].motor);
+    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !record.freedoms[coordinate].motor);
 }
 
 void World::set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis) {
-    Implementation::Call(self_)->retune(joint, axis, &Freedom::limits, limits);
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::limits, limits); });
 }
 
 void World::set_motor(JointId joint, const std::optional<Motor>& motor, Axis axis) {
-    Implementation::Call(self_)->retune(joint, axis, &Freedom::motor, motor);
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::motor, motor); });
 }
 
 void World::set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis) {
-    Implementation::Call(self_)->retune(joint, axis, &Freedom::spring, spring);
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::spring, spring); });
 }
 
 void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {
-    const Implementation::Call self(self_);
-    const int joint = checked_custom(*self, custom_joint);
-    const WideEdit<double> wide{joint, checked_equations(rows), {}};
-    self->simulation->edit(wide);
-    if (self->batch && self->batch->is_building && joint >= self->batch->worlds.back().first_joint)
-        self->batch->wide_joints[joint] = wide;
-    self->joints.edit(joint).header.locked = std::uint8_t((1U << rows.size()) - 1);
-    self->send_joint(joint, kRetuned);
+    edit([&](Implementation& self) {
+        const int joint = checked_custom(self, custom_joint);
+        const WideEdit<double> wide{joint, checked_equations(rows), {}};
+        self.simulation->edit(wide);
+        self.joints.edit(joint).header.locked = std::uint8_t((1U << rows.size()) - 1);
+        self.send_joint(joint, kRetuned);
+        if (self.batch && self.batch->is_building && joint >= self.batch->worlds.back().first_joint)
+            self.batch->wide_joints.at(joint) = wide;
+    });
 }
 
 void World::set_motor_goals(DeviceSpan<const float> goals, Axis axis) {
-    const Implementation::Call self(self_);
-    check_span("goals", goals, self->joints.size());
-    self->simulation->set_goals({goals.data, goals.size}, coordinate_of(axis));
+    call([&](Implementation& self) {
+        check_span("goals", goals, self.joints.size());
+        self.simulation->set_goals({goals.data, goals.size}, coordinate_of(axis));
+    });
 }
 
 std::optional<Freedom> World::freedom(JointId joint, Axis axis) const {
-    const Implementation::Call self(self_);
-    const JointRecord& record = self->joints[self->slot("joint", joint)];
-    const int coordinate = coordinate_in(record, axis);
-    return record.is_free(coordinate) ? std::optional(record.freedom(coordinate)) : std::nullopt;
+    return call([&](Implementation& self) {
+        const JointRecord& record = self.joints[self.slot("joint", joint)];
+        const int coordinate = coordinate_in(record, axis);
+        return record.is_free(coordinate) ? std::optional(record.freedom(coordinate)) : std::nullopt;
+    });
 }
 
 JointState World::joint_state(JointId joint, Axis axis) const {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("joint", joint);
-    const JointRecord& record = self->joints[slot];
-    const int k = coordinate_in(record, axis);
-    const JointReading reading = self->simulation->joint(slot);
-    return {reading.position[k],
-            reading.speed[k],
-            reading.drive_force[k],
-            to_public(reading.force),
-            to_public(reading.torque),
-            to_public(reading.anchor_a),
-            to_public(reading.anchor_b),
-            self->handle<BodyId>(record.header.a),
-            self->handle<BodyId>(record.header.b),
-            record.user_data};
+    return call([&](Implementation& self) -> JointState {
+        const int slot = self.slot("joint", joint);
+        const JointRecord& record = self.joints[slot];
+        const int k = coordinate_in(record, axis);
+        const JointReading reading = self.simulation->joint(slot);
+        return {reading.position[k],
+                reading.speed[k],
+                reading.drive_force[k],
+                to_public(reading.force),
+                to_public(reading.torque),
+                to_public(reading.anchor_a),
+                to_public(reading.anchor_b),
+                self.handle<BodyId>(record.header.a),
+                self.handle<BodyId>(record.header.b),
+                record.user_data};
+    });
 }
 
 std::vector<double> World::row_forces(JointId custom_joint) const {
-    const Implementation::Call self(self_);
-    const int joint = checked_custom(*self, custom_joint);
-    const JointReading reading = self->simulation->joint(joint);
-    return {reading.row_force.begin(), reading.row_force.begin() + count_bits(self->joints[joint].header.locked)};
+    return call([&](Implementation& self) -> std::vector<double> {
+        const int joint = checked_custom(self, custom_joint);
+        const JointReading reading = self.simulation->joint(joint);
+        return {reading.row_force.begin(), reading.row_force.begin() + count_bits(self.joints[joint].header.locked)};
+    });
 }
 
 std::vector<JointId> World::joints() const {
-    return Implementation::Call(self_)->handles<JointId>();
+    return call([&](Implementation& self) { return self.handles<JointId>(); });
 }
 
 }  // namespace cairn

@@ -62,58 +62,63 @@ constexpr int kMostRays = 1 << 30;
 }  // namespace
 
 std::optional<Hit> World::cast_ray(const Ray& ray, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    return first_of(ray_hits(*self, *self->simulation, ray, RayHits::Closest, filter));
+    return call([&](Implementation& self) {
+        return first_of(ray_hits(self, *self.simulation, ray, RayHits::Closest, filter));
+    });
 }
 
 bool World::cast_ray_any(const Ray& ray, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    return !ray_hits(*self, *self->simulation, ray, RayHits::Any, filter).empty();
+    return call(
+        [&](Implementation& self) { return !ray_hits(self, *self.simulation, ray, RayHits::Any, filter).empty(); });
 }
 
 std::vector<Hit> World::cast_ray_all(const Ray& ray, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    return ray_hits(*self, *self->simulation, ray, RayHits::All, filter);
+    return call([&](Implementation& self) { return ray_hits(self, *self.simulation, ray, RayHits::All, filter); });
 }
 
 void World::cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    check_span("rays", rays, kMostRays);
-    check_span("hits", hits, kMostRays);
-    check_sizes("hits", hits.size, rays.size);
-    if (filter.accept) check::refuse("filter.accept", "can't be called from the device; use layers");
-    self->simulation->cast_rays({rays.data, rays.size}, hits.data, CheckedFilter(*self, filter).for_query());
+    call([&](Implementation& self) {
+        check_span("rays", rays, kMostRays);
+        check_span("hits", hits, kMostRays);
+        check_sizes("hits", hits.size, rays.size);
+        if (filter.accept) check::refuse("filter.accept", "can't be called from the device; use layers");
+        self.simulation->cast_rays({rays.data, rays.size}, hits.data, CheckedFilter(self, filter).for_query());
+    });
 }
 
 void World::cast_rays(std::span<const PackedRay> rays, std::span<PackedHit> hits, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    check_sizes("hits", hits.size(), rays.size());
-    cast_rays(DeviceSpan<const PackedRay>{self->rays.upload(rays), rays.size()},
-              DeviceSpan<PackedHit>{self->hits.reserve(hits.size()), hits.size()}, filter);
-    self->device->copy(hits.data(), self->hits.data(), hits.size());
+    call([&](Implementation& self) {
+        check_sizes("hits", hits.size(), rays.size());
+        cast_rays(DeviceSpan<const PackedRay>{self.rays.upload(rays), rays.size()},
+                  DeviceSpan<PackedHit>{self.hits.reserve(hits.size()), hits.size()}, filter);
+        self.device->copy(hits.data(), self.hits.data(), hits.size());
+    });
 }
 
 std::optional<Hit> World::cast_shape(const ShapeCast& cast, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    const Probe probe = checked_probe(*self, cast.shape, cast.pose);
-    const Line path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
-    return first_of(
-        hits_of(*self, self->simulation->queries().cast_shape(probe, path, CheckedFilter(*self, filter).for_query())));
+    return call([&](Implementation& self) {
+        const Probe probe = checked_probe(self, cast.shape, cast.pose);
+        const Line path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
+        return first_of(
+            hits_of(self, self.simulation->queries().cast_shape(probe, path, CheckedFilter(self, filter).for_query())));
+    });
 }
 
 std::vector<Hit> World::overlap(ShapeId shape, const Pose& pose, const Filter& filter, double margin) const {
-    const Implementation::Call self(self_);
-    return hits_of(
-        *self, self->simulation->queries().overlap(checked_probe(*self, shape, pose), checked_reach("margin", margin),
-                                                   CheckedFilter(*self, filter).for_query()));
+    return call([&](Implementation& self) {
+        return hits_of(
+            self, self.simulation->queries().overlap(checked_probe(self, shape, pose), checked_reach("margin", margin),
+                                                     CheckedFilter(self, filter).for_query()));
+    });
 }
 
 std::optional<Hit> World::closest_point(const Vec3& point, double max_distance, const Filter& filter) const {
-    const Implementation::Call self(self_);
-    const double reach = checked_reach("max_distance", max_distance);
-    return first_of(
-        hits_of(*self, self->simulation->queries().closest_point(check::vector("point", point), reach,
-                                                                 CheckedFilter(*self, filter).for_query())));
+    return call([&](Implementation& self) {
+        const double reach = checked_reach("max_distance", max_distance);
+        return first_of(
+            hits_of(self, self.simulation->queries().closest_point(check::vector("point", point), reach,
+                                                                   CheckedFilter(self, filter).for_query())));
+    });
 }
 
 }  // namespace cairn

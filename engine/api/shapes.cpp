@@ -17,38 +17,40 @@ void World::Implementation::count_user(int shape, int change) {
 }
 
 ShapeId World::add_shape(const Geometry& geometry, const Material& material) {
-    const Implementation::Call self(self_);
-    check_material(material);
-    int own = -1;
-    int& slot = self->batch ? self->batch->shape_like(geometry, material) : own;
-    if (slot < 0) slot = self->add_shape({ShapeData::of(geometry), material});
-    return self->handle<ShapeId>(slot);
+    return edit([&](Implementation& self) {
+        check_material(material);
+        int own = -1;
+        int& slot = self.batch ? self.batch->shape_like(geometry, material) : own;
+        if (slot < 0) slot = self.add_shape({ShapeData::of(geometry), material});
+        return self.handle<ShapeId>(slot);
+    });
 }
 
 ShapeId World::add_shape(ShapeId original, const Material& material) {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("original", original);
-    check_material(material);
-    return self->handle<ShapeId>(self->add_shape({self->shapes[slot].data, material}));
+    return edit([&](Implementation& self) {
+        const int slot = self.slot("original", original);
+        check_material(material);
+        return self.handle<ShapeId>(self.add_shape({self.shapes[slot].data, material}));
+    });
 }
 
 void World::remove_shape(ShapeId shape) {
-    const Implementation::Call self(self_);
-    const int slot = self->slot("shape", shape);
-    self->require_alone("remove_shape");
-    if (self->shapes[slot].removed) check::refuse("shape", "has been removed");
-    self->shapes.edit(slot).removed = true;
-    self->count_user(slot, 0);
+    edit([&](Implementation& self) {
+        const int slot = self.slot("shape", shape);
+        self.require_alone("remove_shape");
+        if (self.shapes[slot].removed) check::refuse("shape", "has been removed");
+        self.shapes.edit(slot).removed = true;
+        self.count_user(slot, 0);
+    });
 }
 
 const Geometry& World::geometry(ShapeId shape) const {
-    const Implementation::Call self(self_);
-    return *self->shapes[self->slot("shape", shape)].data->source;
+    return call(
+        [&](Implementation& self) -> const Geometry& { return *self.shapes[self.slot("shape", shape)].data->source; });
 }
 
 Material World::material(ShapeId shape) const {
-    const Implementation::Call self(self_);
-    return self->shapes[self->slot("shape", shape)].material;
+    return call([&](Implementation& self) { return self.shapes[self.slot("shape", shape)].material; });
 }
 
 }  // namespace cairn

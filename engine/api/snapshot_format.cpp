@@ -68,10 +68,15 @@ void transfer_slots(Archive& archive, Slots<Record>& slots, Pass&& pass) {
         slots.generations.edit(slot) = generation;
         slots.edit(slot) = std::move(record);
     }
-    archive(slots.free, slots.retired);
-    for (const std::vector<int>* list : {&slots.free, &slots.retired})
-        Archive::require(std::ranges::all_of(
-            *list, [&](int slot) { return slot >= 0 && slot < slots.size() && !slots.is_live(slot); }));
+    for (Pages<int>* list : {&slots.free, &slots.retired}) {
+        const std::size_t length = archive.length(list->size());
+        for (int place = 0; std::size_t(place) < length; ++place) {
+            int slot = archive.reads() ? 0 : (*list)[place];
+            archive(slot);
+            Archive::require(slot >= 0 && slot < slots.size() && !slots.is_live(slot));
+            if (archive.reads()) list->push_back(slot);
+        }
+    }
 }
 
 void transfer_all(Archive& archive, Records& records, StateHeader& header) {

@@ -27,72 +27,74 @@ std::size_t Snapshot::memory_bytes() const noexcept {
     return contents_ ? contents_->memory.capacity() * sizeof(Vector4<float>) : 0;
 }
 
-void World::Implementation::restore(const Records& records, const StateHeader& header, const std::byte* state) {
+void World::Implementation::restore(Records records, const StateHeader& header, const std::byte* state) {
     require_alone("restore");
-    // Gravity comes first, or its change would wake what the snapshot has asleep.
+    const Transaction transaction(*this);
+    // Gravity comes before the state, or its change would wake what the snapshot has asleep.
     simulation->set_gravity(0, records.settings.gravity);
-    try {
-        simulation->restore(header, state);
-    } catch (...) {
-        simulation->set_gravity(0, settings.gravity);
-        throw;
-    }
-    static_cast<Records&>(*this) = records;
+    for (int slot = 0; slot < records.shapes.size(); ++slot)
+        simulation->set_shape(slot, records.shapes[slot].data, records.shapes[slot].material);
+    simulation->truncate_shapes(records.shapes.size());
+    simulation->restore(header, state);
+    static_cast<Records&>(*this) = std::move(records);
     simulation->set_settings(settings);
-    for (int slot = 0; slot < shapes.size(); ++slot)
-        simulation->set_shape(slot, shapes[slot].data, shapes[slot].material);
-    simulation->truncate_shapes(shapes.size());
     events = {};
 }
 
 void World::save(Snapshot& snapshot) const {
-    const Implementation::Call self(self_);
-    self->require_alone("save");
-    const StateHeader header = self->simulation->prepare_to_save();
-    const std::size_t count = self->simulation->state_bytes(header) / sizeof(Vector4<float>) + 1;
-    if (!snapshot.contents_ || snapshot.contents_->device != self->device ||
-        count > std::size_t(snapshot.contents_->memory.capacity())) {
-        auto larger = std::make_unique<Snapshot::Contents>(self->device);
-        larger->memory.reserve(count + count / 8);
-        snapshot.contents_ = std::move(larger);
-    }
-    snapshot.contents_->records = static_cast<const Records&>(*self);
-    snapshot.contents_->header = header;
-    self->simulation->save(header, snapshot.contents_->bytes());
+    call([&](Implementation& self) {
+        self.require_alone("save");
+        const StateHeader header = self.simulation->prepare_to_save();
+        Records records = self;  // before the snapshot loses what it holds
+        const std::size_t count = self.simulation->state_bytes(header) / sizeof(Vector4<float>) + 1;
+        if (!snapshot.contents_ || snapshot.contents_->device != self.device ||
+            count > std::size_t(snapshot.contents_->memory.capacity())) {
+            auto larger = std::make_unique<Snapshot::Contents>(self.device);
+            larger->memory.reserve(count + count / 8);
+            snapshot.contents_ = std::move(larger);
+        }
+        snapshot.contents_->records = std::move(records);
+        snapshot.contents_->header = header;
+        self.simulation->save(header, snapshot.contents_->bytes());
+    });
 }
 
 void World::restore(const Snapshot& snapshot) {
-    const Implementation::Call self(self_);
-    if (snapshot.empty()) check::refuse("snapshot", "is empty");
-    const Snapshot::Contents& contents = *snapshot.contents_;
-    if (contents.device != self->device)
-        check::refuse("snapshot", "is another world's; save that world as bytes instead");
-    self->restore(*contents.records, contents.header, contents.bytes());
+    call([&](Implementation& self) {
+        if (snapshot.empty()) check::refuse("snapshot", "is empty");
+        const Snapshot::Contents& contents = *snapshot.contents_;
+        if (contents.device != self.device)
+            check::refuse("snapshot", "is another world's; save that world as bytes instead");
+        self.restore(*contents.records, contents.header, contents.bytes());
+    });
 }
 
 std::vector<std::byte> World::save() const {
-    const Implementation::Call self(self_);
-    self->require_alone("save");
-    const StateHeader header = self->simulation->prepare_to_save();
-    return write_snapshot(self->precision, *self, header, self->simulation->state_bytes(header), [&](std::byte* state) {
-        self->simulation->save(header, state);
-        self->device->backend().finish();
+    return call([&](Implementation& self) {
+        self.require_alone("save");
+        const StateHeader header = self.simulation->prepare_to_save();
+        return write_snapshot(self.precision, self, header, self.simulation->state_bytes(header),
+                              [&](std::byte* state) {
+                                  self.simulation->save(header, state);
+                                  self.device->backend().finish();
+                              });
     });
 }
 
 void World::restore(std::span<const std::byte> bytes) {
-    const Implementation::Call self(self_);
-    ReadSnapshot read = read_snapshot(bytes);
-    if (read.precision != self->precision) {
-        check::refuse("snapshot", std::string("was saved in ") +
-                                      (read.precision == Precision::Float ? "float" : "double") +
-                                      ", and needs a world of that precision");
-    }
-    if (read.state.size() != self->simulation->state_bytes(read.header))
-        check::refuse("snapshot", "its state is not of the size that it states");
-    read.records.settings.profile = self->settings.profile;
-    self->restore(read.records, read.header, read.state.data());
-    self->device->backend().finish();
+    call([&](Implementation& self) {
+        ReadSnapshot read = read_snapshot(bytes);
+        if (read.precision != self.precision) {
+            check::refuse("snapshot", std::string("was saved in ") +
+                                          (read.precision == Precision::Float ? "float" : "double") +
+                                          ", and needs a world of that precision");
+        }
+        if (read.state.size() != self.simulation->state_bytes(read.header))
+            check::refuse("snapshot", "its state is not of the size that it states");
+        read.records.settings.profile = self.settings.profile;
+        self.restore(std::move(read.records), read.header, read.state.data());
+        self.device->backend().finish();
+    });
 }
 
 }  // namespace cairn

@@ -63,8 +63,20 @@ World::Implementation& World::Implementation::of(const std::unique_ptr<Implement
     return *self;
 }
 
-World::Implementation::Call::Call(const std::unique_ptr<Implementation>& self) : self_(&of(self)) {
-    if (self_->stepping) self_->finish_step();
+void World::Implementation::do_when_possible(void (Implementation::*work)()) {
+    owed = work;
+    try {
+        (this->*work)();
+    } catch (const std::bad_alloc&) {
+    }
+}
+
+void World::Implementation::finish_step() {
+    stepping = false;
+    if (step_failure) std::rethrow_exception(std::exchange(step_failure, nullptr));
+    if (cpu_step.valid()) cpu_step.get();
+    regrew = simulation->finish_step();
+    do_when_possible(&Implementation::take_in_step);
 }
 
 void World::Implementation::send_settings() const {
@@ -87,15 +99,22 @@ void World::Implementation::drop_unsent() {
     if (!sent || batch) return;
     bodies.drop_trailing(sent->bodies);
     joints.drop_trailing(sent->joints);
-    simulation->truncate({bodies.size(), joints.size()});
 }
 
 void World::Implementation::log(LogLevel level, const std::string& message) const {
     if (log_hook) log_hook(level, message);
 }
 
+void World::Implementation::out_of_memory() const {
+    check::out_of("host", {{" in a world of ", std::size_t(bodies.live()), " bodies"},
+                           {", ", std::size_t(joints.live()), " joints"},
+                           {" and ", std::size_t(shapes.live()), " shapes"},
+                           {", whose buffers take ", device->bytes(), " bytes"}});
+}
+
 World TestModes::make_world(const WorldDef& def) const {
-    World world(std::make_unique<World::Implementation>(def, *this));
+    World world(
+        check::memory({" for an empty world"}, [&] { return std::make_unique<World::Implementation>(def, *this); }));
     world.set_settings(def.settings);
     return world;
 }
@@ -108,25 +127,34 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 void World::step(double time_step) {
-    const Implementation::Call self(self_);
-    self->require_built("step");
-    self->simulation->start_step(check::time_step(time_step));
-    self->finish_step();
+    call([&](Implementation& self) {
+        self.require_built("step");
+        self.simulation->start_step(check::time_step(time_step));
+        self.finish_step();
+    });
 }
 
 void World::start_step(double time_step) {
-    const Implementation::Call self(self_);
-    self->require_built("start_step");
-    const auto start = [&simulation = *self->simulation, time_step = check::time_step(time_step)] {
-        const StandardFloatMode mode;
-        simulation.start_step(time_step);
-    };
-    self->device->is_cuda() ? start() : void(self->cpu_step = std::async(std::launch::async, start));
-    self->stepping = true;
+    call([&](Implementation& self) {
+        self.require_built("start_step");
+        const auto start = [&simulation = *self.simulation, time_step = check::time_step(time_step)] {
+            const StandardFloatMode mode;
+            simulation.start_step(time_step);
+        };
+        try {
+            self.device->is_cuda() ? start() : void(self.cpu_step = std::async(std::launch::async, start));
+        } catch (const std::system_error& error) {
+            throw Error(Error::Kind::Device, std::string("can't start a thread for the step: ") + error.what());
+        }
+        self.stepping = true;
+    });
 }
 
 void World::wait() {
-    Implementation::Call(self_)->device->backend().finish();
+    Implementation::of(self_).guarded([](Implementation& self) {
+        if (self.stepping) self.finish_step();
+        self.device->backend().finish();
+    });
 }
 
 bool World::contains(ShapeId shape) const noexcept {
@@ -138,21 +166,23 @@ bool World::contains(BodyId body) const noexcept {
 }
 
 bool World::contains(JointId joint) const noexcept {
+    if (!self_) return false;
     // A step that is under way may break the joint. If that step fails, the next call that can throw says so.
     try {
-        if (self_) const Implementation::Call self(self_);
+        call([](const Implementation& /*self*/) {});
     } catch (...) {
-        std::promise<void> failure;
-        failure.set_exception(std::current_exception());
-        self_->cpu_step = failure.get_future();
-        self_->stepping = true;
+        if (self_->owed == nullptr) {
+            self_->step_failure = std::current_exception();
+            self_->stepping = true;
+        }
     }
-    return self_ && self_->holds(joint);
+    return self_->holds(joint);
 }
 
 std::uint64_t World::hash() const {
     std::uint64_t all = 0;
-    for (const Bits64 each : Implementation::Call(self_)->simulation->hashes()) all = all * kOddFactor + each;
+    for (const Bits64 each : call([](Implementation& self) { return self.simulation->hashes(); }))
+        all = all * kOddFactor + each;
     return all;
 }
 
@@ -161,26 +191,28 @@ const Settings& World::settings() const {
 }
 
 void World::set_settings(const Settings& settings) {
-    const Implementation::Call self(self_);
-    check::vector("gravity", settings.gravity);
-    check::within("substeps", settings.substeps, 0, kMaxSubsteps);
-    check::within("hit_speed", settings.hit_speed, 0, check::kLargest);
-    if (self->batch && (settings.gravity != self->settings.gravity || settings.sleep != self->settings.sleep))
-        self->batch->require_building("settings.gravity and settings.sleep");
-    self->settings = settings;
-    if (!self->batch) self->simulation->set_gravity(0, settings.gravity);
-    if (!self->batch || !self->batch->is_building) self->send_settings();
+    edit([&](Implementation& self) {
+        check::vector("gravity", settings.gravity);
+        check::within("substeps", settings.substeps, 0, kMaxSubsteps);
+        check::within("hit_speed", settings.hit_speed, 0, check::kLargest);
+        if (self.batch && (settings.gravity != self.settings.gravity || settings.sleep != self.settings.sleep))
+            self.batch->require_building("settings.gravity and settings.sleep");
+        self.settings = settings;
+        if (!self.batch) self.simulation->set_gravity(0, settings.gravity);
+        if (!self.batch || !self.batch->is_building) self.send_settings();
+    });
 }
 
 void World::set_memory_limit(std::size_t bytes) {
-    Implementation::Call(self_)->device->set_memory_limit(bytes);
+    call([&](Implementation& self) { self.device->set_memory_limit(bytes); });
 }
 
 Statistics World::statistics() const {
-    const Implementation::Call self(self_);
-    Statistics statistics = self->simulation->statistics();
-    statistics.joints = self->joints.live();
-    return statistics;
+    return call([&](Implementation& self) {
+        Statistics statistics = self.simulation->statistics();
+        statistics.joints = self.joints.live();
+        return statistics;
+    });
 }
 
 DeviceKind World::device() const {

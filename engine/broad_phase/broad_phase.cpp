@@ -16,6 +16,12 @@ void find_pairs(Device& device, const StepView<Real>& view) {
     run(device, view.room.pairs, MergePairs<Real>{view});
 }
 
+template <class Real>
+void take_back_errands(Device& device, const StepView<Real>& view) {
+    for_each(device, {&view.setting->bodies, view.room.bodies}, TakeBackErrand<Real>{view.bodies});
+}
+
 CAIRN_INSTANTIATE_STAGE(find_pairs);
+CAIRN_INSTANTIATE_STAGE(take_back_errands);
 
 }  // namespace cairn

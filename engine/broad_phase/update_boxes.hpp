@@ -65,6 +65,7 @@ private:
         const PackedTwist<Real> way = view.bodies.load[body];
         if (way.linear.w == Real(kPlainLoad)) return;
         const Real rate = way.linear.w == Real(kOnErrand) ? 1 / view.time_step() : Real(0);
+        view.bodies.unconstrained[body] = view.bodies.velocity[body];  // for TakeBackErrand
         view.bodies.velocity[body] = {pack(way.linear.xyz() * rate), pack(way.angular.xyz() * rate)};
     }
 
@@ -82,6 +83,17 @@ private:
     CAIRN_KERNEL static Real surface_advance(const Collider<Real>& collider, Vector3<Real> local_spin) {
         if (collider.kind == ShapeKind::Capsule || collider.kind == ShapeKind::Cylinder) local_spin.y = 0;
         return length(local_spin) * collider.spin_radius;
+    }
+};
+
+/// Gives a kinematic body the velocity that it had before UpdateBoxes sent it to its target.
+template <class Real>
+struct TakeBackErrand {
+    Bodies<Real> bodies;
+
+    CAIRN_KERNEL void operator()(int body) const {
+        if (bodies.placement[body].motion == Motion::Kinematic && bodies.load[body].linear.w != Real(kPlainLoad))
+            bodies.velocity[body] = bodies.unconstrained[body];
     }
 };
 

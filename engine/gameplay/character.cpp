@@ -1,7 +1,9 @@
 #include <cairn/character.hpp>
 #include <type_traits>
 
+#include "api/transaction.hpp"
 #include "checks/checks.hpp"
+#include "checks/memory.hpp"
 #include "compute/float_mode.hpp"
 #include "gameplay/character_move.hpp"
 
@@ -12,6 +14,7 @@ static_assert(std::is_trivially_copyable_v<Character>);
 
 constexpr double kSteepestLimit = 1.48;  // 85°. The search for ground reaches no steeper floor.
 constexpr double kFastest = 1e4;
+constexpr check::Size kSurroundings{" for what is around a character"};
 
 CharacterDef checked(CharacterDef def) {
     check::vector("position", def.position);
@@ -39,20 +42,16 @@ Character::Character(World& world, const CharacterDef& def) : state_{.position =
     const StandardFloatMode mode;
     if (world.in_batch()) check::refuse("world", "a batch can't hold a character");
     def_ = checked(def);
+    const Transaction transaction(world);
     shape_ = add_capsule(world, def_);
     const Pose pose = capsule_pose(def_, def.position);
-    try {
-        body_ = world.add_body({.shape = shape_,
-                                .position = pose.position,
-                                .rotation = pose.rotation,
-                                .motion = Motion::Kinematic,
-                                .layers = def.layers,
-                                .mask = def.mask,
-                                .user_data = def.user_data});
-    } catch (...) {
-        world.remove_shape(shape_);
-        throw;
-    }
+    body_ = world.add_body({.shape = shape_,
+                            .position = pose.position,
+                            .rotation = pose.rotation,
+                            .motion = Motion::Kinematic,
+                            .layers = def.layers,
+                            .mask = def.mask,
+                            .user_data = def.user_data});
 }
 
 void Character::move(World& world, const CharacterInput& input, double time_step) {
@@ -61,7 +60,7 @@ void Character::move(World& world, const CharacterInput& input, double time_step
     check::vector("velocity", input.velocity, kFastest);
     check::within("jump_speed", input.jump_speed, 0, kFastest);
     Character next = *this;
-    CharacterMove(world, next, check::time_step(time_step)).run(input);
+    check::memory(kSurroundings, [&] { CharacterMove(world, next, check::time_step(time_step)).run(input); });
     *this = next;
 }
 
@@ -78,7 +77,9 @@ bool Character::set_height(World& world, double height) {
     def.height = check::within("height", height, 2 * def.radius, 1000);
     if (height == def_.height) return true;
     const double growth = height - def_.height;
-    if (growth > 0 && Feeler(world, def_, shape_, body_).headroom(state_.position, growth) < growth) return false;
+    const auto headroom = [&] { return Feeler(world, def_, shape_, body_).headroom(state_.position, growth); };
+    if (growth > 0 && check::memory(kSurroundings, headroom) < growth) return false;
+    const Transaction transaction(world);
     BodyDef body = world.definition(body_);
     body.position = body.position + growth / 2 * def.up;
     body.shape = add_capsule(world, def);
@@ -92,6 +93,7 @@ bool Character::set_height(World& world, double height) {
 }
 
 void Character::remove(World& world) const {
+    const Transaction transaction(world);
     world.remove_body(body_);
     world.remove_shape(shape_);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/transaction.hpp"
 #include "math/functions.hpp"
 
 namespace cairn {
@@ -39,6 +40,8 @@ void CharacterMove::run(const CharacterInput& input) {
         ride();
     }
     state_.velocity = 1 / time_step_ * (state_.position - start);
+    const Transaction transaction(world_);
+    world_.apply_force(forces_);
     world_.move_kinematic(character_.body_, capsule_pose(def_, state_.position));
 }
 
@@ -214,13 +217,13 @@ void CharacterMove::push(const std::vector<Obstacle>& touched, const Vec3& veloc
     }
     if (total > def_.push_force)
         for (Push& each : pushes) each.linear = def_.push_force / total * each.linear;
-    world_.apply_force(pushes);
+    forces_.insert(forces_.end(), pushes.begin(), pushes.end());
 }
 
 void CharacterMove::weigh() {
     const double mass = std::min(def_.mass, kMostWeightRatio * world_.mass_properties(state_.ground).mass);
     if (mass > 0)
-        world_.apply_force(
+        forces_.push_back(
             {.body = state_.ground, .linear = mass * world_.settings().gravity, .point = state_.ground_point});
 }
 

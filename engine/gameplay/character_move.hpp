@@ -35,6 +35,7 @@ private:
     CharacterState& state_;
     Feeler feeler_;
     double time_step_;
+    std::vector<Push> forces_;  // applied at the end, so that a move that fails leaves none
 };
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "checks/checks.hpp"
+#include "checks/memory.hpp"
 
 namespace cairn {
 namespace {
@@ -123,14 +124,17 @@ std::vector<DebugLine> debug_lines(const World& world, const DebugView& view) {
         check::vector("region.low", view.region->low, kUnlimited);
         check::vector("region.high", view.region->high, kUnlimited);
     }
-    Drawing drawing(world, view);
-    if (view.shapes || view.bounds)
-        for (const BodyId body : world.bodies()) drawing.add_body(body);
-    if (view.contacts)
-        for (const Contact& contact : world.contacts()) drawing.add_contact(contact);
-    if (view.joints)
-        for (const JointId joint : world.joints()) drawing.add_joint(world.joint_state(joint));
-    return drawing.take();
+    const std::vector<BodyId> bodies = world.bodies();
+    return check::memory({" for the lines of ", bodies.size(), " bodies"}, [&] {
+        Drawing drawing(world, view);
+        if (view.shapes || view.bounds)
+            for (const BodyId body : bodies) drawing.add_body(body);
+        if (view.contacts)
+            for (const Contact& contact : world.contacts()) drawing.add_contact(contact);
+        if (view.joints)
+            for (const JointId joint : world.joints()) drawing.add_joint(world.joint_state(joint));
+        return drawing.take();
+    });
 }
 
 }  // namespace cairn

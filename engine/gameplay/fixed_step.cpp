@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "checks/checks.hpp"
+#include "checks/memory.hpp"
 
 namespace cairn {
 namespace {
@@ -27,8 +28,14 @@ RenderPose between(const RenderPose& from, const RenderPose& to, float blend) {
     return pose;
 }
 
+void make_room(std::vector<RenderPose>& poses, std::size_t count) {
+    if (count <= poses.capacity()) return;
+    check::memory({" for the poses of ", count, " bodies"}, [&] { poses.reserve(count + count / 4); });
+}
+
 void copy_poses(const World& world, std::vector<RenderPose>& copy) {
     const std::span<const RenderPose> poses = world.poses();
+    make_room(copy, poses.size());
     copy.assign(poses.begin(), poses.end());
 }
 
@@ -48,6 +55,7 @@ int FixedStep::advance(World& world, double elapsed, const Callback& before_step
         after_.clear();
         if (before_step) before_step(def_.time_step);
         if (left == 1) copy_poses(world, before_);
+        make_room(after_, before_.size());  // or a step might be taken and its events never read
         world.step(def_.time_step);
         if (left == 1) copy_poses(world, after_);
         if (after_step) after_step(def_.time_step);

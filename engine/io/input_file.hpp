@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/memory.hpp"
+
 namespace cairn {
 
 /// Throws "where: cause" as bad input.
@@ -16,6 +18,15 @@ namespace cairn {
 std::ifstream open_file(const std::filesystem::path& file, int most_gibibytes);
 /// All of a regular file, of 1 GiB at most.
 std::string file_contents(const std::filesystem::path& file);
+
+/// Calls read(), and reports a lack of memory with the size of the file.
+template <class Read>
+auto reading(const std::filesystem::path& file, const Read& read) {
+    std::error_code has_no_size;
+    const std::size_t bytes = file_size(file, has_no_size);
+    return check::memory(has_no_size ? check::Size{" for a stream"} : check::Size{" for a file of ", bytes, " bytes"},
+                         read);
+}
 
 /// While it lives, it lists every file that its thread opens: a scene, its meshes, their buffers. Logs do not nest.
 struct InputLog {

@@ -117,7 +117,7 @@ JsonDocument parse_json(std::istream& text, const std::string& file) {
     DocumentBuilder builder(document, stream);
     using namespace rapidjson;
     constexpr unsigned kFlags = kParseValidateEncodingFlag | kParseCommentsFlag | kParseNumbersAsStringsFlag;
-    if (const ParseResult result = Reader().Parse<kFlags>(stream, builder); result.IsError())
+    if (const ParseResult result = JsonReader().Parse<kFlags>(stream, builder); result.IsError())
         builder.refuse(result.Code());
     return document;
 }
@@ -131,8 +131,8 @@ std::string json_string(const std::string& text) {
         valid += is_letter ? text.substr(at, rest.Tell()) : "\uFFFD";
         at += is_letter ? rest.Tell() : 1;
     }
-    rapidjson::StringBuffer quoted;
-    rapidjson::Writer<rapidjson::StringBuffer>(quoted).String(valid.data(), static_cast<unsigned>(valid.size()));
+    JsonText quoted;
+    rapidjson::Writer<JsonText>(quoted).String(valid.data(), static_cast<unsigned>(valid.size()));
     return {quoted.GetString(), quoted.GetSize()};
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <istream>
+#include <new>
 #include <string>
 
 #include "io/words.hpp"
@@ -20,6 +21,18 @@
 #endif
 
 namespace cairn {
+
+/// The library's own allocator would have it write through a null pointer.
+struct JsonAllocator : rapidjson::CrtAllocator {
+    void* Realloc(void* old, std::size_t old_size, std::size_t size) {  // NOLINT(readability-identifier-naming)
+        void* const memory = CrtAllocator::Realloc(old, old_size, size);
+        if (memory == nullptr && size > 0) throw std::bad_alloc();
+        return memory;
+    }
+};
+
+using JsonReader = rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, JsonAllocator>;
+using JsonText = rapidjson::GenericStringBuffer<rapidjson::UTF8<>, JsonAllocator>;
 
 /// Reads ahead in large pieces, skips a byte order mark, and knows its line. RapidJSON names the capitalised calls.
 class JsonStream : public rapidjson::MemoryStream {

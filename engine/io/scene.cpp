@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "api/transaction.hpp"
+#include "checks/memory.hpp"
 #include "io/spelling.hpp"
 
 namespace cairn {
@@ -28,8 +30,6 @@ public:
             for (std::size_t index = 0; index < scene_.shapes.size(); ++index) add_geometry(index);
             apply_settings();
         } catch (const Error& error) {
-            // A batch takes a failed world away by itself.
-            if (!world_.in_batch()) undo();
             if (error.kind() != Error::Kind::BadInput) throw;
             const auto lead = [](const std::string& part) { return part.empty() ? part : part + ": "; };
             throw Error(error.kind(),
@@ -41,16 +41,6 @@ public:
 
 private:
     enum class Part { Settings, Shape, Body, Joint };
-
-    void undo() {
-        world_.remove_bodies(bodies_);
-        for (const auto& [key, shape] : variants_) {
-            if (shape) world_.remove_shape(shape);
-        }
-        for (const ShapeId shape : geometries_) {
-            if (shape) world_.remove_shape(shape);
-        }
-    }
 
     void apply_settings() {
         at_ = {Part::Settings, 0};
@@ -145,7 +135,9 @@ private:
 }  // namespace
 
 std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<JointId>* joints) {
-    return SceneLoader(world, scene).load(joints);
+    const Transaction transaction(world);
+    return check::memory({" for a scene of ", scene.bodies.size(), " bodies"},
+                         [&] { return SceneLoader(world, scene).load(joints); });
 }
 
 Scene without_labels(Scene scene) {

@@ -69,9 +69,7 @@ Expectations read_expectations(JsonValue value, const std::vector<SceneBody>& bo
     return expect;
 }
 
-}  // namespace
-
-Scene read_scene(std::istream& text, const std::filesystem::path& file) {
+Scene parse_scene(std::istream& text, const std::filesystem::path& file) {
     const JsonDocument document = parse_json(text, file.string());
     const JsonValue root(document);
     // A newer file may have keys that are unknown here, and its version is then the fault to report.
@@ -91,8 +89,14 @@ Scene read_scene(std::istream& text, const std::filesystem::path& file) {
     return scene;
 }
 
+}  // namespace
+
+Scene read_scene(std::istream& text, const std::filesystem::path& file) {
+    return reading(file, [&] { return parse_scene(text, file); });
+}
+
 Scene read_scene(const std::filesystem::path& file) {
-    std::ifstream text = open_file(file, kMostGibibytes);
+    std::ifstream text = reading(file, [&] { return open_file(file, kMostGibibytes); });
     try {
         return read_scene(text, file);
     } catch (const std::system_error& cause) {

@@ -67,6 +67,7 @@ public:
             const std::vector<Rest> rests = device_.download(view_.bodies.rest, bodies);
             const std::vector<int> islands = device_.download(view_.islands.island_of, bodies);
             const std::vector<int> shelved = device_.download(view_.islands.shelved, bodies);
+            activities_.reserve(bodies);
             for (int i = 0; i < bodies; ++i)
                 activities_.push_back({rests[i], shelved[i] != 0 ? shelved[i] - 1 : islands[i]});
         }

@@ -53,6 +53,7 @@ Surface convex_surface(const std::vector<Vector3<double>>& points) {
     std::string options = "qhull Pp Q12";  // no warnings about precision, and no failure for a wide merged facet
     const int status =
         qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, stderr);
+    if (status == qh_ERRmem) throw std::bad_alloc();
     if (status != 0) cooking::reject("points", "Qhull found no hull (its error " + std::to_string(status) + ")");
 
     Surface surface;

@@ -55,7 +55,15 @@ public:
         sent_ = count_;
     }
 
-    void truncate(int count) { edits_.truncate(count_ = count); }
+    void keep() noexcept { edits_.keep(); }
+
+    void undo(int count) noexcept {
+        edits_.undo();
+        count_ = count;
+        placements_.fresh = velocities_.fresh = loads_.fresh = identities_.fresh = false;
+    }
+
+    void truncate(int count) noexcept { edits_.truncate(count_ = count); }
 
     void loads_changed() {
         loads_.fresh = false;

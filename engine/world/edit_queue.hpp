@@ -5,6 +5,7 @@
 
 #include "compute/arrays.hpp"
 #include "world/edits.hpp"
+#include "world/undo_log.hpp"
 
 namespace cairn {
 
@@ -21,6 +22,7 @@ public:
             waiting_.emplace_back().key = key;
             places_[key] = static_cast<int>(waiting_.size()) - 1;
         }
+        log_.save(places_[key], waiting_[places_[key]]);
         return waiting_[places_[key]];
     }
 
@@ -41,16 +43,27 @@ public:
         clear();
     }
 
-    /// Drops the edits of the keys from `count` up.
-    void truncate(int count) {
-        std::erase_if(waiting_, [&](const Edit& edit) { return edit.key >= count; });
-        places_.resize(count, kNone);
-        for (int place = 0; place < std::ssize(waiting_); ++place) places_[waiting_[place].key] = place;
+    void keep() noexcept { log_.restart(waiting_.size()); }
+
+    void undo() noexcept {
+        if (log_.kept_size() == 0) return clear();
+        for (const Edit& edit : std::span(waiting_).subspan(log_.kept_size())) places_[edit.key] = kNone;
+        log_.undo(waiting_);
     }
 
-    void clear() {
+    /// Drops the edits of the keys from `count` up, and gives the others to be mended. It can't be undone.
+    std::span<Edit> truncate(int count) noexcept {
+        std::erase_if(waiting_, [&](const Edit& edit) { return edit.key >= count; });
+        std::ranges::fill(places_, kNone);
+        for (int place = 0; place < std::ssize(waiting_); ++place) places_[waiting_[place].key] = place;
+        keep();
+        return waiting_;
+    }
+
+    void clear() noexcept {
         for (const Edit& edit : waiting_) places_[edit.key] = kNone;
         waiting_.size() > kMostAtOnce ? void(waiting_ = std::vector<Edit>()) : waiting_.clear();
+        keep();
     }
 
 private:
@@ -61,6 +74,7 @@ private:
     Device& device_;
     std::vector<Edit> waiting_;
     std::vector<int> places_;
+    UndoLog<Edit> log_;
     DeviceArray<Edit> staged_;
 };
 

@@ -38,15 +38,25 @@ public:
         if (std::exchange(pairs_changed_, false) && count > 0) list_joined_pairs(device_, view_, count);
     }
 
-    void truncate(int joints, int bodies) {
-        joints_.truncate(joints);
+    void keep() noexcept {
+        joints_.keep();
+        drives_.keep();
+        wide_.keep();
+    }
+
+    void undo() noexcept {
+        joints_.undo();
+        drives_.undo();
+        wide_.undo();
+    }
+
+    void truncate(int joints, int bodies) noexcept {
         drives_.truncate(kCoordinates * joints);
         wide_.truncate(joints);
         // A removed joint's edit wakes its bodies, which may be among those forgotten.
-        for (const JointEdit<Real>& edit : joints_.waiting()) {
-            JointHeader& header = joints_.at(edit.key).header;
-            if (header.a >= bodies) header.a = kFixed;
-            if (header.b >= bodies) header.b = kFixed;
+        for (JointEdit<Real>& edit : joints_.truncate(joints)) {
+            if (edit.header.a >= bodies) edit.header.a = kFixed;
+            if (edit.header.b >= bodies) edit.header.b = kFixed;
         }
     }
 

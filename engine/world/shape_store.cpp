@@ -50,6 +50,7 @@ void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& dat
     given_frames_.resize(count);
     slots_.resize(count);
     if (slots_[slot].data == data && slots_[slot].material == material) return;
+    log_.save(slot, slots_[slot]);
     torn_ = true;
     if (const std::shared_ptr<const ShapeData>& old = slots_[slot].data) {
         release(old->cooked);
@@ -66,6 +67,12 @@ void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& dat
 template <class Real>
 void ShapeStore<Real>::truncate(int count) {
     for (int slot = count; slot < static_cast<int>(slots_.size()); ++slot) set(slot, {}, {});
+}
+
+template <class Real>
+void ShapeStore<Real>::undo() noexcept {
+    torn_ |= !log_.saved().empty() || slots_.size() != log_.kept_size();
+    log_.undo(slots_);
 }
 
 template <class Real>
@@ -96,7 +103,6 @@ Shape<Real> ShapeStore<Real>::place(const Slot& slot, const CookedGeometry& geom
         dead_weight_ -= weight_of(geometry);
     }
     ++placed.users;
-    any_restitution_ |= material.restitution > 0;
     Shape<Real> shape = placed.shape;
     shape.friction = Real(material.friction);
     shape.restitution = Real(material.restitution);
@@ -123,11 +129,13 @@ void ShapeStore<Real>::rebuild() {
 
 template <class Real>
 Shapes<Real> ShapeStore<Real>::on_host() {
+    if (torn_) rebuild();
     return {shapes_.data(), given_frames_.data(), children_.data(), nodes_.data(), colliders_.view()};
 }
 
 template <class Real>
 bool ShapeStore<Real>::upload() {
+    if (torn_) rebuild();
     bool moved = false;
     for (const Copy& copy : copies_) moved |= copy.upload();
     return moved;

@@ -8,6 +8,7 @@
 #include "shapes/collider_table.hpp"
 #include "world/shape_data.hpp"
 #include "world/shapes.hpp"
+#include "world/undo_log.hpp"
 
 namespace cairn {
 
@@ -22,8 +23,9 @@ public:
     void set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material);
     /// Empties the slots from `count` on.
     void truncate(int count);
+    void keep() noexcept { log_.restart(slots_.size()); }
+    void undo() noexcept;
 
-    [[nodiscard]] bool any_restitution() const { return any_restitution_; }
     /// Valid until the next change.
     [[nodiscard]] Shapes<Real> on_host();
     /// Says whether a pointer of the view changed.
@@ -59,9 +61,9 @@ private:
 
     Device& device_;
     std::vector<Slot> slots_;
+    UndoLog<Slot> log_;
     std::unordered_map<const CookedGeometry*, Placed> placed_;
     std::size_t weight_ = 0, dead_weight_ = 0;
-    bool any_restitution_ = false;
 
     ColliderTable<Real> colliders_;
     std::vector<Shape<Real>> shapes_;
@@ -70,7 +72,7 @@ private:
     std::vector<Bounds> nodes_;
     std::deque<Copy> copies_;
     std::array<Copy*, 2> by_slot_{};
-    bool torn_ = false;  // memory ran out within an edit, so only `slots_` can be trusted
+    bool torn_ = false;  // an edit was cut short or undone, so only `slots_` can be trusted
 };
 
 extern template class ShapeStore<float>;

@@ -34,6 +34,11 @@ int features_of(const BodyEdit<double>& edit) {
     return features;
 }
 
+int features_of(const ShapeData& shape, const Material& material) {
+    const auto bounces = [](const CookedChild& child) { return child.material && child.material->restitution > 0; };
+    return material.restitution > 0 || std::ranges::any_of(shape.cooked.children, bounces) ? kRestitution : 0;
+}
+
 template <class Real>
 class SimulationIn final : public Simulation {
 public:
@@ -42,9 +47,33 @@ public:
         view_.grouping = grouping_for(device, modes);
     }
 
+    void begin_edits() noexcept override { kept_setting_ = setting_; }
+
+    void keep_edits(const SlotCounts& counts) noexcept override {
+        shapes_.keep();
+        bodies_.keep();
+        joints_.keep();
+        gravity_log_.restart(gravities_.size());
+        if (counts.bodies == setting_.bodies && counts.joints == setting_.joints) return;
+        setting_.bodies = counts.bodies;
+        setting_.joints = counts.joints;
+        bodies_.truncate(counts.bodies);
+        joints_.truncate(counts.joints, counts.bodies);
+        queries_.stepped();
+    }
+
+    void undo_edits() noexcept override {
+        setting_ = kept_setting_;
+        shapes_.undo();
+        bodies_.undo(setting_.bodies);
+        joints_.undo();
+        gravity_log_.undo(gravities_);
+        queries_.stepped();
+    }
+
     void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) override {
         shapes_.set(slot, data, material);
-        note_edit(shapes_.any_restitution() ? kRestitution : 0);
+        note_edit(data ? features_of(*data, material) : 0);
     }
 
     void truncate_shapes(int count) override { shapes_.truncate(count); }
@@ -87,15 +116,6 @@ public:
         return lacks_room_ ? std::optional(sent_) : std::nullopt;
     }
 
-    void truncate(const SlotCounts& counts) override {
-        if (counts.bodies == setting_.bodies && counts.joints == setting_.joints) return;
-        setting_.bodies = counts.bodies;
-        setting_.joints = counts.joints;
-        bodies_.truncate(counts.bodies);
-        joints_.truncate(counts.joints, counts.bodies);
-        queries_.stepped();
-    }
-
     void set_settings(const Settings& settings) override {
         setting_.substeps = settings.substeps;
         setting_.sleep = settings.sleep;
@@ -108,6 +128,7 @@ public:
         const bool has_stepped = world < worlds_stepped_;
         setting_.worlds = std::max(setting_.worlds, world + 1);
         gravities_.resize(setting_.worlds);
+        gravity_log_.save(world, gravities_[world]);
         const Vector4<Real> old = std::exchange(gravities_[world], rounded<Real>(pack(given, length(given))));
         if (length_squared(old.xyz() - gravities_[world].xyz()) > 0 && has_stepped) setting_.wake_all = 1;
         gravity_changed_ = true;
@@ -126,18 +147,20 @@ public:
     }
 
     void start_step(double time_step) override {
-        setting_.time_step = Real(time_step);
-        sent_view();
-        // If memory runs out while a list grows, the next step must make room again.
-        edited_ = true;
-        // Once the step is committed, it is too late to lack a buffer.
-        activity_.reserve(setting_.bodies);
-        stepper_.start(setting_, profile_);
+        last_time_step_ = std::exchange(setting_.time_step, Real(time_step));
+        attempt_step([&] {
+            sent_view();
+            // If memory runs out while a list grows, the next step must make room again.
+            edited_ = true;
+            // Once the step is committed, it is too late to lack a buffer.
+            activity_.reserve(setting_.bodies);
+            stepper_.start(setting_, profile_);
+        });
     }
 
-    StepReport finish_step() override {
+    bool finish_step() override {
         const int regrowths = stepper_.regrowths();
-        counts_ = stepper_.finish();
+        attempt_step([&] { counts_ = stepper_.finish(); });
         edited_ = false;
         setting_.new_leaves = {};
         setting_.wake_all = 0;
@@ -145,13 +168,16 @@ public:
         bodies_.stepped();
         queries_.stepped();
         readings_.state_changed();
+        return stepper_.regrowths() > regrowths;
+    }
+
+    StepReport report() override {
         const ReportCounts& counts = counts_.reports;
         const std::size_t active = counts.frozen > 0 || (setting_.features & kBodyReports) != 0 ? setting_.bodies : 0;
         return {device_.download(view_.reports.changes, counts.changes),
                 device_.download(view_.reports.hits, counts.hits),
                 device_.download(view_.reports.broken, counts.broken),
-                {activity_.download(view_.bodies.activity, active), active},
-                stepper_.regrowths() > regrowths};
+                {activity_.download(view_.bodies.activity, active), active}};
     }
 
     Transform<double> pose(int body) override {
@@ -297,6 +323,16 @@ private:
         readings_.state_changed();
     }
 
+    template <class Work>
+    void attempt_step(const Work& work) {
+        try {
+            work();
+        } catch (...) {
+            setting_.time_step = last_time_step_;
+            throw;
+        }
+    }
+
     void make_room(const StepSetting<Real>& setting, const ListCounts& lists) {
         try {
             const bool grew = storage_.reserve(setting, lists);
@@ -336,7 +372,9 @@ private:
     HostArray<std::uint8_t> activity_{device_};
 
     std::vector<Vector4<Real>> gravities_;
-    StepSetting<Real> setting_{}, sent_setting_{};
+    UndoLog<Vector4<Real>> gravity_log_;
+    StepSetting<Real> setting_{}, kept_setting_{}, sent_setting_{};
+    Real last_time_step_ = 0;
     StepCounts counts_{};
     SlotCounts sent_;
     int worlds_stepped_ = 0;

@@ -17,7 +17,6 @@ struct StepReport {
     std::vector<HitReport> hits;
     std::vector<int> broken;
     std::span<const std::uint8_t> activity;  // of each body, or empty if none has an event
-    bool regrew = false;
 };
 
 struct SlotCounts {
@@ -34,7 +33,13 @@ public:
     static std::unique_ptr<Simulation> make(Device& device, Precision precision, const TestModes& modes);
     virtual ~Simulation() = default;
 
-    // Edits.
+    // Edits. They are made between begin_edits and one of the two that follow it. No read that sends them to the device
+    // may come in between: only a body's pose, velocity and load.
+
+    virtual void begin_edits() noexcept = 0;
+    /// Also forgets the slots past these counts, which were never sent, and whose things have been removed.
+    virtual void keep_edits(const SlotCounts& counts) noexcept = 0;
+    virtual void undo_edits() noexcept = 0;
 
     /// With no data, the slot is empty.
     virtual void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) = 0;
@@ -47,18 +52,22 @@ public:
     virtual void edit(const WideEdit<double>& edit) = 0;
     /// What the device has, if it has since had no room for more.
     [[nodiscard]] virtual std::optional<SlotCounts> sent_before_lack_of_room() const = 0;
-    /// Forgets slots that were never sent, and whose things have been removed.
-    virtual void truncate(const SlotCounts& counts) = 0;
     virtual void set_settings(const Settings& settings) = 0;
     /// Adds worlds up to that one.
     virtual void set_gravity(int world, const Vec3& gravity) = 0;
+
+    // These go to the device at once, so they can't be undone.
+
     virtual void add_loads(std::span<const std::array<float, 6>> on_device) = 0;
     virtual void set_goals(std::span<const float> on_device, int coordinate) = 0;
 
     // Stepping. On the CPU, start_step does most of the work.
 
     virtual void start_step(double time_step) = 0;
-    virtual StepReport finish_step() = 0;
+    /// Says whether buffers grew. If either throws, the state is still the last step's.
+    virtual bool finish_step() = 0;
+    /// Of the step that has just finished. It can be asked for again until an edit is sent.
+    virtual StepReport report() = 0;
 
     // Reads.
 
@@ -84,7 +93,7 @@ public:
 
     virtual StateHeader prepare_to_save() = 0;
     [[nodiscard]] virtual std::size_t state_bytes(const StateHeader& header) const = 0;
-    /// These two only start their copies.
+    /// These two only start their copies. A restore is an edit, but one that can't be undone once it has returned.
     virtual void save(const StateHeader& header, std::byte* to) = 0;
     virtual void restore(const StateHeader& header, const std::byte* from) = 0;
 };

@@ -61,6 +61,10 @@ void sweep_deflected_bodies(Device& device, const StepView<Real>& view);
 template <class Real>
 void commit(Device& device, const StepView<Real>& view);
 
+/// After a try that overflowed, undoes its one change to the state: the velocities of kinematic bodies with targets.
+template <class Real>
+void take_back_errands(Device& device, const StepView<Real>& view);
+
 /// Moves the counts to memory from Backend::allocate_host, and leaves zeros. A kernel starts sooner than a copy does.
 void hand_over_counts(Device& device, StepCounts* counts, StepCounts* on_host);
 

@@ -57,7 +57,7 @@ struct ListCounts {
 
 /// What a step tells the host. It starts as zeros.
 struct StepCounts {
-    int overflowed;  // the rest of the step did nothing, and no state has changed
+    int overflowed;  // the rest of the step did nothing
     int shelf_roused;
     Room needed;
     ListCounts lists;

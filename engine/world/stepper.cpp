@@ -6,6 +6,8 @@
 namespace cairn {
 namespace {
 
+constexpr int kMostStages = 16;
+
 void check_pairs(int pairs, int bodies) {
     if (pairs <= most_pairs(bodies)) return;
     throw Error(Error::Kind::OutOfMemory, "more than " + std::to_string(most_pairs(bodies)) +
@@ -50,8 +52,8 @@ template <class Real>
 void Stepper<Real>::launch(const char* name, Stage stage) {
     stage(device_, storage_.view);
     if (!profile_) return;
-    device_.backend().mark_time();
-    stage_times_.push_back({name, 0});
+    timed_.push_back({name, 0});
+    device_.backend().mark_time(int(timed_.size()));
 }
 
 // A profile times one stage at a time.
@@ -63,15 +65,24 @@ void Stepper<Real>::side_by_side(const std::function<void()>& first, const std::
 
 template <class Real>
 void Stepper<Real>::try_step() {
-    stage_times_.clear();
+    timed_.clear();
     if (!profile_) {
         if (!recordings_[0]) recordings_[0] = device_.backend().record([this] { launch_stages(); });
         return recordings_[0]();
     }
-    device_.backend().mark_time();
+    timed_.reserve(kMostStages);
+    device_.backend().reserve_marks(kMostStages);
+    device_.backend().mark_time(0);
     launch_stages();
-    const std::vector<double> times = device_.backend().take_times();
-    for (std::size_t i = 0; i < stage_times_.size(); ++i) stage_times_[i].milliseconds = times[i];
+    for (int i = 0; i < std::ssize(timed_); ++i) timed_[i].milliseconds = device_.backend().milliseconds_after(i);
+}
+
+template <class Real>
+std::vector<StageTime> Stepper<Real>::stage_times() const {
+    std::vector<StageTime> times;
+    times.reserve(timed_.size());
+    for (const TimedStage& stage : timed_) times.push_back({stage.name, stage.milliseconds});
+    return times;
 }
 
 template <class Real>
@@ -88,6 +99,7 @@ void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
 template <class Real>
 StepCounts Stepper<Real>::finish() {
     for (device_.backend().finish(); counts_.data()->overflowed; device_.backend().finish()) {
+        if (uses(kLoads)) take_back_errands(device_, storage_.view);
         if (counts_.data()->shelf_roused) {
             clear_shelf();
         } else {

@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// Launches the stages of a step, and takes it again for as long as a list overflows.
+/// Launches the stages of a step, and takes it again for as long as a list overflows. Memory can be lacking only
+/// before a try, when the state is still the last step's.
 template <class Real>
 class Stepper {
 public:
@@ -35,10 +36,15 @@ public:
     }
 
     [[nodiscard]] int regrowths() const { return regrowths_; }
-    [[nodiscard]] const std::vector<StageTime>& stage_times() const { return stage_times_; }
+    [[nodiscard]] std::vector<StageTime> stage_times() const;
 
 private:
     using Stage = void (*)(Device&, const StepView<Real>&);
+
+    struct TimedStage {
+        const char* name;
+        double milliseconds;
+    };
 
     [[nodiscard]] bool uses(int features) const { return (features_ & features) != 0; }
     [[nodiscard]] Stage simplest_solve() const;
@@ -64,7 +70,7 @@ private:
     int features_ = 0;
     bool profile_ = false;
     int regrowths_ = 0;
-    std::vector<StageTime> stage_times_;
+    std::vector<TimedStage> timed_;
 };
 
 extern template class Stepper<float>;

@@ -36,6 +36,7 @@ auto item(std::string_view list, std::size_t index, const Work& work) {
     try {
         return work();
     } catch (const Error& error) {
+        if (error.kind() != Error::Kind::BadInput) throw;
         throw Error(error.kind(), std::string(list) + '[' + std::to_string(index) + "]." + error.what());
     }
 }

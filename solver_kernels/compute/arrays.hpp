@@ -1,10 +1,10 @@
 // Single arrays that grow when asked, and lose their contents when they do.
 #pragma once
 
-#include <cairn/error.hpp>
 #include <span>
 #include <utility>
 
+#include "checks/memory.hpp"
 #include "compute/table.hpp"
 
 namespace cairn {
@@ -48,10 +48,7 @@ public:
             release();
             const std::size_t capacity = needed + needed / 4;
             items_ = static_cast<T*>(device_.backend().allocate_host(capacity * sizeof(T)));
-            if (items_ == nullptr) {
-                throw Error(Error::Kind::OutOfMemory,
-                            "out of host memory: asked for " + std::to_string(capacity * sizeof(T)) + " bytes");
-            }
+            if (items_ == nullptr) check::out_of("host", {{": asked for ", capacity * sizeof(T), " bytes"}});
             capacity_ = capacity;
         }
     }

@@ -22,7 +22,7 @@ public:
     /// Null if there is no room.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) noexcept = 0;
-    /// Host memory that copies reach at full speed, and that kernels can write.
+    /// The same for host memory that copies reach at full speed, and that kernels can write.
     virtual void* allocate_host(std::size_t bytes) { return allocate(bytes); }
     virtual void release_host(void* memory) noexcept { release(memory); }
     virtual void fill(void* memory, unsigned char value, std::size_t bytes) = 0;
@@ -37,10 +37,12 @@ public:
         first();
         second();
     }
+    /// Makes room for the marks from 0 to `last`.
+    virtual void reserve_marks(int last) = 0;
     /// Notes the moment that the work so far ends.
-    virtual void mark_time() = 0;
-    /// Milliseconds from each mark to the next. Forgets the marks.
-    virtual std::vector<double> take_times() = 0;
+    virtual void mark_time(int mark) = 0;
+    /// From a mark to the next. It waits for the work between them.
+    virtual double milliseconds_after(int mark) = 0;
 };
 
 inline constexpr int kDigits = 512;          // the bins of Team::partition

@@ -17,15 +17,11 @@ public:
     void start_copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
     void finish() override {}
     Recording record(std::function<void()> work) override { return work; }
-    void mark_time() override { marks_.push_back(std::chrono::steady_clock::now()); }
+    void reserve_marks(int last) override { marks_.resize(last + 1); }
+    void mark_time(int mark) override { marks_.at(mark) = std::chrono::steady_clock::now(); }
 
-    std::vector<double> take_times() override {
-        std::vector<double> times;
-        for (std::size_t i = 1; i < marks_.size(); ++i) {
-            times.push_back(std::chrono::duration<double, std::milli>(marks_[i] - marks_[i - 1]).count());
-        }
-        marks_.clear();
-        return times;
+    double milliseconds_after(int mark) override {
+        return std::chrono::duration<double, std::milli>(marks_[mark + 1] - marks_[mark]).count();
     }
 
 private:

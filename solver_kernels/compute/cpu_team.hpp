@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "compute/device.hpp"
 #include "compute/intrinsics.hpp"
@@ -57,8 +57,9 @@ public:
 
     template <class Value, class Store>
     int scan(int count, const Value& value, const Store& store) {
-        const int parts = chunks(count);
-        std::vector<int> sums(parts);
+        const int parts = std::min(chunks(count), kDigits);
+        const std::span<int> sums(device_.bins()[0].data(), parts);
+        sums[0] = 0;
         if (parts > 1) {
             split({0, count}, parts, [&](int part, Range range) {
                 int sum = 0;
@@ -77,9 +78,10 @@ public:
 
     template <class Digit, class Place>
     int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
-        const int parts = std::min(chunks(count / 8), threads_);
-        std::vector<std::array<int, kDigits>> cursors(parts);
+        const int parts = std::min(chunks(count / 8), int(device_.bins().size()));
+        const auto cursors = device_.bins().first(parts);
         split({0, count}, parts, [&](int part, Range range) {
+            cursors[part] = {};
             for (int i = range.begin; i < range.end; ++i) {
                 if (const int d = digit(i); d >= 0) ++cursors[part][d];
             }

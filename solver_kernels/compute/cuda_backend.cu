@@ -38,6 +38,17 @@ Owned<cudaEvent_t> make_event(unsigned flags) {
     return {event, cudaEventDestroy};
 }
 
+void* allocate_with(cudaError_t (*allocator)(void**, std::size_t), std::size_t bytes) {
+    void* memory = nullptr;
+    const cudaError_t code = allocator(&memory, bytes);
+    if (code == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        return nullptr;
+    }
+    check_cuda(code);
+    return memory;
+}
+
 class CudaBackend final : public Backend {
 public:
     explicit CudaBackend(GpuContext& context) : context_(context) {
@@ -49,27 +60,14 @@ public:
         context.stream = stream;
     }
 
-    void* allocate(std::size_t bytes) override {
-        void* memory = nullptr;
-        const cudaError_t code = cudaMalloc(&memory, bytes);
-        if (code == cudaErrorMemoryAllocation) {
-            cudaGetLastError();
-            return nullptr;
-        }
-        check_cuda(code);
-        return memory;
-    }
+    void* allocate(std::size_t bytes) override { return allocate_with(cudaMalloc, bytes); }
 
     void release(void* memory) noexcept override {
         cudaStreamSynchronize(stream_.get());
         cudaFree(memory);
     }
 
-    void* allocate_host(std::size_t bytes) override {
-        void* memory = nullptr;
-        check_cuda(cudaMallocHost(&memory, bytes));
-        return memory;
-    }
+    void* allocate_host(std::size_t bytes) override { return allocate_with(cudaMallocHost, bytes); }
 
     void release_host(void* memory) noexcept override { cudaFreeHost(memory); }
 
@@ -115,21 +113,17 @@ public:
         follow(stream_, side_stream_);
     }
 
-    void mark_time() override {
-        if (marks_ == events_.size()) events_.push_back(make_event(cudaEventDefault));
-        check_cuda(cudaEventRecord(events_[marks_++].get(), stream_.get()));
+    void reserve_marks(int last) override {
+        while (std::ssize(marks_) <= last) marks_.push_back(make_event(cudaEventDefault));
     }
 
-    std::vector<double> take_times() override {
-        finish();
-        std::vector<double> times;
-        for (std::size_t i = 1; i < marks_; ++i) {
-            float milliseconds = 0;
-            check_cuda(cudaEventElapsedTime(&milliseconds, events_[i - 1].get(), events_[i].get()));
-            times.push_back(milliseconds);
-        }
-        marks_ = 0;
-        return times;
+    void mark_time(int mark) override { check_cuda(cudaEventRecord(marks_.at(mark).get(), stream_.get())); }
+
+    double milliseconds_after(int mark) override {
+        float milliseconds = 0;
+        check_cuda(cudaEventSynchronize(marks_[mark + 1].get()));
+        check_cuda(cudaEventElapsedTime(&milliseconds, marks_[mark].get(), marks_[mark + 1].get()));
+        return milliseconds;
     }
 
 private:
@@ -142,8 +136,7 @@ private:
     Owned<cudaStream_t> stream_ = make_stream(), side_stream_ = make_stream();
     Owned<cudaEvent_t> meeting_ = make_event(cudaEventDisableTiming);
     std::shared_ptr<TeamMemory> teams_;
-    std::vector<Owned<cudaEvent_t>> events_;
-    std::size_t marks_ = 0;
+    std::vector<Owned<cudaEvent_t>> marks_;
 };
 
 }  // namespace

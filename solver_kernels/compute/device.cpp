@@ -5,6 +5,7 @@
 #include <random>
 
 #include "cairn/error.hpp"
+#include "checks/memory.hpp"
 #include "compute/float_mode.hpp"
 #include "compute/thread_pool.hpp"
 
@@ -59,6 +60,7 @@ Device::Device(const DeviceDef& def) : shuffle_state_(def.shuffle_seed), memory_
         own_scheduler_ = std::make_unique<ThreadPool>(def.threads > 0 ? def.threads : core_count());
     }
     scheduler_ = def.scheduler != nullptr ? def.scheduler : own_scheduler_.get();
+    bins_.resize(std::clamp(thread_count(), 1, kMaxThreads));
 }
 
 void Device::run_tasks(int count, const std::function<void(int)>& task) {
@@ -82,14 +84,12 @@ std::vector<int> Device::shuffled(int begin, int end) {
 }
 
 void* Device::allocate(std::size_t bytes) {
-    const bool past_limit = memory_limit_ > 0 && bytes_ + bytes > memory_limit_;
-    void* memory = past_limit ? nullptr : backend_->allocate(bytes);
-    if (memory == nullptr) {
-        throw Error(Error::Kind::OutOfMemory,
-                    std::string("out of ") + (is_cuda() ? "GPU" : "host") + " memory: asked for " +
-                        std::to_string(bytes) + " bytes with " + std::to_string(bytes_) + " in use" +
-                        (past_limit ? " and a limit of " + std::to_string(memory_limit_) : ""));
-    }
+    const check::Size asked{": asked for ", bytes, " bytes"}, used{" with ", bytes_, " in use"};
+    const char* const name = is_cuda() ? "GPU" : "host";
+    if (memory_limit_ > 0 && bytes_ + bytes > memory_limit_)
+        check::out_of(name, {asked, used, {" and a limit of ", memory_limit_, ""}});
+    void* memory = backend_->allocate(bytes);
+    if (memory == nullptr) check::out_of(name, {asked, used});
     if (shuffles()) backend_->fill(memory, kPoison, bytes);
     bytes_ += bytes;
     peak_bytes_ = std::max(peak_bytes_, bytes_);

@@ -32,6 +32,8 @@ public:
     /// On the CPU, calls task(i) for each i below `count`, in parallel.
     void run_tasks(int count, const std::function<void(int)>& task);
     [[nodiscard]] int thread_count() const { return scheduler_ != nullptr ? scheduler_->thread_count() : 0; }
+    /// On the CPU, a row for each thread, in which to scan or partition. So a launch can't fail for lack of memory.
+    [[nodiscard]] std::span<std::array<int, kDigits>> bins() { return bins_; }
 
     [[nodiscard]] bool shuffles() const { return shuffle_state_ != 0; }
     /// The numbers from `begin` to `end`, in a new order at each call.
@@ -40,6 +42,7 @@ public:
     [[nodiscard]] void* allocate(std::size_t bytes);
     void release(void* memory, std::size_t bytes) noexcept;
     void set_memory_limit(std::size_t bytes) { memory_limit_ = bytes; }
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
     [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
 
     template <class T>
@@ -70,6 +73,7 @@ private:
     std::unique_ptr<Backend> backend_;
     std::unique_ptr<Scheduler> own_scheduler_;
     Scheduler* scheduler_ = nullptr;
+    std::vector<std::array<int, kDigits>> bins_;
     std::uint32_t shuffle_state_;
     std::size_t memory_limit_;
     std::size_t bytes_ = 0;

@@ -1,6 +1,7 @@
 #include <cairn/lcp_solver.hpp>
 
 #include "checks/checks.hpp"
+#include "checks/memory.hpp"
 #include "compute/float_mode.hpp"
 #include "lcp_solver/given_rows.hpp"
 
@@ -72,6 +73,9 @@ struct LcpSolver<T>::Implementation {
         device.upload(view.given, rows.rows);
     }
 
+    LcpResult solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows, const LcpOptions& options);
+    void integrate(std::span<LcpBody> bodies, std::span<const VelocityChange> changes, double time_step);
+
     Device device;
     GivenProblem<T> view{};
     MovingBody<T>* moving_bodies = nullptr;
@@ -80,7 +84,61 @@ struct LcpSolver<T>::Implementation {
 };
 
 template <class T>
-LcpSolver<T>::LcpSolver(const LcpSolverDef& def) : self_(std::make_unique<Implementation>(def)) {}
+LcpResult LcpSolver<T>::Implementation::solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows,
+                                              const LcpOptions& options) {
+    check_options(options);
+    std::vector<BodyMass<T>> masses(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        masses[i] = check::item("bodies", i, [&] { return mass_of<T>(bodies[i]); });
+    const GivenRows<T> sorted(rows, bodies.size());
+    if (rows.empty()) return {{}, std::vector<VelocityChange>(bodies.size()), 0, 0, true};
+
+    const auto size = static_cast<int>(std::max(bodies.size(), sorted.constraints.size()));
+    upload(masses, sorted);
+    lay_out(device, view.problem.graph, size);
+    const int laid_out = device.download(view.problem.graph.counts, 1).front().rows;
+    tables.rows.reserve(laid_out);
+    tables.bounds.reserve(laid_out);
+    tables.wide_rows.reserve(laid_out);
+    view.sweeps = options.sweeps;
+    view.tolerance = T(options.tolerance);
+    view.relaxation = T(options.relaxation);
+    solve_given(device, view, size);
+
+    const Outcome<T> outcome = device.download(view.outcome, 1).front();
+    LcpResult result{{}, {}, outcome.residual, outcome.sweeps, outcome.residual <= options.tolerance};
+    const std::vector<T> lambda = device.download(view.lambda, rows.size());
+    for (const int place : sorted.place_of) result.lambda.push_back(lambda[place]);
+    for (const PackedTwist<T>& change : device.download(view.problem.bodies.velocity, bodies.size())) {
+        result.velocity_changes.push_back({to_public(change.linear.xyz()), to_public(change.angular.xyz())});
+    }
+    return result;
+}
+
+template <class T>
+void LcpSolver<T>::Implementation::integrate(std::span<LcpBody> bodies, std::span<const VelocityChange> changes,
+                                             double time_step) {
+    check::time_step(time_step);
+    if (changes.size() != bodies.size()) check::refuse("changes", "there must be one for each body");
+    std::vector<MovingBody<T>> staged(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        staged[i] = check::item("bodies", i, [&] { return moving_body<T>(bodies[i], changes[i]); });
+    }
+    moving.reserve(staged.size());
+    device.upload(moving_bodies, staged);
+    integrate_bodies(device, moving_bodies, static_cast<int>(staged.size()), T(time_step));
+    staged = device.download(moving_bodies, staged.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        bodies[i].position = to_public(staged[i].position);
+        bodies[i].rotation = to_public(staged[i].mass.frame);
+        bodies[i].velocity = to_public(staged[i].velocity.linear);
+        bodies[i].angular_velocity = to_public(staged[i].velocity.angular);
+    }
+}
+
+template <class T>
+LcpSolver<T>::LcpSolver(const LcpSolverDef& def)
+    : self_(check::memory({" for an empty solver"}, [&] { return std::make_unique<Implementation>(def); })) {}
 template <class T>
 LcpSolver<T>::LcpSolver(LcpSolver&& other) noexcept = default;
 template <class T>
@@ -92,57 +150,15 @@ template <class T>
 LcpResult LcpSolver<T>::solve(std::span<const LcpBody> bodies, std::span<const LcpRow> rows,
                               const LcpOptions& options) {
     const StandardFloatMode mode;
-    check_options(options);
-    std::vector<BodyMass<T>> masses(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i)
-        masses[i] = check::item("bodies", i, [&] { return mass_of<T>(bodies[i]); });
-    const GivenRows<T> given(rows, bodies.size());
-    if (rows.empty()) return {{}, std::vector<VelocityChange>(bodies.size()), 0, 0, true};
-
-    Device& device = Implementation::of(self_).device;
-    GivenProblem<T>& view = self_->view;
-    const auto size = static_cast<int>(std::max(bodies.size(), given.constraints.size()));
-    self_->upload(masses, given);
-    lay_out(device, view.problem.graph, size);
-    const int laid_out = device.download(view.problem.graph.counts, 1).front().rows;
-    self_->tables.rows.reserve(laid_out);
-    self_->tables.bounds.reserve(laid_out);
-    self_->tables.wide_rows.reserve(laid_out);
-    view.sweeps = options.sweeps;
-    view.tolerance = T(options.tolerance);
-    view.relaxation = T(options.relaxation);
-    solve_given(device, view, size);
-
-    const Outcome<T> outcome = device.download(view.outcome, 1).front();
-    LcpResult result{{}, {}, outcome.residual, outcome.sweeps, outcome.residual <= options.tolerance};
-    const std::vector<T> lambda = device.download(view.lambda, rows.size());
-    for (const int place : given.place_of) result.lambda.push_back(lambda[place]);
-    for (const PackedTwist<T>& change : device.download(view.problem.bodies.velocity, bodies.size())) {
-        result.velocity_changes.push_back({to_public(change.linear.xyz()), to_public(change.angular.xyz())});
-    }
-    return result;
+    return check::memory({" for ", rows.size(), " rows"},
+                         [&] { return Implementation::of(self_).solve(bodies, rows, options); });
 }
 
 template <class T>
 void LcpSolver<T>::integrate(std::span<LcpBody> bodies, std::span<const VelocityChange> changes, double time_step) {
     const StandardFloatMode mode;
-    check::time_step(time_step);
-    if (changes.size() != bodies.size()) check::refuse("changes", "there must be one for each body");
-    std::vector<MovingBody<T>> moving(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        moving[i] = check::item("bodies", i, [&] { return moving_body<T>(bodies[i], changes[i]); });
-    }
-    Device& device = Implementation::of(self_).device;
-    self_->moving.reserve(moving.size());
-    device.upload(self_->moving_bodies, moving);
-    integrate_bodies(device, self_->moving_bodies, static_cast<int>(moving.size()), T(time_step));
-    moving = device.download(self_->moving_bodies, moving.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        bodies[i].position = to_public(moving[i].position);
-        bodies[i].rotation = to_public(moving[i].mass.frame);
-        bodies[i].velocity = to_public(moving[i].velocity.linear);
-        bodies[i].angular_velocity = to_public(moving[i].velocity.angular);
-    }
+    check::memory({" for ", bodies.size(), " bodies"},
+                  [&] { Implementation::of(self_).integrate(bodies, changes, time_step); });
 }
 
 template <class T>

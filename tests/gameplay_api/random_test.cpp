@@ -11,7 +11,7 @@ namespace {
 constexpr int kFrames = 120;
 constexpr int kEveryIsland = 1 << 24;
 
-enum class Detour { None, Reads, Rollbacks, NewWorlds, OtherDevice };
+enum class Detour { None, Reads, Rollbacks, NewWorlds, OtherDevice, FailedSteps };
 
 struct Way {
     const char* name;
@@ -35,6 +35,24 @@ void require_same(const RandomGame::Report& got, const RandomGame::Report& expec
     }
 }
 
+/// Tries a long step with no memory for its longer lists. Says whether that failed.
+bool fail_a_step(World& world) {
+    const std::vector<std::byte> before = world.save();
+    bool failed = false;
+    world.set_memory_limit(1);
+    try {
+        world.step(0.25);
+    } catch (const Error& error) {
+        REQUIRE_THAT(error.what(), says("asked for") && says("a limit of 1"));
+        failed = true;
+    }
+    world.set_memory_limit(0);
+    if (!failed) world.restore(before);
+    const bool is_unchanged = world.save() == before;
+    REQUIRE(is_unchanged);
+    return failed;
+}
+
 /// Fills `reports` if it is empty, and otherwise must match it.
 void play(unsigned seed, WorldDef def, const Way& way, std::vector<RandomGame::Report>& reports) {
     def.threads = way.threads;
@@ -42,6 +60,7 @@ void play(unsigned seed, WorldDef def, const Way& way, std::vector<RandomGame::R
     RandomGame game(world, seed);
     TestRandom noise(seed);
     Snapshot snapshot;
+    int failed_steps = 0;
     for (std::size_t frame = 0; frame < kFrames; ++frame) {
         CAPTURE(seed, name_of(def.precision), way.name, frame);
         const Detour detour = noise.below(8) == 0 ? way.detour : Detour::None;
@@ -57,6 +76,8 @@ void play(unsigned seed, WorldDef def, const Way& way, std::vector<RandomGame::R
                 def.device = def.device == DeviceKind::Cpu ? DeviceKind::Cuda : DeviceKind::Cpu;
             world = way.modes.make_world(def);
             world.restore(bytes);
+        } else if (detour == Detour::FailedSteps) {
+            failed_steps += fail_a_step(world);
         }
         game.play_frame(world, way.detour == Detour::Reads ? &noise : nullptr);
         if (frame == reports.size()) {
@@ -65,6 +86,7 @@ void play(unsigned seed, WorldDef def, const Way& way, std::vector<RandomGame::R
             require_same(game.report(world), reports[frame]);
         }
     }
+    if (way.detour == Detour::FailedSteps) CHECK(failed_steps > 0);
 }
 
 void check_against_cpu(DeviceKind device, std::vector<Way> ways) {
@@ -74,6 +96,7 @@ void check_against_cpu(DeviceKind device, std::vector<Way> ways) {
                              {"with rollbacks", Detour::Rollbacks},
                              {"through bytes", Detour::NewWorlds},
                              {"tight", Detour::None, 1, {.tight_lists = true}},
+                             {"with failed steps", Detour::FailedSteps, 1, {.tight_lists = true}},
                              {"shelved", Detour::None, 1, {.least_to_shelve = 1}},
                              {"shelved with reads", Detour::Reads, 1, {.tight_lists = true, .least_to_shelve = 1}},
                              {"shelved with rollbacks", Detour::Rollbacks, 1, {.least_to_shelve = 1}},

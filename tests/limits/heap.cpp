@@ -3,21 +3,18 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 #include <cstdlib>
 #include <new>
 
 namespace cairn::test::heap {
 namespace {
 
-// For each use, the allocations to go before one fails. Negative if none will.
-std::array<std::atomic<long>, 2> countdowns{-1, -1};
+std::atomic<Failure*> watching;
 std::atomic<std::size_t> in_use, peak;
 
 void* allocate(Use use, std::size_t bytes, std::align_val_t alignment = {}) noexcept {
     void* memory = nullptr;
-    if (countdowns[int(use)]-- == 0) return nullptr;
+    if (Failure* const failure = watching; failure != nullptr && failure->refuses(use)) return nullptr;
     if (posix_memalign(&memory, std::max(std::size_t(alignment), alignof(std::max_align_t)), bytes) != 0)
         return nullptr;
     peak = std::max(peak.load(), in_use += malloc_usable_size(memory));
@@ -36,16 +33,16 @@ void release(void* memory) noexcept {
 
 }  // namespace
 
-Failure::Failure(Use use, long number) : use_(use) {
-    countdowns[int(use)] = number;
+bool Failure::refuses(Use use) {
+    return (lasts_ && happened()) || (use == use_ && left_-- == 0);
 }
 
-Failure::~Failure() {
-    countdowns[int(use_)] = -1;
+Failure::Watch::Watch(Failure* failure) {
+    watching = failure;
 }
 
-bool Failure::happened() const {
-    return countdowns[int(use_)] < 0;
+Failure::Watch::~Watch() {
+    watching = nullptr;
 }
 
 std::size_t bytes_in_use() {

@@ -1,6 +1,7 @@
 // Watches the program's heap through operator new, and makes it fail on demand.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
 namespace cairn::test::heap {
@@ -8,18 +9,34 @@ namespace cairn::test::heap {
 /// Only a device's buffers are asked for with an alignment and no exception.
 enum class Use { Buffer, Other };
 
-/// While it lives, the allocation for that use with that number, counted from 0, fails.
+/// Fails the allocation for a use that has a number, counted from 0 over the work that it watches.
 class Failure {
 public:
-    Failure(Use use, long number);
-    Failure(const Failure&) = delete;
-    Failure& operator=(const Failure&) = delete;
-    ~Failure();
+    /// If it `lasts`, every allocation after that one fails too, until it is ended.
+    Failure(Use use, long number, bool lasts = false) : use_(use), left_(number), lasts_(lasts) {}
 
-    [[nodiscard]] bool happened() const;
+    template <class Work>
+    auto watch(const Work& work) {
+        const Watch watch(this);
+        return work();
+    }
+
+    [[nodiscard]] bool happened() const { return left_ < 0; }
+    void end() { lasts_ = false; }
+    /// Counts an allocation.
+    bool refuses(Use use);
 
 private:
+    struct Watch {
+        explicit Watch(Failure* failure);
+        Watch(const Watch&) = delete;
+        Watch& operator=(const Watch&) = delete;
+        ~Watch();
+    };
+
     Use use_;
+    std::atomic<long> left_;
+    bool lasts_;
 };
 
 [[nodiscard]] std::size_t bytes_in_use();

@@ -21,8 +21,9 @@ namespace cairn {
 /// Shapes, bodies and joints, and the device that steps them. Use a world from one thread at a time, even to read.
 /// Separate worlds can run on separate threads.
 ///
-/// Edits are queued and go to the device at the next step. Reads and queries see them at once. A call that is refused
-/// throws cairn::Error and changes nothing, so one that takes spans does all of its work or none.
+/// Edits are queued and go to the device at the next step. Reads and queries see them at once. A call that is refused,
+/// or that runs out of memory, throws cairn::Error and changes nothing. So one that takes spans does all of its work or
+/// none.
 class World {
 public:
     World();
@@ -123,7 +124,7 @@ public:
     void step(double time_step);
     /// Returns at once. Any later call on the world first waits for the step.
     void start_step(double time_step);
-    /// Also waits for what has been queued on stream().
+    /// Throws only if the step was not taken. Also waits for what has been queued on stream().
     void wait();
 
     /// Those of the last step. Valid until the next step or restore.
@@ -196,8 +197,14 @@ private:
     struct Implementation;
     friend struct TestModes;
     friend class Batch;
+    friend class Transaction;
 
     explicit World(std::unique_ptr<Implementation> self);
+
+    template <class Work>
+    decltype(auto) call(const Work& work) const;
+    template <class Work>
+    decltype(auto) edit(const Work& work);
 
     std::unique_ptr<Implementation> self_;
 };

@@ -221,9 +221,7 @@ private:
     std::map<std::size_t, Lump> solids_;  ///< By shape.
 };
 
-}  // namespace
-
-Import import_gltf(const std::filesystem::path& file, const ImportOptions& options) {
+Import read_gltf(const std::filesystem::path& file, const ImportOptions& options) {
     const std::string bytes = file_contents(file);
     GltfFile gltf(bytes, file);
     Warnings warnings(file.string());
@@ -245,6 +243,12 @@ Import import_gltf(const std::filesystem::path& file, const ImportOptions& optio
     if (options.floor.value_or(false)) add_floor(scene);
     result.warnings = warnings.lines();
     return result;
+}
+
+}  // namespace
+
+Import import_gltf(const std::filesystem::path& file, const ImportOptions& options) {
+    return reading(file, [&] { return read_gltf(file, options); });
 }
 
 }  // namespace cairn

@@ -63,9 +63,11 @@ void append(Mesh& whole, const Mesh& part) {
 }
 
 Mesh read_mesh(const Path& file) {
-    Mesh whole;
-    for (const Mesh& part : read_mesh_parts(file)) append(whole, part);
-    return whole;
+    return reading(file, [&] {
+        Mesh whole;
+        for (const Mesh& part : read_mesh_parts(file)) append(whole, part);
+        return whole;
+    });
 }
 
 Hull hull_of(const Mesh& mesh) {

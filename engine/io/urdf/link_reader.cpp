@@ -189,6 +189,7 @@ std::vector<LinkReader::Piece>& LinkReader::pieces_of(const XmlElement& mesh, co
     try {
         if (!mesh_files_.contains(path)) mesh_files_.emplace(path, read_mesh_parts(path));
     } catch (const Error& error) {
+        if (error.kind() != Error::Kind::BadInput) throw;
         mesh.fail(error.what());
     }
     for (const Mesh& given : mesh_files_.at(path)) {

@@ -4,6 +4,7 @@
 
 #include "io/affine.hpp"
 #include "io/assembly.hpp"
+#include "io/input_file.hpp"
 #include "io/spelling.hpp"
 #include "io/urdf/robot_joints.hpp"
 #include "io/urdf/robot_masses.hpp"
@@ -108,9 +109,7 @@ void share_hulls(Scene& scene, std::unordered_map<std::string, std::size_t>& ear
     if (!is_new) scene.shapes.pop_back();
 }
 
-}  // namespace
-
-Import import_urdf(const std::filesystem::path& file, const ImportOptions& options) {
+Import read_urdf(const std::filesystem::path& file, const ImportOptions& options) {
     Warnings warnings(file.string());
     Robot robot = read_robot(file, options, warnings);
     const std::vector<double> positions = first_positions(robot, options, file.string(), warnings);
@@ -143,6 +142,12 @@ Import import_urdf(const std::filesystem::path& file, const ImportOptions& optio
         result.links.emplace(robot.links[index].name, places[index]);
     result.warnings = warnings.lines();
     return result;
+}
+
+}  // namespace
+
+Import import_urdf(const std::filesystem::path& file, const ImportOptions& options) {
+    return reading(file, [&] { return read_urdf(file, options); });
 }
 
 }  // namespace cairn

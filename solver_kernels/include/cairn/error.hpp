@@ -11,7 +11,7 @@ public:
     enum class Kind {
         BadInput,     ///< An argument or a file is wrong. Nothing was changed.
         Device,       ///< The device is missing or has failed.
-        OutOfMemory,  ///< The host or the device could not supply a buffer.
+        OutOfMemory,  ///< The host or the device lacked memory. Nothing was changed.
     };
 
     Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}

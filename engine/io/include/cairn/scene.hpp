@@ -70,7 +70,7 @@ struct Scene {
 /// Adds the scene's contents to the world and gives the world its settings, though a world whose count of substeps is
 /// fixed keeps it. Returns the handles of the bodies, and puts those of the joints in `joints`, in the scene's order.
 ///
-/// If the world refuses something, the error names its place in the scene, and none of the scene is added.
+/// If the world refuses something, the error names its place in the scene, and the world is as it was.
 std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<JointId>* joints = nullptr);
 
 /// The scene without its names and expectations: only what can affect a world.
