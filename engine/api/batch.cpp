@@ -140,13 +140,11 @@ void Batch::reset(std::span<const int> worlds) {
         BatchRecords& batch = *self.batch;
         const auto reset_joint = [&](int joint, const JointRecord& record) {
             if (record.header.a == record.header.b) return;  // it was removed while the world was being built
+            self.joints.edit(joint) = record;
             if (!self.joints.is_live(joint)) {
                 self.joints.revive(joint);
-                for (const int body : {record.header.a, record.header.b}) {
-                    if (body != kFixed) self.bodies.edit(body).joints.push_back(joint);
-                }
+                self.attach(joint);
             }
-            self.joints.edit(joint) = record;
             self.send_new_joint(joint);
             if (record.header.is_wide()) self.simulation->edit(batch.wide_joints.at(joint));
         };

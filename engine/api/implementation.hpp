@@ -64,6 +64,9 @@ struct World::Implementation : Records {
     void call_off_errand(int body) const;
 
     // In joints.cpp.
+    void attach(int joint);
+    /// Takes back `attach`, once the joints have been undone.
+    void detach_undone() noexcept;
     void send_joint(int joint, JointChange change) const;
     void send_new_joint(int joint) const;
     void send_drive(int joint, int coordinate, bool sets_goal) const;
@@ -99,6 +102,7 @@ struct World::Implementation : Records {
     Precision precision;
     std::function<void(LogLevel, std::string_view)> log_hook;
     std::optional<BatchRecords> batch;
+    std::vector<int> joined;  // the bodies that have gained a joint in this transaction
     Events events;
     DeviceArray<PackedRay> rays{*device};
     DeviceArray<PackedHit> hits{*device};

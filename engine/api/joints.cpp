@@ -50,6 +50,25 @@ int checked_custom(const Records& records, JointId handle) {
 
 }  // namespace
 
+// To log a body would copy its list, and a hub's can be long.
+void World::Implementation::attach(int joint) {
+    for (const int body : {joints[joint].header.a, joints[joint].header.b}) {
+        if (body == kFixed) continue;
+        std::vector<int>& list = bodies.records.edit_unlogged(body).joints;
+        joined.push_back(body);
+        list.push_back(joint);
+    }
+}
+
+void World::Implementation::detach_undone() noexcept {
+    for (const int body : joined) {
+        if (body >= bodies.size()) continue;
+        std::vector<int>& list = bodies.records.edit_unlogged(body).joints;
+        while (!list.empty() && (list.back() >= joints.size() || !joints.is_live(list.back()))) list.pop_back();
+    }
+    joined.clear();
+}
+
 void World::Implementation::send_joint(int joint, JointChange change) const {
     const JointRecord& record = joints[joint];
     JointEdit<double> edit{joint, change, record.header, {}, {}, {}, record.strength};
@@ -139,9 +158,7 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
         }
 
         const int joint = wide.key = self.joints.add(record);
-        for (const int body : {a, b}) {
-            if (body != kFixed) self.bodies.edit(body).joints.push_back(joint);
-        }
+        self.attach(joint);
         self.send_new_joint(joint);
         if (header.is_wide() && self.batch) self.batch->wide_joints[joint] = wide;
         if (header.is_wide()) self.simulation->edit(wide);

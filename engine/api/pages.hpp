@@ -22,13 +22,19 @@ public:
     /// `i` may be size(), which adds an item.
     T& edit(int i) {
         if (i / kPageSize == std::ssize(pages_)) pages_.push_back(std::make_shared<Page>());
-        std::shared_ptr<Page>& page = pages_[i / kPageSize];
-        if (page.use_count() > 1) page = std::make_shared<Page>(*page);
+        T& edited = edit_unlogged(i);
         if (i < int(log_.kept_size()) && !is_saved(i)) {
-            log_.save(i, item(i));
+            log_.save(i, edited);
             is_saved(i) = true;
         }
         size_ += i == size_;
+        return edited;
+    }
+
+    /// For a change that the caller can take back more cheaply than the log. Only the first one may take memory.
+    T& edit_unlogged(int i) {
+        std::shared_ptr<Page>& page = pages_[i / kPageSize];
+        if (page.use_count() > 1) page = std::make_shared<Page>(*page);
         return item(i);
     }
 

@@ -1,6 +1,8 @@
 #include "shapes/convex_surface.hpp"
 
 #include <algorithm>
+#include <csetjmp>
+#include <cstdio>
 #include <memory>
 #include <string>
 
@@ -23,9 +25,37 @@ struct FreeQhull {
     }
 };
 
+/// Qhull prints its errors, and a library must not.
+std::FILE* nowhere() {
+#ifdef _WIN32
+    static std::FILE* const file = std::fopen("NUL", "w");
+#else
+    static std::FILE* const file = std::fopen("/dev/null", "we");
+#endif
+    return file;
+}
+
+[[noreturn]] void fail(int status) {
+    if (status == qh_ERRmem) throw std::bad_alloc();
+    cooking::reject("points", "Qhull found no hull (its error " + std::to_string(status) + ")");
+}
+
+/// Outside qh_new_qhull, an error ends the program unless Qhull has somewhere to jump to.
+setT* ordered_vertices(qhT* qh, facetT* facet) {
+    switch (setjmp(qh->errexit)) {
+        case 0: break;
+        case qh_ERRmem: fail(qh_ERRmem);
+        default: fail(qh_ERRqhull);
+    }
+    qh->NOerrexit = False;
+    setT* const vertices = qh_facet3vertex(qh, facet);
+    qh->NOerrexit = True;
+    return vertices;
+}
+
 /// Anticlockwise, from the lowest index.
 std::vector<int> corners_of(qhT* qh, facetT* facet) {
-    setT* vertices = qh_facet3vertex(qh, facet);
+    setT* vertices = ordered_vertices(qh, facet);
     std::vector<int> corners(qh_setsize(qh, vertices));
     for (std::size_t i = 0; i < corners.size(); ++i) {
         corners[i] = qh_pointid(qh, SETelemt_(vertices, i, vertexT)->point);
@@ -49,12 +79,11 @@ Surface convex_surface(const std::vector<Vector3<double>>& points) {
     for (const Vector3<double>& point : points) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
 
     const std::unique_ptr<qhT, FreeQhull> qh(new qhT);
-    qh_zero(qh.get(), stderr);
+    qh_zero(qh.get(), nowhere());
     std::string options = "qhull Pp Q12";  // no warnings about precision, and no failure for a wide merged facet
     const int status =
-        qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, stderr);
-    if (status == qh_ERRmem) throw std::bad_alloc();
-    if (status != 0) cooking::reject("points", "Qhull found no hull (its error " + std::to_string(status) + ")");
+        qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, nowhere());
+    if (status != 0) fail(status);
 
     Surface surface;
     for (facetT* facet = qh->facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {

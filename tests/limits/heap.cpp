@@ -73,4 +73,10 @@ void operator delete(void* memory) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::size_t) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::align_val_t) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { heap::release(memory); }
+
+// The linker sends a static Qhull's allocations here.
+// NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
+extern "C" void* __wrap_qh_malloc(std::size_t bytes) { return heap::allocate(heap::Use::Other, bytes); }
+extern "C" void __wrap_qh_free(void* memory) { heap::release(memory); }
+// NOLINTEND(*-reserved-identifier, readability-identifier-naming)
 // clang-format on
