@@ -73,12 +73,19 @@ void World::Implementation::take_in_step() {
     list_bodies(*this, report.activity, events);
     act_on_events();
     owed = nullptr;
+    if (log_hook) log_step();
+}
 
-    if (!log_hook) return;
-    if (regrew) log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
-    for (const BodyId body : std::vector(events.frozen)) {
-        log(LogLevel::Warning, "body " + std::to_string(body.index) +
-                                   " left the world's range, or was pushed without limit, and has been frozen");
+void World::Implementation::log_step() const {
+    try {
+        if (regrew)
+            log(LogLevel::Note, "buffers grew, to a peak of " + std::to_string(device->peak_bytes()) + " bytes");
+        for (const BodyId body : events.frozen) {
+            log(LogLevel::Warning, "body " + std::to_string(body.index) +
+                                       " left the world's range, or was pushed without limit, and has been frozen");
+        }
+    } catch (const std::bad_alloc&) {
+        // The step has been taken, and a lost line must not say otherwise.
     }
 }
 

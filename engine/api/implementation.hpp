@@ -76,6 +76,7 @@ struct World::Implementation : Records {
 
     // In events.cpp.
     void take_in_step();
+    void log_step() const;
     void act_on_events();
     void freeze(int body);
 

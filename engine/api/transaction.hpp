@@ -5,7 +5,7 @@
 namespace cairn {
 
 /// The edits that are made to a world while one of these lives are undone if an exception ends its life. One within
-/// another leaves that to the outer one. No step, query or other read that goes to the device may be made meanwhile.
+/// another leaves that to the outer one. No step, and no read that sends the edits, may be made meanwhile.
 class Transaction {
 public:
     /// It first waits for a step that is under way.

@@ -11,7 +11,9 @@ struct CommitBody {
     CAIRN_KERNEL void operator()(int body) const {
         const Bodies<Real>& bodies = view.bodies;
         if (body == 0) *view.old_counts = view.counts->lists;
+        const int island = view.islands.island_of[body];
         if (bodies.is(body, kBoxMoved)) bodies.box[body] = bodies.new_box[body];
+        view.islands.last_island[body] = island;
         if (view.uses(kLoads) && clear_load(body) == Real(kSpoilt)) return freeze(body);
         if (view.problem.graph.group_of[body] != kNoGroup) return commit_solved(body);
         if (bodies.is(body, kStill)) return;

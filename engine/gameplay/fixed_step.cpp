@@ -28,15 +28,9 @@ RenderPose between(const RenderPose& from, const RenderPose& to, float blend) {
     return pose;
 }
 
-void make_room(std::vector<RenderPose>& poses, std::size_t count) {
-    if (count <= poses.capacity()) return;
-    check::memory({" for the poses of ", count, " bodies"}, [&] { poses.reserve(count + count / 4); });
-}
-
 void copy_poses(const World& world, std::vector<RenderPose>& copy) {
     const std::span<const RenderPose> poses = world.poses();
-    make_room(copy, poses.size());
-    copy.assign(poses.begin(), poses.end());
+    check::memory({" for the poses of ", poses.size(), " bodies"}, [&] { copy.assign(poses.begin(), poses.end()); });
 }
 
 }  // namespace
@@ -48,6 +42,7 @@ FixedStep::FixedStep(const FixedStepDef& def) : def_(def) {
 
 int FixedStep::advance(World& world, double elapsed, const Callback& before_step, const Callback& after_step) {
     const double owed = owed_ + check::within("elapsed", elapsed, 0, check::kLargest) / def_.time_step;
+    report_step(world, after_step);
     const double due = std::floor(owed + kEarly);
     owed_ = std::max(owed - due, 0.0);
     const int steps = int(std::min(due, double(def_.max_steps)));
@@ -55,12 +50,20 @@ int FixedStep::advance(World& world, double elapsed, const Callback& before_step
         after_.clear();
         if (before_step) before_step(def_.time_step);
         if (left == 1) copy_poses(world, before_);
-        make_room(after_, before_.size());  // or a step might be taken and its events never read
         world.step(def_.time_step);
+        unreported_ = true;
         if (left == 1) copy_poses(world, after_);
-        if (after_step) after_step(def_.time_step);
+        report_step(world, after_step);
     }
     return steps;
+}
+
+// If memory runs out between a step and its callback, the next frame makes the call.
+void FixedStep::report_step(const World& world, const Callback& after_step) {
+    if (!unreported_) return;
+    static_cast<void>(world.events());
+    unreported_ = false;
+    if (after_step) after_step(def_.time_step);
 }
 
 std::span<const RenderPose> FixedStep::poses(const World& world) {

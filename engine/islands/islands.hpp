@@ -95,8 +95,9 @@ struct Islands {
     // For each body.
     int* parent;
     int* island_of;
-    int* shelved;  // 0, or one more than the island that it was in when its pairs were shelved
-    int* rank;     // within its island, in no particular order
+    int* last_island;  // as of the last step that was taken
+    int* shelved;      // 0, or one more than the island that it was in when its pairs were shelved
+    int* rank;         // within its island, in no particular order
     Island* islands;
     int* awake;  // the bodies to solve, by group
     // For each constraint.

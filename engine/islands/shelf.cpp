@@ -69,7 +69,7 @@ private:
         if (!view.bodies.is(body, kStill) || place.role != Role::Solid || place.motion == Motion::Kinematic) return;
         int& mark = view.islands.shelved[body];
         if (mark != 0) return;
-        const int island = view.islands.island_of[body];
+        const int island = view.islands.last_island[body];
         const int flags = view.islands.islands[island].flags;
         const bool rests = (flags & kAwake) == 0 && ((flags & kRooted) != 0 || view.gravity_on(body).w == 0);
         if (rests || !place.is_dynamic()) mark = island + 1;
@@ -96,7 +96,7 @@ struct Unshelve {
                 view.pairs.first_of[i] = old.first_of(i, live.bodies) + back.first_of(i, shelved.bodies);
             // The last step saw no pairs to join these into islands.
             if (i < live.bodies && view.islands.shelved[i] != 0)
-                view.islands.island_of[i] = view.islands.shelved[i] - 1;
+                view.islands.last_island[i] = view.islands.shelved[i] - 1;
             if (i < live.pairs) merge(old, i, back, shelved.bodies, 0);
             if (i < shelved.pairs) merge(back, i, old, live.bodies, live.manifolds);
         });

@@ -65,7 +65,7 @@ public:
     BodyReading body(int body, int bodies) {
         if (activities_.empty()) {
             const std::vector<Rest> rests = device_.download(view_.bodies.rest, bodies);
-            const std::vector<int> islands = device_.download(view_.islands.island_of, bodies);
+            const std::vector<int> islands = device_.download(view_.islands.last_island, bodies);
             const std::vector<int> shelved = device_.download(view_.islands.shelved, bodies);
             activities_.reserve(bodies);
             for (int i = 0; i < bodies; ++i)

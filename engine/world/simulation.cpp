@@ -47,7 +47,10 @@ public:
         view_.grouping = grouping_for(device, modes);
     }
 
-    void begin_edits() noexcept override { kept_setting_ = setting_; }
+    void begin_edits() noexcept override {
+        kept_setting_ = setting_;
+        touched_bodies_ = false;
+    }
 
     void keep_edits(const SlotCounts& counts) noexcept override {
         shapes_.keep();
@@ -65,9 +68,11 @@ public:
     void undo_edits() noexcept override {
         setting_ = kept_setting_;
         shapes_.undo();
-        bodies_.undo(setting_.bodies);
         joints_.undo();
         gravity_log_.undo(gravities_);
+        // A refused argument must not cost the host its copies.
+        if (!touched_bodies_) return;
+        bodies_.undo(setting_.bodies);
         queries_.stepped();
     }
 
@@ -79,6 +84,7 @@ public:
     void truncate_shapes(int count) override { shapes_.truncate(count); }
 
     void edit(const BodyEdit<double>& edit) override {
+        touched_bodies_ = true;
         bodies_.edit(edit);
         setting_.bodies = std::max(setting_.bodies, edit.key + 1);
         if ((edit.fields & kPlacementField) != 0) queries_.body_moved(edit.key);
@@ -329,6 +335,7 @@ private:
             work();
         } catch (...) {
             setting_.time_step = last_time_step_;
+            setting_.new_leaves = {1, 1};  // the trees hold the boxes of the failed try
             throw;
         }
     }
@@ -378,7 +385,7 @@ private:
     StepCounts counts_{};
     SlotCounts sent_;
     int worlds_stepped_ = 0;
-    bool edited_ = true, lacks_room_ = false, gravity_changed_ = false, profile_ = false;
+    bool edited_ = true, lacks_room_ = false, touched_bodies_ = false, gravity_changed_ = false, profile_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 namespace cairn {
 namespace {
 
+// More than launch_stages has. Room for their times is made first, since nothing may fail after the commit.
 constexpr int kMostStages = 16;
 
 void check_pairs(int pairs, int bodies) {

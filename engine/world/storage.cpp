@@ -51,8 +51,8 @@ void Storage<Real>::bind_bodies() {
     BroadPhase& broad = view.broad_phase;
     bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
     Islands& i = view.islands;
-    bodies_.bind(Lifetime::Step, i.parent, i.rank, i.islands, i.awake);
-    bodies_.bind(Lifetime::Kept, i.island_of, i.shelved);
+    bodies_.bind(Lifetime::Step, i.parent, i.island_of, i.rank, i.islands, i.awake);
+    bodies_.bind(Lifetime::Kept, i.last_island, i.shelved);
 
     Joints<Real>& j = view.joints;
     joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);

@@ -4,6 +4,6 @@ cairn_test(limit_tests
     LIBRARIES cairn::io cairn_engine_headers)
 target_compile_definitions(limit_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     CAIRN_READS_URDF=$<BOOL:${CAIRN_EXPAT_LIBRARY}>)
-target_link_options(limit_tests PRIVATE LINKER:--wrap=qh_malloc,--wrap=qh_free)
+target_link_options(limit_tests PRIVATE LINKER:--wrap=qh_malloc)
 # The work is done in the library under test, so optimising would only slow the build.
 target_compile_options(limit_tests PRIVATE -O0)

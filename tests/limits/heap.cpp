@@ -12,9 +12,14 @@ namespace {
 std::atomic<Failure*> watching;
 std::atomic<std::size_t> in_use, peak;
 
+bool is_refused(Use use) {
+    Failure* const failure = watching;
+    return failure != nullptr && failure->refuses(use);
+}
+
 void* allocate(Use use, std::size_t bytes, std::align_val_t alignment = {}) noexcept {
     void* memory = nullptr;
-    if (Failure* const failure = watching; failure != nullptr && failure->refuses(use)) return nullptr;
+    if (is_refused(use)) return nullptr;
     if (posix_memalign(&memory, std::max(std::size_t(alignment), alignof(std::max_align_t)), bytes) != 0)
         return nullptr;
     peak = std::max(peak.load(), in_use += malloc_usable_size(memory));
@@ -73,10 +78,10 @@ void operator delete(void* memory) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::size_t) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::align_val_t) noexcept { heap::release(memory); }
 void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { heap::release(memory); }
-
-// The linker sends a static Qhull's allocations here.
-// NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
-extern "C" void* __wrap_qh_malloc(std::size_t bytes) { return heap::allocate(heap::Use::Other, bytes); }
-extern "C" void __wrap_qh_free(void* memory) { heap::release(memory); }
-// NOLINTEND(*-reserved-identifier, readability-identifier-naming)
 // clang-format on
+
+// The linker sends a static Qhull's allocations here. They are not counted, since it frees others the same way.
+// NOLINTNEXTLINE(*-reserved-identifier, readability-identifier-naming)
+extern "C" void* __wrap_qh_malloc(std::size_t bytes) {
+    return heap::is_refused(heap::Use::Other) ? nullptr : std::malloc(bytes);
+}

@@ -1,4 +1,4 @@
-// Watches the program's heap through operator new and Qhull's allocator, and makes it fail on demand.
+// Watches the program's heap through operator new, and makes that and Qhull's allocator fail on demand.
 #pragma once
 
 #include <atomic>

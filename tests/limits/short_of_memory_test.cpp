@@ -56,6 +56,24 @@ TEST_CASE("A world that can't be made says so and leaks nothing", "[memory]") {
     CHECK(fail_each_allocation(make, each_shortage()) > 1);
 }
 
+TEST_CASE("A FixedStep that lacks memory reports each step that it took", "[memory]") {
+    for (long number = 0;; ++number) {
+        TestWorld world({.gravity = {}}, Precision::Float);
+        const BodyId ball = world.add(Sphere{1}, {.velocity = kX, .reports = {.moves = true}});
+        FixedStep clock({.time_step = 0.1});
+        double moves = 0;
+        const FixedStep::Callback count = [&](double) { moves += double(world.events().moved.size()); };
+        heap::Failure failure(heap::Use::Other, number, true);
+        try {
+            failure.watch([&] { return clock.advance(world, 0.2, {}, count); });
+        } catch (const Error&) {
+            clock.advance(world, 0.1, {}, count);
+        }
+        REQUIRE_THAT(world.position(ball).x, near(0.1 * moves, 1e-6));
+        if (!failure.happened()) return;
+    }
+}
+
 TEST_CASE("An LcpSolver that lacks memory can be asked again", "[memory]") {
     struct SolverGame {
         std::optional<LcpSolver<float>> solver;

@@ -19,10 +19,12 @@ struct Game {
     std::array<JointId, 2> joints{};
     std::optional<Character> player{};
 
-    /// Its bytes hold every record and handle. A ray shows what the host's copies hold.
+    /// Its bytes hold every record and handle, but no island. A ray shows what the host's copies hold.
     [[nodiscard]] auto state() const {
         const std::optional<Hit> hit = world.cast_ray({{0, 9, 0}, -kY});
-        return std::tuple(hit ? hit->distance : 0, world.save(), player ? player->state() : CharacterState{});
+        std::vector<std::uint32_t> islands;
+        for (const BodyId body : world.bodies()) islands.push_back(world.activity(body).island);
+        return std::tuple(hit ? hit->distance : 0, islands, world.save(), player ? player->state() : CharacterState{});
     }
 
     template <class Id, std::size_t kCount>
@@ -311,6 +313,25 @@ TEST_CASE("A scene or a character that lacks memory changes nothing and can try 
 TEST_CASE("GPU: a step that lacks the host's memory is not taken, or else loses none of its events", "[memory]") {
     if (skipped_without_gpu()) return;
     CHECK(script_of(steps(), DeviceKind::Cuda, false).fail_each_allocation({heap::Use::Other, true, true}) > 50);
+}
+
+TEST_CASE("A step that fails leaves nothing behind when the next one goes another way", "[memory]") {
+    const auto play = [](heap::Failure* failure) {
+        World world = TestModes{.tight_lists = true}.make_world({.device = DeviceKind::Cpu, .threads = 1});
+        const ShapeId ball = world.add_shape(Sphere{0.1});
+        const BodyId bat = world.add_body({.shape = ball, .motion = Motion::Kinematic, .velocity = -6 * kX});
+        for (int i = 0; i < 3; ++i) world.add_body({.shape = ball, .position = (0.6 + 0.2 * i) * kX});
+        world.step(0.1);
+        world.set_velocity(bat, {20 * kX});
+        if (failure != nullptr) CHECK_THROWS_AS(failure->watch([&] { world.step(0.1); }), Error);
+        world.set_velocity(bat, {-6 * kX});
+        const BodyId target = world.add_body({.shape = ball, .position = -1.2 * kX});
+        world.step(0.1);
+        CHECK(world.velocity(target).x < -1);
+        return world.hash();
+    };
+    heap::Failure failure(heap::Use::Buffer, 0);
+    CHECK(play(&failure) == play(nullptr));
 }
 
 TEST_CASE("A snapshot keeps what it held when a save lacks memory", "[memory]") {

@@ -18,8 +18,8 @@ public:
     /// Calls build(all()), in which everything added belongs to a new world, and returns that world's place. Bodies and
     /// joints can be added nowhere else. Equal shapes are stored once.
     ///
-    /// `build` starts from the settings of the WorldDef. Gravity and sleep are each
-    /// world's own, and the rest must be those of the first world. If `build` throws, no world is added.
+    /// `build` starts from the settings of the WorldDef. Gravity and sleep are each world's own, and the rest must be
+    /// those of the first world. If it throws, no world is added, but the indices that it took stay unused.
     int add_world(const std::function<void(World&)>& build);
 
     [[nodiscard]] World& all() noexcept { return world_; }

@@ -31,8 +31,11 @@ public:
     [[nodiscard]] double blend() const noexcept { return owed_; }
 
 private:
+    void report_step(const World& world, const Callback& after_step);
+
     FixedStepDef def_;
     double owed_ = 0;  ///< In steps.
+    bool unreported_ = false;
     std::vector<RenderPose> before_, after_, blended_;
 };
 
