@@ -21,11 +21,10 @@ public:
         if (index < kept_size_) saved_.emplace_back(index, item);
     }
 
-    /// Keeps the array as it is now.
+    /// Keeps the array as it is now. The log holds on to its memory: growing it anew doubles the time of a bulk edit.
     void restart(std::size_t size) noexcept {
         kept_size_ = size;
-        if (saved_.empty()) return;
-        saved_.size() > kMostHeld ? void(saved_ = std::vector<Entry>()) : saved_.clear();
+        saved_.clear();
     }
 
     /// The vector may have grown, but not shrunk.
@@ -37,8 +36,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMostHeld = 8192;  // a longer log gives its memory back
-
     std::vector<Entry> saved_;
     std::size_t kept_size_ = 0;
 };
