@@ -32,10 +32,7 @@ int& BatchRecords::shape_like(const Geometry& geometry, const Material& material
 }
 
 void BatchRecords::forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcept {
-    std::erase_if(shapes, [&](const auto& entry) {
-        const int slot = entry.second;
-        return slot < 0 || slot >= slots.size() || !slots.is_live(slot);
-    });
+    std::erase_if(shapes, [&](const auto& entry) { return !slots.has(entry.second); });
 }
 
 void World::Implementation::complete_member() {

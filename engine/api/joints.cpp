@@ -64,7 +64,7 @@ void World::Implementation::detach_undone() noexcept {
     for (const int body : joined) {
         if (body >= bodies.size()) continue;
         std::vector<int>& list = bodies.records.edit_unlogged(body).joints;
-        while (!list.empty() && (list.back() >= joints.size() || !joints.is_live(list.back()))) list.pop_back();
+        while (!list.empty() && !joints.has(list.back())) list.pop_back();
     }
     joined.clear();
 }

@@ -17,6 +17,8 @@ struct Slots {
     [[nodiscard]] int size() const { return records.size(); }
     [[nodiscard]] int live() const { return size() - free.size() - retired.size(); }
     [[nodiscard]] bool is_live(int slot) const { return generations[slot] % 2 == 1; }
+    /// The same for a number that may be no slot's.
+    [[nodiscard]] bool has(int slot) const { return slot >= 0 && slot < size() && is_live(slot); }
     /// The generation that it has, or last had while in use.
     [[nodiscard]] std::uint32_t last_generation(int slot) const { return (generations[slot] - 1) | 1; }
     const Record& operator[](int slot) const { return records[slot]; }

@@ -86,18 +86,13 @@ void transfer_all(Archive& archive, Records& records, StateHeader& header) {
     transfer_slots(archive, records.joints, archive);
 }
 
-template <class Record>
-bool names_live(const Slots<Record>& slots, int slot) {
-    return slot >= 0 && slot < slots.size() && slots.is_live(slot);
-}
-
 /// Each shape counts its users, and each tree its bodies.
 void check_bodies(const Records& records, const StateHeader& header) {
     std::vector<int> users(records.shapes.size());
     std::array<int, kTreeKinds> leaves{};
     for (const BodyId handle : records.handles<BodyId>()) {
         const BodyRecord& body = records.bodies[int(handle.index)];
-        Archive::require(records.holds(body.def.shape) && names_live(records.shapes, body.collider) && body.world == 0);
+        Archive::require(records.holds(body.def.shape) && records.shapes.has(body.collider) && body.world == 0);
         ++users[body.def.shape.index];
         ++users[body.collider];
         ++leaves[tree_of(body.def)];
@@ -114,7 +109,7 @@ void check_joints(const Records& records) {
         const JointRecord& joint = records.joints[int(handle.index)];
         Archive::require(joint.header.a != joint.header.b &&
                          (joint.freedoms.empty() || joint.freedoms.size() == kCoordinates));
-        for (const int other : joint.geared) Archive::require(other == kFixed || names_live(records.joints, other));
+        for (const int other : joint.geared) Archive::require(other == kFixed || records.joints.has(other));
         for (const int body : {joint.header.a, joint.header.b}) {
             if (body != kFixed) named.emplace_back(body, int(handle.index));
         }

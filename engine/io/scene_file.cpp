@@ -96,12 +96,14 @@ Scene read_scene(std::istream& text, const std::filesystem::path& file) {
 }
 
 Scene read_scene(const std::filesystem::path& file) {
-    std::ifstream text = reading(file, [&] { return open_file(file, kMostGibibytes); });
-    try {
-        return read_scene(text, file);
-    } catch (const std::system_error& cause) {
-        refuse_file(file.string(), "cannot be read: " + cause.code().message());
-    }
+    return reading(file, [&] {
+        std::ifstream text = open_file(file, kMostGibibytes);
+        try {
+            return parse_scene(text, file);
+        } catch (const std::system_error& cause) {
+            refuse_file(file.string(), "cannot be read: " + cause.code().message());
+        }
+    });
 }
 
 }  // namespace cairn
