@@ -40,9 +40,7 @@ JointRecord with_free(JointRecord joint, int coordinate, const std::optional<Fre
     if (!freedom) return joint;
     joint.header.locked &= ~(1U << coordinate);
     joint.free |= 1U << coordinate;
-    if (checked_drive(*freedom).rows == 0) return joint;
-    joint.freedoms.resize(kCoordinates);
-    joint.freedoms[coordinate] = *freedom;
+    if (checked_drive(*freedom).rows != 0) joint.edit_freedom(coordinate) = *freedom;
     return joint;
 }
 

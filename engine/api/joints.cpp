@@ -72,8 +72,8 @@ void World::Implementation::detach_undone() noexcept {
 void World::Implementation::send_joint(int joint, JointChange change) const {
     const JointRecord& record = joints[joint];
     JointEdit<double> edit{joint, change, record.header, {}, {}, {}, record.strength};
-    for (std::size_t k = 0; k < record.freedoms.size(); ++k)
-        edit.header.drive_rows |= checked_drive(record.freedoms[k]).rows << kDriveRows * k;
+    for (const auto& [k, freedom] : record.freedoms)
+        edit.header.drive_rows |= checked_drive(freedom).rows << kDriveRows * k;
     if (edit.header.kind == JointKind::Cone && edit.header.drive_rows == 0) edit.header.kind = JointKind::Point;
 
     double reach = kHuge<double>;
@@ -94,14 +94,15 @@ void World::Implementation::send_joint(int joint, JointChange change) const {
 
 void World::Implementation::send_new_joint(int joint) const {
     send_joint(joint, kNewOrGone);
-    for (int k = 0; k < int(joints[joint].freedoms.size()); ++k) {
+    if (joints[joint].freedoms.empty()) return;
+    for (int k = 0; k < kCoordinates; ++k) {
         if (joints[joint].is_free(k)) send_drive(joint, k, true);
     }
 }
 
 void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
     simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal,
-                                       checked_drive(joints[joint].freedoms[coordinate]).drive});
+                                       checked_drive(joints[joint].freedom(coordinate)).drive});
 }
 
 void World::Implementation::remove_joint(int joint) {
@@ -180,13 +181,13 @@ void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part
     const int coordinate = coordinate_in(joints[joint], axis);
     if (!joints[joint].is_free(coordinate)) check::refuse("axis", "this joint is not free to move that way");
     JointRecord& record = joints.edit(joint);
-    record.freedoms.resize(kCoordinates);
-    record.freedoms[coordinate].*part = value;
-    checked_drive(record.freedoms[coordinate]);
+    Freedom& freedom = record.edit_freedom(coordinate);
+    freedom.*part = value;
+    checked_drive(freedom);
     check_ranges(record);
     send_joint(joint, kRetuned);
     // Otherwise a goal that came from the device holds.
-    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !record.freedoms[coordinate].motor);
+    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !freedom.motor);
 }
 
 void World::set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis) {

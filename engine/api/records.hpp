@@ -33,10 +33,23 @@ struct JointRecord {
     Strength<double> strength{};
     std::uint64_t user_data = 0;
     std::array<int, 2> geared{kFixed, kFixed};
-    std::vector<Freedom> freedoms{};  // for each coordinate, or none
+    std::vector<std::pair<int, Freedom>> freedoms{};  // by coordinate, and only those that were set: they are large
 
     [[nodiscard]] bool is_free(int coordinate) const { return (free >> coordinate & 1) != 0; }
-    [[nodiscard]] Freedom freedom(int coordinate) const { return freedoms.empty() ? Freedom{} : freedoms[coordinate]; }
+
+    [[nodiscard]] Freedom freedom(int coordinate) const {
+        for (const auto& [k, freedom] : freedoms) {
+            if (k == coordinate) return freedom;
+        }
+        return {};
+    }
+
+    Freedom& edit_freedom(int coordinate) {
+        for (auto& [k, freedom] : freedoms) {
+            if (k == coordinate) return freedom;
+        }
+        return freedoms.emplace_back(coordinate, Freedom{}).second;
+    }
 };
 
 struct Records {

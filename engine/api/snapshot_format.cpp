@@ -32,7 +32,8 @@ public:
 private:
     void write(const ShapeRecord& shape) {
         const auto [entry, is_new] = numbers_.try_emplace(shape.data->source.get(), std::uint32_t(numbers_.size()));
-        std::optional<Transform<double>> frame = shape.data->frame;
+        std::optional<Transform<double>> frame;
+        if (shape.data->is_reframed) frame = shape.data->cooked.frame;
         archive_(entry->second, frame);
         if (is_new) archive_(const_cast<Geometry&>(*shape.data->source));
     }
@@ -107,8 +108,7 @@ void check_joints(const Records& records) {
     std::vector<std::pair<int, int>> named, listed;
     for (const JointId handle : records.handles<JointId>()) {
         const JointRecord& joint = records.joints[int(handle.index)];
-        Archive::require(joint.header.a != joint.header.b &&
-                         (joint.freedoms.empty() || joint.freedoms.size() == kCoordinates));
+        Archive::require(joint.header.a != joint.header.b);
         for (const int other : joint.geared) Archive::require(other == kFixed || records.joints.has(other));
         for (const int body : {joint.header.a, joint.header.b}) {
             if (body != kFixed) named.emplace_back(body, int(handle.index));

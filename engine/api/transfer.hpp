@@ -50,7 +50,17 @@ inline void transfer(Archive& a, JointRecord& joint) {
     JointHeader& h = joint.header;
     a(h.a, h.b, h.kind, h.locked, h.bodies_collide, h.breakable);
     a(joint.free, joint.frame_a, joint.frame_b, joint.length, joint.strength.force, joint.strength.torque,
-      joint.user_data, joint.geared, joint.freedoms);
+      joint.user_data, joint.geared);
+
+    // One for each coordinate, or none.
+    std::vector<Freedom> freedoms;
+    for (int k = 0; k < kCoordinates && !joint.freedoms.empty(); ++k) freedoms.push_back(joint.freedom(k));
+    a(freedoms);
+    if (!a.reads() || freedoms.empty()) return;
+    Archive::require(freedoms.size() == kCoordinates);
+    for (int k = 0; k < kCoordinates; ++k) {
+        if (joint.is_free(k)) joint.edit_freedom(k) = freedoms[k];
+    }
 }
 
 inline void transfer(Archive& a, StateHeader& h) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "broad_phase/part_tree.hpp"
 
@@ -10,7 +9,7 @@ namespace cairn {
 /// A geometry and all that is made from it. It never changes, so shapes and snapshots share it.
 struct ShapeData {
     std::shared_ptr<const Geometry> source;
-    std::optional<Transform<double>> frame;  // in place of its own, for a body that was given its centre or inertia
+    bool is_reframed;  // for a body that was given its centre or inertia
     CookedGeometry cooked;
     std::vector<Bounds> nodes = build_part_tree(cooked);
 
@@ -18,11 +17,11 @@ struct ShapeData {
         // Cooking comes first, since it refuses a nest that is too deep to copy.
         CookedGeometry cooked = cook(geometry);
         return std::shared_ptr<const ShapeData>(
-            new ShapeData{std::make_shared<const Geometry>(geometry), {}, std::move(cooked)});
+            new ShapeData{std::make_shared<const Geometry>(geometry), false, std::move(cooked)});
     }
 
     [[nodiscard]] std::shared_ptr<const ShapeData> with_frame(const Transform<double>& other) const {
-        return std::shared_ptr<const ShapeData>(new ShapeData{source, other, reframed(cooked, other)});
+        return std::shared_ptr<const ShapeData>(new ShapeData{source, true, reframed(cooked, other)});
     }
 };
 
