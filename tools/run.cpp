@@ -60,7 +60,8 @@ TimeSummary record_steps(SceneRun& run, const OutputFile& file, int every) {
 
 void run_scene(const Options& options) {
     InputLog inputs;
-    SceneRun run = start_run(options);
+    const bool writes_scene = options.snapshot_file || options.recording_file;
+    SceneRun run = writes_scene ? start_run(options) : start_lean_run(options);
     const std::optional<OutputFile> state_file = prepare_output(options.state_file, inputs);
     const std::optional<OutputFile> snapshot_file = prepare_snapshot(options, inputs);
     const std::optional<OutputFile> recording_file = prepare_output(options.recording_file, inputs);
@@ -70,7 +71,8 @@ void run_scene(const Options& options) {
     RunReport report;
     report.first_step = run.origin.step;
     describe_scene(report, run.origin.scene);
-    if (run.joints.empty()) report.joints = static_cast<int>(run.world.joints().size());
+    report.bodies = static_cast<int>(run.bodies.size());
+    report.joints = static_cast<int>(run.joints.empty() ? run.world.joints().size() : run.joints.size());
     report.times =
         recording_file ? record_steps(run, *recording_file, options.record_every) : take_steps(run, [](bool) {});
     report.steps = static_cast<int>(run.origin.step - report.first_step);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cairn/error.hpp>
+#include <cairn/scene_file.hpp>
 #include <iostream>
 
 #include "io/input_file.hpp"
@@ -73,6 +74,28 @@ SceneRun begin(Options options) {
     return run;
 }
 
+SceneRun load(const Options& options) {
+    SceneRun run{.origin = {}, .world = World(options.world), .bodies = {}, .joints = {}};
+    LoadedScene loaded = load_scene(run.world, options.scene);
+    run.origin.scene = {.name = std::move(loaded.name), .time_step = loaded.time_step};
+    run.origin.steps_left = options.steps.value_or(loaded.steps);
+    run.bodies = std::move(loaded.bodies);
+    run.joints = std::move(loaded.joints);
+    run.named_bodies = std::move(loaded.named_bodies);
+    return run;
+}
+
+bool is_scene_file(const std::filesystem::path& file) {
+    return extension_of(file) == ".json" && !is_snapshot(file) && !is_recording(file);
+}
+
+std::string name_of_body(const SceneRun& run, std::size_t place) {
+    if (!run.origin.scene.bodies.empty()) return run.origin.scene.bodies[place].name;
+    const auto named = std::ranges::lower_bound(run.named_bodies, run.bodies[place].index, {},
+                                                [](const auto& entry) { return entry.second.index; });
+    return named != run.named_bodies.end() && named->second == run.bodies[place] ? named->first : std::string();
+}
+
 }  // namespace
 
 void SceneRun::note_frozen() {
@@ -83,7 +106,7 @@ void SceneRun::note_frozen() {
 }
 
 std::string SceneRun::describe(const FrozenBody& lost) const {
-    return numbered("body", lost.body, origin.scene.bodies[lost.body].name) + " blew up at step " +
+    return numbered("body", lost.body, name_of_body(*this, lost.body)) + " blew up at step " +
            std::to_string(lost.step) + ", and was frozen";
 }
 
@@ -93,6 +116,11 @@ Frame SceneRun::frame(bool with_bodies) const {
 
 SceneRun start_run(const Options& options) {
     return names_file(options, is_snapshot) && options.jitter.metres == 0 ? go_on(options) : begin(options);
+}
+
+SceneRun start_lean_run(const Options& options) {
+    const bool is_as_written = !options.size && !any_given(options.import) && options.jitter.metres == 0;
+    return is_as_written && names_file(options, is_scene_file) ? load(options) : start_run(options);
 }
 
 Scene open_scene(Options& options) {

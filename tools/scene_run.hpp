@@ -17,6 +17,7 @@ struct SceneRun {
     std::vector<BodyId> bodies;        ///< In the scene's order, which is also that of their indices.
     std::vector<JointId> joints;       ///< Likewise. Those that have broken keep their places.
     std::vector<FrozenBody> frozen{};  ///< In the order in which they blew up.
+    std::vector<std::pair<std::string, BodyId>> named_bodies{};  ///< Only if `origin` lacks the bodies.
 
     /// Calls take_step(world, time step), and counts it.
     template <class TakeStep>
@@ -36,6 +37,8 @@ struct SceneRun {
 
 /// A snapshot goes on with the bits of an unbroken run, unless it is jittered.
 [[nodiscard]] SceneRun start_run(const Options& options);
+/// The same, but `origin` may lack the scene's shapes, bodies and joints, which can take more memory than the world.
+[[nodiscard]] SceneRun start_lean_run(const Options& options);
 
 /// With no jitter. A snapshot gives its bodies as they stood, without its contacts and sleep, and sets the precision
 /// in `options` unless one was asked for.

@@ -30,6 +30,8 @@ add_library(cairn_io
     output_file.cpp
     scene.cpp
     scene_file.cpp
+    scene_loader.cpp
+    scene_reader.cpp
     scene_update.cpp
     scene_writer.cpp
     shape_reader.cpp

@@ -7,12 +7,20 @@
 
 namespace cairn {
 
+/// Of a body or a joint. It is empty if there is none, and lives as long as the document.
+inline std::string_view name_of(JsonValue entry) {
+    const std::optional<JsonValue> name = entry.find("name");
+    return name ? name->string() : std::string_view();
+}
+
 /// Finds the body or the joint that an index or a name refers to.
 class Finder {
 public:
     /// `before_count` is what a message says before the count of those that can be found.
     Finder(std::string one, std::string many, std::string before_count = "the scene has")
         : one_(std::move(one)), many_(std::move(many)), before_count_(std::move(before_count)) {}
+
+    void reserve(std::size_t names) { by_name_.reserve(names); }
 
     /// The name must outlive the finder.
     void add(std::string_view name) {
@@ -39,7 +47,7 @@ private:
     }
 
     [[nodiscard]] std::size_t by_name(JsonValue reference) const {
-        const std::string& name = reference.string();
+        const std::string_view name = reference.string();
         const auto found = by_name_.find(name);
         if (found == by_name_.end()) {
             reference.fail("no " + one_ + " named " + in_quotes(name) + suggestion(name, names()));

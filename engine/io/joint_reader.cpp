@@ -1,6 +1,5 @@
 #include "io/joint_reader.hpp"
 
-#include "io/finder.hpp"
 #include "io/key_reader.hpp"
 
 namespace cairn {
@@ -19,74 +18,54 @@ std::vector<std::string_view> keys_of_joint() {
     return keys_of<Joint, JointOptions>(own);
 }
 
-class JointReader {
-public:
-    explicit JointReader(const std::vector<SceneBody>& bodies) : bodies_(bodies) {
-        for (const SceneBody& body : bodies) body_finder_.add(body.name);
-    }
-
-    SceneJoint read(JsonValue entry) {
-        SceneJoint joint{.def = alternative<JointDef>(entry.at("type").index_among("joint type", kJointTypes))};
-        std::visit([&](auto& typed) { read(entry, joint, typed); }, joint.def);
-        const std::optional<JsonValue> name = entry.find("name");
-        if (name) joint.name = name->string();
-        joint_finder_.add(name ? std::string_view(name->string()) : std::string_view());
-        return joint;
-    }
-
-private:
-    template <class Joint>
-    void read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
-        static const std::vector<std::string_view> allowed = keys_of_joint<Joint>();
-        entry.allow_keys(allowed);
-        std::is_same_v<Joint, GearJoint> ? read_gear_ends(entry.at("joints"), joint)
-                                         : read_bodies(entry.at("bodies"), joint);
-        read_keys(entry, typed);
-        read_keys(entry, joint.options);
-        if constexpr (requires { typed.anchor; })
-            typed.anchor = anchor(entry, "anchor", joint, joint.body_b.has_value());
-        if constexpr (requires { typed.anchor_a; }) {
-            typed.anchor_a = anchor(entry, "anchor_a", joint, false);
-            typed.anchor_b = anchor(entry, "anchor_b", joint, true);
-        }
-        if (const auto axis = entry.find("axis"); axis && kIgnoresAxis<Joint>) static_cast<void>(axis->vector());
-    }
-
-    void read_bodies(JsonValue list, SceneJoint& joint) const {
-        const std::vector<JsonValue> pair = list.elements(2, "two bodies");
-        if (pair[0].kind() != JsonKind::Null) joint.body_a = body_finder_.find(pair[0]);
-        if (pair[1].kind() != JsonKind::Null) joint.body_b = body_finder_.find(pair[1]);
-        if (joint.body_a == joint.body_b) list.fail("a joint needs two different bodies");
-    }
-
-    void read_gear_ends(JsonValue list, SceneJoint& joint) const {
-        const std::vector<JsonValue> pair = list.elements(2, "two earlier joints");
-        joint.first = joint_finder_.find(pair[0]);
-        joint.second = joint_finder_.find(pair[1]);
-    }
-
-    /// By default, the position of one of the joint's bodies. The world has none.
-    [[nodiscard]] Vec3 anchor(JsonValue entry, std::string_view key, const SceneJoint& joint, bool on_b) const {
-        const std::optional<std::size_t>& body = on_b ? joint.body_b : joint.body_a;
-        if (!body || entry.find(key)) return entry.at(key).vector();
-        const std::optional<Pose>& pose = on_b ? joint.options.pose_b : joint.options.pose_a;
-        return pose ? pose->position : bodies_[*body].def.position;
-    }
-
-    const std::vector<SceneBody>& bodies_;
-    Finder body_finder_{"body", "bodies"};
-    Finder joint_finder_{"earlier joint", "joints", "this gear comes after"};
-};
-
 }  // namespace
 
-std::vector<SceneJoint> read_joints(JsonValue joints, const std::vector<SceneBody>& bodies) {
-    JointReader reader(bodies);
-    const std::vector<JsonValue> list = joints.elements();
-    std::vector<SceneJoint> found;
-    found.reserve(list.size());
-    for (const JsonValue joint : list) found.push_back(reader.read(joint));
-    return found;
+SceneJoint JointReader::read(JsonValue entry) {
+    SceneJoint joint{.def = alternative<JointDef>(entry.at("type").index_among("joint type", kJointTypes))};
+    std::visit([&](auto& typed) { read(entry, joint, typed); }, joint.def);
+    const std::string_view name = name_of(entry);
+    joint.name = name;
+    joint_finder_.add(name);
+    return joint;
+}
+
+template <class Joint>
+void JointReader::read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
+    static const std::vector<std::string_view> allowed = keys_of_joint<Joint>();
+    entry.allow_keys(allowed);
+    std::is_same_v<Joint, GearJoint> ? read_gear_ends(entry.at("joints"), joint)
+                                     : read_bodies(entry.at("bodies"), joint);
+    read_keys(entry, typed);
+    read_keys(entry, joint.options);
+    if constexpr (requires { typed.anchor; }) typed.anchor = anchor(entry, "anchor", joint, joint.body_b.has_value());
+    if constexpr (requires { typed.anchor_a; }) {
+        typed.anchor_a = anchor(entry, "anchor_a", joint, false);
+        typed.anchor_b = anchor(entry, "anchor_b", joint, true);
+    }
+    if (const auto axis = entry.find("axis"); axis && kIgnoresAxis<Joint>) static_cast<void>(axis->vector());
+}
+
+void JointReader::read_bodies(JsonValue list, SceneJoint& joint) const {
+    const std::vector<JsonValue> pair = list.elements(2, "two bodies");
+    if (pair[0].kind() != JsonKind::Null) joint.body_a = body_finder_.find(pair[0]);
+    if (pair[1].kind() != JsonKind::Null) joint.body_b = body_finder_.find(pair[1]);
+    if (joint.body_a == joint.body_b) list.fail("a joint needs two different bodies");
+}
+
+void JointReader::read_gear_ends(JsonValue list, SceneJoint& joint) const {
+    const std::vector<JsonValue> pair = list.elements(2, "two earlier joints");
+    joint.first = joint_finder_.find(pair[0]);
+    joint.second = joint_finder_.find(pair[1]);
+}
+
+// By default, the position of one of the joint's bodies. The world has none.
+Vec3 JointReader::anchor(JsonValue entry, std::string_view key, const SceneJoint& joint, bool on_b) const {
+    const std::optional<std::size_t>& body = on_b ? joint.body_b : joint.body_a;
+    if (!body || entry.find(key)) return entry.at(key).vector();
+    const std::optional<Pose>& pose = on_b ? joint.options.pose_b : joint.options.pose_a;
+    if (pose) return pose->position;
+    const std::optional<JsonValue> position = bodies_[*body].find("position");
+    return position ? position->vector() : Vec3{};
 }
 
 }  // namespace cairn

@@ -49,8 +49,10 @@ public:
     }
 
     bool String(const char* text, unsigned size, bool /*copy*/) {
-        document_.strings.emplace_back(text, size);
-        return add({.kind = JsonKind::String, .string = static_cast<std::uint32_t>(document_.strings.size() - 1)});
+        const std::size_t start = document_.letters.size();
+        if (size > kMostValues - start) fail("more than 4 GiB of strings");
+        document_.letters.append(text, size);
+        return add({.kind = JsonKind::String, .string = {static_cast<std::uint32_t>(start), size}});
     }
 
     bool Key(const char* text, unsigned size, bool /*copy*/) {

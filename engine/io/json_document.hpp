@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <istream>
 #include <string>
 #include <vector>
@@ -10,6 +9,11 @@ namespace cairn {
 
 enum class JsonKind : std::uint8_t { Null, Boolean, Number, String, Array, Object };
 
+/// A part of JsonDocument::letters.
+struct JsonString {
+    std::uint32_t start, size;
+};
+
 /// One value. The contents of an array or an object follow it directly.
 struct JsonNode {
     JsonKind kind = JsonKind::Null;
@@ -17,16 +21,16 @@ struct JsonNode {
     union {
         double number = 0;
         bool boolean;
-        std::uint32_t string;  ///< An index into JsonDocument::strings.
-        std::uint32_t end;     ///< Of an array or an object: the first node that is not inside it.
+        JsonString string;
+        std::uint32_t end;  ///< Of an array or an object: the first node that is not inside it.
     };
 };
 
 /// A JSON file at 16 bytes a value, a quarter of what a tree takes. It keeps members in order, repeated keys too.
 struct JsonDocument {
     std::string file;
-    std::deque<JsonNode> nodes;
-    std::deque<std::string> strings;
+    std::vector<JsonNode> nodes;
+    std::string letters;            ///< Of all the strings.
     std::vector<std::string> keys;  ///< Each distinct key, once.
 };
 

@@ -20,6 +20,7 @@ void JsonValue::fail_as_not(std::string_view form) const {
 
 std::string JsonValue::fingerprint() const {
     std::string bytes;
+    bytes.reserve(sizeof(JsonNode) * (next().index_ - index_));
     const auto append = [&](auto part) { bytes.append(reinterpret_cast<const char*>(&part), sizeof(part)); };
     for (std::uint32_t index = index_, end = next().index_; index < end; ++index) {
         const JsonNode& part = document_->nodes[index];
@@ -30,8 +31,8 @@ std::string JsonValue::fingerprint() const {
             case JsonKind::Boolean: append(part.boolean); break;
             case JsonKind::Number: append(part.number); break;
             case JsonKind::String:
-                append(document_->strings[part.string].size());
-                bytes += document_->strings[part.string];
+                append(part.string.size);
+                bytes += JsonValue(*document_, index).string();
                 break;
             case JsonKind::Array:
             case JsonKind::Object: append(part.end - index); break;
@@ -62,12 +63,12 @@ std::uint64_t JsonValue::whole(std::uint64_t most) const {
     return static_cast<std::uint64_t>(value);
 }
 
-const std::string& JsonValue::string() const {
+std::string_view JsonValue::string() const {
     expect(JsonKind::String, "a string");
-    return document_->strings[node().string];
+    return {&document_->letters[node().string.start], node().string.size};
 }
 
-const std::string& JsonValue::path() const {
+std::string_view JsonValue::path() const {
     if (printable(string()) != string())
         fail("the path " + in_quotes(string()) + " has a control character" + kBackslashHint);
     return string();
@@ -183,7 +184,7 @@ std::string JsonValue::description() const {
         case JsonKind::Boolean: return node().boolean ? "true" : "false";
         case JsonKind::Number:
             return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), node().number).ptr};
-        case JsonKind::String: return "the string " + in_quotes(document_->strings[node().string]);
+        case JsonKind::String: return "the string " + in_quotes(string());
         case JsonKind::Array: return "an array of " + std::to_string(children().count());
         case JsonKind::Object: break;
     }
@@ -191,14 +192,10 @@ std::string JsonValue::description() const {
 }
 
 std::size_t JsonValue::index_among(std::string_view what, std::span<const std::string_view> names) const {
-    const std::string& name = string();
+    const std::string_view name = string();
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) fail("unknown " + std::string(what) + ' ' + in_quotes(name) + suggestion(name, names));
     return found - names.begin();
-}
-
-void JsonValue::expect(JsonKind wanted, std::string_view form) const {
-    if (kind() != wanted) fail_as_not(form);
 }
 
 void JsonValue::expect_size(std::size_t size, std::string_view form) const {

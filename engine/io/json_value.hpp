@@ -46,9 +46,9 @@ public:
     [[nodiscard]] int count() const;
     /// A whole number from 0 to `most`, which must be below 2^53.
     [[nodiscard]] std::uint64_t whole(std::uint64_t most) const;
-    [[nodiscard]] const std::string& string() const;
+    [[nodiscard]] std::string_view string() const;
     /// A string in which no backslash has become an escape, as in "parts\rock.stl".
-    [[nodiscard]] const std::string& path() const;
+    [[nodiscard]] std::string_view path() const;
     [[nodiscard]] Vec3 vector() const;
     [[nodiscard]] Quat quaternion() const;
 
@@ -95,7 +95,9 @@ private:
     [[nodiscard]] std::array<double, Size> numbers(std::string_view form) const;
     void expect_size(std::size_t size, std::string_view form) const;
     [[nodiscard]] std::string description() const;
-    void expect(JsonKind wanted, std::string_view form) const;
+    void expect(JsonKind wanted, std::string_view form) const {
+        if (kind() != wanted) fail_as_not(form);
+    }
 
     const JsonDocument* document_;
     std::uint32_t index_ = 0;

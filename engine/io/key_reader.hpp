@@ -69,7 +69,7 @@ void read_value(JsonValue value, T& target) {
 /// The keys of an object that holds several types' keys, and some of its own.
 template <class... Parts>
 std::vector<std::string_view> keys_of(std::vector<std::string_view> own) {
-    (own.insert(own.end(), kKeyNames<Parts>.begin(), kKeyNames<Parts>.end()), ...);
+    (std::ranges::copy(kKeyNames<Parts>, std::back_inserter(own)), ...);
     return own;
 }
 

@@ -115,7 +115,7 @@ const Geometry& ShapeReader::named_geometry(std::size_t index, int depth) {
 
 std::size_t ShapeReader::index_of(JsonValue shape) {
     if (shape.kind() != JsonKind::Object) return index_of_name(shape);
-    const auto [entry, is_new] = by_contents_.emplace(shape.fingerprint(), shapes_.size());
+    const auto [entry, is_new] = by_contents_.try_emplace(shape, shapes_.size());
     if (is_new) shapes_.push_back({.geometry = read_geometry(shape, 0)});
     return entry->second;
 }

@@ -24,6 +24,12 @@ public:
     std::size_t index_of(JsonValue shape);
 
 private:
+    /// Hashes and compares by contents. To keep each fingerprint would take more room than the shape.
+    struct Contents {
+        std::size_t operator()(JsonValue shape) const { return std::hash<std::string>()(shape.fingerprint()); }
+        bool operator()(JsonValue a, JsonValue b) const { return a.fingerprint() == b.fingerprint(); }
+    };
+
     Geometry read_geometry(JsonValue shape, int depth);
     Compound read_compound(JsonValue shape, int depth);
     Geometry read_mesh_file(JsonValue shape, bool as_hull);
@@ -34,7 +40,7 @@ private:
     std::filesystem::path file_;
     std::map<std::string_view, std::size_t> by_name_;
     std::vector<std::optional<JsonValue>> unread_;
-    std::unordered_map<std::string, std::size_t> by_contents_;
+    std::unordered_map<JsonValue, std::size_t, Contents, Contents> by_contents_;
     std::map<std::filesystem::path, Mesh> mesh_files_;
     CopyBudget budget_;
 };

@@ -25,15 +25,19 @@ World make_world(Precision precision = Precision::Float) {
     return World({.device = DeviceKind::Cpu, .precision = precision, .threads = 1, .memory_limit = 64 << 20});
 }
 
-void build(const Scene& scene) {
+std::uint64_t build(const Scene& scene) {
     World world = make_world();
     add_scene(world, scene);
-    static_cast<void>(world.hash());
+    return world.hash();
 }
 
+/// Both ways to load a file must make the same world.
 void fuzz_scene(std::string_view input) {
     std::istringstream text{std::string(input)};
-    build(read_scene(text, "input.json"));
+    World world = make_world();
+    load_scene(world, text, "input.json");
+    text.str(std::string(input));
+    if (build(read_scene(text, "input.json")) != world.hash()) std::abort();
 }
 
 /// The device's arrays are guarded by the checksum alone, so this uses the records and takes no step.

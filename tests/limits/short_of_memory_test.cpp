@@ -93,6 +93,18 @@ TEST_CASE("An LcpSolver that lacks memory can be asked again", "[memory]") {
     CHECK(script.fail_each_allocation(each_shortage()) > 10);
 }
 
+TEST_CASE("A scene file that lacks memory to load adds nothing", "[memory]") {
+    struct LoadingGame {
+        World world{{.device = DeviceKind::Cpu, .threads = 1}};
+
+        [[nodiscard]] auto state() const { return std::pair(world.hash(), world.joints().size()); }
+    };
+    const std::filesystem::path file = CAIRN_SOURCE_DIR "/tests/tools/fixtures/version_1.json";
+    const auto load = [&](LoadingGame& game) { return load_scene(game.world, file).bodies.size(); };
+    const Script<LoadingGame> script{[] { return LoadingGame{}; }, {load, load}};
+    CHECK(script.fail_each_allocation({heap::Use::Other, false, false}) > 50);
+}
+
 TEST_CASE("A reader that lacks memory says so, and does not blame the file", "[memory]") {
     const std::filesystem::path tests = CAIRN_SOURCE_DIR "/tests";
     const std::filesystem::path scene = tests / "io/fixtures/version_1_complete.json";

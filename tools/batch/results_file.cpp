@@ -19,7 +19,7 @@ constexpr int kLongestLine = 1024;
 constexpr int kMostGibibytes = 4;
 
 std::uint64_t hash_in(JsonValue value) {
-    const std::string& text = value.string();
+    const std::string_view text = value.string();
     const std::uint64_t hash = whole_number_in<std::uint64_t>(text, 16).value_or(0);
     if (hash_text(hash) != text) value.fail_as_not("16 hexadecimal digits");
     return hash;

@@ -157,7 +157,7 @@ std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, cons
 }
 
 std::optional<Geometry> GltfColliders::read_implicit(JsonValue shape, bool is_static, const std::string& subject) {
-    const std::string& type = shape.at("type").string();
+    const std::string_view type = shape.at("type").string();
     const std::optional<JsonValue> sizes = shape.find(type);
     const auto allow = [&](std::initializer_list<std::string_view> keys) {
         expect_only(shape, {"type", type}, warnings_);

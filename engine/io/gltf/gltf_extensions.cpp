@@ -30,7 +30,7 @@ void check_extensions(const GltfFile& file, Warnings& warnings) {
     const JsonValue root = file.root();
     std::set<std::string_view> unread;
     for (const JsonValue required : root.elements_of("extensionsRequired")) {
-        const std::string& name = required.string();
+        const std::string_view name = required.string();
         if (is_unread_physics(name))
             required.fail("the file needs " + in_quotes(name) + ", which is not read; export it without that");
         if (!is_harmless(name)) unread.insert(name);

@@ -170,7 +170,7 @@ std::string GltfFile::load(JsonValue uri) const {
     if (text.starts_with("data:")) return from_base64(uri, text.substr(text.find(',') + 1));
     if (text.find("://") != std::string_view::npos)
         uri.fail("only a path or a data URI is read; save the buffer beside the file");
-    const std::string& path = uri.path();
+    const std::string_view path = uri.path();
     return uri.blamed_for([&] { return file_contents(path_beside(file_, percent_decoded(path))); });
 }
 

@@ -66,7 +66,7 @@ private:
     JsonDocument document_;
     GltfList node_list_, buffer_list_;
     std::vector<GltfNode> nodes_;
-    std::map<std::string, std::string> loaded_;
+    std::map<std::string_view, std::string> loaded_;
     std::vector<std::optional<std::string_view>> buffers_;
 };
 

@@ -82,7 +82,7 @@ private:
 
     [[nodiscard]] std::string name_of(std::size_t node) const {
         const std::optional<JsonValue> name = file_.nodes()[node].json.find("name");
-        return name ? name->string() : "node " + std::to_string(node);
+        return name ? std::string(name->string()) : "node " + std::to_string(node);
     }
 
     [[nodiscard]] SceneBody body_at(std::size_t node, Motion motion) const {

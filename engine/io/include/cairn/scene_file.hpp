@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <istream>
 #include <ostream>
+#include <utility>
 
 namespace cairn {
 
@@ -17,6 +18,22 @@ inline constexpr int kSceneVersion = 1;
 
 /// `file` is not opened. It gives the name for messages, the scene's default name, and the folder of its mesh files.
 [[nodiscard]] Scene read_scene(std::istream& text, const std::filesystem::path& file);
+
+/// What a scene file put in a world. Each list is in the file's order.
+struct LoadedScene {
+    std::string name{};
+    double time_step = 0;
+    int steps = 0;  ///< The length of a run.
+    std::vector<BodyId> bodies{};
+    std::vector<JointId> joints{};
+    std::vector<std::pair<std::string, BodyId>> named_bodies{};
+    std::vector<std::pair<std::string, JointId>> named_joints{};
+};
+
+/// Does to the world what read_scene and add_scene would, without the memory that a Scene takes. After an error, the
+/// world is as it was.
+LoadedScene load_scene(World& world, const std::filesystem::path& file);
+LoadedScene load_scene(World& world, std::istream& text, const std::filesystem::path& file);
 
 /// Writes JSON that reads back to the same bits, in any locale. Every shape is written out, under a name that is made
 /// up if it lacks one of its own. Throws cairn::Error for a NaN, or for a body whose shape is missing.

@@ -1,0 +1,103 @@
+#include "io/scene_loader.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cairn/error.hpp>
+
+#include "io/spelling.hpp"
+
+namespace cairn {
+namespace {
+
+void check_index(const char* what, std::size_t index, std::size_t size) {
+    if (index < size) return;
+    throw Error(Error::Kind::BadInput, "the scene has no " + std::string(what) + ' ' + std::to_string(index));
+}
+
+/// As a scene file would name it.
+std::string place_in(const char* list, std::size_t index, const std::string& name = {}) {
+    return list + ('[' + std::to_string(index) + ']') + (name.empty() ? name : " (" + in_quotes(name) + ')');
+}
+
+}  // namespace
+
+template <class Place, class Work>
+void SceneLoader::blame(const Place& place, const Work& work) const {
+    try {
+        work();
+    } catch (const Error& error) {
+        if (error.kind() != Error::Kind::BadInput) throw;
+        const auto lead = [](const std::string& part) { return part.empty() ? part : part + ": "; };
+        throw Error(error.kind(), lead(scene_.file.empty() ? scene_.name : scene_.file) + lead(place()) + error.what());
+    }
+}
+
+// Shapes go in as bodies first use them, so their order in a file has no effect.
+void SceneLoader::add(const SceneBody& body) {
+    const auto place = [&] { return place_in("bodies", bodies.size(), body.name); };
+    blame(place, [&] { check_index("shape", body.shape, scene_.shapes.size()); });
+    add_geometry(body.shape, true);
+    blame(place, [&] {
+        BodyDef def = body.def;
+        def.shape = shape_with(body.shape, body.material);
+        bodies.push_back(world_.add_body(def));
+    });
+}
+
+void SceneLoader::add(const SceneJoint& joint) {
+    blame([&] { return place_in("joints", joints.size(), joint.name); },
+          [&] { joints.push_back(world_.add_joint(with_handles(joint), joint.options)); });
+}
+
+void SceneLoader::finish() {
+    for (std::size_t index = 0; index < scene_.shapes.size(); ++index) add_geometry(index, false);
+
+    Settings settings = world_.settings();
+    settings.gravity = scene_.gravity;
+    settings.sleep = scene_.sleep;
+    settings.hit_speed = scene_.hit_speed;
+    if (settings.substeps == 0) settings.substeps = scene_.substeps;
+    blame([] { return std::string(); }, [&] { world_.set_settings(settings); });
+}
+
+// With the default material, so that a fault in the geometry is told apart from one in a body's material.
+void SceneLoader::add_geometry(std::size_t index, bool for_a_body) {
+    geometries_.resize(scene_.shapes.size());
+    if (geometries_[index]) return;
+    const SceneShape& shape = scene_.shapes[index];
+    const bool in_place = for_a_body && shape.name.empty();
+    blame([&] { return in_place ? place_in("bodies", bodies.size()) + ".shape" : "shapes." + shape.name; },
+          [&] { geometries_[index] = world_.add_shape(shape.geometry); });
+}
+
+ShapeId SceneLoader::shape_with(std::size_t geometry, const Material& material) {
+    if (material == Material{}) return geometries_[geometry];
+    ShapeId& shape = variants_[{geometry, std::bit_cast<MaterialBits>(material)}];
+    if (!shape) shape = world_.add_shape(geometries_[geometry], material);
+    return shape;
+}
+
+JointDef SceneLoader::with_handles(const SceneJoint& joint) const {
+    JointDef def = joint.def;
+    std::visit(
+        [&](auto& typed) {
+            if constexpr (requires { typed.body_a; }) {
+                typed.body_a = handle_of(joint.body_a);
+                typed.body_b = handle_of(joint.body_b);
+            } else {
+                check_index("earlier joint", std::max(joint.first, joint.second), joints.size());
+                typed.first = joints[joint.first];
+                typed.second = joints[joint.second];
+            }
+        },
+        def);
+    return def;
+}
+
+BodyId SceneLoader::handle_of(std::optional<std::size_t> body) const {
+    if (!body) return {};
+    check_index("body", *body, bodies.size());
+    return bodies[*body];
+}
+
+}  // namespace cairn
