@@ -149,8 +149,9 @@ void check_then_apply(std::string_view list, std::size_t count, const Check& che
     for (std::size_t i = 0; i < count; ++i) apply(i);
 }
 
-inline Transform<double> checked_pose(const Pose& pose) {
-    return {check::rotation("rotation", pose.rotation), check::vector("position", pose.position)};
+inline Transform<double> checked_pose(const Pose& pose, std::string_view rotation = "rotation",
+                                      std::string_view position = "position") {
+    return {check::rotation(rotation, pose.rotation), check::vector(position, pose.position)};
 }
 
 }  // namespace cairn

@@ -38,8 +38,7 @@ std::pair<int, int> checked_bodies(const Records& records, const JointDef& def) 
 
 std::optional<Transform<double>> checked_option(const std::string& field, const std::optional<Pose>& pose) {
     if (!pose) return {};
-    return Transform<double>{check::rotation(field + ".rotation", pose->rotation),
-                             check::vector(field + ".position", pose->position)};
+    return checked_pose(*pose, field + ".rotation", field + ".position");
 }
 
 int checked_custom(const Records& records, JointId handle) {
