@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "math/vector.hpp"
@@ -28,6 +29,14 @@ using Surface = std::vector<std::array<int, 3>>;
 [[nodiscard]] inline Vector3<double> area_vector(const std::vector<Vector3<double>>& points,
                                                  const std::array<int, 3>& triangle) {
     return cross(points[triangle[1]] - points[triangle[0]], points[triangle[2]] - points[triangle[0]]);
+}
+
+/// Whether a triangle is so thin that it counts as a line. One with a corner that is not finite never does.
+[[nodiscard]] inline bool is_line(const Vector3<double>& a, const Vector3<double>& b, const Vector3<double>& c) {
+    constexpr double kThinnest = 1e-10;  // its height against its length
+    const double area = length(cross(b - a, c - a));
+    const Vector3<double> sides{length_squared(b - a), length_squared(c - b), length_squared(a - c)};
+    return std::isfinite(area) && area <= kThinnest * greatest_of(sides);
 }
 
 }  // namespace cairn

@@ -11,7 +11,6 @@ namespace {
 
 using Vector = Vector3<double>;
 
-constexpr double kThinnest = 1e-10;       // a triangle's height against its length, below which it is a line
 constexpr double kLimitSlack = 0.01;      // radians added to each limit, to cover the error in a normal
 constexpr double kRoundingTurn = 1e-6;    // radians
 constexpr std::size_t kLargestFan = 512;  // a vertex with more triangles is judged by a sample of them
@@ -71,12 +70,10 @@ private:
             }
             welded[i] = int(std::ranges::lower_bound(vertices_, given[indices[i]], precedes) - vertices_.begin());
         }
-        const auto side = [&](int i) { return length_squared(vertices_[welded[i]] - vertices_[welded[next(i)]]); };
-        const Vector area = area_vector(vertices_, welded);
-        if (length(area) <= kThinnest * greatest_of(Vector{side(0), side(1), side(2)})) return;
+        if (is_line(vertices_[welded[0]], vertices_[welded[1]], vertices_[welded[2]])) return;
         vertex_at_.insert(vertex_at_.end(), welded.begin(), welded.end());
         numbers_.push_back(static_cast<int>(number));
-        normals_.push_back(normalised(area));
+        normals_.push_back(normalised(area_vector(vertices_, welded)));
     }
 
     [[nodiscard]] Vector position(int corner) const { return vertices_[vertex_at_[corner]]; }

@@ -1,4 +1,6 @@
 #include <cairn/mesh_file.hpp>
+#include <cairn/world.hpp>
+#include <limits>
 
 #include "io/files.hpp"
 
@@ -145,4 +147,18 @@ TEST_CASE("a bad mesh file is refused with its place and its fault") {
     check("a.glb", glb(replaced(kGltf, R"("mesh": 0)", R"("mesh": 1)")), "nodes[0].mesh: no meshes[1]");
     check("a.glb", glb(replaced(kGltf, R"("mesh": 0)", R"("children": [0])")), "nodes: some node is its own ancestor");
     check("a.gltf", with_uri("lost.bin"), "buffers[0].uri: ");
+}
+
+TEST_CASE("the hull of a mesh leaves out lines, and hides no fault") {
+    Mesh mesh{.vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {9, 0, 0}},
+              .triangles = {{0, 2, 1}, {0, 1, 3}, {0, 1, 4}}};
+    CHECK(hull_of(mesh).points == std::vector(mesh.vertices.begin(), mesh.vertices.end() - 1));
+
+    World world({.device = DeviceKind::Cpu});
+    for (const double bad : {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity()}) {
+        mesh.vertices.back().y = bad;
+        CHECK_THROWS_WITH(world.add_shape(hull_of(mesh)), says("points[4]"));
+    }
+    mesh.triangles.push_back({0, 1, 5});
+    CHECK_THROWS_WITH(hull_of(mesh), says("triangles: a corner is past the last vertex"));
 }

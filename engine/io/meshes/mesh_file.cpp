@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cairn/mesh_file.hpp>
-#include <cairn/vec3_math.hpp>
 
 #include "io/gltf/gltf_meshes.hpp"
 #include "io/input_file.hpp"
 #include "io/meshes/mesh_formats.hpp"
+#include "shapes/convex_surface.hpp"
 
 namespace cairn {
 namespace {
@@ -34,12 +34,6 @@ constexpr auto kFormats = std::to_array<Format>({
 const Format* format_of(const Path& file) {
     const auto found = std::ranges::find(kFormats, extension_of(file), &Format::extension);
     return found == kFormats.end() ? nullptr : &*found;
-}
-
-bool has_area(const Vec3& a, const Vec3& b, const Vec3& c) {
-    constexpr double kThinnest = 1e-10;  // Its height against its length, as for the triangles of a Mesh.
-    const double longest = std::max({length(b - a), length(c - b), length(a - c)});
-    return length(cross(b - a, c - a)) > kThinnest * longest * longest;
 }
 
 }  // namespace
@@ -73,9 +67,10 @@ Mesh read_mesh(const Path& file) {
 Hull hull_of(const Mesh& mesh) {
     enum class Use : char { None, InLines, InSurface };
     std::vector<Use> uses(mesh.vertices.size());
+    const auto vertex = [&](std::uint32_t index) { return vector_cast<double>(mesh.vertices[index]); };
     for (const auto& [a, b, c] : mesh.triangles) {
         if (std::max({a, b, c}) >= uses.size()) refuse_file("triangles", "a corner is past the last vertex");
-        const Use use = has_area(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]) ? Use::InSurface : Use::InLines;
+        const Use use = is_line(vertex(a), vertex(b), vertex(c)) ? Use::InLines : Use::InSurface;
         for (const std::uint32_t corner : {a, b, c}) uses[corner] = std::max(uses[corner], use);
     }
     Hull hull;

@@ -9,7 +9,8 @@ namespace cairn {
 /// naming the file, the place in it and the cause.
 [[nodiscard]] Mesh read_mesh(const std::filesystem::path& file);
 
-/// Of the mesh's vertices, less those that belong only to triangles with no area, which no viewer shows.
+/// Of the mesh's vertices, less those that belong only to triangles with no area, which no viewer shows. A vertex
+/// that is not finite stays, so World::add_shape refuses the hull.
 [[nodiscard]] Hull hull_of(const Mesh& mesh);
 
 }  // namespace cairn
