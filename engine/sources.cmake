@@ -13,7 +13,7 @@ target_sources(cairn PRIVATE
     api/snapshots.cpp
     api/transaction.cpp
     api/world.cpp
-    broad_phase/part_tree.cpp
+    geometry/part_tree.cpp
     dynamics/assemble_lanes.cpp
     dynamics/solve_lanes.cpp
     queries/host_queries.cpp

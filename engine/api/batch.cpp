@@ -41,7 +41,7 @@ void World::Implementation::complete_member() {
     member.sleeps = settings.sleep;
     for (int body = member.first_body; body < bodies.size(); ++body) {
         BodyDef def = bodies[body].def;
-        const Twist<double> velocity = simulation->velocity(body);
+        const Spatial<double> velocity = simulation->velocity(body);
         def.velocity = to_public(velocity.linear);
         def.angular_velocity = to_public(velocity.angular);
         if (!member.sleeps && std::exchange(def.can_sleep, false)) define_body(body, def, false);

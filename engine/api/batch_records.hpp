@@ -13,7 +13,7 @@ namespace cairn {
 struct BatchRecords {
     struct BuiltBody {
         BodyDef def;
-        PackedTwist<double> load;
+        PackedSpatial<double> load;
     };
 
     struct Member {

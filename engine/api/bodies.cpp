@@ -84,7 +84,7 @@ Transform<double> World::Implementation::pose_of(int body) const {
 BodyDef World::Implementation::definition(int body) const {
     BodyDef def = bodies[body].def;
     const Transform<double> pose = pose_of(body);
-    const Twist<double> velocity = simulation->velocity(body);
+    const Spatial<double> velocity = simulation->velocity(body);
     def.position = to_public(pose.position);
     def.rotation = to_public(pose.rotation);
     def.velocity = to_public(velocity.linear);

@@ -65,7 +65,7 @@ Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape) {
     return ballast;
 }
 
-PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion) {
+PackedSpatial<double> checked_velocity(const Velocity& velocity, Motion motion) {
     const auto checked = [&](const char* field, const Vec3& v) {
         if (motion == Motion::Static && v != Vec3{})
             check::refuse(field, "a static body can't move; make it kinematic");
@@ -74,7 +74,7 @@ PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion) {
     return {checked("velocity", velocity.linear), checked("angular_velocity", velocity.angular)};
 }
 
-PackedTwist<double> allowed_velocity(const BodyDef& def, const Twist<double>& velocity) {
+PackedSpatial<double> allowed_velocity(const BodyDef& def, const Spatial<double>& velocity) {
     return {pack(without_axes(velocity.linear, bits_of(def.locked_travel, def.motion))),
             pack(without_axes(velocity.angular, bits_of(def.locked_turn, def.motion)))};
 }

@@ -16,9 +16,9 @@ struct Ballast {
 void check_definition(const BodyDef& def, const CookedGeometry& shape);
 Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape);
 
-[[nodiscard]] PackedTwist<double> checked_velocity(const Velocity& velocity, Motion motion);
+[[nodiscard]] PackedSpatial<double> checked_velocity(const Velocity& velocity, Motion motion);
 /// The same, less what the body's locks forbid.
-[[nodiscard]] PackedTwist<double> allowed_velocity(const BodyDef& def, const Twist<double>& velocity);
+[[nodiscard]] PackedSpatial<double> allowed_velocity(const BodyDef& def, const Spatial<double>& velocity);
 
 /// `pose` is the collider's.
 [[nodiscard]] Placement<double> placement_of(const BodyRecord& body, const Transform<double>& pose);

@@ -22,10 +22,10 @@ void check_push(const Records& records, const Push& push) {
 }
 
 /// About the centre of mass. Empty if it would do nothing.
-std::optional<Twist<double>> at_centre(const Records& records, Simulation& simulation, const Push& push) {
+std::optional<Spatial<double>> at_centre(const Records& records, Simulation& simulation, const Push& push) {
     const int body = int(push.body.index);
     if (records.bodies[body].mass == 0 || (push.linear == Vec3{} && push.angular == Vec3{})) return {};
-    Twist<double> twist{vector_cast<double>(push.linear), vector_cast<double>(push.angular)};
+    Spatial<double> twist{vector_cast<double>(push.linear), vector_cast<double>(push.angular)};
     if (push.point)
         twist.angular += cross(vector_cast<double>(*push.point) - simulation.pose(body).position, twist.linear);
     return twist;
@@ -44,7 +44,7 @@ int cancels_errand(const BodyRecord& body) {
 
 std::optional<Transform<double>> World::Implementation::target_of(int body) const {
     if (!is_on_errand(*this, *simulation, body)) return {};
-    const PackedTwist<double> way = simulation->load(body);
+    const PackedSpatial<double> way = simulation->load(body);
     const Transform<double> from = simulation->pose(body);
     return Transform<double>{rotation_by(way.angular.xyz()) * from.rotation, from.position + way.linear.xyz()} *
            inverse(collider_of(body).frame);
@@ -57,8 +57,8 @@ void World::Implementation::aim(int body, const Transform<double>& target) const
     const auto clean = [](const Vector3<double>& v) {
         return length_squared(v) < square(kArrived) ? Vector3<double>{} : v;
     };
-    const PackedTwist<double> way{pack(clean(to.position - from.position), kOnErrand),
-                                  pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
+    const PackedSpatial<double> way{pack(clean(to.position - from.position), kOnErrand),
+                                    pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
     simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, way, {}});
 }
 
@@ -144,9 +144,9 @@ void World::apply_force(std::span<const Push> pushes) {
             "pushes", pushes.size(), [&](std::size_t i) { check_push(self, pushes[i]); },
             [&](std::size_t i) {
                 const int body = int(pushes[i].body.index);
-                const std::optional<Twist<double>> force = at_centre(self, *self.simulation, pushes[i]);
+                const std::optional<Spatial<double>> force = at_centre(self, *self.simulation, pushes[i]);
                 if (!force) return;
-                const PackedTwist<double> load = self.simulation->load(body);
+                const PackedSpatial<double> load = self.simulation->load(body);
                 if (load.linear.w == double(kPlainLoad))
                     self.simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, load + pack(*force), {}});
             });
@@ -155,9 +155,9 @@ void World::apply_force(std::span<const Push> pushes) {
 
 void World::apply_impulse(std::span<const Push> pushes) {
     edit([&](Implementation& self) {
-        const auto change_of = [&](std::size_t i) -> std::optional<Twist<double>> {
+        const auto change_of = [&](std::size_t i) -> std::optional<Spatial<double>> {
             const int body = int(pushes[i].body.index);
-            const std::optional<Twist<double>> impulse = at_centre(self, *self.simulation, pushes[i]);
+            const std::optional<Spatial<double>> impulse = at_centre(self, *self.simulation, pushes[i]);
             if (!impulse) return {};
             const BodyRecord& record = self.bodies[body];
             const Transform<double> pose = self.simulation->pose(body);
@@ -167,15 +167,15 @@ void World::apply_impulse(std::span<const Push> pushes) {
         };
         const auto check = [&](std::size_t i) {
             check_push(self, pushes[i]);
-            const Twist<double> change = change_of(i).value_or(Twist<double>{});
+            const Spatial<double> change = change_of(i).value_or(Spatial<double>{});
             if (!(length(change.linear) + length(change.angular) <= kMaxSpeed))
                 check::refuse("impulse", "would change the body's speed by more than " + check::text(kMaxSpeed));
         };
         check_then_apply("pushes", pushes.size(), check, [&](std::size_t i) {
             const int body = int(pushes[i].body.index);
-            const std::optional<Twist<double>> change = change_of(i);
+            const std::optional<Spatial<double>> change = change_of(i);
             if (!change) return;
-            const PackedTwist<double> velocity =
+            const PackedSpatial<double> velocity =
                 allowed_velocity(self.bodies[body].def, self.simulation->velocity(body) + *change);
             self.simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity, {}, {}});
         });

@@ -13,7 +13,7 @@ BodyState World::state(BodyId body) const {
     return call([&](Implementation& self) -> BodyState {
         const int slot = self.slot("body", body);
         const Transform<double> pose = self.pose_of(slot);
-        const Twist<double> velocity = self.simulation->velocity(slot);
+        const Spatial<double> velocity = self.simulation->velocity(slot);
         return {to_public(pose.position), to_public(pose.rotation), to_public(velocity.linear),
                 to_public(velocity.angular)};
     });
@@ -30,7 +30,7 @@ std::vector<BodyState> World::states(std::span<const BodyId> bodies) const {
 Vec3 World::velocity_at(BodyId body, const Vec3& point) const {
     return call([&](Implementation& self) {
         const int slot = self.slot("body", body);
-        const Twist<double> velocity = self.simulation->velocity(slot);
+        const Spatial<double> velocity = self.simulation->velocity(slot);
         return to_public(velocity.linear +
                          cross(velocity.angular, check::vector("point", point) - self.simulation->pose(slot).position));
     });

@@ -2,17 +2,17 @@
 
 #include <cstdint>
 
-#include "api/pages.hpp"
+#include "api/cow_array.hpp"
 
 namespace cairn {
 
 /// Records that come and go. A slot's generation is odd while it is in use. Changes can be undone until they are kept.
 template <class Record>
 struct Slots {
-    Pages<Record> records;
-    Pages<std::uint32_t> generations;
-    Pages<int> free;
-    Pages<int> retired;  // not yet free, since the next step may name them
+    CowArray<Record> records;
+    CowArray<std::uint32_t> generations;
+    CowArray<int> free;
+    CowArray<int> retired;  // not yet free, since the next step may name them
 
     [[nodiscard]] int size() const { return records.size(); }
     [[nodiscard]] int live() const { return size() - free.size() - retired.size(); }
@@ -56,7 +56,7 @@ struct Slots {
     void drop_trailing(int least) {
         if (size() == least || is_live(size() - 1)) return;
         while (size() > least && !is_live(size() - 1)) records.pop_back();
-        for (Pages<int>* list : {&free, &retired}) list->erase_if([&](int slot) { return slot >= size(); });
+        for (CowArray<int>* list : {&free, &retired}) list->erase_if([&](int slot) { return slot >= size(); });
     }
 
     void free_retired() {

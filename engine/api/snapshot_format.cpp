@@ -69,7 +69,7 @@ void transfer_slots(Archive& archive, Slots<Record>& slots, Pass&& pass) {
         slots.generations.edit(slot) = generation;
         slots.edit(slot) = std::move(record);
     }
-    for (Pages<int>* list : {&slots.free, &slots.retired}) {
+    for (CowArray<int>* list : {&slots.free, &slots.retired}) {
         const std::size_t length = archive.length(list->size());
         for (int place = 0; std::size_t(place) < length; ++place) {
             int slot = archive.reads() ? 0 : (*list)[place];

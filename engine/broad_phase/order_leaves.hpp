@@ -1,6 +1,6 @@
 #pragma once
 
-#include "broad_phase/tree.hpp"
+#include "geometry/tree.hpp"
 #include "world/step_view.hpp"
 
 namespace cairn {

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "broad_phase/bounds.hpp"
 #include "compute/sort.hpp"
+#include "geometry/bounds.hpp"
 
 namespace cairn {
 

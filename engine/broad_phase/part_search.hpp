@@ -17,7 +17,7 @@ CAIRN_KERNEL Bounds in_frame_of(const Placement<Real>& place, const Bounds& box,
 /// How far a body's parts may reach in this step, within a distance of its centre.
 template <class Real>
 CAIRN_KERNEL Real reach_in_step(const StepView<Real>& view, int body, const Shape<Real>& shape, Real distance) {
-    const Twist<Real> velocity = unpack(view.bodies.velocity[body]);
+    const Spatial<Real> velocity = unpack(view.bodies.velocity[body]);
     const Real speed =
         fma(length(velocity.angular), lesser(distance, shape.collider.outer_radius), length(velocity.linear));
     return fma(speed, view.time_step(), greater(shape.margin() / 2, view.fall_in_step(body)));

@@ -10,7 +10,7 @@ namespace cairn {
 /// Makes the pairs of one overlap, if its searcher is the one to do so.
 template <class Real>
 struct MakePairs {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
 
     StepView<Real> view;
 
@@ -58,7 +58,7 @@ private:
 /// to a thread of its own while the list has room.
 template <class Real>
 struct SearchTrees {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 10 : 6;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 10 : 6;
     static constexpr int kThreadsEach = kBranches;
 
     StepView<Real> view;

@@ -25,7 +25,7 @@ struct UpdateBoxes {
             return;
         }
         const Shape<Real> shape = view.shapes[place.shape];
-        const Twist<Real> velocity = unpack(bodies.velocity[body]);
+        const Spatial<Real> velocity = unpack(bodies.velocity[body]);
         const Real spin_speed = surface_advance(shape.collider, unrotate(place.rotation, velocity.angular));
         bodies.sweep[body] = pack(velocity.linear, spin_speed);
 
@@ -62,7 +62,7 @@ private:
     }
 
     CAIRN_KERNEL void follow_errand(int body) const {
-        const PackedTwist<Real> way = view.bodies.load[body];
+        const PackedSpatial<Real> way = view.bodies.load[body];
         if (way.linear.w == Real(kPlainLoad)) return;
         const Real rate = way.linear.w == Real(kOnErrand) ? 1 / view.time_step() : Real(0);
         view.bodies.unconstrained[body] = view.bodies.velocity[body];  // for TakeBackErrand
@@ -70,7 +70,7 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL bool has_velocity(int body) const {
-        const Twist<Real> velocity = unpack(view.bodies.velocity[body]);
+        const Spatial<Real> velocity = unpack(view.bodies.velocity[body]);
         return length_squared(velocity.linear) + length_squared(velocity.angular) > 0;
     }
 

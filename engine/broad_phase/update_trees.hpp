@@ -26,7 +26,7 @@ struct UpdateTrees {
                 }
                 return view.bodies.box_now(body);
             };
-            Tree(tree.nodes, leaves).refit(team, box_of);
+            Tree::refit(team, tree.nodes, leaves, box_of);
             team.start(0, 1, [&](int) { *tree.moves = reorder ? 0 : *tree.moves + moved; });
         }
     }

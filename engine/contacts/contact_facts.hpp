@@ -11,7 +11,7 @@ template <class T>
 struct ContactFacts {
     ManifoldMoment<T> moment;
     BodyMass<T> mass_a, mass_b;
-    PackedTwist<T> velocity_a, velocity_b;
+    PackedSpatial<T> velocity_a, velocity_b;
     ContactForces<T> forces;
     Mobility<T> mobility;
     Vector4<T> belt;  // the velocity of b's surface, less that of a's; w is the slop
@@ -42,8 +42,8 @@ struct ContactFacts {
         return {ManifoldMoment<T>::of(pair, made, view.pairs.axis[pair_index]),
                 mass_a,
                 mass_b,
-                moves ? view.bodies.velocity[pair.key.a] : PackedTwist<T>{},
-                moves ? view.bodies.velocity[pair.key.b] : PackedTwist<T>{},
+                moves ? view.bodies.velocity[pair.key.a] : PackedSpatial<T>{},
+                moves ? view.bodies.velocity[pair.key.b] : PackedSpatial<T>{},
                 forces,
                 view.problem.mobility_of(block, mass_a.inverse.w, block.b == kFixed ? 0 : mass_b.inverse.w),
                 pack(surface(pair.key.b, pair.b) - surface(pair.key.a, pair.a), pair.slop()),

@@ -32,13 +32,13 @@ public:
     }
 
 private:
-    CAIRN_KERNEL static Twist<Real> first_velocity(const StepView<Real>& view, int body) {
-        return body == kFixed ? Twist<Real>{} : view.bodies.mass(body).whiten(unpack(view.bodies.velocity[body]));
+    CAIRN_KERNEL static Spatial<Real> first_velocity(const StepView<Real>& view, int body) {
+        return body == kFixed ? Spatial<Real>{} : view.bodies.mass(body).whiten(unpack(view.bodies.velocity[body]));
     }
 
     Real time_step_;
     Vector3<Real> gravity_;
-    Twist<Real> first_a_, first_b_, travel_a_, travel_b_;
+    Spatial<Real> first_a_, first_b_, travel_a_, travel_b_;
 };
 
 }  // namespace cairn

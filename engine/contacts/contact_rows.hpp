@@ -6,12 +6,12 @@
 
 #include "contacts/contact_facts.hpp"
 #include "lcp/adcfm_b.hpp"
-#include "lcp/block_site.hpp"
 #include "lcp/inv_mjt.hpp"
+#include "lcp/scalar_block.hpp"
 
 namespace cairn {
 
-/// `Site` is a BlockSite or a BlockLanes.
+/// `Site` is a ScalarBlock or a SimdBlock.
 template <class Site, class T = typename Site::Value>
 class AssembleContact {
 public:
@@ -40,7 +40,7 @@ private:
         return with_jacobian({{}, axis}, {{}, -axis});
     }
 
-    [[nodiscard]] CAIRN_KERNEL Row<T> with_jacobian(const Twist<T>& a, const Twist<T>& b) const {
+    [[nodiscard]] CAIRN_KERNEL Row<T> with_jacobian(const Spatial<T>& a, const Spatial<T>& b) const {
         const T of_b = dot(b.linear, facts_.velocity_b.linear.xyz()) + dot(b.angular, facts_.velocity_b.angular.xyz());
         return {a, b, select(site_.has_fixed_body(), -of_b, T(0)), 0, 0, 0, 0};
     }
@@ -54,10 +54,10 @@ private:
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.leading) continue;
-            Row<T> row = push_row(placed_.normal, placed_.points[k].xyz());
+            Row<T> row = push_row(placed_.normal, placed_.points[k].position);
             // The gap is taken back to the start of the step, along the row.
             const T speed = row.speed(unpack(facts_.velocity_a), unpack(facts_.velocity_b));
-            row.gap = fma(greater(-speed, T(0)), placed_.lead, placed_.points[k].w);
+            row.gap = fma(greater(-speed, T(0)), placed_.lead, placed_.points[k].gap);
             row.lambda = forces.normal[k] * facts_.substep;
             whiten_(row);
             scale_(row, 0, facts_.compliance);
@@ -68,11 +68,11 @@ private:
     // The middle of the points, and in w their mean distance from it. A point counts for less the further it is
     // from touching.
     [[nodiscard]] CAIRN_KERNEL Vector4<T> friction_patch() const {
-        if (block_.leading == 1) return pack(placed_.points[0].xyz());
-        T least_gap = placed_.points[0].w;
+        if (block_.leading == 1) return pack(placed_.points[0].position);
+        T least_gap = placed_.points[0].gap;
         CAIRN_UNROLL
         for (int k = 1; k < kMaxPoints; ++k)
-            least_gap = k < block_.leading ? lesser(least_gap, placed_.points[k].w) : least_gap;
+            least_gap = k < block_.leading ? lesser(least_gap, placed_.points[k].gap) : least_gap;
         const T fade = 1 / (2 * facts_.belt.w);
         const T touching = greater(least_gap, T(0));
         std::array<T, kMaxPoints> weights{};
@@ -80,14 +80,15 @@ private:
         T total = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
-            if (k < block_.leading) weights[k] = clamp(fma(touching - placed_.points[k].w, fade, T(1)), T(0), T(1));
-            middle = add_scaled(middle, placed_.points[k].xyz(), weights[k]);
+            if (k < block_.leading) weights[k] = clamp(fma(touching - placed_.points[k].gap, fade, T(1)), T(0), T(1));
+            middle = add_scaled(middle, placed_.points[k].position, weights[k]);
             total += weights[k];
         }
         middle = middle * (1 / total);
         T spread = 0;
         CAIRN_UNROLL
-        for (int k = 0; k < kMaxPoints; ++k) spread = fma(weights[k], length(placed_.points[k].xyz() - middle), spread);
+        for (int k = 0; k < kMaxPoints; ++k)
+            spread = fma(weights[k], length(placed_.points[k].position - middle), spread);
         return pack(middle, spread / total);
     }
 

@@ -13,7 +13,7 @@ struct ManifoldMoment {
     Vector4<T> arm_a;    // from a's centre to its part's
     Vector4<T> axis;
     Vector4<T> offset;  // from b's centre to a's; w is the time
-    std::array<Vector4<T>, kMaxPoints> points;
+    std::array<ContactPoint<T>, kMaxPoints> points;
 
     CAIRN_KERNEL static ManifoldMoment of(const MovingPair<T>& pair, const ManifoldPoints<T>& made,
                                           const Vector3<T>& axis) {
@@ -34,8 +34,8 @@ template <class T>
 struct PlacedManifold {
     T lead;
     Vector3<T> normal;
-    Vector3<T> offset;                            // from b's centre to a's
-    std::array<Vector4<T>, kMaxPoints> points{};  // from a's centre; w is the gap
+    Vector3<T> offset;                                 // from b's centre to a's
+    std::array<ContactPoint<T>, kMaxPoints> points{};  // from a's centre; w is the gap
 
     CAIRN_KERNEL PlacedManifold(const MovingPair<T>& pair, int manifold)
         : PlacedManifold(ManifoldMoment<T>::of(pair, pair.view.manifolds.points[manifold],
@@ -47,10 +47,10 @@ struct PlacedManifold {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= count) continue;
-            const Vector3<T> point = rotate(moment.turn, moment.points[k].xyz());
-            const Vector3<T> shift = moment.shift.xyz() + (point - moment.points[k].xyz());
-            points[k] = pack(rotate(moment.rotation_b, point) + moment.arm_a.xyz(),
-                             moment.points[k].w + dot(moment.axis.xyz(), shift));
+            const Vector3<T> point = rotate(moment.turn, moment.points[k].position);
+            const Vector3<T> shift = moment.shift.xyz() + (point - moment.points[k].position);
+            points[k] = {rotate(moment.rotation_b, point) + moment.arm_a.xyz(),
+                         moment.points[k].gap + dot(moment.axis.xyz(), shift)};
         }
     }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "narrow_phase/geometry/collide.hpp"
+#include "geometry/collision/collide.hpp"
 #include "narrow_phase/moving_pair.hpp"
 
 namespace cairn {
@@ -51,7 +51,7 @@ private:
 
         [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(b.rotation, axis); }
         [[nodiscard]] CAIRN_KERNEL Vector3<Real> point_on_b(int k) const {
-            return rotate(b.rotation, add_scaled(made.position + made.points[k].xyz(), axis, -made.points[k].w));
+            return rotate(b.rotation, add_scaled(made.position + made.points[k].position, axis, -made.points[k].gap));
         }
     };
 
@@ -70,7 +70,7 @@ private:
         if (dot(up, edge.normal()) > kSameNormal || face.made.lead > edge.made.lead) return false;
 
         Real sunk = 0;
-        for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].w);
+        for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].gap);
         const Real slop = edge.pair.slop();
         const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) +
                                        (face.b.position - edge.b.position) + face.point_on_b(0));

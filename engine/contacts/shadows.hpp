@@ -40,8 +40,8 @@ private:
         Vector3<Real> middle{};
         Real gap = kHuge<Real>;
         for (int k = 0; k < count; ++k) {
-            middle = add_scaled(middle, wall.points[k].xyz(), 1 / Real(count));
-            gap = lesser(gap, wall.points[k].w);
+            middle = add_scaled(middle, wall.points[k].position, 1 / Real(count));
+            gap = lesser(gap, wall.points[k].gap);
         }
         const Collider<Real>& collider = view.shapes[pair.a.shape].collider;
         const Real depth = -fma(dot(pair.velocity, wall.normal), time - wall.lead, gap);

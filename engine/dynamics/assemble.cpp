@@ -16,9 +16,9 @@ struct LoadBody {
         const BodyMass<Real> mass = view.bodies.mass(body);
         solver.mass[body] = mass;
         solver.velocity[body] = pack(mass.whiten(unpack(view.bodies.velocity[body])));
-        Twist<Real> acceleration{view.gravity_on(body).xyz(), {}};
+        Spatial<Real> acceleration{view.gravity_on(body).xyz(), {}};
         if (view.uses(kLoads)) {
-            const Twist<Real> load = unpack(view.bodies.load[body]);
+            const Spatial<Real> load = unpack(view.bodies.load[body]);
             if (length_squared(load.linear) + length_squared(load.angular) > 0)
                 acceleration = {add_scaled(acceleration.linear, load.linear, mass.inverse.w),
                                 mass.whitening() * load.angular};
@@ -26,13 +26,13 @@ struct LoadBody {
         const Traits<Real> traits = view.bodies.traits[body];
         view.bodies.outside[body] = {pack(acceleration.linear, traits.linear_damping),
                                      pack(acceleration.angular, traits.angular_damping)};
-        Zero<PackedTwist<Real>>{solver.travel}(body);
+        Zero<PackedSpatial<Real>>{solver.travel}(body);
     }
 };
 
 template <class Real, Blocks kBlocks>
 struct AssembleBlock {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 8 ? 2 : kBlocks == Blocks::Contacts ? 4 : 3;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 8 ? 2 : kBlocks == Blocks::Contacts ? 4 : 3;
 
     StepView<Real> view;
 

@@ -18,7 +18,7 @@ CAIRN_KERNEL void assemble_block(const StepView<Real>& view, int i) {
         view.problem.mobility[i] = facts.mobility;
         // A sweep reads it before it knows whether the block is a joint.
         if (kBlocks == Blocks::Any && view.has_joints()) view.joints.blocks.header[i] = {};
-        return AssembleContact<BlockSite<Real>>({view.problem, i, block}, facts, view.time_step())();
+        return AssembleContact<ScalarBlock<Real>>({view.problem, i, block}, facts, view.time_step())();
     }
     assemble_joint(view, i, Substep<Real>::of_block(view, block));
 }

@@ -1,6 +1,6 @@
 // Assembly on the CPU. It is always C++, since nvcc does not take vector types.
 #include "dynamics/assemble_block.hpp"
-#include "lcp/block_lanes.hpp"
+#include "lcp/simd_block.hpp"
 
 namespace cairn {
 namespace {
@@ -34,7 +34,7 @@ __attribute__((noinline, flatten)) void assemble_together(const StepView<Real>& 
         if (view.has_joints()) view.joints.blocks.header[first + k] = {};
     }
     const auto facts = in_lanes<ContactFacts, Real>([&](int k) -> const auto& { return each[lesser(k, count - 1)]; });
-    AssembleContact<BlockLanes<Real>>({view.problem, first, count}, facts, view.time_step())();
+    AssembleContact<SimdBlock<Real>>({view.problem, first, count}, facts, view.time_step())();
 }
 
 }  // namespace
@@ -42,8 +42,8 @@ __attribute__((noinline, flatten)) void assemble_together(const StepView<Real>& 
 template <class Real>
 void assemble_in_lanes(const StepView<Real>& view, Range blocks) {
     for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
-        count = BlockLanes<Real>::count_alike(view.problem.graph.blocks, {i, blocks.end},
-                                              [&](int k) { return view.problem.graph.blocks[k].has(kContact); });
+        count = SimdBlock<Real>::count_alike(view.problem.graph.blocks, {i, blocks.end},
+                                             [&](int k) { return view.problem.graph.blocks[k].has(kContact); });
         count == 1 ? assemble_block(view, i) : assemble_together(view, i, count, blocks.end);
     }
 }

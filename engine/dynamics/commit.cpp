@@ -24,7 +24,7 @@ struct CommitBody {
             bodies.rest[body].sleep = kAsleep;
             return;
         }
-        const Twist<Real> velocity = unpack(bodies.velocity[body]);
+        const Spatial<Real> velocity = unpack(bodies.velocity[body]);
         if (length_squared(velocity.linear) + length_squared(velocity.angular) == 0) return;
         place.position += vector_cast<double>(velocity.linear) * double(view.time_step());
         place.rotation = spun(place.rotation, velocity.angular, view.time_step());
@@ -43,7 +43,7 @@ private:
     }
 
     // A NaN fails each of these comparisons.
-    CAIRN_KERNEL void move(int body, const Placement<Real>& place, const Twist<Real>& velocity) const {
+    CAIRN_KERNEL void move(int body, const Placement<Real>& place, const Spatial<Real>& velocity) const {
         const Vector3<double> far = abs_each(place.position);
         if (far.x <= kWorldRange && far.y <= kWorldRange && far.z <= kWorldRange && abs(place.rotation.w) < 2 &&
             length_squared(velocity.linear) + length_squared(velocity.angular) <= square(Real(kMaxSpeed))) {
@@ -64,8 +64,8 @@ private:
     CAIRN_KERNEL void commit_solved(int body) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const BodyMass<Real> mass = solver.mass[body];
-        const Twist<Real> velocity = mass.unwhiten(solver.unlocked(body, unpack(solver.velocity[body])));
-        const Twist<Real> travel = mass.unwhiten(unpack(solver.travel[body]));
+        const Spatial<Real> velocity = mass.unwhiten(solver.unlocked(body, unpack(solver.velocity[body])));
+        const Spatial<Real> travel = mass.unwhiten(unpack(solver.travel[body]));
         Placement<Real> place = view.bodies.placement[body];
         place.position += vector_cast<double>(solver.unlocked(body, {view.bodies.clear_travel[body].xyz(), {}}).linear);
         place.rotation = mass.frame;
@@ -74,7 +74,7 @@ private:
         // Travel counts too, since a body that is being pushed out of another has no velocity.
         const Real dt = view.time_step();
         const Real radius = view.shapes[place.shape].collider.outer_radius;
-        const auto fastest_point = [&](const Twist<Real>& t) {
+        const auto fastest_point = [&](const Spatial<Real>& t) {
             return fma(length(t.angular), radius, length(t.linear));
         };
         const Real speed = greater(fastest_point(velocity), fastest_point(travel) / dt);

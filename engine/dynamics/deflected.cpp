@@ -2,7 +2,7 @@
 // here, as a ball inside it, and is stopped short of whatever that meets. It keeps its velocity for the next step.
 #include "broad_phase/part_search.hpp"
 #include "compute/launch.hpp"
-#include "narrow_phase/geometry/collide.hpp"
+#include "geometry/collision/collide.hpp"
 #include "world/stages.hpp"
 
 namespace cairn {
@@ -10,7 +10,7 @@ namespace {
 
 template <class Real>
 struct SweepDeflected {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
 
     StepView<Real> view;
 

@@ -18,7 +18,7 @@ struct SolveBlock {
 
     CAIRN_KERNEL void operator()(int i, Relay relay = {}) const {
         const Block block = view.problem.graph.blocks[i];
-        const BlockSite<Real> site{view.problem, i, block, relay, view.problem.graph.turns[i]};
+        const ScalarBlock<Real> site{view.problem, i, block, relay, view.problem.graph.turns[i]};
         const Mobility<Real> mobility = view.problem.mobility[i];
         if constexpr (kBlocks == Blocks::Contacts) {
             sor.template solve_contact<false>(site, mobility);

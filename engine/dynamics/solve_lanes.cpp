@@ -1,19 +1,19 @@
 // The sweep on the CPU. It is always C++, since nvcc does not take vector types.
 #include "dynamics/solve_block.hpp"
-#include "lcp/block_lanes.hpp"
+#include "lcp/simd_block.hpp"
 
 namespace cairn {
 namespace {
 
 template <class Real>
 __attribute__((noinline, flatten)) void solve_contacts(const SolveBlock<Real>& solver, int first, int count) {
-    const BlockLanes<Real> site(solver.view.problem, first, count);
+    const SimdBlock<Real> site(solver.view.problem, first, count);
     solver.sor.solve_contact(site, site.mobility());
 }
 
 template <class Real>
 __attribute__((noinline, flatten)) void solve_joints(const SolveBlock<Real>& solver, int first, int count) {
-    const BlockLanes<Real> site(solver.view.problem, first, count);
+    const SimdBlock<Real> site(solver.view.problem, first, count);
     solver.solve_any_joint(site, site.mobility(), solver.view.joints.blocks.header[first]);
 }
 
@@ -30,7 +30,7 @@ void solve_in_lanes(const StepView<Real>& view, const SweepSetting<Real>& settin
     const Block* all = view.problem.graph.blocks;
     const std::uint8_t* locks = view.problem.bodies.locks;
     for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
-        count = BlockLanes<Real>::count_alike(all, {i, blocks.end}, [&](int k) {
+        count = SimdBlock<Real>::count_alike(all, {i, blocks.end}, [&](int k) {
             if (all[k].has(kSplitA | kSplitB | kWide)) return false;
             if (locks != nullptr && (gather(locks, all[k].a) | gather(locks, all[k].b)) != 0) return false;
             return all[k].has(kContact) || view.joints.blocks.header[k].has_form_of(view.joints.blocks.header[i]);

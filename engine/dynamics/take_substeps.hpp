@@ -60,27 +60,27 @@ private:
         return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Twist<Real> take_velocity(Relay relay, Handover turn) const {
+    [[nodiscard]] CAIRN_KERNEL Spatial<Real> take_velocity(Relay relay, Handover turn) const {
         const auto parts = relay.take(&view.problem.bodies.velocity->linear, turn, {kFixed, 0});
-        return Twist<Real>{parts[0], parts[1]}.copy();
+        return Spatial<Real>{parts[0], parts[1]}.copy();
     }
 
-    CAIRN_KERNEL static void give(Relay relay, PackedTwist<Real>* all, Handover turn, const Twist<Real>& twist) {
+    CAIRN_KERNEL static void give(Relay relay, PackedSpatial<Real>* all, Handover turn, const Spatial<Real>& twist) {
         relay.give<Real>(&all->linear, turn, {kFixed, 0}, {twist.linear, twist.angular});
     }
 
     // A substep starts warm, with the last one's impulses. While a body's rows keep their Jacobians, these are just
     // the change that the last substep's impulses made to its velocity.
     CAIRN_KERNEL void advance_velocity(int body, bool is_first, Relay from, Relay to, const Lap& lap) const {
-        const PackedTwist<Real> outside = view.bodies.outside[body];
+        const PackedSpatial<Real> outside = view.bodies.outside[body];
         const SlotRun slots = view.problem.graph.slot_runs[body];
-        const Twist<Real> before = is_first ? Twist<Real>{} : unpack(view.bodies.unconstrained[body]);
+        const Spatial<Real> before = is_first ? Spatial<Real>{} : unpack(view.bodies.unconstrained[body]);
         const int turn = lap.start(slots.count);
-        const Twist<Real> velocity = take_velocity(from, {body, turn});
+        const Spatial<Real> velocity = take_velocity(from, {body, turn});
         load_together();
-        const Twist<Real> warm_start =
+        const Spatial<Real> warm_start =
             is_first || slots.resummed ? ReduceStrided<Real>{view.problem}(body, slots) : velocity - before;
-        const Twist<Real> unconstrained =
+        const Spatial<Real> unconstrained =
             Integrate<Real>{substep.h}.velocity(velocity, unpack(outside), outside.linear.w, outside.angular.w);
         give(to, view.problem.bodies.velocity, {body, turn + 1},
              view.problem.bodies.unlocked(body, unconstrained + warm_start));
@@ -90,12 +90,12 @@ private:
     CAIRN_KERNEL void advance_pose(int body, Relay relay, const Lap& lap) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const Integrate<Real> integrate{substep.h};
-        const Twist<Real> travel = unpack(solver.travel[body]);
+        const Spatial<Real> travel = unpack(solver.travel[body]);
         const Vector4<Real> unconstrained = view.bodies.unconstrained[body].angular;
         BodyMass<Real> mass = solver.mass[body];
         const int turn = lap.start(view.problem.graph.slot_runs[body].count);
-        const Twist<Real> taken = take_velocity(relay, {body, turn});
-        const Twist<Real> velocity = solver.unlocked(body, taken);
+        const Spatial<Real> taken = take_velocity(relay, {body, turn});
+        const Spatial<Real> velocity = solver.unlocked(body, taken);
         give(relay, solver.travel, {body, lap.travel_turn}, integrate.travel(travel, velocity));
         const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
         give(relay, solver.velocity, {body, turn + 1}, {taken.linear, spin});

@@ -9,7 +9,7 @@ namespace {
 
 template <class Real>
 struct DescribeConstraint {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
 
     StepView<Real> view;
 

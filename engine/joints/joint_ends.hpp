@@ -21,7 +21,7 @@ struct JointEnd {
         if (body == kFixed) return {{Quaternion<T>::identity(), {}}, {}};
         const Placement<T>& place = view.bodies.placement[body];
         if (place.motion != Motion::Kinematic) return {{place.rotation, {}}, {}};
-        const Twist<T> velocity = unpack(view.bodies.velocity[body]);
+        const Spatial<T> velocity = unpack(view.bodies.velocity[body]);
         return {{spun(place.rotation, velocity.angular, time), {}}, pack(velocity.linear * time)};
     }
 };

@@ -2,7 +2,7 @@
 
 #include "dynamics/substep.hpp"
 #include "joints/drive_step.hpp"
-#include "lcp/block_site.hpp"
+#include "lcp/scalar_block.hpp"
 
 namespace cairn {
 
@@ -34,7 +34,7 @@ struct JointSite {
     }
 
     [[nodiscard]] CAIRN_KERNEL Real net_impulse(int coordinate) const {
-        return DriveStep<Real, BlockSite<Real>>::net_impulse({view.problem, index, block}, header, coordinate);
+        return DriveStep<Real, ScalarBlock<Real>>::net_impulse({view.problem, index, block}, header, coordinate);
     }
 
     [[nodiscard]] CAIRN_KERNEL JointForces<Real> impulses() const {

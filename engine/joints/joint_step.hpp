@@ -10,7 +10,7 @@
 
 namespace cairn {
 
-/// `Site` is a BlockSite or a BlockLanes.
+/// `Site` is a ScalarBlock or a SimdBlock.
 template <class Real, class Site, class T = typename Site::Value>
 class JointStep {
 public:
@@ -98,15 +98,16 @@ private:
 
     // A body that the solver can't move gives its speed to the right-hand side.
     CAIRN_KERNEL void follow_kinematic_body() {
-        const PackedTwist<T> given = site_.record_of([&](int i, const Block& block) {
+        const PackedSpatial<T> given = site_.record_of([&](int i, const Block& block) {
             const JointHeader& header = view_.joints.blocks.header[i];
             const int body = block.a == kFixed ? header.a : block.b == kFixed ? header.b : kFixed;
-            if (body == kFixed || view_.bodies.placement[body].motion != Motion::Kinematic) return PackedTwist<Real>{};
-            PackedTwist<Real> velocity = view_.bodies.velocity[body];
+            if (body == kFixed || view_.bodies.placement[body].motion != Motion::Kinematic)
+                return PackedSpatial<Real>{};
+            PackedSpatial<Real> velocity = view_.bodies.velocity[body];
             velocity.linear.w = Real(block.a == kFixed);
             return velocity;
         });
-        const auto on = [&](const Twist<T>& side) {
+        const auto on = [&](const Spatial<T>& side) {
             return dot(side.linear, given.linear.xyz()) + dot(side.angular, given.angular.xyz());
         };
         CAIRN_UNROLL

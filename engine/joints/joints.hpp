@@ -122,7 +122,7 @@ struct Strength {
 
 template <class Real>
 struct CustomEquation {
-    Twist<Real> a, b;
+    Spatial<Real> a, b;
     Real speed, error, lower, upper;
     int friction_row, has_error;
 };

@@ -31,21 +31,21 @@ private:
         site.view.problem.rows.store(site.block.row(k), row, true);
     }
 
-    [[nodiscard]] CAIRN_KERNEL Twist<Real> velocity_of(int body, Real time) const {
+    [[nodiscard]] CAIRN_KERNEL Spatial<Real> velocity_of(int body, Real time) const {
         if (body == kFixed) return {};
         if (time == 0 || !site.view.bodies.placement[body].is_dynamic()) return unpack(site.view.bodies.velocity[body]);
         return site.view.problem.bodies.mass[body].unwhiten(unpack(site.view.problem.bodies.velocity[body]));
     }
 
     // A body that the block can't move gives its speed to the right-hand side.
-    CAIRN_KERNEL void add_term(Row<Real>& row, int body, const Twist<Real>& jacobian, Real weight, Real time) const {
-        const Twist<Real> term{jacobian.linear * weight, jacobian.angular * weight};
+    CAIRN_KERNEL void add_term(Row<Real>& row, int body, const Spatial<Real>& jacobian, Real weight, Real time) const {
+        const Spatial<Real> term{jacobian.linear * weight, jacobian.angular * weight};
         if (body != kFixed && body == site.block.a) {
             row.a = row.a + term;
         } else if (body != kFixed && body == site.block.b) {
             row.b = row.b + term;
         } else {
-            const Twist<Real> velocity = velocity_of(body, time);
+            const Spatial<Real> velocity = velocity_of(body, time);
             row.rhs -= dot(term.linear, velocity.linear) + dot(term.angular, velocity.angular);
         }
     }

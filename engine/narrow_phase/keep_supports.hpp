@@ -1,6 +1,6 @@
 #pragma once
 
-#include "narrow_phase/geometry/candidates.hpp"
+#include "geometry/collision/candidates.hpp"
 #include "narrow_phase/manifolds.hpp"
 
 namespace cairn {
@@ -19,13 +19,13 @@ struct KeepSupports {
         if (old.lead > 0 || made.lead > 0 || dot(old_normal, patch.normal) < kShallow) return;
         geometry::CandidateArray<Real> points;
         geometry::Candidates<Real> candidates{points, patch.normal, kHuge<Real>, slop};
-        for (int k = 0; k < patch.count; ++k) candidates.offer(patch.points[k].xyz(), patch.points[k].w);
+        for (int k = 0; k < patch.count; ++k) candidates.offer(patch.points[k].position, patch.points[k].gap);
         const Quaternion<Real> turn = made.rotation * inverse(old.rotation);
         for (int k = 0; k < old_count; ++k) {
-            const Vector3<Real> point = rotate(turn, old.points[k].xyz());
-            const Vector3<Real> shift = (made.position - old.position) + (point - old.points[k].xyz());
+            const Vector3<Real> point = rotate(turn, old.points[k].position);
+            const Vector3<Real> shift = (made.position - old.position) + (point - old.points[k].position);
             if (length_squared(cross(shift, old_normal)) < square(slop / 2))
-                candidates.offer(point, greater(old.points[k].w + dot(shift, old_normal), patch.gap));
+                candidates.offer(point, greater(old.points[k].gap + dot(shift, old_normal), patch.gap));
         }
         if (candidates.count == patch.count) return;
         candidates.reduce();

@@ -35,7 +35,7 @@ struct MakeManifold {
                 patch, made);
         }
         CAIRN_UNROLL
-        for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : Vector4<Real>{};
+        for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : ContactPoint<Real>{};
         view.manifolds.forces[i] =
             continues ? carry_forces(near.old_manifold, header.count, patch) : ContactForces<Real>{};
         view.manifolds.points[i] = made;
@@ -99,12 +99,13 @@ private:
         const ContactForces<Real>& before = view.old_manifolds.forces[old];
         ContactForces<Real> forces{{}, before.sliding, before.rolling};
         for (int j = 0; j < old_count; ++j) {
-            const Vector3<Real> point = view.old_manifolds.points[old].points[j].xyz();
+            const Vector3<Real> point = view.old_manifolds.points[old].points[j].position;
             int nearest = 0;
             Real least = kInfinity<Real>;
             CAIRN_UNROLL
             for (int k = 0; k < kMaxPoints; ++k) {
-                const Real distance = k < patch.count ? length_squared(patch.points[k].xyz() - point) : kInfinity<Real>;
+                const Real distance =
+                    k < patch.count ? length_squared(patch.points[k].position - point) : kInfinity<Real>;
                 if (distance < least) nearest = k;
                 least = lesser(least, distance);
             }

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "geometry/collision/contact_patch.hpp"
 #include "lcp/graph.hpp"
-#include "narrow_phase/contact_patch.hpp"
 
 namespace cairn {
 
@@ -15,13 +15,13 @@ struct ManifoldPoints {
     Quaternion<Real> rotation;  // of a in b's frame, when the points were found
     Vector3<Real> position;
     Real lead;  // how far into the step that was: the time of impact, for a fast pair
-    std::array<Vector4<Real>, kMaxPoints> points;
+    std::array<ContactPoint<Real>, kMaxPoints> points;
 
     /// A copy that reads only the first few points.
     [[nodiscard]] CAIRN_KERNEL ManifoldPoints first(int count) const {
         ManifoldPoints copy{rotation, position, lead, {}};
         CAIRN_UNROLL
-        for (int k = 0; k < kMaxPoints; ++k) copy.points[k] = k < count ? points[k] : Vector4<Real>{};
+        for (int k = 0; k < kMaxPoints; ++k) copy.points[k] = k < count ? points[k] : ContactPoint<Real>{};
         return copy;
     }
 };

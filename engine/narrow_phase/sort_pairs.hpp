@@ -1,8 +1,8 @@
 // Decides what each pair needs, and brings those that need the same together, so that a warp's threads agree.
 #pragma once
 
-#include "narrow_phase/gap_bound.hpp"
-#include "narrow_phase/geometry/collide.hpp"
+#include "geometry/collision/collide.hpp"
+#include "geometry/gap_bound.hpp"
 #include "narrow_phase/moving_pair.hpp"
 
 namespace cairn {
@@ -25,7 +25,7 @@ CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Vector
 
 template <class Real>
 struct ChooseTreatment {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 8 : 4;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
 
     StepView<Real> view;
 

@@ -16,13 +16,13 @@ struct FitQueryTree {
         const auto box_of = [&](int body) { return bounds_of(view.shapes, view.placement[body]); };
         if (survey != nullptr)
             OrderLeaves<Real, decltype(box_of)>{step, box_of, view.leaf_count, *survey, view.leaves}(team);
-        view.tree().refit(team, [&](int leaf) { return box_of(view.leaves[leaf]); });
+        Tree::refit(team, view.nodes, view.leaf_count, [&](int leaf) { return box_of(view.leaves[leaf]); });
     }
 };
 
 template <class Real>
 struct CastRay {
-    static constexpr int kBlocksAtOnce = sizeof(Real) == 4 ? 6 : 3;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 6 : 3;
 
     QueryView<Real> view;
     const PackedRay* rays;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "narrow_phase/geometry/collide.hpp"
+#include "geometry/collision/collide.hpp"
 #include "queries/queries.hpp"
 #include "queries/ray_cast.hpp"
 
@@ -71,10 +71,10 @@ CAIRN_OUTLINED Nearness nearness(const QueryView<Real>& view, const LoosePart<Re
     Nearness found{{.normal = in_world(patch.normal), .distance = patch.gap}, in_world(exact.normal), exact.gap};
     if (patch.count == 0) return found;
 
-    const Vector4<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
-                                                  [](const auto& p, const auto& q) { return p.w < q.w; });
-    Vector3<Real> on_body = add_scaled(point.xyz(), patch.normal, -point.w);
-    Real gap = point.w;
+    const ContactPoint<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
+                                                       [](const auto& p, const auto& q) { return p.gap < q.gap; });
+    Vector3<Real> on_body = add_scaled(point.position, patch.normal, -point.gap);
+    Real gap = point.gap;
     // Carried along a face's normal, a point may land past that face's edge.
     if (exact.found == geometry::Found::AxisAndPoint && dot(exact.normal, patch.normal) > kSameContact) {
         on_body = add_scaled(exact.point, exact.normal, -(parts.pair.a.radius + exact.gap));

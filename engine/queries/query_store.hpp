@@ -42,7 +42,7 @@ public:
         const QueryView<Real> view{step_.shapes,
                                    step_.bodies.placement,
                                    step_.bodies.identity,
-                                   nodes_.reserve(Tree(nullptr, bodies).node_count()),
+                                   nodes_.reserve(Tree::node_count(bodies)),
                                    leaves_.reserve(bodies),
                                    bodies,
                                    nullptr,
@@ -58,7 +58,7 @@ public:
 
     void fetch(int bodies) {
         const QueryView<Real> view = on_device(bodies);
-        host_.view.nodes = host_nodes_.download(view.nodes, view.tree().node_count());
+        host_.view.nodes = host_nodes_.download(view.nodes, Tree::node_count(bodies));
         host_.view.leaves = host_leaves_.download(view.leaves, bodies);
         host_.view.leaf_count = bodies;
         strays_.clear();

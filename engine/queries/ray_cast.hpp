@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/ray_span.hpp"
 #include "queries/query_view.hpp"
-#include "queries/ray_parts.hpp"
 
 namespace cairn {
 

@@ -30,7 +30,7 @@ struct ReadPose {
 
 template <class Real>
 struct ReadVelocity {
-    const PackedTwist<Real>* velocity;
+    const PackedSpatial<Real>* velocity;
     std::array<float, 6>* velocities;
 
     CAIRN_KERNEL void operator()(int body) const {
@@ -57,7 +57,7 @@ struct ReadJoint {
             rows[kAlongX].gap += view.joints.anchors[joint].b.w;
 
         JointReading reading{};
-        Twist<Real> load{};
+        Spatial<Real> load{};
         for (int k = 0; k < kCoordinates; ++k) {
             Row<Real>& row = rows[k];
             if (header.is_wide()) row = wide_row(joint, header, k);
@@ -109,14 +109,14 @@ struct ReadContact {
 
         Real total = 0;
         Vector3<Real> moment{};
-        Vector4<Real> deepest = made.points[0];
+        ContactPoint<Real> deepest = made.points[0];
         for (int k = 0; k < header.count; ++k) {
             total += forces.normal[k];
-            moment = add_scaled(moment, made.points[k].xyz(), forces.normal[k]);
-            if (made.points[k].w < deepest.w) deepest = made.points[k];
+            moment = add_scaled(moment, made.points[k].position, forces.normal[k]);
+            if (made.points[k].gap < deepest.gap) deepest = made.points[k];
         }
         const Real slop = Real(kSlopPerMargin) * lesser(piece_a.shape->margin(), piece_b.shape->margin());
-        if (total == 0 && (deepest.w > slop || made.lead > 0)) return;
+        if (total == 0 && (deepest.gap > slop || made.lead > 0)) return;
         const int place = claim(*count, 1);
         if (place >= room) return;
 
@@ -125,7 +125,7 @@ struct ReadContact {
             piece_b.on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(), made.lead - view.time_step()))
                 .rotation;
         const Vector3<Real> point =
-            piece_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.xyz());
+            piece_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
         readings[place] = {
             key.a,
             key.b,
@@ -135,7 +135,7 @@ struct ReadContact {
             a.position + vector_cast<double>(point),
             vector_cast<double>(rotate(axes, view.old_pairs.axis[header.pair])),
             vector_cast<double>(forces.sliding.xyz() * PairMaterial<Real>(*piece_a.shape, *piece_b.shape).friction),
-            deepest.w,
+            deepest.gap,
             total};
     }
 };

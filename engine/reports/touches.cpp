@@ -55,11 +55,11 @@ private:
 
     CAIRN_OUTLINED void report_hit(const MovingPair<Real>& pair, int manifold, const Blow& blow) const {
         const PlacedManifold<Real> placed(pair, manifold);
-        const Vector4<Real> point = placed.points[blow.point];
+        const ContactPoint<Real> point = placed.points[blow.point];
         // The point is brought to where the gap closed.
         const Real time =
-            placed.lead + (blow.speed > 0 ? lesser(greater(point.w, Real(0)) / blow.speed, view.time_step()) : 0);
-        const Vector3<Real> from_a = add_scaled(point.xyz(), view.bodies.sweep[pair.key.a].xyz(), time);
+            placed.lead + (blow.speed > 0 ? lesser(greater(point.gap, Real(0)) / blow.speed, view.time_step()) : 0);
+        const Vector3<Real> from_a = add_scaled(point.position, view.bodies.sweep[pair.key.a].xyz(), time);
         view.reports.hits[claim(view.counts->reports.hits, 1)] = {
             pair.key.a, pair.key.b, pair.a.position + vector_cast<double>(from_a),
             pack(vector_cast<float>(placed.normal), float(blow.speed))};
@@ -77,7 +77,7 @@ struct NoteVisit {
         if (!pair.has_sensor()) return;
         const PlacedManifold<Real> placed(pair, manifold);
         Real gap = kHuge<Real>;
-        for (int k = 0; k < header.count; ++k) gap = lesser(gap, placed.points[k].w);
+        for (int k = 0; k < header.count; ++k) gap = lesser(gap, placed.points[k].gap);
         // A fast body counts if it got as far as its first touch, even if it is out again by now.
         const Vector3<Real> travel = view.travel_of(pair.key.a) - view.travel_of(pair.key.b);
         const Real beyond = dot(add_scaled(travel, pair.velocity, -placed.lead), placed.normal);

@@ -4,8 +4,8 @@
 #include <cairn/body.hpp>
 #include <cstdint>
 
-#include "broad_phase/bounds.hpp"
 #include "compute/intrinsics.hpp"
+#include "geometry/bounds.hpp"
 #include "lcp/bodies.hpp"
 #include "math/functions.hpp"
 
@@ -77,9 +77,9 @@ template <class Real>
 struct Bodies {
     // The state.
     Placement<Real>* placement;
-    PackedTwist<Real>* velocity;  // in the world's frame
-    PackedTwist<Real>* load;      // the force and the torque for the next step
-    Vector4<Real>* inverse_mass;  // as in BodyMass
+    PackedSpatial<Real>* velocity;  // in the world's frame
+    PackedSpatial<Real>* load;      // the force and the torque for the next step
+    Vector4<Real>* inverse_mass;    // as in BodyMass
     Vector4<Real>* surface_velocity;
     Traits<Real>* traits;
     std::uint8_t* locked_travel;
@@ -89,11 +89,11 @@ struct Bodies {
     // For one step.
     Bounds* new_box;
     std::uint8_t* activity;
-    Vector4<Real>* gravity;            // w is its length
-    Vector4<Real>* sweep;              // its velocity, and in w how fast its spin can advance its surface
-    PackedTwist<Real>* outside;        // the whitened acceleration from gravity and the load; each w is a damping
-    PackedTwist<Real>* unconstrained;  // the solver's velocity, without this substep's impulses
-    Vector4<Real>* clear_travel;       // as much of its travel as is clear of other bodies
+    Vector4<Real>* gravity;              // w is its length
+    Vector4<Real>* sweep;                // its velocity, and in w how fast its spin can advance its surface
+    PackedSpatial<Real>* outside;        // the whitened acceleration from gravity and the load; each w is a damping
+    PackedSpatial<Real>* unconstrained;  // the solver's velocity, without this substep's impulses
+    Vector4<Real>* clear_travel;         // as much of its travel as is clear of other bodies
 
     /// At the start of the step.
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {

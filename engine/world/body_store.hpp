@@ -38,12 +38,12 @@ public:
         return waits(body, kPlacementField) ? edits_.find(body)->placement : placements()[body];
     }
 
-    PackedTwist<Real> velocity(int body) {
+    PackedSpatial<Real> velocity(int body) {
         if (waits(body, kVelocityField)) return edits_.find(body)->velocity;
         return fetched(velocities_, view_.bodies.velocity, kVelocityField, [](auto& e) { return e.velocity; })[body];
     }
 
-    PackedTwist<Real> load(int body) {
+    PackedSpatial<Real> load(int body) {
         if (waits(body, kLoadField)) return edits_.find(body)->load;
         if (!loads_on_device_) return {};
         return fetched(loads_, view_.bodies.load, kLoadField, [](auto& e) { return e.load; })[body];
@@ -113,7 +113,7 @@ private:
     const StepView<Real>& view_;
     EditQueue<BodyEdit<Real>> edits_;
     Mirror<Placement<Real>> placements_;
-    Mirror<PackedTwist<Real>> velocities_, loads_;
+    Mirror<PackedSpatial<Real>> velocities_, loads_;
     Mirror<Identity> identities_;
     int count_ = 0, sent_ = 0;
     bool loads_on_device_ = false;  // otherwise no dynamic body has one there

@@ -92,13 +92,13 @@ struct AddLoad {
 
     CAIRN_KERNEL void operator()(int body) const {
         const std::array<float, 6> f = loads[body];
-        const Twist<Real> load{{f[0], f[1], f[2]}, {f[3], f[4], f[5]}};
+        const Spatial<Real> load{{f[0], f[1], f[2]}, {f[3], f[4], f[5]}};
         const Real size = dot(abs_each(load.linear) + abs_each(load.angular), splat(Real(1)));
         if (size == 0 || !bodies.placement[body].is_dynamic()) return;
         bodies.wake(body);
         // The body is frozen by the step, which keeps the load away from its neighbours.
         const bool spoilt = !(size < kHuge<Real>) || bodies.load[body].linear.w == Real(kSpoilt);
-        bodies.load[body] = spoilt ? PackedTwist<Real>{{0, 0, 0, Real(kSpoilt)}, {}} : bodies.load[body] + pack(load);
+        bodies.load[body] = spoilt ? PackedSpatial<Real>{{0, 0, 0, Real(kSpoilt)}, {}} : bodies.load[body] + pack(load);
     }
 };
 

@@ -27,7 +27,7 @@ struct BodyEdit {
     int key;  // the body
     int fields;
     Placement<Real> placement;
-    PackedTwist<Real> velocity, load;
+    PackedSpatial<Real> velocity, load;
     MakeUp<Real> make_up;
 };
 

@@ -11,7 +11,7 @@ Vector4<Real> rounded(const Vector4<double>& v) {
 }
 
 template <class Real>
-PackedTwist<Real> rounded(const PackedTwist<double>& twist) {
+PackedSpatial<Real> rounded(const PackedSpatial<double>& twist) {
     return {rounded<Real>(twist.linear), rounded<Real>(twist.angular)};
 }
 

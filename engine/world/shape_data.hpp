@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "broad_phase/part_tree.hpp"
+#include "geometry/part_tree.hpp"
 
 namespace cairn {
 

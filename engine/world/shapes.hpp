@@ -1,7 +1,7 @@
 // Shapes on the device.
 #pragma once
 
-#include "broad_phase/tree.hpp"
+#include "geometry/tree.hpp"
 #include "math/rotation.hpp"
 #include "shapes/collider_view.hpp"
 #include "world/constants.hpp"
@@ -73,15 +73,5 @@ struct Shapes {
         return {nodes + shape.first_node, shape.parts};
     }
 };
-
-/// Half of the size of a box along the axes that holds a turned collider, once its surface has advanced by `reach`.
-template <class Real>
-CAIRN_KERNEL Vector3<Real> half_extents(const Collider<Real>& collider, const Quaternion<Real>& rotation,
-                                        Real reach = 0) {
-    const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
-    const Vector3<Real> half =
-        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + reach);
-    return lesser_each(half, splat(collider.outer_radius));
-}
 
 }  // namespace cairn

@@ -197,13 +197,13 @@ public:
         return {normalised(quaternion_cast<double>(place.rotation)), place.position};
     }
 
-    Twist<double> velocity(int body) override {
-        const PackedTwist<Real> velocity = bodies_.velocity(body);
+    Spatial<double> velocity(int body) override {
+        const PackedSpatial<Real> velocity = bodies_.velocity(body);
         return {vector_cast<double>(velocity.linear), vector_cast<double>(velocity.angular)};
     }
 
-    PackedTwist<double> load(int body) override {
-        const PackedTwist<Real> load = bodies_.load(body);
+    PackedSpatial<double> load(int body) override {
+        const PackedSpatial<Real> load = bodies_.load(body);
         return {pack(vector_cast<double>(load.linear), load.linear.w), pack(vector_cast<double>(load.angular))};
     }
 

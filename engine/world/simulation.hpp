@@ -75,8 +75,8 @@ public:
     virtual Transform<double> pose(int body) = 0;
     /// The same for a body that the last step froze. It takes no memory, so a step that is done cannot fail.
     virtual Transform<double> frozen_pose(int body) = 0;
-    virtual Twist<double> velocity(int body) = 0;
-    virtual PackedTwist<double> load(int body) = 0;
+    virtual Spatial<double> velocity(int body) = 0;
+    virtual PackedSpatial<double> load(int body) = 0;
     virtual BodyActivity activity(int body) = 0;
     virtual const RenderPose* poses(bool on_device) = 0;
     virtual const std::array<float, 6>* device_velocities() = 0;

@@ -64,7 +64,7 @@ private:
     ListCounts live_{};
     bool shelf_is_marked_ = false;
     int bodies_ = 0, searchers_ = 0;
-    std::array<Recording, 2> recordings_;  // for each way round of the lists
+    std::array<LaunchGraph, 2> recordings_;  // for each way round of the lists
     HostArray<StepCounts> counts_;
     bool counts_are_clear_ = false;  // on the device, as a whole step leaves them
     int features_ = 0;

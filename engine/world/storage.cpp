@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "broad_phase/tree.hpp"
+#include "geometry/tree.hpp"
 
 namespace cairn {
 namespace {
@@ -119,7 +119,7 @@ bool Storage<Real>::reserve_tables(const StepSetting<Real>& setting, const ListC
     grew |= problem_.groups.reserve(bodies_.capacity() / kLeastGroupBodies + 2 * kTiers);
     for (int kind = 0; kind < kTreeKinds; ++kind) {
         grew |= reserve_items(leaves_[kind], setting.leaves[kind]);
-        grew |= nodes_[kind].reserve(Tree(nullptr, leaves_[kind].capacity()).node_count());
+        grew |= nodes_[kind].reserve(Tree::node_count(leaves_[kind].capacity()));
     }
     view.joints.joined.mask = joined_.capacity() - 1;
     view.room.bodies = bodies_.capacity();

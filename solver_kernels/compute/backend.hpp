@@ -12,7 +12,7 @@
 namespace cairn {
 
 /// Launches that were recorded once and can be made again.
-using Recording = std::function<void()>;
+using LaunchGraph = std::function<void()>;
 
 /// What differs between the devices, apart from launching a kernel. Copies and launches happen in the order made.
 class Backend {
@@ -31,7 +31,7 @@ public:
     /// Returns when all work so far has ended.
     virtual void finish() = 0;
     /// On CUDA, captures the launches of `work` in a graph.
-    virtual Recording record(std::function<void()> work) = 0;
+    virtual LaunchGraph record(std::function<void()> work) = 0;
     /// Makes the launches of both, which don't depend on each other. On CUDA they may run at once.
     virtual void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
         first();

@@ -16,7 +16,7 @@ public:
     void fill(void* memory, unsigned char value, std::size_t bytes) override { std::memset(memory, value, bytes); }
     void start_copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
     void finish() override {}
-    Recording record(std::function<void()> work) override { return work; }
+    LaunchGraph record(std::function<void()> work) override { return work; }
     void reserve_marks(int last) override { marks_.resize(last + 1); }
     void mark_time(int mark) override { marks_.at(mark) = std::chrono::steady_clock::now(); }
 

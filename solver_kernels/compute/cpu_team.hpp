@@ -7,11 +7,11 @@
 #include <span>
 #include <utility>
 
+#include "compute/counters.hpp"
 #include "compute/device.hpp"
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
 #include "compute/relay.hpp"
-#include "compute/tally.hpp"
 
 namespace cairn {
 

@@ -81,7 +81,7 @@ public:
 
     void finish() override { check_cuda(cudaStreamSynchronize(stream_.get())); }
 
-    Recording record(std::function<void()> work) override {
+    LaunchGraph record(std::function<void()> work) override {
         cudaGraph_t graph = nullptr;
         check_cuda(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal));
         try {

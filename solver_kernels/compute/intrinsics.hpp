@@ -8,7 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 #ifdef __CUDACC__
 #include <cooperative_groups.h>

@@ -25,10 +25,10 @@ inline constexpr int kTeamThreads = [] {
     return kDigits;
 }();
 
-/// A kernel whose rare paths would take many registers sets kBlocksAtOnce, for each multiprocessor.
+/// A kernel whose rare paths would take many registers sets kResidentThreadBlocks, for each multiprocessor.
 template <class Kernel>
 inline constexpr int kLeastResident = [] {
-    if constexpr (requires { Kernel::kBlocksAtOnce; }) return Kernel::kBlocksAtOnce;
+    if constexpr (requires { Kernel::kResidentThreadBlocks; }) return Kernel::kResidentThreadBlocks;
     return 1;
 }();
 

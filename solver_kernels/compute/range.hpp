@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

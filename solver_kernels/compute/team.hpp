@@ -34,7 +34,7 @@
 // written by the step that follows.
 #pragma once
 
-#include "compute/tally.hpp"
+#include "compute/counters.hpp"
 
 #ifdef __CUDA_ARCH__
 #include "compute/gpu_team.cuh"

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

@@ -19,32 +19,32 @@ inline constexpr int kFixed = -1;
 
 /// A linear and an angular part: of a velocity, a change of velocity, or a small change of pose.
 template <class T>
-struct Twist {
+struct Spatial {
     Vector3<T> linear, angular;
 
-    CAIRN_KERNEL Twist operator+(const Twist& t) const { return {linear + t.linear, angular + t.angular}; }
-    CAIRN_KERNEL Twist operator-(const Twist& t) const { return {linear - t.linear, angular - t.angular}; }
+    CAIRN_KERNEL Spatial operator+(const Spatial& t) const { return {linear + t.linear, angular + t.angular}; }
+    CAIRN_KERNEL Spatial operator-(const Spatial& t) const { return {linear - t.linear, angular - t.angular}; }
 
     /// Stays in registers. GCC copies a whole twist through memory, in wider pieces than it wrote, and that stalls.
-    [[nodiscard]] CAIRN_KERNEL Twist copy() const {
+    [[nodiscard]] CAIRN_KERNEL Spatial copy() const {
         return {{linear.x, linear.y, linear.z}, {angular.x, angular.y, angular.z}};
     }
 };
 
 template <class T>
-struct PackedTwist {
+struct PackedSpatial {
     Vector4<T> linear, angular;
 
-    CAIRN_KERNEL PackedTwist operator+(const PackedTwist& t) const { return pack(unpack(*this) + unpack(t)); }
+    CAIRN_KERNEL PackedSpatial operator+(const PackedSpatial& t) const { return pack(unpack(*this) + unpack(t)); }
 };
 
 template <class T>
-CAIRN_KERNEL PackedTwist<T> pack(const Twist<T>& twist) {
+CAIRN_KERNEL PackedSpatial<T> pack(const Spatial<T>& twist) {
     return {pack(twist.linear), pack(twist.angular)};
 }
 
 template <class T>
-CAIRN_KERNEL Twist<T> unpack(PackedTwist<T> twist) {
+CAIRN_KERNEL Spatial<T> unpack(PackedSpatial<T> twist) {
     return {twist.linear.xyz(), twist.angular.xyz()};
 }
 
@@ -75,7 +75,7 @@ struct BodyMass {
         return {x, {x.y, y.y, y.z}, {x.z, y.z, z.z}};
     }
 
-    CAIRN_KERNEL Twist<Real> whiten(const Twist<Real>& velocity) const {
+    CAIRN_KERNEL Spatial<Real> whiten(const Spatial<Real>& velocity) const {
         if (is_locked()) {
             const auto part = [&](int k) {
                 return inverse.xyz()[k] > 0 ? velocity.angular[k] / inverse.xyz()[k] : Real(0);
@@ -86,7 +86,7 @@ struct BodyMass {
         return {velocity.linear, rotate(frame, divide_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
 
-    CAIRN_KERNEL Twist<Real> unwhiten(const Twist<Real>& velocity) const {
+    CAIRN_KERNEL Spatial<Real> unwhiten(const Spatial<Real>& velocity) const {
         if (is_isotropic() || is_locked()) return {velocity.linear, multiply_each(velocity.angular, inverse.xyz())};
         return {velocity.linear, rotate(frame, multiply_each(unrotate(frame, velocity.angular), inverse.xyz()))};
     }
@@ -98,12 +98,12 @@ struct BodyMass {
 template <class Real>
 struct SolverBodies {
     BodyMass<Real>* mass;
-    PackedTwist<Real>* velocity;   // what the sweeps read and change
-    PackedTwist<Real>* travel;     // the integral of velocity since the step began
-    PackedTwist<Real>* split_sum;  // for a hub, the sum of its split slots
-    const std::uint8_t* locks;     // the axes along which a body can't move; null if no body has any
+    PackedSpatial<Real>* velocity;   // what the sweeps read and change
+    PackedSpatial<Real>* travel;     // the integral of velocity since the step began
+    PackedSpatial<Real>* split_sum;  // for a hub, the sum of its split slots
+    const std::uint8_t* locks;       // the axes along which a body can't move; null if no body has any
 
-    [[nodiscard]] CAIRN_KERNEL Twist<Real> unlocked(int body, const Twist<Real>& twist) const {
+    [[nodiscard]] CAIRN_KERNEL Spatial<Real> unlocked(int body, const Spatial<Real>& twist) const {
         if (locks == nullptr || body == kFixed || locks[body] == 0) return twist.copy();
         return {without_axes(twist.linear, locks[body]), twist.angular};
     }

@@ -11,15 +11,16 @@ struct Integrate {
     Real h;
 
     /// The velocity that outside forces alone would lead to. Damping is exact, so it does not depend on `h`.
-    CAIRN_KERNEL Twist<Real> velocity(const Twist<Real>& v, const Twist<Real>& acceleration, Real linear_damping,
-                                      Real angular_damping) const {
-        Twist<Real> next{add_scaled(v.linear, acceleration.linear, h), add_scaled(v.angular, acceleration.angular, h)};
+    CAIRN_KERNEL Spatial<Real> velocity(const Spatial<Real>& v, const Spatial<Real>& acceleration, Real linear_damping,
+                                        Real angular_damping) const {
+        Spatial<Real> next{add_scaled(v.linear, acceleration.linear, h),
+                           add_scaled(v.angular, acceleration.angular, h)};
         if (linear_damping > 0) next.linear = next.linear * decay(linear_damping * h);
         if (angular_damping > 0) next.angular = next.angular * decay(angular_damping * h);
         return next;
     }
 
-    CAIRN_KERNEL Twist<Real> travel(const Twist<Real>& so_far, const Twist<Real>& v) const {
+    CAIRN_KERNEL Spatial<Real> travel(const Spatial<Real>& so_far, const Spatial<Real>& v) const {
         return {add_scaled(so_far.linear, v.linear, h), add_scaled(so_far.angular, v.angular, h)};
     }
 

@@ -11,8 +11,8 @@ struct Problem {
     Graph graph;
     SolverBodies<Real> bodies;
     Rows<Real> rows;
-    Mobility<Real>* mobility;  // for each block
-    PackedTwist<Real>* slots;  // for each side of each block
+    Mobility<Real>* mobility;    // for each block
+    PackedSpatial<Real>* slots;  // for each side of each block
 
     /// Into how many shares a block's side splits its body's mass.
     CAIRN_KERNEL Real shares(int body, bool split) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lcp/block_site.hpp"
+#include "lcp/scalar_block.hpp"
 
 namespace cairn {
 
@@ -16,7 +16,7 @@ CAIRN_KERNEL Real project(const Rows<Real>& rows, const Block& block, int k, Rea
 /// A block of any number of wide rows, which are read one at a time.
 template <class Real>
 struct RowByRowStep {
-    const BlockSite<Real>& site;
+    const ScalarBlock<Real>& site;
     Aim<Real> aim;
     BlockImpulse<Real> sum{};
 

@@ -8,7 +8,7 @@ namespace cairn {
 /// The velocities of a block's two bodies, while it is being solved.
 template <class T>
 struct BodyPair {
-    Twist<T> a, b;
+    Spatial<T> a, b;
     Mobility<T> mobility;
 
     /// Sets a row's λ, and adds M⁻¹Jᵀ times the change to the velocities.

@@ -11,19 +11,19 @@ namespace cairn {
 /// A row in registers. `T` is a scalar, or a SIMD lane type.
 template <class T>
 struct Row {
-    Twist<T> a, b;  // the Jacobian; ComputeInvMJT whitens it
-    T rhs;          // the speed to reach; ComputeAdcfmB multiplies it by `ad`
-    T gap;          // the error in position, which is multiplied likewise
+    Spatial<T> a, b;  // the Jacobian; ComputeInvMJT whitens it
+    T rhs;            // the speed to reach; ComputeAdcfmB multiplies it by `ad`
+    T gap;            // the error in position, which is multiplied likewise
     T lambda;
     T ad, adcfm;
 
     /// J·v
-    CAIRN_KERNEL T speed(const Twist<T>& of_a, const Twist<T>& of_b) const {
+    CAIRN_KERNEL T speed(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
         return (dot(a.linear, of_a.linear) + dot(b.linear, of_b.linear)) + spin(of_a, of_b);
     }
 
     /// The same, for a row with no linear part.
-    CAIRN_KERNEL T spin(const Twist<T>& of_a, const Twist<T>& of_b) const {
+    CAIRN_KERNEL T spin(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
         return dot(a.angular, of_a.angular) + dot(b.angular, of_b.angular);
     }
 

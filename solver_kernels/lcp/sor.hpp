@@ -9,7 +9,7 @@
 namespace cairn {
 
 /// Solves a block. A step holds its rows, and does all that it can before the block waits for its bodies, or after it
-/// has handed them on. `Site` is a BlockSite or a BlockLanes.
+/// has handed them on. `Site` is a ScalarBlock or a SimdBlock.
 template <class Real>
 struct SorLcp {
     const Problem<Real>& problem;
@@ -21,7 +21,7 @@ struct SorLcp {
         solve_row_by_row({problem, i, block, relay, problem.graph.turns[i]}, problem.mobility[i]);
     }
 
-    CAIRN_KERNEL void solve_row_by_row(const BlockSite<Real>& site, const Mobility<Real>& mobility) const {
+    CAIRN_KERNEL void solve_row_by_row(const ScalarBlock<Real>& site, const Mobility<Real>& mobility) const {
         RowByRowStep<Real> step{site, setting.template joint_aim<Real>()};
         solve(site, mobility, step);
     }
@@ -29,7 +29,7 @@ struct SorLcp {
     template <bool kOftenSummed = true, class Site, class T>
     CAIRN_KERNEL void solve_contact(const Site& site, const Mobility<T>& mobility) const {
         ContactStep<Site, kOftenSummed> step(site);
-        const std::array<Twist<T>, 2> travel = site.take_travel(setting.lap);
+        const std::array<Spatial<T>, 2> travel = site.take_travel(setting.lap);
         const Aim<T> aim = setting.template contact_aim<T>(site.block, site.has_fixed_body());
         // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
         step.for_each_normal([&](Row<T>& row) {

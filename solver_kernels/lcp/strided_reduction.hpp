@@ -9,7 +9,7 @@ namespace cairn {
 /// Jᵀλ of a block's rows, as it is being summed.
 template <class Real>
 struct BlockImpulse {
-    Twist<Real> a{}, b{};
+    Spatial<Real> a{}, b{};
 
     CAIRN_KERNEL void add(const Row<Real>& row) {
         a = {add_scaled(a.linear, row.a.linear, row.lambda), add_scaled(a.angular, row.a.angular, row.lambda)};
@@ -17,10 +17,10 @@ struct BlockImpulse {
     }
 
     /// A slot holds the change to the whole body, even where the block has only a share of it.
-    CAIRN_KERNEL Twist<Real> slot_a(const Mobility<Real>& m) const {
+    CAIRN_KERNEL Spatial<Real> slot_a(const Mobility<Real>& m) const {
         return {a.linear * (m.linear_a / m.angular_a), a.angular};
     }
-    CAIRN_KERNEL Twist<Real> slot_b(const Mobility<Real>& m) const {
+    CAIRN_KERNEL Spatial<Real> slot_b(const Mobility<Real>& m) const {
         return {b.linear * (m.linear_b / m.angular_b), b.angular};
     }
 
@@ -47,20 +47,20 @@ template <class Real>
 struct ReduceStrided {
     const Problem<Real>& problem;
 
-    CAIRN_KERNEL Twist<Real> operator()(int body) const { return (*this)(body, problem.graph.slot_runs[body]); }
+    CAIRN_KERNEL Spatial<Real> operator()(int body) const { return (*this)(body, problem.graph.slot_runs[body]); }
 
-    CAIRN_KERNEL Twist<Real> operator()(int body, SlotRun run) const {
+    CAIRN_KERNEL Spatial<Real> operator()(int body, SlotRun run) const {
         constexpr int kAtOnce = 6;  // loads that wait together
         const bool is_split = run.is_hub && problem.graph.split_slots[body].end > 0;
-        Twist<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Twist<Real>{};
+        Spatial<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Spatial<Real>{};
         const int count = run.count;
         for (int done = 0; done < count; done += kAtOnce) {
-            std::array<PackedTwist<Real>, kAtOnce> slots;
+            std::array<PackedSpatial<Real>, kAtOnce> slots;
             CAIRN_UNROLL
             for (int k = 0; k < kAtOnce; ++k)
                 slots[k] = gather(problem.slots, done + k < count ? run.first + done + k : kFixed);
             CAIRN_UNROLL
-            for (const PackedTwist<Real>& slot : slots) sum = sum + unpack(slot);
+            for (const PackedSpatial<Real>& slot : slots) sum = sum + unpack(slot);
         }
         return sum;
     }

@@ -42,17 +42,17 @@ struct ReduceHubs {
         const Graph& graph = problem.graph;
         const SolverBodies<Real>& bodies = problem.bodies;
         const int count = graph.counts->split_sides;
-        PackedTwist<Real>* slots = problem.slots + graph.counts->first_split_slot;
+        PackedSpatial<Real>* slots = problem.slots + graph.counts->first_split_slot;
         const auto run_of = [&](int i) {
             return included(graph.hub_of[i]) ? graph.split_slots[graph.hub_of[i]] : Range{-1, -1};
         };
-        ReduceTree<PackedTwist<Real>>{slots, count, graph.counts->largest_hub}(team, run_of);
+        ReduceTree<PackedSpatial<Real>>{slots, count, graph.counts->largest_hub}(team, run_of);
         team.for_each(count, [&](int i) {
             if (run_of(i).begin != i) return;
             const int hub = graph.hub_of[i];
             if (after_sweep) {
-                PackedTwist<Real>& velocity = bodies.velocity[hub];
-                const Twist<Real> gained = unpack(velocity) + (unpack(slots[i]) - unpack(bodies.split_sum[hub]));
+                PackedSpatial<Real>& velocity = bodies.velocity[hub];
+                const Spatial<Real> gained = unpack(velocity) + (unpack(slots[i]) - unpack(bodies.split_sum[hub]));
                 // The w's say whose turn it is.
                 velocity = {pack(gained.linear, velocity.linear.w), pack(gained.angular, velocity.angular.w)};
             }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

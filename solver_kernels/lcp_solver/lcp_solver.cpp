@@ -109,7 +109,7 @@ LcpResult LcpSolver<T>::Implementation::solve(std::span<const LcpBody> bodies, s
     LcpResult result{{}, {}, outcome.residual, outcome.sweeps, outcome.residual <= options.tolerance};
     const std::vector<T> lambda = device.download(view.lambda, rows.size());
     for (const int place : sorted.place_of) result.lambda.push_back(lambda[place]);
-    for (const PackedTwist<T>& change : device.download(view.problem.bodies.velocity, bodies.size())) {
+    for (const PackedSpatial<T>& change : device.download(view.problem.bodies.velocity, bodies.size())) {
         result.velocity_changes.push_back({to_public(change.linear.xyz()), to_public(change.angular.xyz())});
     }
     return result;

@@ -102,8 +102,8 @@ private:
         const int blocks = problem.graph.counts->blocks;
         team.for_each(blocks, [&](int i) {
             const Block block = problem.graph.blocks[i];
-            const Twist<Real> a = unpack(gather(problem.bodies.velocity, block.a));
-            const Twist<Real> b = unpack(gather(problem.bodies.velocity, block.b));
+            const Spatial<Real> a = unpack(gather(problem.bodies.velocity, block.a));
+            const Spatial<Real> b = unpack(gather(problem.bodies.velocity, block.b));
             Squares<Real> sums{};
             for_rows_of(i, [&](int index, int source) {
                 const Row<Real> row = problem.rows.load(index, true);
@@ -139,8 +139,8 @@ struct MoveBody {
         MovingBody<Real>& body = bodies[i];
         BodyMass<Real>& mass = body.mass;
         const Integrate<Real> integrate{time_step};
-        const Twist<Real> acceleration{body.load.linear * mass.inverse.w, mass.whitening() * body.load.angular};
-        const Twist<Real> velocity = integrate.velocity(mass.whiten(body.velocity + body.change), acceleration, 0, 0);
+        const Spatial<Real> acceleration{body.load.linear * mass.inverse.w, mass.whitening() * body.load.angular};
+        const Spatial<Real> velocity = integrate.velocity(mass.whiten(body.velocity + body.change), acceleration, 0, 0);
         body.position += vector_cast<double>(integrate.travel({}, velocity).linear);
         const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
         body.velocity = mass.unwhiten({velocity.linear, spin});

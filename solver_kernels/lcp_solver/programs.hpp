@@ -8,7 +8,7 @@ namespace cairn {
 /// A row as it was given. The rows of one pair of bodies lie together, and make one block.
 template <class Real>
 struct GivenRow {
-    Twist<Real> a, b;
+    Spatial<Real> a, b;
     Real rhs, cfm, lambda;
     RowBounds<Real> bounds;
 };
@@ -44,7 +44,7 @@ template <class Real>
 struct MovingBody {
     BodyMass<Real> mass;
     Vector3<double> position;
-    Twist<Real> velocity, load, change;  // `load` is the force and the torque
+    Spatial<Real> velocity, load, change;  // `load` is the force and the torque
 };
 
 /// Colours the constraints and lays out their blocks. `size` is about the count of bodies or constraints.

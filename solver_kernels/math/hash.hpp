@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

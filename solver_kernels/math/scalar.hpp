@@ -5,7 +5,7 @@
 #include <concepts>
 #include <limits>
 
-#include "compute/kernel.hpp"
+#include "math/kernel.hpp"
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "geometry/collision/pair_kind.hpp"
 #include "geometry/contact.hpp"
-#include "narrow_phase/geometry/pair_kind.hpp"
 #include "support/catch.hpp"
 
 using namespace cairn;

@@ -1,7 +1,7 @@
 #include "geometry/contact.hpp"
 
+#include "geometry/collision/collide.hpp"
 #include "math/functions.hpp"
-#include "narrow_phase/geometry/collide.hpp"
 
 using cairn::vector_cast;
 
@@ -25,7 +25,8 @@ Contact ShapePair<Real>::collide(const Pose& a_in_b, double margin, const Vector
                              Real(margin), vector_cast<Real>(hint));
     Contact contact{vector_cast<double>(patch.normal), patch.gap, patch.on_face_of_b, {}};
     for (int i = 0; i < patch.count; ++i) {
-        contact.points.push_back({a_in_b.position + vector_cast<double>(patch.points[i]), patch.points[i].w});
+        contact.points.push_back(
+            {a_in_b.position + vector_cast<double>(patch.points[i].position), patch.points[i].gap});
     }
     return contact;
 }

@@ -12,7 +12,7 @@ namespace cairn {
 /// An array whose copies share their pages until one is changed, so that a snapshot costs little. Its changes can be
 /// undone until they are kept, and it must not be copied before then.
 template <class T>
-class Pages {
+class CowArray {
 public:
     [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }

@@ -1,11 +1,11 @@
 // The contact geometry of two convex parts. Part a is never a triangle. docs/collision-geometry.md has the methods.
 #pragma once
 
-#include "narrow_phase/geometry/axis_search.hpp"
-#include "narrow_phase/geometry/box_pairs.hpp"
-#include "narrow_phase/geometry/pair_kind.hpp"
-#include "narrow_phase/geometry/patch.hpp"
-#include "narrow_phase/geometry/triangle_pairs.hpp"
+#include "geometry/collision/axis_search.hpp"
+#include "geometry/collision/box_pairs.hpp"
+#include "geometry/collision/pair_kind.hpp"
+#include "geometry/collision/patch.hpp"
+#include "geometry/collision/triangle_pairs.hpp"
 
 namespace cairn {
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "lcp/block_site.hpp"
+#include "lcp/scalar_block.hpp"
 #include "math/lanes.hpp"
 
 namespace cairn {
 
-/// A BlockSite for a run of slim blocks that are alike, with one in each lane. Spare lanes repeat the last
+/// A ScalarBlock for a run of slim blocks that are alike, with one in each lane. Spare lanes repeat the last
 /// block, so they compute and store the same values as its own lane does.
 template <class Real>
-class BlockLanes {
+class SimdBlock {
 public:
     using Value = Lanes<Real>;
     static constexpr int kCount = Value::kCount;
@@ -30,7 +30,7 @@ public:
         return count;
     }
 
-    CAIRN_KERNEL BlockLanes(const Problem<Real>& problem, int first, int count)
+    CAIRN_KERNEL SimdBlock(const Problem<Real>& problem, int first, int count)
         : block(problem.graph.blocks[first]), problem_(problem) {
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) {
@@ -69,7 +69,7 @@ public:
 
     [[nodiscard]] CAIRN_KERNEL Mobility<Value> mobility() const { return own(problem_.mobility); }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Value>, 2> of_bodies(const PackedTwist<Real>* all) const {
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Value>, 2> of_bodies(const PackedSpatial<Real>* all) const {
         return {load(all, a_), load(all, b_)};
     }
 
@@ -109,7 +109,7 @@ public:
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Value>, 2> take_travel(const Lap& /*lap*/) const {
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Value>, 2> take_travel(const Lap& /*lap*/) const {
         return of_bodies(problem_.bodies.travel);
     }
 
@@ -146,7 +146,7 @@ public:
 private:
     using Indices = std::array<int, kCount>;
 
-    static constexpr PackedTwist<Real> kAtRest{};
+    static constexpr PackedSpatial<Real> kAtRest{};
 
     template <template <class> class Record>
     CAIRN_KERNEL static Record<Value> together(const std::array<Record<Real>, kCount>& each) {
@@ -173,17 +173,17 @@ private:
         for (int k = 0; k < kCount; ++k) all[first_row_[k]] = value.lanes[k];
     }
 
-    CAIRN_KERNEL static Twist<Value> load(const PackedTwist<Real>* all, const Indices& at) {
-        std::array<const PackedTwist<Real>*, kCount> each;
+    CAIRN_KERNEL static Spatial<Value> load(const PackedSpatial<Real>* all, const Indices& at) {
+        std::array<const PackedSpatial<Real>*, kCount> each;
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) each[k] = at[k] < 0 ? &kAtRest : all + at[k];
         return {load_lanes<Real>([&](int k) { return &each[k]->linear.x; }).xyz(),
                 load_lanes<Real>([&](int k) { return &each[k]->angular.x; }).xyz()};
     }
 
-    CAIRN_KERNEL static void store(PackedTwist<Real>* all, const Indices& at, const Twist<Value>& twist) {
-        PackedTwist<Real> unwanted;
-        std::array<PackedTwist<Real>*, kCount> each;
+    CAIRN_KERNEL static void store(PackedSpatial<Real>* all, const Indices& at, const Spatial<Value>& twist) {
+        PackedSpatial<Real> unwanted;
+        std::array<PackedSpatial<Real>*, kCount> each;
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) each[k] = at[k] < 0 ? &unwanted : all + at[k];
         store_lanes(pack(twist.linear), [&](int k) { return &each[k]->linear.x; });

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "math/vector.hpp"
+#include "math/rotation.hpp"
+#include "shapes/collider.hpp"
 
 namespace cairn {
 
@@ -45,5 +46,15 @@ private:
         return int(a.x <= b.x) & int(a.y <= b.y) & int(a.z <= b.z) & int(a.w <= b.w);
     }
 };
+
+/// Half of the size of a box along the axes that holds a turned collider, once its surface has advanced by `reach`.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> half_extents(const Collider<Real>& collider, const Quaternion<Real>& rotation,
+                                        Real reach = 0) {
+    const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
+    const Vector3<Real> half =
+        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + reach);
+    return lesser_each(half, splat(collider.outer_radius));
+}
 
 }  // namespace cairn

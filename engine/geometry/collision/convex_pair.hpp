@@ -1,6 +1,6 @@
 #pragma once
 
-#include "narrow_phase/geometry/core.hpp"
+#include "geometry/collision/core.hpp"
 
 namespace cairn::geometry {
 

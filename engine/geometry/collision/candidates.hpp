@@ -1,14 +1,14 @@
 // Gathers points of contact, and chooses the four that support the most.
 #pragma once
 
-#include "narrow_phase/contact_patch.hpp"
+#include "geometry/collision/contact_patch.hpp"
 
 namespace cairn::geometry {
 
 inline constexpr int kMaxCandidates = 12;
 
 template <class Real>
-using CandidateArray = std::array<Vector4<Real>, kMaxCandidates>;
+using CandidateArray = std::array<ContactPoint<Real>, kMaxCandidates>;
 
 /// Moves to the front the deepest point, the furthest from it, and the two that add the most area, leaving out any that
 /// add less than `spacing`. Returns how many that is.
@@ -21,12 +21,12 @@ CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Re
     int best = 0;
     Real least = kHuge<Real>;
     for (int i = 0; i < count; ++i) {
-        const Real gap = points[i].w + dot(points[i].xyz(), kSlope);
+        const Real gap = points[i].gap + dot(points[i].position, kSlope);
         best = select(gap < least, i, best);
         least = lesser(least, gap);
     }
     exchange(points[0], points[best]);
-    const Vector3<Real> first = points[0].xyz();
+    const Vector3<Real> first = points[0].position;
 
     std::array<Vector3<Real>, 3> outward{};  // from the sides of the figure so far, each as long as its side
     Real third_side_offset = 0;
@@ -35,7 +35,7 @@ CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Re
         best = 0;
         Real most = threshold;
         for (int i = kept; i < count; ++i) {
-            const Vector3<Real> p = points[i].xyz() - first;
+            const Vector3<Real> p = points[i].position - first;
             const Real area =
                 greater(greater(dot(outward[0], p), dot(outward[1], p)), dot(outward[2], p) - third_side_offset);
             const Real gain = kept == 1 ? length_squared(cross(p, normal)) : area;
@@ -45,7 +45,7 @@ CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Re
         if (best == 0) return kept;
         exchange(points[kept], points[best]);
 
-        const Vector3<Real> added = points[kept].xyz() - first;
+        const Vector3<Real> added = points[kept].position - first;
         const Vector3<Real> side = cross(added, normal);
         if (kept == 1) {
             outward = {side, -side, {}};
@@ -74,7 +74,7 @@ struct Candidates {
     CAIRN_KERNEL void offer(const Vector3<Real>& point, Real gap) {
         if (!(gap <= margin)) return;
         if (count == kMaxCandidates) reduce();
-        points[count++] = pack(point, gap);
+        points[count++] = {point, gap};
         least_gap = lesser(least_gap, gap);
     }
 

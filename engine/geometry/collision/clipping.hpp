@@ -1,8 +1,8 @@
 // The corners of the region where two features overlap, seen along the contact normal.
 #pragma once
 
-#include "narrow_phase/geometry/candidates.hpp"
-#include "narrow_phase/geometry/feature.hpp"
+#include "geometry/collision/candidates.hpp"
+#include "geometry/collision/feature.hpp"
 
 namespace cairn::geometry {
 

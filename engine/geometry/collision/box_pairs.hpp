@@ -1,7 +1,7 @@
 // Closed forms for when b is a box.
 #pragma once
 
-#include "narrow_phase/geometry/round_pairs.hpp"
+#include "geometry/collision/round_pairs.hpp"
 
 namespace cairn::geometry {
 

@@ -1,9 +1,9 @@
-#include "broad_phase/part_tree.hpp"
+#include "geometry/part_tree.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "world/shapes.hpp"
+#include "geometry/tree.hpp"
 
 namespace cairn {
 namespace {
@@ -49,9 +49,9 @@ template <class Item>
 std::vector<Bounds> build_tree(std::vector<Item>& parts) {
     sort_along_curve(parts);
     const auto leaves = static_cast<int>(parts.size());
-    std::vector<Bounds> nodes(Tree(nullptr, leaves).node_count());
+    std::vector<Bounds> nodes(Tree::node_count(leaves));
     OneThread thread;
-    Tree(nodes.data(), leaves).refit(thread, [&](int leaf) { return bounds_of(parts[leaf]); });
+    Tree::refit(thread, nodes.data(), leaves, [&](int leaf) { return bounds_of(parts[leaf]); });
     return nodes;
 }
 

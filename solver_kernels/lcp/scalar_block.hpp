@@ -6,9 +6,9 @@
 
 namespace cairn {
 
-/// Reads and writes what belongs to one block. BlockLanes does the same for several at once.
+/// Reads and writes what belongs to one block. SimdBlock does the same for several at once.
 template <class Real>
-struct BlockSite {
+struct ScalarBlock {
     using Value = Real;
 
     const Problem<Real>& problem;
@@ -38,8 +38,8 @@ struct BlockSite {
         return find(index, block);
     }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Real>, 2> of_bodies(const PackedTwist<Real>* all) const {
-        const std::array<PackedTwist<Real>, 2> both = load_scattered(all, block.a, block.b);
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Real>, 2> of_bodies(const PackedSpatial<Real>* all) const {
+        const std::array<PackedSpatial<Real>, 2> both = load_scattered(all, block.a, block.b);
         return {unpack(both[0]), unpack(both[1])};
     }
 
@@ -54,7 +54,7 @@ struct BlockSite {
         if (pressed && !block.has(kPressed)) problem.graph.blocks[index].flags = block.flags | kPressed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Twist<Real>, 2> take_travel(const Lap& lap) const {
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Real>, 2> take_travel(const Lap& lap) const {
         if (lap.travel_turn < 0) return of_bodies(problem.bodies.travel);
         const auto parts =
             relay.take(&problem.bodies.travel->linear, {block.a, lap.travel_turn}, {block.b, lap.travel_turn});
@@ -70,8 +70,8 @@ struct BlockSite {
 
     /// A split side only reads its hub.
     CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, const Lap& lap) const {
-        const Twist<Real> a = problem.bodies.unlocked(block.a, pair.a);
-        const Twist<Real> b = problem.bodies.unlocked(block.b, pair.b);
+        const Spatial<Real> a = problem.bodies.unlocked(block.a, pair.a);
+        const Spatial<Real> b = problem.bodies.unlocked(block.b, pair.b);
         relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, lap.after(turns.a)},
                          {block.has(kSplitB) ? kFixed : block.b, lap.after(turns.b)},
                          {a.linear, a.angular, b.linear, b.angular});

@@ -1,7 +1,7 @@
 // Every part's faces and edges, by number. A cylinder has those that touch it nearest to a given point.
 #pragma once
 
-#include "narrow_phase/geometry/core.hpp"
+#include "geometry/collision/core.hpp"
 
 namespace cairn::geometry {
 

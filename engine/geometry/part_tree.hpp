@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "broad_phase/bounds.hpp"
+#include "geometry/bounds.hpp"
 #include "shapes/cooked_geometry.hpp"
 
 namespace cairn {

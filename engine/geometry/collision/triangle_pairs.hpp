@@ -1,7 +1,7 @@
 // What is special about a triangle of a mesh: it has one side, and its edges belong to a larger surface.
 #pragma once
 
-#include "narrow_phase/geometry/convex_pair.hpp"
+#include "geometry/collision/convex_pair.hpp"
 
 namespace cairn::geometry {
 

@@ -1,8 +1,8 @@
 // Turns a separating axis into points of contact.
 #pragma once
 
-#include "narrow_phase/geometry/box_pairs.hpp"
-#include "narrow_phase/geometry/clipping.hpp"
+#include "geometry/collision/box_pairs.hpp"
+#include "geometry/collision/clipping.hpp"
 
 namespace cairn::geometry {
 
@@ -14,7 +14,7 @@ inline constexpr Real kSameDirection = 1 - Real(1e-5);
 template <class Real>
 CAIRN_KERNEL ContactPatch<Real> with_nearest_point(const ConvexPair<Real>& pair, const Separation<Real>& separation,
                                                    bool on_face_of_b) {
-    const Vector4<Real> point = pack(add_scaled(separation.point, separation.normal, -pair.a.radius), separation.gap);
+    const ContactPoint<Real> point{add_scaled(separation.point, separation.normal, -pair.a.radius), separation.gap};
     return {separation.normal, separation.gap, int(separation.found == Found::AxisAndPoint), on_face_of_b, {point}};
 }
 
@@ -58,7 +58,7 @@ CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, Separat
     ContactPatch<Real> patch{normal, separation.gap, candidates.count, on_face_of_b, {}};
     CAIRN_UNROLL
     for (int i = 0; i < kMaxPoints; ++i) {
-        if (i < patch.count) patch.points[i] = pack(add_scaled(points[i].xyz(), normal, -pair.a.radius), points[i].w);
+        if (i < patch.count) patch.points[i] = {add_scaled(points[i].position, normal, -pair.a.radius), points[i].gap};
     }
     return patch;
 }

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "compute/intrinsics.hpp"
-#include "narrow_phase/geometry/convex_pair.hpp"
-#include "narrow_phase/geometry/faces_and_edges.hpp"
+#include "geometry/collision/convex_pair.hpp"
+#include "geometry/collision/faces_and_edges.hpp"
 
 namespace cairn::geometry {
 

@@ -1,7 +1,7 @@
 // The face or the line with which a part touches another.
 #pragma once
 
-#include "narrow_phase/geometry/round_pairs.hpp"
+#include "geometry/collision/round_pairs.hpp"
 
 namespace cairn::geometry {
 

@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "broad_phase/bounds.hpp"
 #include "compute/backend.hpp"
 #include "compute/warp.hpp"
+#include "geometry/bounds.hpp"
 
 namespace cairn {
 
@@ -52,21 +52,23 @@ struct CurveGrid {
 
 class Tree {
 public:
-    CAIRN_KERNEL Tree(Bounds* nodes, int leaves) : nodes_(nodes), leaves_(leaves) {
-        for (int room = kBranches; room < leaves; room *= kBranches) first_leaf_ += room;
+    CAIRN_KERNEL Tree(const Bounds* nodes, int leaves)
+        : nodes_(nodes), leaves_(leaves), first_leaf_(inner_node_count(leaves)) {}
+
+    /// How many nodes a tree with this many leaves takes, the leaves included.
+    [[nodiscard]] CAIRN_KERNEL static int node_count(int leaves) {
+        return inner_node_count(leaves) + whole_families(leaves);
     }
 
-    [[nodiscard]] CAIRN_KERNEL int node_count() const { return first_leaf_ + whole_families(leaves_); }
-
-    /// Sets every box, given box_of(leaf). The team is a Team, or has its for_each and alone.
+    /// Sets every box of a tree, given box_of(leaf). The team is a Team, or has its for_each and alone.
     template <class SomeTeam, class BoxOf>
-    CAIRN_KERNEL void refit(SomeTeam& team, const BoxOf& box_of) const {
-        team.for_each(whole_families(leaves_),
-                      [&](int i) { nodes_[first_leaf_ + i] = i < leaves_ ? box_of(i) : Bounds::empty(); });
-        Level level{first_leaf_, leaves_};
-        while (level.count > kFewItems * kBranches) level = fit_parents(team, level);
+    CAIRN_KERNEL static void refit(SomeTeam& team, Bounds* nodes, int leaves, const BoxOf& box_of) {
+        Level level{inner_node_count(leaves), leaves};
+        team.for_each(whole_families(leaves),
+                      [&](int i) { nodes[level.first + i] = i < leaves ? box_of(i) : Bounds::empty(); });
+        while (level.count > kFewItems * kBranches) level = fit_parents(team, nodes, level);
         team.alone([&](SomeTeam& few) {
-            while (level.first > 0) level = fit_parents(few, level);
+            while (level.first > 0) level = fit_parents(few, nodes, level);
         });
     }
 
@@ -118,15 +120,15 @@ private:
     };
 
     template <class SomeTeam>
-    CAIRN_KERNEL Level fit_parents(SomeTeam& team, Level children) const {
+    CAIRN_KERNEL static Level fit_parents(SomeTeam& team, Bounds* nodes, Level children) {
         const Level level{parent(children.first), divide_up(children.count, kBranches)};
         team.for_each(whole_families(level.count), [&](int i) {
             Bounds box = Bounds::empty();
             if (i < level.count) {
                 CAIRN_UNROLL
-                for (int k = 0; k < kBranches; ++k) box.include(nodes_[first_child(level.first + i) + k]);
+                for (int k = 0; k < kBranches; ++k) box.include(nodes[first_child(level.first + i) + k]);
             }
-            nodes_[level.first + i] = box;
+            nodes[level.first + i] = box;
         });
         return level;
     }
@@ -163,13 +165,19 @@ private:
         }
     }
 
+    CAIRN_KERNEL static int inner_node_count(int leaves) {
+        int count = 0;
+        for (int level = kBranches; level < leaves; level *= kBranches) count += level;
+        return count;
+    }
+
     CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
     CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
     CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }
 
-    Bounds* nodes_;
+    const Bounds* nodes_;
     int leaves_;
-    int first_leaf_ = 0;
+    int first_leaf_;
 };
 
 }  // namespace cairn

@@ -8,6 +8,12 @@ namespace cairn {
 
 inline constexpr int kMaxPoints = 4;
 
+template <class T>
+struct alignas(Vector4<T>) ContactPoint {
+    Vector3<T> position;  // on a's surface
+    T gap;                // from there to b's surface, along the normal; negative for an overlap
+};
+
 /// Where two convex parts, a and b, touch or come closest. Vectors are along b's axes, measured from a's centre, which
 /// keeps them precise when b is much the larger.
 template <class Real>
@@ -16,7 +22,7 @@ struct ContactPatch {
     Real gap;              // along the normal; never more than the true distance, and negative for an overlap
     int count;             // 0 when the parts are further apart than the margin
     bool on_face_of_b;     // the normal is that of a flat face of b
-    std::array<Vector4<Real>, kMaxPoints> points;  // on a's surface; w is the gap there, along the normal
+    std::array<ContactPoint<Real>, kMaxPoints> points;
 };
 
 }  // namespace cairn

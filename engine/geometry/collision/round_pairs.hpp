@@ -1,7 +1,7 @@
 // Closed forms for spheres and capsules: the distance of a point or a segment from another core.
 #pragma once
 
-#include "narrow_phase/geometry/convex_pair.hpp"
+#include "geometry/collision/convex_pair.hpp"
 
 namespace cairn::geometry {
 

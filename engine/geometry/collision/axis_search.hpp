@@ -6,8 +6,8 @@
 // target moves, and it comes to rest on D's surface, at a local minimum of h.
 #pragma once
 
-#include "narrow_phase/geometry/deep_axis.hpp"
-#include "narrow_phase/geometry/simplex.hpp"
+#include "geometry/collision/deep_axis.hpp"
+#include "geometry/collision/simplex.hpp"
 
 namespace cairn::geometry {
 
