@@ -27,6 +27,7 @@ add_subdirectory(io)
 add_subdirectory(fuzz)
 add_subdirectory(manual)
 add_subdirectory(tools)
+add_subdirectory(compatibility)
 add_subdirectory(scenes)
 
 # cairn_example_test(<claim> <example> <what it prints>)
