@@ -1,3 +1,4 @@
+// Axis-aligned bounding boxes (AABBs), in float whatever the world's precision.
 #pragma once
 
 #include "math/rotation.hpp"
@@ -5,7 +6,8 @@
 
 namespace cairn {
 
-/// A box along the axes. Its fourth dimension is the number of the world, so bodies of different worlds never meet.
+/// An AABB with a fourth dimension, w, which spans the indices of the worlds that it covers. So the same overlap test
+/// keeps the bodies of different worlds in a batch apart.
 struct Bounds {
     Vector4<float> low, high;
 
@@ -18,11 +20,16 @@ struct Bounds {
     template <class T>
     CAIRN_KERNEL static Bounds around(const Vector3<T>& centre, const Vector3<float>& half, int world = 0) {
         const Vector3<float> middle = vector_cast<float>(centre);
-        const Vector3<float> reach = add_scaled(half, abs_each(middle) + half, 2 * kEpsilon<float>);
-        return {pack(middle - reach, float(world)), pack(middle + reach, float(world))};
+        const Vector3<float> padded = add_scaled(half, abs_each(middle) + half, 2 * kEpsilon<float>);
+        return {pack(middle - padded, float(world)), pack(middle + padded, float(world))};
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool is_empty() const { return low.w > high.w; }
+    /// The worlds that it covers: one for a body's box, perhaps several for a tree's node, and none if it is empty.
+    [[nodiscard]] CAIRN_KERNEL float first_world() const { return low.w; }
+    [[nodiscard]] CAIRN_KERNEL float& first_world() { return low.w; }
+    [[nodiscard]] CAIRN_KERNEL float last_world() const { return high.w; }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_empty() const { return first_world() > last_world(); }
     [[nodiscard]] CAIRN_KERNEL Vector3<float> centre() const { return (low.xyz() + high.xyz()) * 0.5F; }
     [[nodiscard]] CAIRN_KERNEL Vector3<float> size() const { return high.xyz() - low.xyz(); }
 
@@ -32,28 +39,33 @@ struct Bounds {
     }
     [[nodiscard]] CAIRN_KERNEL bool holds(const Bounds& b) const { return within(low, b.low) & within(b.high, high); }
 
+    /// The intersection in space, with this box's worlds.
     [[nodiscard]] CAIRN_KERNEL Bounds clipped_to(const Bounds& b) const {
-        return {pack(greater_each(low.xyz(), b.low.xyz()), low.w), pack(lesser_each(high.xyz(), b.high.xyz()), high.w)};
+        return {pack(greater_each(low.xyz(), b.low.xyz()), first_world()),
+                pack(lesser_each(high.xyz(), b.high.xyz()), last_world())};
     }
 
+    /// Grows to the union, in space and in worlds.
     CAIRN_KERNEL void include(const Bounds& b) {
-        low = pack(lesser_each(low.xyz(), b.low.xyz()), lesser(low.w, b.low.w));
-        high = pack(greater_each(high.xyz(), b.high.xyz()), greater(high.w, b.high.w));
+        low = pack(lesser_each(low.xyz(), b.low.xyz()), lesser(first_world(), b.first_world()));
+        high = pack(greater_each(high.xyz(), b.high.xyz()), greater(last_world(), b.last_world()));
     }
 
 private:
+    /// Whether a ≤ b in all four dimensions.
     CAIRN_KERNEL static int within(const Vector4<float>& a, const Vector4<float>& b) {
         return int(a.x <= b.x) & int(a.y <= b.y) & int(a.z <= b.z) & int(a.w <= b.w);
     }
 };
 
-/// Half of the size of a box along the axes that holds a turned collider, once its surface has advanced by `reach`.
+/// The half extents of an AABB about a rotated collider whose surface has moved out by `padding`. They are at most the
+/// outer radius, which holds the collider at any rotation.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> half_extents(const Collider<Real>& collider, const Quaternion<Real>& rotation,
-                                        Real reach = 0) {
+                                        Real padding = 0) {
     const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
     const Vector3<Real> half =
-        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + reach);
+        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + padding);
     return lesser_each(half, splat(collider.outer_radius));
 }
 

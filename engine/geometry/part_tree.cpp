@@ -1,3 +1,4 @@
+// Builds a shape's tree by sorting its parts along a Hilbert curve, and fitting a Tree to them in that order.
 #include "geometry/part_tree.hpp"
 
 #include <algorithm>
@@ -33,6 +34,7 @@ void sort_along_curve(std::vector<Item>& parts) {
     parts = std::move(sorted);
 }
 
+/// As much of a Team as Tree::refit needs, on the calling thread.
 struct OneThread {
     template <class Kernel>
     static void for_each(int count, const Kernel& kernel) {

@@ -1,3 +1,4 @@
+// The bounding volume hierarchy over the parts of one mesh or compound (the mid phase), built once on the host.
 #pragma once
 
 #include <vector>

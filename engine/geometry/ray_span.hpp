@@ -1,4 +1,5 @@
-// A ray against one convex part or triangle, in the part's frame. The direction has length 1.
+// Casts a ray against one convex part or triangle, in the part's frame. A convex part is an intersection of
+// half-spaces, spheres and cylinders, so the ray's interval is clipped to each of them, as in the slab test.
 #pragma once
 
 #include <array>
@@ -7,15 +8,17 @@
 
 namespace cairn {
 
-/// The stretch of a ray that is inside every region that it has been clipped to.
+/// The interval of t for which origin + t·direction is inside every region that the ray has been clipped to. The
+/// direction has length 1.
 template <class Real>
 struct RaySpan {
     Vector3<Real> origin, direction;
     Real enter = -kHuge<Real>, leave = kHuge<Real>;
-    Vector3<Real> normal{};  // where it enters
+    Vector3<Real> normal{};  // of the surface at t = enter
 
     [[nodiscard]] CAIRN_KERNEL bool is_empty() const { return !(enter <= leave); }
 
+    /// Clips to the half-space outward·x ≤ offset.
     CAIRN_KERNEL void clip_to_plane(const Vector3<Real>& outward, Real offset) {
         const Real height = dot(outward, origin) - offset;
         const Real rate = dot(outward, direction);
@@ -34,7 +37,7 @@ struct RaySpan {
         clip_to_plane(-unit_axis<Real>(axis), half);
     }
 
-    /// To a sphere, or with a `y_weight` of 0 to an endless cylinder about y.
+    /// Clips to a sphere about (0, centre_y, 0) if `y_weight` is 1, or to an infinite cylinder about y if it is 0.
     CAIRN_KERNEL void clip_to_round(Real centre_y, Real radius, Real y_weight) {
         const Vector3<Real> from{origin.x, (origin.y - centre_y) * y_weight, origin.z};
         const Vector3<Real> along{direction.x, direction.y * y_weight, direction.z};
@@ -57,6 +60,7 @@ struct RaySpan {
         clip_to_slab(1, half_height);
     }
 
+    /// A capsule is the union of a cylinder and two spheres. It is convex, so their three intervals join into one.
     CAIRN_KERNEL void clip_to_capsule(Real radius, Real half_height) {
         const RaySpan whole = *this;
         clip_to_cylinder(radius, half_height);
@@ -69,25 +73,26 @@ struct RaySpan {
         }
     }
 
-    // Each corner is projected along the ray just as the neighbours project it. Comparing two rounded products gives an
-    // edge's true side or a tie, so no ray slips through an edge or a corner (Woop, Benthin and Wald 2013).
+    /// The watertight ray-triangle test (Woop, Benthin and Wald 2013), which hits either side. Each corner is projected
+    /// along the ray exactly as the neighbouring triangles project it. Comparing two rounded products gives an edge's
+    /// true side or a tie, so no ray slips through an edge or a corner.
     CAIRN_KERNEL void clip_to_triangle(const MeshTriangle<Real>& triangle) {
         const Vector3<Real> u = abs(direction.x) > abs(direction.z) ? Vector3<Real>{-direction.y, direction.x, 0}
                                                                     : Vector3<Real>{0, -direction.z, direction.y};
         const Vector3<Real> v = cross(direction, u);
-        std::array<Vector3<Real>, 3> seen;
+        std::array<Vector3<Real>, 3> projected;
         CAIRN_UNROLL
         for (int i = 0; i < 3; ++i) {
             const Vector3<Real> corner = triangle.corners[i].xyz() - origin;
-            seen[i] = {dot(corner, u), dot(corner, v), dot(corner, direction)};
+            projected[i] = {dot(corner, u), dot(corner, v), dot(corner, direction)};
         }
         bool any_left = false;
         bool any_right = false;
         CAIRN_UNROLL
         for (int i = 0; i < 3; ++i) {
-            const Vector3<Real>& next = seen[(i + 1) % 3];
-            any_left |= seen[i].x * next.y > seen[i].y * next.x;
-            any_right |= seen[i].x * next.y < seen[i].y * next.x;
+            const Vector3<Real>& next = projected[(i + 1) % 3];
+            any_left |= projected[i].x * next.y > projected[i].y * next.x;
+            any_right |= projected[i].x * next.y < projected[i].y * next.x;
         }
         const Vector3<Real> face = triangle.normal.xyz();
         const Real rate = dot(face, direction);
@@ -95,8 +100,9 @@ struct RaySpan {
             enter = kInfinity<Real>;
             return;
         }
-        // A ray that only grazes the plane could otherwise meet it anywhere.
-        const Vector3<Real> depths{seen[0].z, seen[1].z, seen[2].z};
+        // The hit is clamped to the corners' depths, since a ray that only grazes the plane could otherwise meet it
+        // anywhere.
+        const Vector3<Real> depths{projected[0].z, projected[1].z, projected[2].z};
         enter = leave =
             clamp(dot(face, triangle.corners[0].xyz() - origin) / rate, least_of(depths), greatest_of(depths));
         normal = rate < 0 ? face : -face;
@@ -113,7 +119,7 @@ struct RaySpan {
                 const HullRecord hull = table.hulls[part.collider.detail];
                 for (int i = 0; i < hull.face_count && !is_empty(); ++i) {
                     const Vector4<Real> plane = table.planes[hull.first_face + i];
-                    clip_to_plane(plane.xyz(), plane.w);
+                    clip_to_plane(plane.xyz(), plane_offset(plane));
                 }
                 return;
             }

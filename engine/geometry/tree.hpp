@@ -1,5 +1,8 @@
-// A tree of boxes with no pointers. Its leaves are in order along a Hilbert curve, and every eight share a parent
-// (Kamel and Faloutsos 1993). The top eight nodes come first, and the children of node i start at 8·(i + 1).
+// A bounding volume hierarchy with no pointers: a packed Hilbert R-tree (Kamel and Faloutsos 1993). Its leaves are in
+// order along a Hilbert curve, and every eight nodes in a row are siblings, with one parent.
+//
+// The nodes are stored level by level. There is no root: the top eight nodes come first, and the children of node i
+// start at 8·(i + 1). Each level is padded with empty boxes to a whole group of siblings.
 #pragma once
 
 #include <array>
@@ -13,7 +16,7 @@ namespace cairn {
 inline constexpr int kBranches = 8;
 inline constexpr int kMaxCurveBits = 20;
 
-/// The place of a cell along a Hilbert curve through a cube of side 2^bits (Skilling 2004).
+/// The index of a cell along a Hilbert curve through a cube of side 2^bits (Skilling 2004).
 CAIRN_KERNEL Bits64 hilbert_index(std::array<unsigned, 3> cell, int bits) {
     for (unsigned bit = 1U << (bits - 1); bit > 1; bit >>= 1) {
         CAIRN_UNROLL
@@ -36,7 +39,8 @@ CAIRN_KERNEL Bits64 hilbert_index(std::array<unsigned, 3> cell, int bits) {
     return index;
 }
 
-/// A cube of cells, for putting boxes in order.
+/// A cube of 2^bits cells a side, for sorting points along the Hilbert curve. A point outside it takes the closest
+/// cell.
 struct CurveGrid {
     Vector3<float> origin;
     float side;
@@ -50,6 +54,7 @@ struct CurveGrid {
     }
 };
 
+/// A view of a tree's nodes, which the caller owns.
 class Tree {
 public:
     CAIRN_KERNEL Tree(const Bounds* nodes, int leaves)
@@ -57,14 +62,15 @@ public:
 
     /// How many nodes a tree with this many leaves takes, the leaves included.
     [[nodiscard]] CAIRN_KERNEL static int node_count(int leaves) {
-        return inner_node_count(leaves) + whole_families(leaves);
+        return inner_node_count(leaves) + padded_count(leaves);
     }
 
-    /// Sets every box of a tree, given box_of(leaf). The team is a Team, or has its for_each and alone.
+    /// Sets every box of a tree from the leaves up, given box_of(leaf). The team is a Team, or anything with its
+    /// for_each and alone.
     template <class SomeTeam, class BoxOf>
     CAIRN_KERNEL static void refit(SomeTeam& team, Bounds* nodes, int leaves, const BoxOf& box_of) {
         Level level{inner_node_count(leaves), leaves};
-        team.for_each(whole_families(leaves),
+        team.for_each(padded_count(leaves),
                       [&](int i) { nodes[level.first + i] = i < leaves ? box_of(i) : Bounds::empty(); });
         while (level.count > kFewItems * kBranches) level = fit_parents(team, nodes, level);
         team.alone([&](SomeTeam& few) {
@@ -75,54 +81,58 @@ public:
     /// Calls visit(leaf) for each leaf that overlaps `box`.
     template <class Visit>
     CAIRN_KERNEL void for_each_overlap(const Bounds& box, const Visit& visit) const {
-        for_each_overlap(Solo{}, box, visit);
+        for_each_overlap(SingleThread{}, box, visit);
     }
 
-    /// The same, for Solo or Octets. The stack is one byte a level: the children still to visit.
+    /// The same, where `threads` is a SingleThread or Octets and says who tests the eight siblings. The traversal is
+    /// depth first. Its stack is one byte a level: a mask of the siblings that are still to visit.
     template <class Threads, class Visit>
     CAIRN_KERNEL void for_each_overlap(const Threads& threads, const Bounds& box, const Visit& visit) const {
         Bits64 stack = 0;
-        int family = 0;
+        int first_sibling = 0;
         for (bool done = leaves_ == 0; !threads.all(done);) {
-            unsigned pending = threads.test_eight([&](int k) { return Bounds(nodes_[family + k]).overlaps(box); });
+            unsigned pending =
+                threads.test_eight([&](int k) { return Bounds(nodes_[first_sibling + k]).overlaps(box); });
             if (done) continue;
-            if (family >= first_leaf_) {
+            if (first_sibling >= first_leaf_) {
                 for (pending = threads.own(pending); pending != 0; pending &= pending - 1)
-                    visit(family - first_leaf_ + lowest_bit(pending));
+                    visit(first_sibling - first_leaf_ + lowest_bit(pending));
             }
             for (; pending == 0 && stack != 0; stack >>= kBranches) {
-                family = parent(family) / kBranches * kBranches;
+                first_sibling = parent(first_sibling) / kBranches * kBranches;
                 pending = stack % (1U << kBranches);
             }
             done = pending == 0;
             if (done) continue;
             stack = stack << kBranches | (pending & (pending - 1));
-            family = first_child(family + lowest_bit(pending));
+            first_sibling = first_child(first_sibling + lowest_bit(pending));
         }
     }
 
-    /// Calls visit(leaf) for each leaf whose distance_to(box) is within limit(), which may fall as it goes. The nearer
-    /// of a node's children come first.
+    /// Calls visit(leaf) for each leaf whose distance_to(box) is at most limit(), which the visits may lower. The
+    /// nearer of a node's children come first.
     template <class DistanceTo, class Limit, class Visit>
     CAIRN_KERNEL void for_each_nearest(const DistanceTo& distance_to, const Limit& limit, const Visit& visit) const {
         if (leaves_ == 0) return;
-        Walk walk;
-        // Threads search until each has a leaf, and then visit together.
-        for (int leaf = 0; (leaf = next_nearest(walk, distance_to, limit() * (1 + 8 * kEpsilon<float>))) >= 0;)
+        Traversal traversal;
+        // The traversal is a loop of its own, so that a warp's threads each find a leaf and then make their visits
+        // together.
+        for (int leaf = 0; (leaf = next_nearest(traversal, distance_to, limit() * (1 + 8 * kEpsilon<float>))) >= 0;)
             visit(leaf);
     }
 
 private:
-    static constexpr unsigned kWholeFamily = (1U << kBranches) - 1;
+    static constexpr unsigned kAllSiblings = (1U << kBranches) - 1;
 
     struct Level {
         int first, count;
     };
 
+    /// Fits the level above `children`, and returns it.
     template <class SomeTeam>
     CAIRN_KERNEL static Level fit_parents(SomeTeam& team, Bounds* nodes, Level children) {
         const Level level{parent(children.first), divide_up(children.count, kBranches)};
-        team.for_each(whole_families(level.count), [&](int i) {
+        team.for_each(padded_count(level.count), [&](int i) {
             Bounds box = Bounds::empty();
             if (i < level.count) {
                 CAIRN_UNROLL
@@ -133,35 +143,39 @@ private:
         return level;
     }
 
-    struct Walk {
+    /// Where for_each_nearest has got to. `pending` masks the siblings still to visit, and `stack` holds such a byte
+    /// for each level above.
+    struct Traversal {
         Bits64 stack = 0;
-        int family = 0;
-        unsigned pending = kWholeFamily;
+        int first_sibling = 0;
+        unsigned pending = kAllSiblings;
     };
 
-    // -1 when there are no more.
+    /// The next leaf within `limit`, or -1 when there are no more.
     template <class DistanceTo>
-    CAIRN_KERNEL int next_nearest(Walk& walk, const DistanceTo& distance_to, float limit) const {
+    CAIRN_KERNEL int next_nearest(Traversal& traversal, const DistanceTo& distance_to, float limit) const {
         for (;;) {
-            for (; walk.pending == 0; walk.stack >>= kBranches) {
-                if (walk.stack == 0) return -1;
-                walk.family = parent(walk.family) / kBranches * kBranches;
-                walk.pending = walk.stack & kWholeFamily;
+            for (; traversal.pending == 0; traversal.stack >>= kBranches) {
+                if (traversal.stack == 0) return -1;
+                traversal.first_sibling = parent(traversal.first_sibling) / kBranches * kBranches;
+                traversal.pending = traversal.stack & kAllSiblings;
             }
             int nearest = -1;
             float least = kInfinity<float>;
             CAIRN_UNROLL
             for (int k = 0; k < kBranches; ++k) {
-                const float distance =
-                    (walk.pending >> k & 1) != 0 ? distance_to(Bounds(nodes_[walk.family + k])) : kInfinity<float>;
-                if (!(distance <= limit)) walk.pending &= ~(1U << k);
+                const float distance = (traversal.pending >> k & 1) != 0
+                                           ? distance_to(Bounds(nodes_[traversal.first_sibling + k]))
+                                           : kInfinity<float>;
+                if (!(distance <= limit)) traversal.pending &= ~(1U << k);
                 if (distance <= limit && distance < least) nearest = k;
                 least = quick_min(least, distance);
             }
             if (nearest < 0) continue;
-            walk.pending ^= 1U << nearest;
-            if (walk.family >= first_leaf_) return walk.family - first_leaf_ + nearest;
-            walk = {walk.stack << kBranches | walk.pending, first_child(walk.family + nearest), kWholeFamily};
+            traversal.pending ^= 1U << nearest;
+            if (traversal.first_sibling >= first_leaf_) return traversal.first_sibling - first_leaf_ + nearest;
+            traversal = {traversal.stack << kBranches | traversal.pending,
+                         first_child(traversal.first_sibling + nearest), kAllSiblings};
         }
     }
 
@@ -171,7 +185,7 @@ private:
         return count;
     }
 
-    CAIRN_KERNEL static int whole_families(int count) { return divide_up(count, kBranches) * kBranches; }
+    CAIRN_KERNEL static int padded_count(int count) { return divide_up(count, kBranches) * kBranches; }
     CAIRN_KERNEL static int parent(int node) { return node / kBranches - 1; }
     CAIRN_KERNEL static int first_child(int node) { return (node + 1) * kBranches; }
 

@@ -1,4 +1,5 @@
-// Geometry as the kernels see it.
+// A shape as the kernels see it: a small record of fixed size, which points into collider_view.hpp's arrays for the
+// rest.
 #pragma once
 
 #include "math/vector.hpp"
@@ -10,12 +11,12 @@ enum class ShapeKind : int { Sphere, Capsule, Box, Hull, Cylinder, Mesh, Compoun
 /// A convex collider's frame is its centre of mass and principal axes. A mesh keeps the frame it was given in.
 template <class Real>
 struct alignas(16) Collider {
-    Vector3<Real> half_extents;  // of a box about the origin that holds it
+    Vector3<Real> half_extents;  // of a bounding box about the origin
     ShapeKind kind;
-    Real outer_radius;  // of a sphere about the origin that holds it
-    Real inner_radius;  // of a sphere about the origin that it holds; 0 for a mesh
-    Real spin_radius;   // the most that its surface advances along its own normal for a radian of turn
-    int detail;         // a hull's record in ColliderView, a mesh's first triangle or a compound's first child
+    Real outer_radius;  // of a bounding sphere about the origin
+    Real inner_radius;  // of a sphere about the origin that fits inside; 0 for a mesh
+    Real spin_radius;   // the most that its surface advances along its own normal, per radian of rotation
+    int detail;         // the index of a hull's HullRecord, a mesh's first triangle or a compound's first child
 };
 
 /// One convex piece of a collider: the whole of it, or one triangle of a mesh.

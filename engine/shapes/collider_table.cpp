@@ -1,3 +1,4 @@
+// Rounds cooked hulls and meshes to the world's precision, and lays them out as collider_view.hpp describes.
 #include "shapes/collider_table.hpp"
 
 #include "math/functions.hpp"
@@ -20,6 +21,7 @@ std::array<Vector4<Real>, 3> rounded(const std::array<Vector4<double>, 3>& v) {
     return {rounded<Real>(v[0]), rounded<Real>(v[1]), rounded<Real>(v[2])};
 }
 
+/// The outlines at kBoxCorners, kSegmentCorners and kRimCorners.
 std::vector<Vector3<double>> unit_outlines() {
     std::vector<Vector3<double>> corners;
     for (int axis = 0; axis < 3; ++axis) {
@@ -32,8 +34,8 @@ std::vector<Vector3<double>> unit_outlines() {
     }
     corners.insert(corners.end(), {{0, -1, 0}, {0, 1, 0}});
     for (int i = 0; i < kRimCornerCount; ++i) {
-        const SineCosine<double> turn = sine_cosine(2 * kPi<double> * i / kRimCornerCount);
-        corners.push_back({turn.sine, 1, turn.cosine});
+        const SineCosine<double> angle = sine_cosine(2 * kPi<double> * i / kRimCornerCount);
+        corners.push_back({angle.sine, 1, angle.cosine});
     }
     return corners;
 }
@@ -92,7 +94,7 @@ int ColliderTable<Real>::add_mesh(const std::vector<MeshTriangle<double>>& trian
     const int first = int(arrays_.triangles.size());
     for (const MeshTriangle<double>& triangle : triangles) {
         arrays_.triangles.push_back(
-            {rounded<Real>(triangle.corners), rounded<Real>(triangle.normal), rounded<Real>(triangle.onward)});
+            {rounded<Real>(triangle.corners), rounded<Real>(triangle.normal), rounded<Real>(triangle.outgoing_edges)});
     }
     return first;
 }

@@ -1,3 +1,4 @@
+// Gathers cooked shapes into the flat arrays that kernels read, in the world's precision.
 #pragma once
 
 #include <vector>
@@ -16,6 +17,7 @@ class ColliderTable {
 public:
     ColliderTable();
 
+    /// Appends a hull's or a mesh's data, and returns the collider that refers to it.
     Collider<Real> add(const CookedGeometry& geometry);
 
     [[nodiscard]] const ColliderArrays<Real, HostVector>& arrays() const { return arrays_; }

@@ -1,3 +1,4 @@
+// Calls Qhull, turns its errors into exceptions, and puts its output in an order that depends only on the indices.
 #include "shapes/convex_surface.hpp"
 
 #include <algorithm>
@@ -17,16 +18,16 @@ namespace {
 
 struct FreeQhull {
     void operator()(qhT* qh) const {
-        int blocks_left = 0;
+        int allocations_left = 0;
         int bytes_left = 0;
         qh_freeqhull(qh, !qh_ALL);
-        qh_memfreeshort(qh, &blocks_left, &bytes_left);
+        qh_memfreeshort(qh, &allocations_left, &bytes_left);
         delete qh;
     }
 };
 
-/// Qhull prints its errors, and a library must not.
-std::FILE* nowhere() {
+/// Somewhere for Qhull to print its errors, since a library must print nothing.
+std::FILE* null_file() {
 #ifdef _WIN32
     static std::FILE* const file = std::fopen("NUL", "w");
 #else
@@ -53,7 +54,7 @@ setT* ordered_vertices(qhT* qh, facetT* facet) {
     return vertices;
 }
 
-/// Anticlockwise, from the lowest index.
+/// A facet's points, anticlockwise from the lowest index.
 std::vector<int> corners_of(qhT* qh, facetT* facet) {
     setT* vertices = ordered_vertices(qh, facet);
     std::vector<int> corners(qh_setsize(qh, vertices));
@@ -79,10 +80,10 @@ Surface convex_surface(const std::vector<Vector3<double>>& points) {
     for (const Vector3<double>& point : points) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
 
     const std::unique_ptr<qhT, FreeQhull> qh(new qhT);
-    qh_zero(qh.get(), nowhere());
+    qh_zero(qh.get(), null_file());
     std::string options = "qhull Pp Q12";  // no warnings about precision, and no failure for a wide merged facet
     const int status =
-        qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, nowhere());
+        qh_new_qhull(qh.get(), 3, int(points.size()), coordinates.data(), False, options.data(), nullptr, null_file());
     if (status != 0) fail(status);
 
     Surface surface;

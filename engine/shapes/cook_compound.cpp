@@ -1,3 +1,4 @@
+// Cooks a compound: flattens nested compounds into one list of convex children, and sums their mass properties.
 #include "checks/checks.hpp"
 #include "shapes/cooking.hpp"
 #include "shapes/mass_properties.hpp"

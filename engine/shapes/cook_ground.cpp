@@ -1,4 +1,4 @@
-// Height fields and planes, which collide as meshes and boxes.
+// Cooks height fields and planes. A height field collides as a mesh, and a plane as a very wide box.
 #include "checks/checks.hpp"
 #include "shapes/cooking.hpp"
 
@@ -34,7 +34,7 @@ CookedGeometry cook_shape(const HeightField& field) {
 }
 
 CookedGeometry cook_shape(const Plane& /*plane*/) {
-    // A float places a body on a slab this thick to two micrometres.
+    // Positions are measured from the slab's centre, and at this depth a float still resolves two micrometres.
     constexpr double kHalfDepth = 16;
     CookedGeometry slab = cook_shape(Box{{kLargestSize, kHalfDepth, kLargestSize}});
     slab.frame.position.y = -kHalfDepth;

@@ -1,3 +1,5 @@
+// Cooks a cloud of points into a convex hull: wraps it, finds its mass properties, simplifies it if it has many
+// vertices, and merges coplanar triangles into faces.
 #include <algorithm>
 #include <numeric>
 
@@ -10,20 +12,20 @@ namespace {
 using Vector = Vector3<double>;
 using Points = std::vector<Vector>;
 
-constexpr double kFlatness = 2e-5;        // a cloud thinner than this, against its length, has no thickness
-constexpr double kFlatThickness = 2e-3;   // what such a cloud is given, against its width
-constexpr double kCoplanarity = 3e-5;     // how far from a face's plane its corners may be, against the length
-constexpr double kSimplification = 3e-3;  // how far a simplified hull's faces may sink, against the extent that way
+constexpr double kFlatness = 2e-5;        // a cloud whose thickness is under this share of its length is flat
+constexpr double kFlatThickness = 2e-3;   // the thickness that a flat cloud is given, as a share of its width
+constexpr double kCoplanarity = 3e-5;     // how far a face's corners may be from its plane, as a share of the length
+constexpr double kSimplification = 3e-3;  // how far simplifying may move a face in, as a share of the extent that way
 constexpr std::size_t kMostVerticesKeptExactly = 64;
 
-/// A box about a cloud, with its axes along the cloud's length, width and thickness.
-struct Spread {
+/// A bounding box whose x, y and z axes are along a cloud's length, width and thickness.
+struct OrientedBox {
     Matrix3<double> axes;
     Vector extents;
-    std::vector<int> extremes;  // four points that span the cloud
+    std::vector<int> extremes;  // the indices of four points that span the cloud, as Quickhull's first simplex does
 };
 
-Spread spread_of(const Points& points) {
+OrientedBox oriented_box_of(const Points& points) {
     std::vector<int> all(points.size());
     std::iota(all.begin(), all.end(), 0);
     const auto furthest = [&](const auto& distance) {
@@ -52,26 +54,28 @@ Spread spread_of(const Points& points) {
     return {{x, y, z}, {extent(x), extent(y), extent(z)}, {first, second, third, fourth}};
 }
 
-Points thickened(const Points& points, const Spread& spread) {
-    const double thickness = greater(kFlatThickness * spread.extents.y, 2 * kFlatness * spread.extents.x);
+/// Makes a flat cloud into a thin plate.
+Points thickened(const Points& points, const OrientedBox& box) {
+    const double thickness = greater(kFlatThickness * box.extents.y, 2 * kFlatness * box.extents.x);
     Points slab;
     for (const Vector& point : points) {
-        for (const double side : {-0.5, 0.5}) slab.push_back(add_scaled(point, spread.axes.z, side * thickness));
+        for (const double side : {-0.5, 0.5}) slab.push_back(add_scaled(point, box.axes.z, side * thickness));
     }
     return slab;
 }
 
-/// Stretched to a unit cube, where a plate or a needle is as easy as any other cloud.
-Points stretched(Points points, const Spread& spread) {
-    const Vector origin = points[spread.extremes[0]];
-    const Vector scale{1 / spread.extents.x, 1 / spread.extents.y, 1 / spread.extents.z};
-    for (Vector& point : points) point = multiply_each(transposed_times(spread.axes, point - origin), scale);
+/// The cloud scaled so that its box is a unit cube. There the hull of a plate or a needle is as well conditioned as any
+/// other.
+Points stretched(Points points, const OrientedBox& box) {
+    const Vector origin = points[box.extremes[0]];
+    const Vector scale{1 / box.extents.x, 1 / box.extents.y, 1 / box.extents.z};
+    for (Vector& point : points) point = multiply_each(transposed_times(box.axes, point - origin), scale);
     return points;
 }
 
-/// Of each cluster of vertices within `tolerance`, the furthest from the origin. Faces that meet at a noisy corner must
-/// agree on which point it is.
-std::vector<int> without_near_repeats(const Points& points, std::vector<int> vertices, double tolerance) {
+/// Keeps one vertex of each cluster within `tolerance`: the furthest from the origin. Faces that meet at a noisy corner
+/// must agree on which point it is.
+std::vector<int> weld_vertices(const Points& points, std::vector<int> vertices, double tolerance) {
     std::ranges::stable_sort(vertices, {}, [&](int i) { return -length_squared(points[i]); });
     std::vector<int> kept;
     for (const int vertex : vertices) {
@@ -98,23 +102,23 @@ Collider<double> collider_of(const Polyhedron& hull) {
 
 CookedGeometry cook_shape(const Hull& hull) {
     Points points = distinct_points(checked_points("points", hull.points));
-    Spread spread = spread_of(points);
-    if (spread.extents.z < kFlatness * spread.extents.x) {
-        points = thickened(points, spread);
-        spread = spread_of(points);
+    OrientedBox box = oriented_box_of(points);
+    if (box.extents.z < kFlatness * box.extents.x) {
+        points = thickened(points, box);
+        box = oriented_box_of(points);
     }
 
-    const Points even = stretched(points, spread);
-    Surface surface = convex_surface(even);
+    const Points unit_cloud = stretched(points, box);
+    Surface surface = convex_surface(unit_cloud);
     const SolidMeasures mass = mass_properties(points, surface);
     if (vertices_of(surface).size() > kMostVerticesKeptExactly) {
-        surface = simplified(even, surface, spread.extremes, kSimplification);
+        surface = simplified(unit_cloud, surface, box.extremes, kSimplification);
     }
 
     for (Vector& point : points) point = unrotate(mass.frame.rotation, point - mass.frame.position);
     // The two sides of a thin plate must stay apart.
-    const double tolerance = lesser(kCoplanarity * spread.extents.x, spread.extents.z / 100);
-    surface = convex_surface_of(even, without_near_repeats(points, vertices_of(surface), tolerance));
+    const double tolerance = lesser(kCoplanarity * box.extents.x, box.extents.z / 100);
+    surface = convex_surface_of(unit_cloud, weld_vertices(points, vertices_of(surface), tolerance));
     Polyhedron polyhedron = merge_faces(points, surface, tolerance);
     const Collider<double> collider = collider_of(polyhedron);
     return {.collider = collider,

@@ -1,4 +1,8 @@
-// Finds which edges and corners of a mesh stand out, and which contact normals each of them can really have.
+// Cooks a triangle mesh: welds equal vertices, finds the active edges and corners, and limits the contact normals that
+// each may give. geometry/collision/triangle_pairs.hpp uses the limits to prevent ghost collisions.
+//
+// An edge's angle is the angle between the normals of its two triangles: positive if the edge is convex, zero if it is
+// flat, and negative if it is concave. A vertex's fan is the triangles that meet at it.
 #include <algorithm>
 #include <numeric>
 #include <span>
@@ -11,17 +15,19 @@ namespace {
 
 using Vector = Vector3<double>;
 
-constexpr double kLimitSlack = 0.01;      // radians added to each limit, to cover the error in a normal
-constexpr double kRoundingTurn = 1e-6;    // radians
-constexpr std::size_t kLargestFan = 512;  // a vertex with more triangles is judged by a sample of them
-constexpr double kOpen = kPi<double>;     // the turn at an edge with nothing beyond it
+constexpr double kLimitSlack = 0.01;            // radians added to each limit, to cover the error in a normal
+constexpr double kAngleTolerance = 1e-6;        // radians that may be only rounding
+constexpr std::size_t kLargestFan = 512;        // a vertex with more triangles is judged by a sample of them
+constexpr double kBoundaryAngle = kPi<double>;  // the angle of a boundary edge, which has no triangle beyond it
 
-double limit_for(double turn) {
-    if (turn < kFlatTurn<double>) return kInactive<double>;
-    return turn + kLimitSlack < kOpen ? sine_cosine(turn + kLimitSlack).cosine : -2;
+/// The least cosine for normals up to `angle` from the face's. -2 allows every normal.
+double limit_for(double angle) {
+    if (angle < kActiveEdgeAngle<double>) return kInactive<double>;
+    return angle + kLimitSlack < kBoundaryAngle ? sine_cosine(angle + kLimitSlack).cosine : -2;
 }
 
-/// A triangle's corner, and the edge that leaves it, share the number 3·triangle + corner.
+/// Corner k of triangle t has the number 3·t + k, and so has the half-edge that leaves it. This is the next in the same
+/// triangle.
 int next(int corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
@@ -30,6 +36,7 @@ int previous(int corner) {
     return next(next(corner));
 }
 
+/// A mesh with equal vertices joined and degenerate triangles dropped, in which a half-edge can find its twins.
 class WeldedMesh {
 public:
     explicit WeldedMesh(const Mesh& mesh) {
@@ -42,37 +49,37 @@ public:
         by_edge_.resize(vertex_at_.size());
         std::iota(by_edge_.begin(), by_edge_.end(), 0);
         std::ranges::stable_sort(by_edge_, {}, [&](int corner) { return ends_of(corner); });
-        for (int corner = 0; corner < int(vertex_at_.size()); ++corner) turns_.push_back(turn_at(corner));
+        for (int corner = 0; corner < int(vertex_at_.size()); ++corner) edge_angles_.push_back(edge_angle(corner));
     }
 
     [[nodiscard]] int triangle_count() const { return int(normals_.size()); }
 
     [[nodiscard]] MeshTriangle<double> triangle(int index) const {
         MeshTriangle<double> result{};
-        result.normal = pack(normals_[index], numbers_[index]);
+        result.normal = pack(normals_[index], source_indices_[index]);
         for (int i = 0; i < 3; ++i) {
             const int corner = 3 * index + i;
-            result.corners[i] = pack(position(corner), limit_for(turns_[corner]));
-            result.onward[i] = pack(onward_from(corner), corner_limit(corner));
+            result.corners[i] = pack(position(corner), limit_for(edge_angles_[corner]));
+            result.outgoing_edges[i] = pack(outgoing_edge(corner), limit_at_corner(corner));
         }
         return result;
     }
 
 private:
     void add_triangle(const std::vector<Vector>& given, const std::array<std::uint32_t, 3>& indices,
-                      std::size_t number) {
+                      std::size_t source_index) {
         std::array<int, 3> welded{};
         for (int i = 0; i < 3; ++i) {
             if (indices[i] >= given.size()) {
-                reject("triangles[" + std::to_string(number) + "]", "uses vertex " + std::to_string(indices[i]) +
-                                                                        ", but the last is " +
-                                                                        std::to_string(given.size() - 1));
+                reject("triangles[" + std::to_string(source_index) + "]", "uses vertex " + std::to_string(indices[i]) +
+                                                                              ", but the last is " +
+                                                                              std::to_string(given.size() - 1));
             }
             welded[i] = int(std::ranges::lower_bound(vertices_, given[indices[i]], precedes) - vertices_.begin());
         }
         if (is_line(vertices_[welded[0]], vertices_[welded[1]], vertices_[welded[2]])) return;
         vertex_at_.insert(vertex_at_.end(), welded.begin(), welded.end());
-        numbers_.push_back(static_cast<int>(number));
+        source_indices_.push_back(static_cast<int>(source_index));
         normals_.push_back(normalised(area_vector(vertices_, welded)));
     }
 
@@ -80,7 +87,7 @@ private:
     [[nodiscard]] Vector direction(int from, int to) const { return normalised(position(to) - position(from)); }
     [[nodiscard]] std::pair<int, int> ends_of(int edge) const { return {vertex_at_[edge], vertex_at_[next(edge)]}; }
 
-    /// The edges whose ends sort from `first` up to, but not including, `last`.
+    /// The half-edges whose pairs of vertices sort from `first` up to, but not including, `last`.
     [[nodiscard]] std::span<const int> edges_in(std::pair<int, int> first, std::pair<int, int> last) const {
         const auto ends = [&](int edge) { return ends_of(edge); };
         return {std::ranges::lower_bound(by_edge_, first, {}, ends),
@@ -95,57 +102,63 @@ private:
         return sample;
     }
 
-    /// Radians that the surface falls away across an edge: negative in a crease. Of several neighbours, the highest.
-    [[nodiscard]] double turn_at(int edge) const {
+    /// The signed angle across an edge. Of several neighbours, the most concave counts. The back of a two-sided
+    /// triangle is no neighbour.
+    [[nodiscard]] double edge_angle(int edge) const {
         const Vector normal = normals_[edge / 3];
         const Vector outward = cross(direction(edge, next(edge)), normal);
         const auto [from, to] = ends_of(edge);
-        double least = kOpen;
+        double least = kBoundaryAngle;
         for (const int twin : edges_in({to, from}, {to, from + 1})) {
-            const double turn = arctangent(dot(outward, normals_[twin / 3]), dot(normal, normals_[twin / 3]));
-            const bool is_own_back = abs(turn) > kOpen - kRoundingTurn;
-            if (!is_own_back) least = lesser(least, turn);
+            const double angle = arctangent(dot(outward, normals_[twin / 3]), dot(normal, normals_[twin / 3]));
+            const bool is_own_back = abs(angle) > kBoundaryAngle - kAngleTolerance;
+            if (!is_own_back) least = lesser(least, angle);
         }
         return least;
     }
 
-    [[nodiscard]] double sharpest_turn_at(int corner) const {
-        return greater(turns_[corner], turns_[previous(corner)]);
+    /// The greater angle of the triangle's two edges at this corner.
+    [[nodiscard]] double sharpest_angle_at(int corner) const {
+        return greater(edge_angles_[corner], edge_angles_[previous(corner)]);
     }
 
-    [[nodiscard]] double corner_limit(int corner) const {
-        double sharpest = -kOpen;
+    /// A corner's limit. A corner is inactive if no edge at its vertex is convex. It is also inactive if the vertex has
+    /// active edges but this triangle has none of them, since their own triangles report the contact.
+    [[nodiscard]] double limit_at_corner(int corner) const {
+        double sharpest = -kBoundaryAngle;
         double least_cosine = 1;
         for (const int other : fan_at(corner)) {
-            sharpest = greater(sharpest, sharpest_turn_at(other));
+            sharpest = greater(sharpest, sharpest_angle_at(other));
             least_cosine = lesser(least_cosine, dot(normals_[corner / 3], normals_[other / 3]));
         }
-        const bool in_hollow = sharpest < kRoundingTurn;
-        const bool left_to_others = sharpest >= kFlatTurn<double> && sharpest_turn_at(corner) < kFlatTurn<double>;
-        if (in_hollow || left_to_others) return kInactive<double>;
-        // A vertex's normals lie among those of its faces, which bounds them only within a hemisphere.
-        if (sharpest == kOpen || least_cosine < 0) return limit_for(kOpen);
+        const bool is_concave = sharpest < kAngleTolerance;
+        const bool left_to_others =
+            sharpest >= kActiveEdgeAngle<double> && sharpest_angle_at(corner) < kActiveEdgeAngle<double>;
+        if (is_concave || left_to_others) return kInactive<double>;
+        // A vertex's normals lie in the cone of its faces' normals. The widest angle to those bounds the cone only
+        // while it is within a hemisphere.
+        if (sharpest == kBoundaryAngle || least_cosine < 0) return limit_for(kBoundaryAngle);
         return limit_for(arctangent(sqrt(1 - square(least_cosine)), least_cosine));
     }
 
-    /// Along the edge at this corner's vertex that leads most directly away from its triangle.
-    [[nodiscard]] Vector onward_from(int corner) const {
+    /// The direction of the edge at this corner's vertex that leads most directly away from its triangle.
+    [[nodiscard]] Vector outgoing_edge(int corner) const {
         const Vector inward = direction(corner, next(corner)) + direction(corner, previous(corner));
-        Vector onward = direction(corner, next(corner));
+        Vector outgoing = direction(corner, next(corner));
         for (const int other : fan_at(corner)) {
             for (const Vector& way : {direction(other, next(other)), direction(other, previous(other))}) {
-                if (dot(way, inward) < dot(onward, inward)) onward = way;
+                if (dot(way, inward) < dot(outgoing, inward)) outgoing = way;
             }
         }
-        return onward;
+        return outgoing;
     }
 
     std::vector<Vector> vertices_;
-    std::vector<int> numbers_;     // of each triangle, as given
-    std::vector<Vector> normals_;  // of each triangle
-    std::vector<int> vertex_at_;   // each corner
-    std::vector<double> turns_;    // at each edge
-    std::vector<int> by_edge_;     // corners, in order of the vertices at the ends of their edges
+    std::vector<int> source_indices_;  // of each triangle, in the mesh as given
+    std::vector<Vector> normals_;      // of each triangle
+    std::vector<int> vertex_at_;       // the vertex of each corner
+    std::vector<double> edge_angles_;  // of each half-edge
+    std::vector<int> by_edge_;         // the half-edges, sorted by the vertices at their ends
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Cooks the primitive shapes, whose mass properties have closed forms, and holds the checks that all shapes share.
 #include "shapes/cooked_geometry.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Cooking: the work done once for each shape, on the host and in double, to turn the user's description into collision
+// data and mass properties.
 #pragma once
 
 #include <cairn/shape.hpp>
@@ -12,11 +14,12 @@ namespace cairn {
 
 struct CookedGeometry;
 
+/// One convex child of a compound.
 struct CookedChild {
     std::shared_ptr<const CookedGeometry> geometry{};            // convex
-    Transform<double> pose{Quaternion<double>::identity(), {}};  // of its collider, in the compound's
+    Transform<double> pose{Quaternion<double>::identity(), {}};  // of its collider, in the compound's collider's frame
     std::optional<Material> material{};
-    int number = 0;  // of the outermost child that it came from
+    int number = 0;  // the index of the user's top-level child that it came from
 };
 
 /// A shape that has been checked, measured and put in the form that collision needs.
@@ -31,6 +34,7 @@ struct CookedGeometry {
 
     /// Meshes and planes have no mass.
     [[nodiscard]] bool is_solid() const { return volume > 0; }
+    /// The leaves of the tree over its parts, or 0 if it is one convex part and needs no tree.
     [[nodiscard]] int tree_leaves() const {
         return static_cast<int>(children.size() > 1 ? children.size() : triangles.size());
     }
@@ -42,6 +46,7 @@ struct CookedGeometry {
 /// The same solid, as a compound whose collider has another frame.
 [[nodiscard]] CookedGeometry reframed(const CookedGeometry& geometry, const Transform<double>& frame);
 
+/// Throws Error::Kind::BadInput for a coefficient that is out of range.
 void check_material(const Material& material);
 
 }  // namespace cairn

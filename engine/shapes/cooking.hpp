@@ -13,10 +13,12 @@ namespace cairn::cooking {
 inline constexpr double kSmallestSize = 1e-6;
 inline constexpr double kLargestSize = 1e6;
 
-/// Of points, vertices or triangles in one shape.
+/// The most points, vertices or triangles in one shape.
 inline constexpr std::size_t kLargestCount = 1 << 24;
+/// How deep compounds may nest.
 inline constexpr int kMostNesting = 32;
 
+/// Throws Error::Kind::BadInput. So do the checks below, for an empty or overlong list and a point out of range.
 [[noreturn]] void reject(const std::string& field, const std::string& fault);
 
 void check_count(const std::string& field, std::size_t count);
@@ -26,6 +28,7 @@ void check_count(const std::string& field, std::size_t count);
 /// Sorted, and without repeats.
 [[nodiscard]] std::vector<Vector3<double>> distinct_points(std::vector<Vector3<double>> points);
 
+/// Lexicographic order.
 inline bool precedes(const Vector3<double>& a, const Vector3<double>& b) {
     return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
 }

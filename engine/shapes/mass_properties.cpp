@@ -1,3 +1,5 @@
+// Sums the moments ∫ dV, ∫ x dV and ∫ x xᵀ dV, and diagonalises the covariance about the centre of mass by Jacobi's
+// method. With the variances s along the principal axes, the inertia per kg about x is s.y + s.z, and so on.
 #include "shapes/mass_properties.hpp"
 
 namespace cairn {
@@ -5,7 +7,7 @@ namespace {
 
 using Vector = Vector3<double>;
 
-/// A product of inertia this small, against the spread along its two axes, is noise in the points.
+/// A product of inertia this small, relative to the second moments along its two axes, is noise in the points.
 constexpr double kNegligibleProduct = 1e-5;
 constexpr int kMaxSweeps = 32;
 
@@ -15,17 +17,18 @@ void add_outer_product(Matrix3<double>& sum, const Vector& v, double weight) {
     sum.z += v * (v.z * weight);
 }
 
-/// Turns two axes in their plane until the product of inertia between them vanishes. False if it already had.
-bool jacobi_turn(const Matrix3<double>& covariance, Vector& u, Vector& v, double negligible) {
+/// Rotates two axes in their plane so that the product of inertia between them vanishes. False if it was already
+/// negligible.
+bool jacobi_rotation(const Matrix3<double>& covariance, Vector& u, Vector& v, double negligible) {
     const double uu = dot(u, covariance * u);
     const double vv = dot(v, covariance * v);
     const double uv = dot(u, covariance * v);
     if (square(uv) <= square(negligible) * abs(uu * vv)) return false;
     const double cotangent = (vv - uu) / (2 * uv);  // of twice the angle
     const double tangent = (cotangent < 0 ? -1 : 1) / (abs(cotangent) + sqrt(square(cotangent) + 1));
-    const Vector turned = normalised(u - v * tangent);
+    const Vector rotated = normalised(u - v * tangent);
     v = normalised(v + u * tangent);
-    u = turned;
+    u = rotated;
     return true;
 }
 
@@ -33,9 +36,9 @@ Matrix3<double> principal_axes(const Matrix3<double>& covariance) {
     Matrix3<double> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
         const double negligible = sweep == 0 ? kNegligibleProduct : 64 * kEpsilon<double>;
-        const bool xy = jacobi_turn(covariance, axes.x, axes.y, negligible);
-        const bool yz = jacobi_turn(covariance, axes.y, axes.z, negligible);
-        const bool zx = jacobi_turn(covariance, axes.z, axes.x, negligible);
+        const bool xy = jacobi_rotation(covariance, axes.x, axes.y, negligible);
+        const bool yz = jacobi_rotation(covariance, axes.y, axes.z, negligible);
+        const bool zx = jacobi_rotation(covariance, axes.z, axes.x, negligible);
         if (!xy && !yz && !zx) break;
     }
     return axes;
@@ -47,8 +50,8 @@ SolidMeasures measures_from(const Vector& origin, double volume, const Vector& f
     add_outer_product(second_moment, centre, -volume);
 
     const Matrix3<double> axes = principal_axes(second_moment);
-    const auto spread = [&](const Vector& axis) { return dot(axis, second_moment * axis) / volume; };
-    const Vector s{spread(axes.x), spread(axes.y), spread(axes.z)};
+    const auto variance = [&](const Vector& axis) { return dot(axis, second_moment * axis) / volume; };
+    const Vector s{variance(axes.x), variance(axes.y), variance(axes.z)};
     return {volume, {to_quaternion(axes), origin + centre}, {s.y + s.z, s.z + s.x, s.x + s.y}};
 }
 
@@ -85,9 +88,9 @@ SolidMeasures mass_properties(const std::vector<SolidMeasures>& solids) {
         first_moment += centre * solid.volume;
         add_outer_product(second_moment, centre, solid.volume);
         for (int axis = 0; axis < 3; ++axis) {
-            const double spread = dot(solid.unit_inertia, splat(0.5)) - solid.unit_inertia[axis];
+            const double variance = dot(solid.unit_inertia, splat(0.5)) - solid.unit_inertia[axis];
             add_outer_product(second_moment, rotate(solid.frame.rotation, unit_axis<double>(axis)),
-                              spread * solid.volume);
+                              variance * solid.volume);
         }
     }
     return measures_from(origin, volume, first_moment, second_moment);

@@ -1,3 +1,4 @@
+// The volume, centre of mass and principal inertia of a polyhedron, or of several solids together.
 #pragma once
 
 #include <vector>
@@ -16,7 +17,7 @@ struct SolidMeasures {
 /// Of the uniform solid inside a closed surface. Axes that are already principal are kept.
 [[nodiscard]] SolidMeasures mass_properties(const std::vector<Vector3<double>>& points, const Surface& surface);
 
-/// Of several solids together.
+/// Of several solids together, by the parallel axis theorem. Each `volume` acts as that solid's mass.
 [[nodiscard]] SolidMeasures mass_properties(const std::vector<SolidMeasures>& solids);
 
 }  // namespace cairn

@@ -1,3 +1,4 @@
+// Merges a hull's coplanar triangles into polygons, and finds the two faces at each edge.
 #include "shapes/polyhedron.hpp"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ std::vector<int> outline_of(const Points& points, std::vector<int> members, cons
     return outline;
 }
 
-/// Takes out, straightest first, the corners that stand within `tolerance` of the line between their neighbours.
+/// Removes the corners that are within `tolerance` of the line between their neighbours, straightest first.
 void drop_straight_corners(const Points& points, std::vector<int>& outline, double tolerance) {
     while (outline.size() > 3) {
         std::size_t straightest = 0;
@@ -77,7 +78,8 @@ int face_beside(const Polyhedron& hull, int own, int from, int to) {
 }
 
 std::vector<Polyhedron::Edge> edges_of(const Polyhedron& hull) {
-    // The face on the left of each. Faces that are nearly in one plane may overlap, and so share a side.
+    // The half-edges that have not yet met their twins, each with the face on its left. Faces that are nearly in one
+    // plane may overlap, and so have the same half-edge.
     std::multimap<std::pair<int, int>, int> unpaired;
     std::vector<Polyhedron::Edge> edges;
     for (int face = 0; face < int(hull.faces.size()); ++face) {
@@ -91,13 +93,14 @@ std::vector<Polyhedron::Edge> edges_of(const Polyhedron& hull) {
             from = to;
         }
     }
-    // Two faces can differ over whether a nearly straight corner is a corner.
+    // Two faces can disagree on whether a nearly straight corner is a corner, which leaves half-edges with no twin.
     for (const auto& [ends, face] : unpaired) {
         edges.push_back({ends.first, ends.second, face, face_beside(hull, face, ends.first, ends.second)});
     }
     return edges;
 }
 
+/// The polyhedron of these faces, with only the points that they use, renumbered.
 Polyhedron with_own_vertices(const Points& points, std::vector<Polyhedron::Face> faces) {
     std::ranges::sort(faces, {}, &Polyhedron::Face::corners);
     Polyhedron polyhedron;
@@ -118,7 +121,7 @@ Polyhedron with_own_vertices(const Points& points, std::vector<Polyhedron::Face>
 
 Polyhedron merge_faces(const Points& points, const Surface& surface, double tolerance) {
     const std::vector<int> vertices = vertices_of(surface);
-    // The largest triangles have the most trustworthy planes, so they take in the rest.
+    // The largest triangles have the most accurate planes, so they go first and absorb the rest.
     Surface left = surface;
     std::ranges::stable_sort(left, {}, [&](const auto& t) { return length_squared(area_vector(points, t)); });
 

@@ -1,3 +1,4 @@
+// A convex hull as polygons and the edges between them, which clipping and the separating axis test need.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,5 @@
+// `scaled`: scales a shape along each axis. A shape whose kind cannot take the scale, such as a sphere that is
+// stretched, becomes a hull.
 #include <cairn/shape.hpp>
 
 #include "checks/checks.hpp"
@@ -8,6 +10,7 @@ namespace {
 
 using Vector = Vector3<double>;
 
+/// A visitor of Geometry. A negative scale mirrors the shape.
 struct Stretch {
     Vector scale;
     Vector size = abs_each(scale);
@@ -15,14 +18,16 @@ struct Stretch {
     [[nodiscard]] Vec3 of(const Vec3& point) const {
         return to_public(multiply_each(vector_cast<double>(point), scale));
     }
-    [[nodiscard]] bool is_even() const { return size.x == size.y && size.y == size.z; }
+    [[nodiscard]] bool is_uniform() const { return size.x == size.y && size.y == size.z; }
 
     Geometry operator()(const Plane& plane) const { return plane; }
     Geometry operator()(const Box& box) const { return Box{Stretch{size}.of(box.half_extents)}; }
-    Geometry operator()(const Sphere& s) const { return is_even() ? Geometry{Sphere{s.radius * size.x}} : as_hull(s); }
+    Geometry operator()(const Sphere& s) const {
+        return is_uniform() ? Geometry{Sphere{s.radius * size.x}} : as_hull(s);
+    }
 
     Geometry operator()(const Capsule& c) const {
-        return is_even() ? Geometry{Capsule{c.radius * size.x, c.half_height * size.y}} : as_hull(c);
+        return is_uniform() ? Geometry{Capsule{c.radius * size.x, c.half_height * size.y}} : as_hull(c);
     }
 
     Geometry operator()(const Cylinder& c) const {
@@ -51,9 +56,10 @@ struct Stretch {
 
     Geometry operator()(Compound compound) const {
         for (Child& child : compound.children) {
-            const Quaternion<double> turn = check::rotation("rotation", child.rotation);
-            const bool keeps_angles = length_squared(turn.xyz()) == 0 || (scale.x == scale.y && scale.y == scale.z);
-            if (!keeps_angles) child.geometry = turned(child.geometry, turn);
+            const Quaternion<double> rotation = check::rotation("rotation", child.rotation);
+            // A non-uniform scale shears a rotated child, so its rotation is first baked into its points.
+            const bool keeps_angles = length_squared(rotation.xyz()) == 0 || (scale.x == scale.y && scale.y == scale.z);
+            if (!keeps_angles) child.geometry = rotated(child.geometry, rotation);
             if (!keeps_angles) child.rotation = {};
             child.geometry = std::visit(*this, child.geometry);
             child.position = of(child.position);
@@ -66,17 +72,17 @@ private:
         return (*this)(Hull{triangulate(geometry).vertices});
     }
 
-    static Geometry turned(Geometry geometry, const Quaternion<double>& turn) {
-        const auto turn_point = [&](Vec3& point) { point = to_public(rotate(turn, vector_cast<double>(point))); };
+    static Geometry rotated(Geometry geometry, const Quaternion<double>& rotation) {
+        const auto rotate_point = [&](Vec3& point) { point = to_public(rotate(rotation, vector_cast<double>(point))); };
         if (auto* compound = std::get_if<Compound>(&geometry)) {
             for (Child& child : compound->children) {
-                turn_point(child.position);
-                child.rotation = to_public(turn * check::rotation("rotation", child.rotation));
+                rotate_point(child.position);
+                child.rotation = to_public(rotation * check::rotation("rotation", child.rotation));
             }
             return geometry;
         }
         Hull hull{triangulate(geometry).vertices};
-        for (Vec3& point : hull.points) turn_point(point);
+        for (Vec3& point : hull.points) rotate_point(point);
         return hull;
     }
 };

@@ -1,3 +1,4 @@
+// `triangulate`: the surface of any shape as a triangle mesh.
 #include <cairn/shape.hpp>
 
 #include "checks/checks.hpp"
@@ -19,8 +20,8 @@ Mesh revolve(const std::vector<Ring>& rings, double pole_height, std::uint32_t s
     Mesh mesh;
     for (const Ring& ring : rings) {
         for (std::uint32_t i = 0; i < segments; ++i) {
-            const SineCosine<double> turn = sine_cosine(2 * kPi<double> * i / segments);
-            mesh.vertices.push_back({ring.radius * turn.sine, ring.height, ring.radius * turn.cosine});
+            const SineCosine<double> angle = sine_cosine(2 * kPi<double> * i / segments);
+            mesh.vertices.push_back({ring.radius * angle.sine, ring.height, ring.radius * angle.cosine});
         }
     }
     const auto south = std::uint32_t(mesh.vertices.size());
@@ -38,6 +39,7 @@ Mesh revolve(const std::vector<Ring>& rings, double pole_height, std::uint32_t s
     return mesh;
 }
 
+/// A capsule, or a sphere if `half_height` is 0.
 Mesh rounded_mesh(double radius, double half_height, int segments) {
     const int steps = divide_up(segments, 4);  // from the equator to a pole
     std::vector<Ring> rings;

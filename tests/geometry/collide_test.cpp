@@ -1,3 +1,4 @@
+// Collides random pairs of convex shapes, and checks gaps, normals and points against the brute-force reference.
 #include <algorithm>
 
 #include "geometry/collision/pair_kind.hpp"
@@ -28,7 +29,8 @@ struct Trial {
     [[nodiscard]] Contact collide(const Vector& hint = {}) const { return shapes.collide(pose, 4 * size, hint); }
 };
 
-/// Every third trial has its axes in line, and the line between its centres along an axis or a diagonal.
+/// A random pair whose gap is between the two given, as shares of its size. About one in three has its axes aligned,
+/// and the line between its centres along an axis or a diagonal, where ties are common.
 template <class Real>
 Trial<Real> make_trial(Random& random, ShapeKind a_kind, ShapeKind b_kind, double least_gap, double most_gap) {
     const double size = std::array{0.005, 0.5, 100.0}[random.below(3)];
@@ -37,7 +39,7 @@ Trial<Real> make_trial(Random& random, ShapeKind a_kind, ShapeKind b_kind, doubl
     Trial<Real> trial{a, b, {a, b}, size, {random.rotation(), {}}};
     Vector direction = random.direction();
     if (random.below(3) == 0) {
-        trial.pose = at({}, unit_axis<double>(random.below(3)) * (kQuarterTurn * random.below(4)));
+        trial.pose = at({}, unit_axis<double>(random.below(3)) * (kRightAngle * random.below(4)));
         direction = normalised(unit_axis<double>(random.below(3)) + unit_axis<double>(random.below(3)));
     }
     Vector centre{};
@@ -56,7 +58,7 @@ Trial<Real> make_trial(Random& random, ShapeKind a_kind, ShapeKind b_kind, doubl
     return trial;
 }
 
-/// Gaps are against the shapes' size. `b_kinds` of 5 leaves out triangles.
+/// Makes `count` trials for each pair of kinds. `b_kinds` is how many ShapeKinds b takes: 5 leaves out triangles.
 template <class Real>
 void for_each_trial(int b_kinds, int count, double least_gap, double most_gap, const auto& check) {
     for (int a = 0; a < kConvexKinds; ++a) {
@@ -70,10 +72,10 @@ void for_each_trial(int b_kinds, int count, double least_gap, double most_gap, c
     }
 }
 
-/// A face of a box wins a tie of this much, against the size. Nothing else is as far out.
+/// As a share of the size. The largest error is that of a box's face which wins a near tie with a better axis.
 constexpr double kGapError = 1e-3;
 
-/// A normal within 0.0045 radians of a face's becomes the face's, and the shapes reach up to four sizes from the
+/// A normal within 0.0045 radians of a face's snaps to the face's, and the shapes extend up to four sizes from the
 /// contact.
 constexpr double kAxisError = 0.018;
 
@@ -219,7 +221,7 @@ TEMPLATE_TEST_CASE("support points and gaps along an axis match the reference", 
         const Vector axis = random.direction();
         const double error = 1e-5 * trial.size;
         REQUIRE_THAT(trial.shapes.gap_along(trial.pose, axis), near(gap_along(trial.a(), trial.b(), axis), error));
-        REQUIRE_THAT(dot(trial.shapes.support_point_of_b(axis), axis), near(trial.b().reach(axis), error));
+        REQUIRE_THAT(dot(trial.shapes.support_point_of_b(axis), axis), near(trial.b().support_value(axis), error));
     });
 }
 

@@ -1,3 +1,4 @@
+// Instantiates the engine's collision code once for all the geometry tests.
 #include "geometry/contact.hpp"
 
 #include "geometry/collision/collide.hpp"
@@ -56,6 +57,6 @@ std::vector<Contact> ShapePair<Real>::collide_mesh(const Pose& a_in_b, double ma
 template class ShapePair<float>;
 template class ShapePair<double>;
 
-Pose at(const Vector& position, const Vector& turn) {
-    return {cairn::rotation_by(turn), position};
+Pose at(const Vector& position, const Vector& rotation_vector) {
+    return {cairn::rotation_by(rotation_vector), position};
 }

@@ -43,7 +43,7 @@ private:
 
 inline constexpr Pose kOrigin{{0, 0, 0, 1}, {}};
 inline constexpr Vector kUp{0, 1, 0};
-inline constexpr double kQuarterTurn = cairn::kPi<double> / 2;
+inline constexpr double kRightAngle = cairn::kPi<double> / 2;
 
-/// At `position`, turned about `turn` by its length in radians.
-[[nodiscard]] Pose at(const Vector& position, const Vector& turn = {});
+/// At `position`, rotated about `rotation_vector` by its length in radians.
+[[nodiscard]] Pose at(const Vector& position, const Vector& rotation_vector = {});

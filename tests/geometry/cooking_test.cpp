@@ -1,3 +1,4 @@
+// Cooking: mass properties against values found on paper, hulls of awkward clouds, and the errors for bad shapes.
 #include <algorithm>
 #include <cairn/error.hpp>
 #include <cmath>
@@ -50,7 +51,7 @@ double shortfall(const CookedGeometry& cooked, const std::vector<Vector>& points
     for (int i = 0; i < 500; ++i) {
         const Vector direction = random.direction();
         const Vector top = std::ranges::max(points, {}, [&](const Vector& p) { return dot(p, direction); });
-        most = std::max(most, dot(top, direction) - solid.reach(direction));
+        most = std::max(most, dot(top, direction) - solid.support_value(direction));
     }
     return most;
 }
@@ -150,9 +151,9 @@ TEST_CASE("a prism keeps its many-sided ends as single faces") {
 TEST_CASE("a flat cloud becomes a thin plate") {
     Random random(1);
     for (const double noise : {0.0, 1e-9, 1e-6}) {
-        const Quaternion<double> turn = random.rotation();
+        const Quaternion<double> rotation = random.rotation();
         std::vector<Vector> points{{-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {0.2, 0, 0.3}, {1, 0, 0}};
-        for (Vector& point : points) point = rotate(turn, point + random.direction() * noise);
+        for (Vector& point : points) point = rotate(rotation, point + random.direction() * noise);
         const CookedGeometry cooked = cook(hull_of(points));
         CHECK(cooked.hull.faces.size() == 6);
         CHECK_THAT(cooked.collider.inner_radius, near(0.001 * std::sqrt(8), 1e-5));
@@ -167,12 +168,12 @@ TEST_CASE("clouds of any proportions and noise give a hull that holds them and l
         CAPTURE(i);
         const Vector half{1, std::pow(10, random.between(-3.5, 0)), std::pow(10, random.between(-7, 0))};
         const double noise = half.z * std::pow(10, random.between(-9, -2));
-        const Quaternion<double> turn = random.rotation();
+        const Quaternion<double> rotation = random.rotation();
         std::vector<Vector> points(20 + random.below(200));
         for (Vector& point : points) {
             const Vector on_grid{random.below(3) - 1.0, random.below(3) - 1.0, random.below(3) - 1.0};
             const Vector error = random.direction() * noise;
-            point = rotate(turn, multiply_each(i % 2 == 0 ? on_grid : random.direction(), half) + error);
+            point = rotate(rotation, multiply_each(i % 2 == 0 ? on_grid : random.direction(), half) + error);
         }
         const CookedGeometry cooked = cook(hull_of(points));
         REQUIRE(cooked.collider.inner_radius > 0);

@@ -38,11 +38,12 @@ Geometry extreme_shape(Random& random, ShapeKind kind) {
     return Mesh{{{-x, 0, 0}, {0, 0, width}, {x, 0, 0}}, {{0, 1, 2}}};
 }
 
-/// Exactly in line, nearly so, or anyhow; and coincident, touching, inside or very far.
+/// A rotation that is aligned, nearly aligned or random, and a position that is coincident, touching, inside or very
+/// far.
 Pose extreme_pose(Random& random, const Vector& a_half, const Vector& b_half) {
     const Vector axis = unit_axis<double>(random.below(3));
-    const std::array turns{Vector{}, axis * kQuarterTurn, axis * (kQuarterTurn / 2), random.direction() * 3,
-                           random.direction() * std::pow(10, random.between(-30, -2))};
+    const std::array rotation_vectors{Vector{}, axis * kRightAngle, axis * (kRightAngle / 2), random.direction() * 3,
+                                      random.direction() * std::pow(10, random.between(-30, -2))};
     const Vector step{random.below(3) - 1.0, random.below(3) - 1.0, random.below(3) - 1.0};
     const std::array places{Vector{},
                             multiply_each(step, a_half + b_half),
@@ -51,7 +52,7 @@ Pose extreme_pose(Random& random, const Vector& a_half, const Vector& b_half) {
                             multiply_each(step, b_half) + random.direction() * length(a_half),
                             random.direction() * std::pow(10, random.between(-40, 9))};
     const Vector place = places[random.below(places.size())];
-    return at(place, turns[random.below(turns.size())]);
+    return at(place, rotation_vectors[random.below(rotation_vectors.size())]);
 }
 
 }  // namespace
@@ -116,10 +117,10 @@ TEMPLATE_TEST_CASE("a box's edge that has sunk into a cylinder's cap gets the le
         CAPTURE(i);
         const ShapePair<TestType> pair(random.shape(ShapeKind::Cylinder, 0.005), Box{{100, 100, 100}});
         // The cap faces the edge along z, and leans along it.
-        const double turn = random.between(0.2, kQuarterTurn - 0.2);
-        const Vector outward{std::sin(turn), std::cos(turn), 0};
-        Pose pose = at({}, {0, 0, -turn}) * at({}, {random.between(-0.3, 0.3), 0, 0});
-        const double height = reference::Solid(pair.a, pose).reach(-outward) - random.between(0.0005, 0.003);
+        const double angle = random.between(0.2, kRightAngle - 0.2);
+        const Vector outward{std::sin(angle), std::cos(angle), 0};
+        Pose pose = at({}, {0, 0, -angle}) * at({}, {random.between(-0.3, 0.3), 0, 0});
+        const double height = reference::Solid(pair.a, pose).support_value(-outward) - random.between(0.0005, 0.003);
         const Vector aside = cross(outward, Vector{0, 0, 1}) * random.between(-0.002, 0.002);
         pose.position = vector_cast<double>(vector_cast<float>(Vector{100, 100, 0} + outward * height + aside));
         const double gap = widest_gap(reference::Solid(pair.a, pose), reference::Solid(pair.b, kOrigin));
@@ -143,7 +144,7 @@ TEMPLATE_TEST_CASE("any shape on a floor of slivers, 100 m by 0.1 mm, sees only 
         Pose pose = at({}, kUp * random.between(0, 6));
         if (i % 3 != 0) pose.rotation = random.rotation();
         const double gap = size * random.between(-0.01, 0.01);
-        const double height = reference::Solid(pair.a, pose).reach(-kUp) + gap;
+        const double height = reference::Solid(pair.a, pose).support_value(-kUp) + gap;
         pose.position = {i % 7 < 3 ? random.between(0, 3e-4) : size * random.between(-1, 1), height,
                          random.between(-40, 40)};
         double least = kHuge<double>;

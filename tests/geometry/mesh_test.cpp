@@ -1,3 +1,4 @@
+// Meshes: which edges are active, and that shapes meet no ghost collisions and no holes at the seams between triangles.
 #include <algorithm>
 #include <cmath>
 
@@ -34,7 +35,7 @@ Mesh level_grid(const std::vector<double>& xs = kLines, const std::vector<double
 int active_edges(const Mesh& mesh) {
     int count = 0;
     for (const MeshTriangle<double>& triangle : cook(mesh).triangles) {
-        for (const Vector4<double>& corner : triangle.corners) count += int(corner.w != kInactive<double>);
+        for (int edge = 0; edge < 3; ++edge) count += int(triangle.edge_limit(edge) != kInactive<double>);
     }
     return count;
 }
@@ -47,7 +48,7 @@ double least_gap(const std::vector<Contact>& contacts) {
     return least;
 }
 
-/// Of a solid from the nearest of a mesh's triangles.
+/// The distance of a solid from the closest of a mesh's triangles.
 double distance_to(const CookedGeometry& mesh, const reference::Solid& solid) {
     double least = kHuge<double>;
     for (const MeshTriangle<double>& triangle : mesh.triangles) {
@@ -102,7 +103,7 @@ TEMPLATE_TEST_CASE("a shape anywhere on a level mesh sees only the face's normal
             if (i % 2 == 0) pose.rotation = random.rotation();
             if (i % 3 == 0) pose.position = {random.below(5) * 0.25, 0, random.below(5) * 0.25};
             const double gap = random.between(-0.01, 0.01);
-            pose.position.y = reference::Solid(pair.a, pose).reach(-kUp) + gap;
+            pose.position.y = reference::Solid(pair.a, pose).support_value(-kUp) + gap;
 
             const std::vector<Contact> contacts = pair.collide_mesh(pose, kMargin);
             REQUIRE_THAT(least_gap(contacts), near(gap, 4e-4));
@@ -175,7 +176,7 @@ TEST_CASE("a crate whose foot presses into a mesh wall is not lifted onto the to
     for (double lean = 0.001; lean < 0.1; lean *= 1.2) {
         CAPTURE(lean);
         Pose pose = at({0, 2.3, 0.3}, {0, 0, -lean});
-        pose.position.x = 2 + reference::Solid(pair.a, pose).reach({-1, 0, 0}) - 0.004;
+        pose.position.x = 2 + reference::Solid(pair.a, pose).support_value({-1, 0, 0}) - 0.004;
         REQUIRE_THAT(least_gap(pair.collide_mesh(pose, kMargin)), near(-0.004, 1e-4));
     }
 }

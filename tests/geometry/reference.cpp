@@ -1,3 +1,4 @@
+// The brute-force reference. It tries the axis of every pair of features, and searches at random around a cylinder's.
 #include "geometry/reference.hpp"
 
 #include <algorithm>
@@ -101,7 +102,7 @@ void Solid::add_polygon(const std::vector<Vector>& corners) {
     }
 }
 
-double Solid::reach(const Vector& direction) const {
+double Solid::support_value(const Vector& direction) const {
     double most = -1e300;
     for (const Vector& v : vertices_) most = std::max(most, v.x * direction.x + v.y * direction.y + v.z * direction.z);
     return most + radius_ + (cylinder_.x > 0 ? cylinder_.x * length(cross(direction, normals_[0])) : 0);

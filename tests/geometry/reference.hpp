@@ -34,10 +34,10 @@ class Solid {
 public:
     Solid(const cairn::CookedGeometry& cooked, const Pose& pose);
 
-    /// The most that any of its points has along a unit direction.
-    [[nodiscard]] double reach(const Vector& direction) const;
+    /// The support function: the greatest projection of any of its points on a unit direction.
+    [[nodiscard]] double support_value(const Vector& direction) const;
 
-    /// From its surface, and negative inside.
+    /// The signed distance of a point from its surface, negative inside.
     [[nodiscard]] double distance(const Vector& point) const;
 
     friend double widest_gap(const Solid& a, const Solid& b);
@@ -55,10 +55,10 @@ private:
 };
 
 [[nodiscard]] inline double gap_along(const Solid& a, const Solid& b, const Vector& axis) {
-    return -a.reach(-axis) - b.reach(axis);
+    return -a.support_value(-axis) - b.support_value(axis);
 }
 
-/// The distance, or less than zero the depth, by trying the axis of every pair of features. With a cylinder it is a
+/// The distance, or minus the penetration depth, by trying the axis of every pair of features. With a cylinder it is a
 /// close lower bound.
 [[nodiscard]] double widest_gap(const Solid& a, const Solid& b);
 

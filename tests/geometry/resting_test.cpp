@@ -35,8 +35,8 @@ std::vector<Contact::Point> supports(const ShapePair<Real>& pair, const Pose& po
     return points;
 }
 
-/// How far the points reach from `centre` along a direction.
-double reach(const std::vector<Contact::Point>& points, const Vector& centre, const Vector& direction) {
+/// The greatest projection of the points on a direction, measured from `centre`.
+double support_value(const std::vector<Contact::Point>& points, const Vector& centre, const Vector& direction) {
     double most = -kHuge<double>;
     for (const Contact::Point& point : points) most = std::max(most, dot(point.position - centre, direction));
     return most;
@@ -64,8 +64,8 @@ TEMPLATE_TEST_CASE("a shape with a flat base is held on all sides of its centre,
                     const Pose pose =
                         at(centre, kUp * random.between(0, 6)) * at({}, random.direction() * 1e-4) * pair.a.frame;
                     const auto points = supports(pair, pose, size / 25, kUp * random.below(2));
-                    for (int turn = 0; turn < 12; ++turn) {
-                        REQUIRE(reach(points, centre, {std::cos(turn), 0, std::sin(turn)}) > 0.35 * size);
+                    for (int angle = 0; angle < 12; ++angle) {
+                        REQUIRE(support_value(points, centre, {std::cos(angle), 0, std::sin(angle)}) > 0.35 * size);
                     }
                     for (const auto& point : points) REQUIRE_THAT(point.gap, near(centre.y - 0.5 - size, 3e-4 * size));
                 }
@@ -84,13 +84,13 @@ TEMPLATE_TEST_CASE("a capsule or a cylinder lying on any floor is held at both e
                 CAPTURE(shape.index(), floor.index(), i);
                 const Vector centre{random.between(-1, 1), 0.7 + random.between(-1e-3, 1e-3), random.between(-1, 1)};
                 const Pose pose = at(centre, kUp * random.between(0, 6)) *
-                                  at({}, {kQuarterTurn + random.between(-1e-4, 1e-4), 0, 0}) *
+                                  at({}, {kRightAngle + random.between(-1e-4, 1e-4), 0, 0}) *
                                   at({}, kUp * random.between(0, 6));
                 const Vector axis = rotate(pose.rotation, kUp);
                 const auto points = supports(pair, pose, 0.02, kUp * random.below(2));
                 for (const double side : {-1.0, 1.0}) {
-                    REQUIRE_THAT(reach(points, centre, axis * side), near(0.5, 1e-4));
-                    REQUIRE_THAT(reach(points, centre, cross(axis, kUp) * side), near(0, 1e-5));
+                    REQUIRE_THAT(support_value(points, centre, axis * side), near(0.5, 1e-4));
+                    REQUIRE_THAT(support_value(points, centre, cross(axis, kUp) * side), near(0, 1e-5));
                 }
             }
         }
@@ -115,7 +115,7 @@ TEST_CASE("a rock on any of its faces is held at that face's corners") {
                 for (const int corner : face.corners) {
                     const Vector place = pose * pair.a.hull.vertices[corner];
                     const Vector outward = normalised(place - pose.position + kUp * face.offset);
-                    REQUIRE(reach(points, place, outward) > -0.01);
+                    REQUIRE(support_value(points, place, outward) > -0.01);
                 }
             }
         }
@@ -155,7 +155,7 @@ TEMPLATE_TEST_CASE("cubes stacked in line or at an angle touch at four points th
     for (const Geometry& shape : {Geometry(Box{}), hull}) {
         const ShapePair<TestType> pair(shape, shape);
         for (const double height : {0.999, 1.0, 1.001}) {
-            for (const double angle : {0.0, 1e-6, 1e-5, 1e-4, 1e-3, kQuarterTurn / 2}) {
+            for (const double angle : {0.0, 1e-6, 1e-5, 1e-4, 1e-3, kRightAngle / 2}) {
                 CAPTURE(shape.index(), height, angle);
                 const Contact contact = pair.collide(at({0, height, 0}, {0, angle, 0}), 0.02);
                 REQUIRE(contact.on_face_of_b);
@@ -192,7 +192,7 @@ TEMPLATE_TEST_CASE("a cylinder stands on four points and rolls on two that are s
     REQUIRE(standing.points.size() == 4);
     REQUIRE_THAT(polygon_area(standing), near(0.5, 1e-5));
     for (double roll = 0; roll < 7; roll += 0.1) {
-        const Contact lying = pair.collide(at({3, 2.5, 4}, {kQuarterTurn, 0, 0}) * at({}, {0, roll, 0}), 0.02);
+        const Contact lying = pair.collide(at({3, 2.5, 4}, {kRightAngle, 0, 0}) * at({}, {0, roll, 0}), 0.02);
         REQUIRE(length(lying.normal - kUp) == 0);
         REQUIRE(lying.points.size() == 2);
         for (const auto& [position, gap] : lying.points) {

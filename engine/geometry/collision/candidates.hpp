@@ -1,4 +1,4 @@
-// Gathers points of contact, and chooses the four that support the most.
+// Manifold reduction: gathers candidate points of contact, and keeps the four that span the largest area.
 #pragma once
 
 #include "geometry/collision/contact_patch.hpp"
@@ -10,11 +10,13 @@ inline constexpr int kMaxCandidates = 12;
 template <class Real>
 using CandidateArray = std::array<ContactPoint<Real>, kMaxCandidates>;
 
-/// Moves to the front the deepest point, the furthest from it, and the two that add the most area, leaving out any that
-/// add less than `spacing`. Returns how many that is.
+/// Moves to the front the deepest point, the point furthest from it, and the two that then add the most area, seen
+/// along `normal`. A point that would add less than `spacing` of length or width is left out. Returns how many are
+/// kept.
 template <class Real>
-CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Real> normal, Real spacing) {
-    // At rest the points are equally deep, and often equally far apart. These keep rounding from making the choice.
+CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector3<Real> normal, Real spacing) {
+    // At rest the points are equally deep, and often equally far apart. A slight tilt of the depths, and a factor by
+    // which a later point must win, keep rounding from making the choice.
     constexpr Vector3<Real> kSlope{Real(0.00047), Real(0.00061), Real(0.00083)};
     constexpr Real kClearlyMore = Real(1.02);
 
@@ -28,7 +30,9 @@ CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Re
     exchange(points[0], points[best]);
     const Vector3<Real> first = points[0].position;
 
-    std::array<Vector3<Real>, 3> outward{};  // from the sides of the figure so far, each as long as its side
+    // The outward normals of the sides of the segment or triangle kept so far, each as long as its side. So a dot
+    // product with one is twice the area that a point adds. Only the third side does not pass through `first`.
+    std::array<Vector3<Real>, 3> outward{};
     Real third_side_offset = 0;
     Real threshold = square(spacing);
     for (int kept = 1; kept < kMaxPoints; ++kept) {
@@ -61,13 +65,14 @@ CAIRN_OUTLINED int keep_best(CandidateArray<Real>& points, int count, Vector3<Re
     return kMaxPoints;
 }
 
-/// The array is apart from the rest, which can then stay in registers.
+/// Collects the points whose gaps are within the margin, and reduces them whenever the array fills. The array is the
+/// caller's: it is indexed at run time, and would otherwise keep the other members out of registers.
 template <class Real>
 struct Candidates {
     CandidateArray<Real>& points;  // on a's core, with their gaps
     Vector3<Real> normal;
     Real margin;
-    Real spacing;
+    Real spacing;  // points that are closer than this count as one
     int count = 0;
     Real least_gap = kHuge<Real>;
 
@@ -79,7 +84,7 @@ struct Candidates {
     }
 
     CAIRN_KERNEL void reduce() {
-        if (count > 1) count = keep_best(points, count, normal, spacing);
+        if (count > 1) count = reduce_points(points, count, normal, spacing);
     }
 };
 

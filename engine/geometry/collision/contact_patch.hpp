@@ -1,3 +1,5 @@
+// The result of colliding two convex parts: a normal and up to four points, from which the narrow phase makes a
+// manifold.
 #pragma once
 
 #include <array>

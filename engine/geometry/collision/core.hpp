@@ -1,4 +1,4 @@
-// Convex parts, described by how far they reach in each direction.
+// Support mappings: each kind of convex part as a core and a radius, and the core's furthest point in any direction.
 #pragma once
 
 #include "math/rotation.hpp"
@@ -13,7 +13,7 @@ struct Core {
     ShapeKind kind;
     Real radius;
     Vector3<Real> half_extents;
-    int record;                      // its hull's or its triangle's place in the table
+    int record;                      // the index of its hull or its triangle in the ColliderView
     int first_vertex, vertex_count;  // of a hull
 };
 
@@ -28,36 +28,38 @@ CAIRN_KERNEL Core<Real> core_of(const ColliderView<Real>& table, const Part<Real
             hull.first_vertex, hull.vertex_count};
 }
 
-/// Each size, with the sign of that component of `direction`.
+/// `sizes` with the signs of `direction`. For a box's half extents, that is the box's support point.
 template <class Real>
-CAIRN_KERNEL Vector3<Real> signed_like(const Vector3<Real>& sizes, const Vector3<Real>& direction) {
+CAIRN_KERNEL Vector3<Real> with_signs_of(const Vector3<Real>& sizes, const Vector3<Real>& direction) {
     return {direction.x < 0 ? -sizes.x : sizes.x, direction.y < 0 ? -sizes.y : sizes.y,
             direction.z < 0 ? -sizes.z : sizes.z};
 }
 
+/// `v` at unit length, or `otherwise` if it is too short to have a direction.
 template <class Real>
-CAIRN_KERNEL Vector3<Real> unit_or(const Vector3<Real>& v, const Vector3<Real>& otherwise) {
+CAIRN_KERNEL Vector3<Real> normalised_or(const Vector3<Real>& v, const Vector3<Real>& otherwise) {
     return length_squared(v) > kTiny<Real> ? normalised(v) : otherwise;
 }
 
-/// At least the length, and less than twice it.
+/// A cheap bound on the length: at least the length, and less than twice it.
 template <class Real>
-CAIRN_KERNEL Real sum_of_sizes(const Vector3<Real>& v) {
+CAIRN_KERNEL Real l1_norm(const Vector3<Real>& v) {
     return abs(v.x) + abs(v.y) + abs(v.z);
 }
 
 /// The part of `v` at right angles to a unit `axis`.
 template <class Real>
-CAIRN_KERNEL Vector3<Real> across(const Vector3<Real>& v, const Vector3<Real>& axis) {
+CAIRN_KERNEL Vector3<Real> perpendicular_part(const Vector3<Real>& v, const Vector3<Real>& axis) {
     return add_scaled(v, axis, -dot(v, axis));
 }
 
 /// The unit direction from the y axis towards `v`.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> radial(const Vector3<Real>& v) {
-    return unit_or(Vector3<Real>{v.x, 0, v.z}, unit_axis<Real>(0));
+    return normalised_or(Vector3<Real>{v.x, 0, v.z}, unit_axis<Real>(0));
 }
 
+/// The support point of a hull, by a scan of all its vertices.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const Core<Real>& hull,
                                         const Vector3<Real>& direction) {
@@ -77,30 +79,30 @@ CAIRN_KERNEL Vector3<Real> hull_support(const ColliderView<Real>& table, const C
     return vertex.xyz();
 }
 
-/// From one corner to the next.
+/// Edge i of a triangle: from corner i to the next.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> edge_vector(const MeshTriangle<Real>& triangle, int i) {
     return triangle.corners[i == 2 ? 0 : i + 1].xyz() - triangle.corners[i].xyz();
 }
 
-/// Which corner is furthest along `direction`.
+/// The index of the triangle's corner that is furthest along `direction`.
 template <class Real>
-CAIRN_KERNEL int top_corner(const MeshTriangle<Real>& triangle, const Vector3<Real>& direction) {
+CAIRN_KERNEL int support_corner(const MeshTriangle<Real>& triangle, const Vector3<Real>& direction) {
     const Real second = dot(triangle.corners[1].xyz() - triangle.corners[0].xyz(), direction);
     const Real third = dot(triangle.corners[2].xyz() - triangle.corners[0].xyz(), direction);
     return third > greater(second, Real(0)) ? 2 : int(second > 0);
 }
 
-/// A point of the core that is furthest along `direction`, in its own frame.
+/// The support point: a point of the core that is furthest along `direction`, in the core's own frame.
 template <class Real>
 CAIRN_KERNEL Vector3<Real> support(const ColliderView<Real>& table, const Core<Real>& core,
                                    const Vector3<Real>& direction) {
     if (core.kind == ShapeKind::Hull) return hull_support(table, core, direction);
     if (core.kind == ShapeKind::Mesh) {
         const MeshTriangle<Real>& triangle = table.triangles[core.record];
-        return triangle.corners[top_corner(triangle, direction)].xyz();
+        return triangle.corners[support_corner(triangle, direction)].xyz();
     }
-    const Vector3<Real> corner = signed_like(core.half_extents, direction);
+    const Vector3<Real> corner = with_signs_of(core.half_extents, direction);
     if (core.kind != ShapeKind::Cylinder) return corner;
     const Vector3<Real> rim = radial(direction) * core.half_extents.x;
     return {rim.x, corner.y, rim.z};

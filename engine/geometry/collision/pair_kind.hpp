@@ -1,3 +1,4 @@
+// Sorts pairs of shapes by the collision method that they take, so that a warp can be given pairs that do not diverge.
 #pragma once
 
 #include "shapes/collider.hpp"

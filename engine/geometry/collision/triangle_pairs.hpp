@@ -1,11 +1,18 @@
-// What is special about a triangle of a mesh: it has one side, and its edges belong to a larger surface.
+// Collision with one triangle of a mesh, which is always part b. A triangle is one-sided, and its edges belong to a
+// larger surface.
+//
+// Taken alone, a triangle gives normals at its edges and corners that the whole surface does not have, and a body that
+// slides over the mesh would catch on them. These are ghost collisions, or the internal edge problem. So only an active
+// edge or corner may give a normal of its own, within the limits that MeshTriangle stores.
 #pragma once
 
 #include "geometry/collision/convex_pair.hpp"
 
 namespace cairn::geometry {
 
-/// Tries the triangle's face. It is the answer if a's lowest point is over it, and no nearer to an active edge.
+/// Tries the triangle's normal. It is the answer if a's support point projects inside the triangle and, when it has
+/// sunk in, is no closer to an active edge than to the face. A part whose centre is behind the triangle gets a huge
+/// gap.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& pair, Real margin) {
     const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
@@ -13,7 +20,7 @@ CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& 
     const Real height_of_centre = -dot(normal, triangle.corners[0].xyz() + pair.b_centre);
     if (height_of_centre < 0) return {normal, kHuge<Real>, {}, Found::Axis};
 
-    const Vector3<Real> lowest = pair.lowest_of_a(normal);
+    const Vector3<Real> lowest = pair.support_of_a(normal);
     const Real height = height_of_centre + dot(normal, lowest);
     const Real gap = height - pair.a.radius;
     if (gap > margin) return {normal, gap, {}, Found::Axis};
@@ -26,13 +33,13 @@ CAIRN_KERNEL Separation<Real> separate_by_triangle_face(const ConvexPair<Real>& 
         // Rounding must leave no crack between neighbours.
         const Real rounding = 4 * kEpsilon<Real> * dot(abs_each(inward), abs_each(from_corner));
         const Real inside = dot(inward, from_corner) + rounding;
-        const Real depth = triangle.corners[i].w == kInactive<Real> ? Real(0) : lesser(height, Real(0));
+        const Real depth = triangle.edge_limit(i) == kInactive<Real> ? Real(0) : lesser(height, Real(0));
         over_face = over_face && inside * abs(inside) >= square(depth) * length_squared(inward);
     }
     return {normal, gap, lowest, over_face ? Found::AxisAndPoint : Found::Guess};
 }
 
-/// For a sphere whose centre is not over the face.
+/// The closest point on the triangle's edges, for a sphere whose centre does not project inside it.
 template <class Real>
 CAIRN_KERNEL Separation<Real> separate_sphere_from_edges(const ConvexPair<Real>& pair) {
     const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
@@ -45,10 +52,10 @@ CAIRN_KERNEL Separation<Real> separate_sphere_from_edges(const ConvexPair<Real>&
         const Vector3<Real> point = add_scaled(start, edge, clamp(fraction, Real(0), Real(1)));
         if (length_squared(point) < length_squared(nearest)) nearest = point;
     }
-    return {unit_or(-nearest, triangle.normal.xyz()), length(nearest) - pair.a.radius, {}, Found::AxisAndPoint};
+    return {normalised_or(-nearest, triangle.normal.xyz()), length(nearest) - pair.a.radius, {}, Found::AxisAndPoint};
 }
 
-/// Whether the mesh as a whole has this normal at the edge or corner where the triangle alone has it.
+/// Whether a normal that the triangle alone has, at an edge or a corner, is also a normal of the whole mesh there.
 template <class Real>
 CAIRN_KERNEL bool mesh_has_normal(const MeshTriangle<Real>& triangle, const Vector3<Real>& normal) {
     const Vector3<Real> face_normal = triangle.normal.xyz();
@@ -58,54 +65,58 @@ CAIRN_KERNEL bool mesh_has_normal(const MeshTriangle<Real>& triangle, const Vect
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
         const Vector3<Real> edge = edge_vector(triangle, i);
-        const bool on_this_edge = square(dot(normal, edge)) <= square(kFlatTurn<Real>) * length_squared(edge) &&
+        const bool on_this_edge = square(dot(normal, edge)) <= square(kActiveEdgeAngle<Real>) * length_squared(edge) &&
                                   dot(normal, cross(edge, face_normal)) > 0;
         on_edge = on_edge || on_this_edge;
-        allowed = allowed || (on_this_edge && cosine >= triangle.corners[i].w);
+        allowed = allowed || (on_this_edge && cosine >= triangle.edge_limit(i));
     }
     if (on_edge) return allowed;
-    const Vector4<Real> onward = triangle.onward[top_corner(triangle, normal)];
-    return cosine >= onward.w && dot(normal, onward.xyz()) <= kFlatTurn<Real>;
+    const Vector4<Real> outgoing = triangle.outgoing_edges[support_corner(triangle, normal)];
+    return cosine >= corner_limit(outgoing) && dot(normal, outgoing.xyz()) <= kActiveEdgeAngle<Real>;
 }
 
-/// Whether the point of contact is on an edge or a corner that may give a normal of its own.
+/// Whether the witness point on the triangle lies on an active edge or an active corner.
 template <class Real>
 CAIRN_KERNEL bool is_at_active_feature(const ConvexPair<Real>& pair, const Separation<Real>& separation) {
     const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
     const Real distance = separation.gap + pair.a.radius;
     const Vector3<Real> point = add_scaled(separation.point, separation.normal, -distance);
-    const Real slack = fma(kFlatTurn<Real>, abs(distance), 16 * pair.tolerance);
+    const Real slack = fma(kActiveEdgeAngle<Real>, abs(distance), 16 * pair.tolerance);
     bool active = false;
     CAIRN_UNROLL
     for (int i = 0; i < 3; ++i) {
         const Vector3<Real> from_corner = point - (triangle.corners[i].xyz() + pair.b_centre);
         const Vector3<Real> edge = edge_vector(triangle, i);
-        const Real reach_squared = square(fma(16 * kEpsilon<Real>, sum_of_sizes(from_corner), slack));
-        const bool on_edge = length_squared(cross(edge, from_corner)) <= reach_squared * length_squared(edge);
-        const bool on_corner = length_squared(from_corner) <= reach_squared;
-        active = active || (on_edge && triangle.corners[i].w != kInactive<Real>) ||
-                 (on_corner && triangle.onward[i].w != kInactive<Real>);
+        const Real slack_squared = square(fma(16 * kEpsilon<Real>, l1_norm(from_corner), slack));
+        const bool on_edge = length_squared(cross(edge, from_corner)) <= slack_squared * length_squared(edge);
+        const bool on_corner = length_squared(from_corner) <= slack_squared;
+        active = active || (on_edge && triangle.edge_limit(i) != kInactive<Real>) ||
+                 (on_corner && corner_limit(triangle.outgoing_edges[i]) != kInactive<Real>);
     }
     return active;
 }
 
-/// Replaces a normal that would be a bump with the face's. Unless the two are close, the nearest point is then a
-/// neighbour's to report, and only what lies over the face can touch it. `by_face` is the separation along its normal.
+/// Replaces a ghost normal with the face's normal. Unless the two are close, the witness point is dropped too: it is
+/// for a neighbouring triangle to report, and only what clipping finds over this face can touch it. `by_face` is the
+/// separation along the face's normal.
 template <class Real>
-CAIRN_KERNEL Separation<Real> without_bump(const ConvexPair<Real>& pair, const Separation<Real>& separation,
-                                           const Separation<Real>& by_face) {
-    // Wide enough that the faces on either side of an inactive edge cover all the normals between theirs.
-    constexpr Real kNearFace = 1 - Real(1.2) * kFlatTurn<Real> * kFlatTurn<Real>;
+CAIRN_KERNEL Separation<Real> without_ghost_normal(const ConvexPair<Real>& pair, const Separation<Real>& separation,
+                                                   const Separation<Real>& by_face) {
+    // The cosine of a cone about the face's normal. It is wide enough that the cones of the faces on either side of an
+    // inactive edge cover all the normals between theirs.
+    constexpr Real kNearFace = 1 - Real(1.2) * kActiveEdgeAngle<Real> * kActiveEdgeAngle<Real>;
     const MeshTriangle<Real>& triangle = pair.table.triangles[pair.b.record];
     const Vector3<Real> face_normal = triangle.normal.xyz();
     const Real cosine = dot(separation.normal, face_normal);
-    // The shortest way out is through the back, so a is about half sunk.
+    // The least penetration is out through the back, so a is about half sunk. Push it out through the front.
     if (cosine <= -kNearFace && separation.gap < 0)
         return {face_normal, by_face.gap, by_face.point, Found::AxisAndPoint};
-    // A normal close to the face's is nearly square to every edge, so it takes the point to tell which edge gave it.
+    // A normal close to the face's is nearly perpendicular to every edge, so only the witness point can tell which edge
+    // gave it.
     const bool possible = cosine < kNearFace ? cosine > -kNearFace : is_at_active_feature(pair, separation);
     if (possible && mesh_has_normal(triangle, separation.normal)) return separation;
-    // Past an edge and leaning under it, a may reach behind the face without ever having come through it.
+    // A part that is beyond an edge and leans under it may extend behind the face without having come through it. That
+    // is no contact.
     if (cosine < 0) return {face_normal, kHuge<Real>, {}, Found::Axis};
     return {face_normal, separation.gap, separation.point, cosine >= kNearFace ? separation.found : Found::Axis};
 }
