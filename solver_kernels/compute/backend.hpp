@@ -1,3 +1,5 @@
+// The interface behind which the CPU and CUDA differ: memory, copies, graphs of launches and timers. It also has the
+// limits and the device memory that teams need.
 #pragma once
 
 #include <cstddef>
@@ -14,49 +16,55 @@ namespace cairn {
 /// Launches that were recorded once and can be made again.
 using LaunchGraph = std::function<void()>;
 
-/// What differs between the devices, apart from launching a kernel. Copies and launches happen in the order made.
+/// Everything that differs between the devices, apart from launching a kernel. Copies and launches take effect in the
+/// order in which they are made.
 class Backend {
 public:
     virtual ~Backend() = default;
 
-    /// Null if there is no room.
+    /// Device memory, or null if there is not enough.
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory) noexcept = 0;
-    /// The same for host memory that copies reach at full speed, and that kernels can write.
+    /// The same for pinned host memory, which copies reach at full speed and which kernels can write.
     virtual void* allocate_host(std::size_t bytes) { return allocate(bytes); }
     virtual void release_host(void* memory) noexcept { release(memory); }
     virtual void fill(void* memory, unsigned char value, std::size_t bytes) = 0;
-    /// Between any two memories. The host's must be left alone until finish().
+    /// An asynchronous copy, between host or device memory and either. The host's memory must be left alone until
+    /// finish().
     virtual void start_copy(void* to, const void* from, std::size_t bytes) = 0;
     /// Returns when all work so far has ended.
     virtual void finish() = 0;
-    /// On CUDA, captures the launches of `work` in a graph.
+    /// Returns a function that makes the launches of `work`. On CUDA they are captured once, in a CUDA graph.
     virtual LaunchGraph record(std::function<void()> work) = 0;
-    /// Makes the launches of both, which don't depend on each other. On CUDA they may run at once.
+    /// Makes the launches of both, which must not depend on each other. On CUDA they go to two streams and may overlap.
     virtual void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
         first();
         second();
     }
-    /// Makes room for the marks from 0 to `last`.
+    /// A mark is a timestamp: a CUDA event, or a reading of the clock. This makes room for the marks from 0 to `last`.
     virtual void reserve_marks(int last) = 0;
-    /// Notes the moment that the work so far ends.
+    /// Sets a mark to the moment at which the work so far ends.
     virtual void mark_time(int mark) = 0;
-    /// From a mark to the next. It waits for the work between them.
+    /// The time from a mark to the next. It waits for the work between them.
     virtual double milliseconds_after(int mark) = 0;
 };
 
-inline constexpr int kDigits = 512;          // the bins of Team::partition
-inline constexpr int kFewItems = 512;        // one thread block takes these at once, sooner than many can meet
-inline constexpr int kMaxTeamBlocks = 1024;  // thread blocks in one team
+/// The bins of Team::partition, which is the radix of the sort.
+inline constexpr int kDigits = 512;
+/// One thread block runs this many items in one pass, in less time than several take to pass a grid barrier.
+inline constexpr int kFewItems = 512;
+inline constexpr int kMaxTeamThreadBlocks = 1024;
 
-/// What the thread blocks of teams share. It starts as zeros.
+/// The device memory through which the thread blocks of a team communicate. It starts as zeros.
 struct TeamMemory {
-    struct alignas(128) Gate {
+    /// The counter of one team's grid barrier, on a cache line of its own.
+    struct alignas(128) GridBarrier {
         unsigned arrivals;
     };
 
-    std::array<Gate, kMaxSharedJobs> gates;
-    std::array<int, std::size_t{kDigits} * (kMaxTeamBlocks + 1) + 2> scratch;
+    std::array<GridBarrier, kMaxSharedJobs> barriers;  // one for each team that may run at once
+    std::array<int, std::size_t{kDigits} * (kMaxTeamThreadBlocks + 1) + 2>
+        scratch;  // for the partial sums of scans and partitions
 };
 
 /// What a launch needs to know of the GPU.

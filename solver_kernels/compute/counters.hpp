@@ -1,5 +1,6 @@
-// Counters that many threads share. A warp makes one addition for all its threads. A CPU thread gathers its additions
-// until its task ends, since a cache line that goes from core to core costs more than most kernels do.
+// Counters that many threads add to, with few atomics. On CUDA a warp makes one atomic addition for all its threads. A
+// CPU thread buffers its additions until its task ends, since moving a cache line from core to core costs more than
+// most kernels do.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@
 namespace cairn {
 
 #ifndef __CUDA_ARCH__
-/// What one CPU thread has put off.
+/// A thread's buffer that must be flushed when its task ends. Those that hold anything form a list for each thread.
 class DeferredWork {
 public:
     /// A team calls this at the end of each task.
@@ -34,8 +35,9 @@ private:
     void (*finish_)() = nullptr;
 };
 
+/// A thread's pending additions: a small direct-mapped cache, keyed by the address of the sum.
 template <class T>
-class GatheredSums : DeferredWork {
+class BufferedSums : DeferredWork {
 public:
     static void add(T& sum, T amount) {
         Part& part = own.parts_[reinterpret_cast<std::uintptr_t>(&sum) / sizeof(T) % kParts];
@@ -62,18 +64,19 @@ private:
         }
     };
 
-    static thread_local GatheredSums own;
+    static thread_local BufferedSums own;
     std::array<Part, kParts> parts_{};
 };
 
 template <class T>
-constinit thread_local GatheredSums<T> GatheredSums<T>::own;
+constinit thread_local BufferedSums<T> BufferedSums<T>::own;
 
+/// A thread's pending appends to one list. A single atomic addition reserves the slots for all of them.
 template <class Fill>
-class GatheredAppends : DeferredWork {
+class BufferedAppends : DeferredWork {
 public:
     static void add(int& counter, int amount, const Fill& fill) {
-        if (own.counter_ != &counter || own.count_ == kRoom) finish();
+        if (own.counter_ != &counter || own.count_ == kCapacity) finish();
         own.defer(finish);
         own.counter_ = &counter;
         new (&own.waiting_[own.count_++].append) Append{fill, own.total_};
@@ -81,11 +84,11 @@ public:
     }
 
 private:
-    static constexpr int kRoom = 64;
+    static constexpr int kCapacity = 64;
 
     struct Append {
         Fill fill;
-        int before;
+        int before;  // the slots that the earlier appends in the buffer take
     };
 
     union Slot {
@@ -100,18 +103,18 @@ private:
         own.count_ = 0;
     }
 
-    static thread_local GatheredAppends own;
+    static thread_local BufferedAppends own;
     int* counter_ = nullptr;
     int count_ = 0;
     int total_ = 0;
-    std::array<Slot, kRoom> waiting_{};
+    std::array<Slot, kCapacity> waiting_{};
 };
 
 template <class Fill>
-constinit thread_local GatheredAppends<Fill> GatheredAppends<Fill>::own;
+constinit thread_local BufferedAppends<Fill> BufferedAppends<Fill>::own;
 #endif
 
-/// Adds to a sum, which is right once the team's step has ended.
+/// Adds to a sum, which is complete only once the team's step has ended.
 template <class T>
 CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__
@@ -119,22 +122,23 @@ CAIRN_KERNEL void accumulate(T& sum, std::type_identity_t<T> amount) {
     if (peers.several()) amount = T(warp_sum(peers.lanes, Bits64(amount)));
     if (peers.leads() && amount != 0) atomic_add(sum, amount);
 #else
-    if (amount != 0) GatheredSums<T>::add(sum, amount);
+    if (amount != 0) BufferedSums<T>::add(sum, amount);
 #endif
 }
 
-/// Takes `amount` places from a counter, and calls fill(first place) before the team's step ends. That may be after the
-/// caller has returned, so `fill` holds copies of what it needs.
+/// Reserves `amount` slots of a list whose length is `counter`, and calls fill(first slot) before the team's step ends.
+/// That may be after the caller has returned, so `fill` must capture by value.
 template <class Fill>
 CAIRN_KERNEL void append(int& counter, int amount, const Fill& fill) {
 #ifdef __CUDA_ARCH__
     fill(claim(counter, amount));
 #else
-    GatheredAppends<Fill>::add(counter, amount, fill);
+    BufferedAppends<Fill>::add(counter, amount, fill);
 #endif
 }
 
-/// The same with fill(first place, items), for items that are too large for CUDA to copy.
+/// The same with fill(first slot, items), for items that are too large to capture by value on CUDA. Only the CPU copies
+/// them.
 template <class Items, class Fill>
 CAIRN_KERNEL void append(int& counter, int amount, const Items& items, const Fill& fill) {
 #ifdef __CUDA_ARCH__

@@ -1,3 +1,4 @@
+// The Backend of the CPU, where device memory is host memory and every call finishes before it returns.
 #include <chrono>
 #include <cstring>
 #include <new>

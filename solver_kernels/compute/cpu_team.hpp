@@ -1,4 +1,5 @@
-// The team of team.hpp, on the CPU.
+// Team on the CPU; team.hpp says what each call does. The calling thread runs the program, and splits each step into
+// chunks for the device's scheduler. A step ends when all its chunks have, so there is a barrier after every one.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,7 @@ namespace cairn {
 
 class Team {
 public:
-    /// It has all of the device's threads, or only the calling one.
+    /// `threads` is the device's thread count, or 1 for a team of only the calling thread.
     Team(Device& device, int threads) : device_(device), threads_(threads) {}
     explicit Team(Device& device) : Team(device, device.thread_count()) {}
 
@@ -109,8 +110,8 @@ public:
     }
 
 private:
-    static constexpr int kLeastChunk = 128;  // fewer items cost less to run than to hand over
-    static constexpr int kMostChunk = 1024;  // so that a run of costly items keeps no thread waiting
+    static constexpr int kLeastChunk = 128;  // fewer items cost less to run than to pass to another thread
+    static constexpr int kMostChunk = 1024;  // so that a stretch of costly items does not leave the other threads idle
     static constexpr int kChunksPerThread = 4;
 
     template <class Kernel>
@@ -127,6 +128,7 @@ private:
         return std::max(std::clamp(count / kLeastChunk, 1, threads_ * kChunksPerThread), count / kMostChunk);
     }
 
+    // Calls work(part, range) in parallel, for `parts` nearly equal parts of a range.
     template <class Work>
     void split(Range all, int parts, const Work& work) {
         const auto edge = [&](long long part) { return all.begin + int((all.end - all.begin) * part / parts); };

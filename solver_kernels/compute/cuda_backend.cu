@@ -1,3 +1,4 @@
+// The Backend of CUDA, the search for GPUs, and the wording of CUDA's errors.
 #include <cuda_runtime.h>
 
 #include "cairn/error.hpp"
@@ -6,6 +7,7 @@
 namespace cairn {
 namespace {
 
+/// Asking for this kernel's attributes shows whether the build has code for the GPU.
 __global__ void probe() {}
 
 std::string explain(cudaError_t code) {
@@ -100,7 +102,7 @@ public:
     }
 
     void side_by_side(const std::function<void()>& first, const std::function<void()>& second) override {
-        follow(side_stream_, stream_);
+        make_wait(side_stream_, stream_);
         first();
         context_.stream = side_stream_.get();
         try {
@@ -110,7 +112,7 @@ public:
             throw;
         }
         context_.stream = stream_.get();
-        follow(stream_, side_stream_);
+        make_wait(stream_, side_stream_);
     }
 
     void reserve_marks(int last) override {
@@ -127,14 +129,15 @@ public:
     }
 
 private:
-    void follow(const Owned<cudaStream_t>& follower, const Owned<cudaStream_t>& leader) const {
-        check_cuda(cudaEventRecord(meeting_.get(), leader.get()));
-        check_cuda(cudaStreamWaitEvent(follower.get(), meeting_.get()));
+    // Later work on one stream waits for the work so far on the other.
+    void make_wait(const Owned<cudaStream_t>& waiting, const Owned<cudaStream_t>& awaited) const {
+        check_cuda(cudaEventRecord(join_event_.get(), awaited.get()));
+        check_cuda(cudaStreamWaitEvent(waiting.get(), join_event_.get()));
     }
 
     GpuContext& context_;
     Owned<cudaStream_t> stream_ = make_stream(), side_stream_ = make_stream();
-    Owned<cudaEvent_t> meeting_ = make_event(cudaEventDisableTiming);
+    Owned<cudaEvent_t> join_event_ = make_event(cudaEventDisableTiming);
     std::shared_ptr<TeamMemory> teams_;
     std::vector<Owned<cudaEvent_t>> marks_;
 };

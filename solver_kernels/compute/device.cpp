@@ -1,3 +1,4 @@
+// Chooses the CPU or the GPU, runs tasks on the CPU's scheduler, and keeps count of allocated memory.
 #include "compute/device.hpp"
 
 #include <algorithm>
@@ -13,7 +14,7 @@ namespace cairn {
 namespace {
 
 constexpr int kMaxThreads = 1024;
-constexpr unsigned char kPoison = 0xFB;  // a large negative index, and a huge float
+constexpr unsigned char kPoison = 0xFB;  // repeated, it reads as a large negative index or a huge float
 
 int core_count() {
     return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));

@@ -1,3 +1,4 @@
+// Device: the CPU or the GPU on which a world's kernels run and its arrays live.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ struct DeviceDef {
     std::size_t memory_limit = 0;  ///< Bytes, or 0 for none.
 };
 
-/// Where kernels run and buffers live. Launches are in launch.hpp.
+/// Owns the back end and the CPU's threads, and counts memory against a limit. launch.hpp starts work on it.
 class Device {
 public:
     explicit Device(const DeviceDef& def);
@@ -32,7 +33,8 @@ public:
     /// On the CPU, calls task(i) for each i below `count`, in parallel.
     void run_tasks(int count, const std::function<void(int)>& task);
     [[nodiscard]] int thread_count() const { return scheduler_ != nullptr ? scheduler_->thread_count() : 0; }
-    /// On the CPU, a row for each thread, in which to scan or partition. So a launch can't fail for lack of memory.
+    /// On the CPU, a histogram for each thread, for Team::scan and Team::partition. They are allocated in advance, so
+    /// that a launch can't fail for lack of memory.
     [[nodiscard]] std::span<std::array<int, kDigits>> bins() { return bins_; }
 
     [[nodiscard]] bool shuffles() const { return shuffle_state_ != 0; }

@@ -1,3 +1,4 @@
+// Sets the CPU's floating-point control register, so that results do not depend on the caller's settings.
 #pragma once
 
 #ifdef __x86_64__

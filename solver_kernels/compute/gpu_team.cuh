@@ -1,4 +1,8 @@
-// The team of team.hpp, on CUDA: some of the thread blocks of a cooperative grid.
+// Team on CUDA; team.hpp says what each call does. A team is a range of the thread blocks of a cooperative launch. All
+// of them are resident at once, so they can wait for each other at a grid barrier between steps.
+//
+// Items are dealt to the warps in chunks of consecutive items, one item for each lane. A chunk is 32 items, or fewer
+// after spread(). In one pass, every warp of the team takes one chunk.
 #pragma once
 
 #include "compute/backend.hpp"
@@ -13,21 +17,27 @@ class Team {
 public:
     static constexpr int kMaxWarps = 16;
 
-    /// Each team of several blocks needs a gate of its own. Without `scratch`, it can't scan or partition.
-    __device__ Team(Range blocks, unsigned* gate, int* scratch)
-        : scratch_(scratch), gate_(gate), block_(blockIdx.x - blocks.begin), blocks_(blocks.end - blocks.begin) {
-        if (blocks_ > 1 && threadIdx.x == 0) opening_ = __ldcg(gate) / kMaxTeamBlocks * kMaxTeamBlocks;
+    /// A team of several thread blocks needs a barrier counter of its own. Without `scratch`, it can't scan or
+    /// partition.
+    __device__ Team(Range thread_blocks, unsigned* barrier, int* scratch)
+        : scratch_(scratch),
+          barrier_(barrier),
+          thread_block_(blockIdx.x - thread_blocks.begin),
+          thread_blocks_(thread_blocks.end - thread_blocks.begin) {
+        if (thread_blocks_ > 1 && threadIdx.x == 0)
+            barrier_target_ = __ldcg(barrier) / kMaxTeamThreadBlocks * kMaxTeamThreadBlocks;
     }
 
     __device__ __forceinline__ void spread(int items) {
-        // A fifth of the places stay free, since each wave may leave a bundle part empty.
-        for (width_ = 32; width_ > 1 && items <= places() * 2 / 5;) width_ /= 2;
+        // Halves the chunks while the items would still fill only four fifths of a pass. The last fifth stays free,
+        // since each wave may leave a chunk partly empty.
+        for (chunk_size_ = 32; chunk_size_ > 1 && items <= items_per_pass() * 2 / 5;) chunk_size_ /= 2;
     }
 
     template <class Kernel>
     __device__ __forceinline__ void start(int begin, int end, const Kernel& kernel) {
-        for (int first = begin + place(); first < end; first += places()) {
-            if (lane() < width_ && first + lane() < end) kernel(first + lane());
+        for (int first = begin + first_item(); first < end; first += items_per_pass()) {
+            if (lane() < chunk_size_ && first + lane() < end) kernel(first + lane());
             __syncwarp();
         }
     }
@@ -45,7 +55,7 @@ public:
 
     template <class Program>
     __device__ __forceinline__ void alone(const Program& program) {
-        if (block_ == 0) {
+        if (thread_block_ == 0) {
             Team one({int(blockIdx.x), int(blockIdx.x) + 1}, nullptr, scratch_);
             program(one);
         }
@@ -53,7 +63,7 @@ public:
     }
 
     __device__ __forceinline__ void wait() { sync(); }
-    [[nodiscard]] __device__ Relay relay(bool busy = false) const { return {blocks_ == 1, busy}; }
+    [[nodiscard]] __device__ Relay relay(bool busy = false) const { return {thread_blocks_ == 1, busy}; }
 
     template <class Work>
     __device__ __forceinline__ void once(const Work& work) {
@@ -61,22 +71,24 @@ public:
         sync();
     }
 
+    // Reduce, then scan: each warp sums a range of its own, the thread blocks exchange their totals, and each warp then
+    // scans its range from its offset.
     template <class Value, class Store>
     __device__ __forceinline__ int scan(int count, const Value& value, const Store& store) {
-        const Range mine = share_of_warp(count, blocks_);
+        const Range mine = share_of_warp(count, thread_blocks_);
         int sum = 0;
         in_batches(mine, value, 0, [&](int, int own) { sum += own; });
         sum = warp_total(sum);
-        const Sums in_block = block_scan(lane() == 0 ? sum : 0);
-        if (threadIdx.x == 0) scratch_[block_] = in_block.total;
+        const Sums in_thread_block = thread_block_scan(lane() == 0 ? sum : 0);
+        if (threadIdx.x == 0) scratch_[thread_block_] = in_thread_block.total;
         sync();
         int before = 0;
         int total = 0;
-        for (int block = lane(); block < blocks_; block += 32) {
-            before += block < block_ ? scratch_[block] : 0;
-            total += scratch_[block];
+        for (int thread_block = lane(); thread_block < thread_blocks_; thread_block += 32) {
+            before += thread_block < thread_block_ ? scratch_[thread_block] : 0;
+            total += scratch_[thread_block];
         }
-        int offset = warp_total(before) + __shfl_sync(kWarp, in_block.before, 0);
+        int offset = warp_total(before) + __shfl_sync(kFullWarp, in_thread_block.before, 0);
         in_batches(mine, value, 0, [&](int i, int own) {
             const Sums in_warp = warp_scan(own);
             if (i < mine.end) store(i, offset + in_warp.before);
@@ -86,20 +98,20 @@ public:
         return warp_total(total);
     }
 
-    // Each warp counts, then places, a run of items of its own, so their order is kept.
+    // Each warp makes a histogram of a range of its own, and later places that range in order, so the sort is stable.
     template <class Digit, class Place>
     __device__ __forceinline__ int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
-        const int blocks = count <= kShortList ? 1 : blocks_;
-        const Range mine = share_of_warp(count, blocks);
+        const int thread_blocks = count <= kShortList ? 1 : thread_blocks_;
+        const Range mine = share_of_warp(count, thread_blocks);
         int* cursors = histograms() + warp() * kDigits;
         for (int d = lane(); d < kDigits; d += 32) cursors[d] = 0;
         __syncwarp();
         in_batches(mine, digit, -1, [&](int, int d) {
             if (d >= 0) atomicAdd(cursors + d, 1);
         });
-        const int total = histograms_to_cursors(blocks, starts);
+        const int total = histograms_to_cursors(thread_blocks, starts);
         in_batches(mine, digit, -1, [&](int i, int d) {
-            const unsigned peers = __match_any_sync(kWarp, d);
+            const unsigned peers = __match_any_sync(kFullWarp, d);
             const int ahead = __popc(peers & ((1U << lane()) - 1));
             const int first = d >= 0 ? cursors[d] : 0;
             __syncwarp();
@@ -107,34 +119,38 @@ public:
             __syncwarp();
             if (d >= 0) place(i, first + ahead);
         });
-        return sync_and_share(total);
+        return sync_and_broadcast(total);
     }
 
-    // Bundles of items are dealt round the warps, from the last warp down, and `ahead` is how many items come before
-    // this warp's next. Every warp is resident and takes its bundles in order, so the earliest can always go on.
+    // The chunks of all the waves are dealt round the warps as one sequence, from the last warp down. `ahead` is how
+    // many items come before this warp's next chunk. Waiting in a Relay can't deadlock: every warp is resident and
+    // takes its chunks in order, so the earliest unfinished chunk can always proceed.
     template <class Kernel>
     __device__ __forceinline__ void start_waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
-        for (int ahead = places() - width_ - place(); mask != 0; mask &= mask - 1) {
+        for (int ahead = items_per_pass() - chunk_size_ - first_item(); mask != 0; mask &= mask - 1) {
             const Wave wave = waves[lowest_bit(mask)];
             for (int begin = wave.edges[0], end = 0; begin < wave.edges[3]; begin = end) {
                 end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
                 const bool busy = 4 * (end - begin) >= size();
-                // A long run keeps to the bundles in which rows lie, and a short one takes as few warps as it can.
-                int first = (end - begin >= kLongRun ? begin & -width_ : begin) + ahead;
-                for (; first < end; first += places()) {
-                    if (lane() < width_ && Range{begin, end}.holds(first + lane())) kernel(first + lane(), relay(busy));
+                // A long run starts its chunks at multiples of their size, to match the bundles in which the solver
+                // stores rows. A short run starts at its first item, to take as few warps as it can.
+                int first = (end - begin >= kLongRun ? begin & -chunk_size_ : begin) + ahead;
+                for (; first < end; first += items_per_pass()) {
+                    if (lane() < chunk_size_ && Range{begin, end}.holds(first + lane()))
+                        kernel(first + lane(), relay(busy));
                     __syncwarp();
                 }
-                ahead = (first - end) & -width_;
+                ahead = (first - end) & -chunk_size_;
             }
         }
     }
 
 private:
-    static constexpr unsigned kWarp = ~0U;
-    static constexpr int kShortList = 4096;  // one block partitions it sooner than many
+    static constexpr unsigned kFullWarp = ~0U;
+    static constexpr int kShortList = 4096;  // one thread block partitions this many items faster than several do
     static constexpr int kLongRun = 2048;
 
+    /// The result of an exclusive scan: the sum of the values before this thread's, and the sum of all.
     struct Sums {
         int before, total;
     };
@@ -142,22 +158,24 @@ private:
     __device__ static int lane() { return threadIdx.x % 32; }
     __device__ static int warp() { return threadIdx.x / 32; }
     __device__ static int warps() { return blockDim.x / 32; }
-    __device__ int size() const { return blocks_ * blockDim.x; }
-    // Warps are dealt to the blocks in turn, so that a short step still spreads over every multiprocessor.
-    __device__ int warp_rank() const { return warp() * blocks_ + block_; }
+    __device__ int size() const { return thread_blocks_ * blockDim.x; }
+    // Consecutive ranks go to different thread blocks, so that a short step still spreads over every multiprocessor.
+    __device__ int warp_rank() const { return warp() * thread_blocks_ + thread_block_; }
     __device__ int rank() const { return warp_rank() * 32 + lane(); }
-    // How many items the team takes at once, and how many of them come before this warp's.
-    __device__ int places() const { return blocks_ * warps() * width_; }
-    __device__ int place() const { return warp_rank() * width_; }
+    // How many items the team takes in one pass, and how many of them come before this warp's chunk.
+    __device__ int items_per_pass() const { return thread_blocks_ * warps() * chunk_size_; }
+    __device__ int first_item() const { return warp_rank() * chunk_size_; }
 
-    __device__ Range share_of_warp(int count, int blocks) const {
-        if (block_ >= blocks) return {count, count};
-        const int share = divide_up(count, blocks * blockDim.x) * 32;
-        const int begin = min((block_ * warps() + warp()) * share, count);
+    // This warp's range of `count` items, when the first `thread_blocks` of the team divide them in order.
+    __device__ Range share_of_warp(int count, int thread_blocks) const {
+        if (thread_block_ >= thread_blocks) return {count, count};
+        const int share = divide_up(count, thread_blocks * blockDim.x) * 32;
+        const int begin = min((thread_block_ * warps() + warp()) * share, count);
         return {begin, min(begin + share, count)};
     }
 
-    // Calls use(i, load(i)) with the whole warp, for each run of 32 items. Several loads wait together.
+    // Calls use(i, load(i)) with the whole warp, 32 items at a time. Lanes beyond the range get `past_the_end`. The
+    // loads for several calls are issued together, so that their latencies overlap.
     template <class Load, class Use>
     __device__ __forceinline__ static void in_batches(Range items, const Load& load, int past_the_end, const Use& use) {
         constexpr int kBatch = 4;
@@ -173,23 +191,26 @@ private:
         }
     }
 
-    // Returns the first block's value. Two places take turns, since a slow block may still be reading the last.
-    __device__ __forceinline__ int sync_and_share(int value) {
-        int& shared = scratch_[kDigits * (kMaxTeamBlocks + 1) + (shares_ ^= 1)];
-        if (blocks_ > 1 && rank() == 0) shared = value;
+    // A barrier that returns the first thread block's value. It alternates between two slots, since a slow thread block
+    // may still be reading the previous value.
+    __device__ __forceinline__ int sync_and_broadcast(int value) {
+        int& shared = scratch_[kDigits * (kMaxTeamThreadBlocks + 1) + (broadcast_slot_ ^= 1)];
+        if (thread_blocks_ > 1 && rank() == 0) shared = value;
         sync();
-        return blocks_ > 1 ? shared : value;
+        return thread_blocks_ > 1 ? shared : value;
     }
 
-    // The blocks' arrivals add up to kMaxTeamBlocks, so a gate needs no reset, and an arrival waits for no answer.
+    // The grid barrier. The first thread of each thread block adds to the counter, and spins until it reaches the
+    // target. The additions always total kMaxTeamThreadBlocks, whatever the team's size. So the counter needs no reset,
+    // and the target is known without waiting for the addition to return a value.
     __device__ __forceinline__ void sync() {
-        if (blocks_ > 1) __syncthreads();
-        if (blocks_ > 1 && threadIdx.x == 0) {
-            const unsigned arrival = block_ == 0 ? kMaxTeamBlocks - (blocks_ - 1) : 1;
-            asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(gate_), "r"(arrival) : "memory");
-            opening_ += kMaxTeamBlocks;
-            for (unsigned seen = opening_ - 1; int(seen - opening_) < 0;)
-                asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(gate_) : "memory");
+        if (thread_blocks_ > 1) __syncthreads();
+        if (thread_blocks_ > 1 && threadIdx.x == 0) {
+            const unsigned arrival = thread_block_ == 0 ? kMaxTeamThreadBlocks - (thread_blocks_ - 1) : 1;
+            asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(barrier_), "r"(arrival) : "memory");
+            barrier_target_ += kMaxTeamThreadBlocks;
+            for (unsigned seen = barrier_target_ - 1; int(seen - barrier_target_) < 0;)
+                asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(barrier_) : "memory");
         }
         __syncthreads();
     }
@@ -197,45 +218,47 @@ private:
     __device__ static Sums warp_scan(int value) {
         int sum = value;
         for (int distance = 1; distance < 32; distance *= 2) {
-            const int other = __shfl_up_sync(kWarp, sum, distance);
+            const int other = __shfl_up_sync(kFullWarp, sum, distance);
             if (lane() >= distance) sum += other;
         }
-        return {sum - value, __shfl_sync(kWarp, sum, 31)};
+        return {sum - value, __shfl_sync(kFullWarp, sum, 31)};
     }
 
     __device__ static int warp_total(int value) { return warp_scan(value).total; }
 
-    __device__ static Sums block_scan(int value) {
+    __device__ static Sums thread_block_scan(int value) {
         __shared__ int totals[kMaxWarps];
         const Sums in_warp = warp_scan(value);
         if (lane() == 0) totals[warp()] = in_warp.total;
         __syncthreads();
         const Sums of_warps = warp_scan(lane() < warps() ? totals[lane()] : 0);
         __syncthreads();
-        return {__shfl_sync(kWarp, of_warps.before, warp()) + in_warp.before, of_warps.total};
+        return {__shfl_sync(kFullWarp, of_warps.before, warp()) + in_warp.before, of_warps.total};
     }
 
+    // One histogram of kDigits bins for each warp of the thread block.
     __device__ static int* histograms() {
         __shared__ int counts[kMaxWarps * kDigits];
         return counts;
     }
 
-    // Thread d of each block looks after digit d, so a team that partitions has blocks of kDigits threads.
-    __device__ int histograms_to_cursors(int blocks, int* starts) {
+    // Replaces each warp's count of each digit with the position of its first such item, and returns the total. Thread
+    // d of each thread block handles digit d, so a team that partitions needs thread blocks of kDigits threads.
+    __device__ int histograms_to_cursors(int thread_blocks, int* starts) {
         const int d = threadIdx.x;
         int* column = histograms() + d;
         __syncthreads();
         int count = 0;
         for (int w = 0; w < kMaxWarps; ++w) count += column[w * kDigits];
-        const Sums of_digit = blocks > 1 ? scan_across_blocks(count) : Sums{0, count};
-        const Sums of_all = block_scan(of_digit.total);
+        const Sums of_digit = thread_blocks > 1 ? scan_across_thread_blocks(count) : Sums{0, count};
+        const Sums of_all = thread_block_scan(of_digit.total);
         int cursor = of_all.before + of_digit.before;
         for (int w = 0; w < kMaxWarps; ++w) {
             const int in_warp = column[w * kDigits];
             column[w * kDigits] = cursor;
             cursor += in_warp;
         }
-        if (starts != nullptr && block_ == 0) {
+        if (starts != nullptr && thread_block_ == 0) {
             starts[d] = of_all.before;
             if (d == 0) starts[kDigits] = of_all.total;
         }
@@ -243,22 +266,23 @@ private:
         return of_all.total;
     }
 
-    __device__ Sums scan_across_blocks(int count) {
-        int* totals = scratch_ + kDigits * blocks_;
-        int& mine = scratch_[threadIdx.x * blocks_ + block_];
+    // Thread d gives its thread block's count of digit d. It gets the count in the earlier thread blocks, and in all.
+    __device__ Sums scan_across_thread_blocks(int count) {
+        int* totals = scratch_ + kDigits * thread_blocks_;
+        int& mine = scratch_[threadIdx.x * thread_blocks_ + thread_block_];
         mine = count;
         sync();
         for (int d = warp_rank(); d < kDigits; d += size() / 32) {
-            int* row = scratch_ + d * blocks_;
-            const int share = divide_up(blocks_, 32);
-            const int end = min((lane() + 1) * share, blocks_);
+            int* row = scratch_ + d * thread_blocks_;
+            const int share = divide_up(thread_blocks_, 32);
+            const int end = min((lane() + 1) * share, thread_blocks_);
             int sum = 0;
-            for (int block = lane() * share; block < end; ++block) sum += row[block];
+            for (int thread_block = lane() * share; thread_block < end; ++thread_block) sum += row[thread_block];
             Sums sums = warp_scan(sum);
-            for (int block = lane() * share; block < end; ++block) {
-                const int in_block = row[block];
-                row[block] = sums.before;
-                sums.before += in_block;
+            for (int thread_block = lane() * share; thread_block < end; ++thread_block) {
+                const int in_thread_block = row[thread_block];
+                row[thread_block] = sums.before;
+                sums.before += in_thread_block;
             }
             if (lane() == 0) totals[d] = sums.total;
         }
@@ -267,12 +291,12 @@ private:
     }
 
     int* scratch_;
-    unsigned* gate_;
-    int block_;
-    int blocks_;
-    unsigned opening_ = 0;
-    int shares_ = 0;
-    int width_ = 32;  // the items in a warp's bundle
+    unsigned* barrier_;
+    int thread_block_;
+    int thread_blocks_;
+    unsigned barrier_target_ = 0;  // the counter's value once all have arrived at the latest barrier
+    int broadcast_slot_ = 0;
+    int chunk_size_ = 32;  // the items that a warp takes in one pass: a power of two
 };
 
 }  // namespace cairn

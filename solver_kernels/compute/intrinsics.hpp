@@ -1,4 +1,5 @@
-// Atomics, bit counts and prefetching. Atomics are for integers only, and only where their order can't reach a result.
+// Atomics, bit counts and cache hints, with one spelling for the CPU and CUDA. Atomics are relaxed, and for integers
+// only. To keep results deterministic, they are used only where the order of the threads can't affect one.
 #pragma once
 
 #include <array>
@@ -29,7 +30,7 @@ CAIRN_KERNEL T atomic_load(T& value) {
 #endif
 }
 
-/// The same, but it may be as old as the last barrier.
+/// The same, but through the multiprocessor's own cache, so the value may be as old as the last barrier.
 template <class T>
 CAIRN_KERNEL T recent(T& value) {
 #ifdef __CUDA_ARCH__
@@ -59,7 +60,8 @@ CAIRN_KERNEL T atomic_add(T& value, std::type_identity_t<T> amount) {
 }
 
 #ifdef __CUDA_ARCH__
-/// The lanes of the warp that are here, if they all have this address. Otherwise only this lane.
+/// The lanes that can combine their atomics into one: all the warp's active lanes if they have the same address, and
+/// otherwise only this lane. The lowest of them leads, and makes the atomic.
 struct Peers {
     unsigned lanes;
 
@@ -77,7 +79,7 @@ struct Peers {
 __device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
     Bits64 sum = 0;
 #if __CUDA_ARCH__ >= 800
-    // The instruction adds 32 bits, so each part leaves room for carries.
+    // The instruction adds only 32 bits. Parts of 27 bits leave room for the carries of 32 lanes.
     for (int shift = 0; shift < 64; shift += 27)
         sum += Bits64(__reduce_add_sync(lanes, unsigned(value >> shift) & 0x7FFFFFF)) << shift;
 #else
@@ -87,7 +89,8 @@ __device__ __forceinline__ Bits64 warp_sum(unsigned lanes, Bits64 value) {
 }
 #endif
 
-/// Takes `amount` places from a counter that many neighbouring threads may share, and returns the first.
+/// Reserves `amount` slots from a counter, and returns the first. The lanes of a warp that share the counter make one
+/// atomic addition between them.
 CAIRN_KERNEL int claim(int& counter, int amount) {
 #ifdef __CUDA_ARCH__
     namespace cg = cooperative_groups;
@@ -109,7 +112,7 @@ CAIRN_KERNEL void atomic_or(T& value, std::type_identity_t<T> bits) {
 #endif
 }
 
-/// The same, for bits that many threads may set.
+/// atomic_or for bits that many threads may set. It skips the atomic if they are set already.
 CAIRN_KERNEL void set_flags(int& flags, int bits) {
     if ((recent(flags) & bits) == bits) return;
 #if __CUDA_ARCH__ >= 800
@@ -131,7 +134,7 @@ CAIRN_KERNEL T compare_exchange(T& value, std::type_identity_t<T> expected, std:
 #endif
 }
 
-/// Looks before it writes, so that it stays cheap when many threads share the address.
+/// Reads before it writes, so that it stays cheap when many threads share the address.
 template <class T>
 CAIRN_KERNEL void atomic_max(T& value, std::type_identity_t<T> candidate) {
     T seen = recent(value);
@@ -152,6 +155,7 @@ CAIRN_KERNEL void atomic_max(T& value, std::type_identity_t<T> candidate) {
 #endif
 }
 
+/// std::bit_cast, for either device.
 template <class To, class From>
 CAIRN_KERNEL To same_bits(From from) {
     static_assert(sizeof(To) == sizeof(From));
@@ -160,9 +164,9 @@ CAIRN_KERNEL To same_bits(From from) {
     return to;
 }
 
-/// The greatest of the floats that any threads offer. Zeros mean that none has been offered.
+/// An atomic maximum of floats. All zero bits mean that none has been offered, and the value is then 0.
 struct GreatestFloat {
-    unsigned ordered;  // sorts as the floats do
+    unsigned ordered;  // the float's bits, mapped so that they sort as unsigned integers
 
     CAIRN_KERNEL void offer(float value) {
         const auto bits = same_bits<unsigned>(value);
@@ -199,8 +203,8 @@ CAIRN_KERNEL int lowest_bit(Bits64 bits) {
     return highest_bit(bits & (0 - bits));
 }
 
-/// Reads something, aligned to 16 bytes, that is part of too much to stay in the cache, and so should not push other
-/// data out. It must have been written before the last barrier.
+/// A streaming load, for data that is too large to stay in the cache and should not evict other data. The value must be
+/// aligned to 16 bytes, and have been written before the last barrier.
 template <class T>
 CAIRN_KERNEL T load_once(const T& value) {
 #ifdef __CUDA_ARCH__
@@ -213,7 +217,8 @@ CAIRN_KERNEL T load_once(const T& value) {
 #endif
 }
 
-/// Keeps the loads above from being put off until each is needed, so that they wait for memory together.
+/// A compiler barrier on CUDA. It keeps the loads above from being moved down to their uses, so that their latencies
+/// overlap.
 CAIRN_KERNEL void load_together() {
 #ifdef __CUDA_ARCH__
     asm volatile("" ::: "memory");

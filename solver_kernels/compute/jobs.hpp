@@ -1,3 +1,4 @@
+// A list of independent jobs for run_jobs, and the threads that are to do each.
 #pragma once
 
 #include <array>
@@ -8,12 +9,13 @@ namespace cairn {
 
 inline constexpr int kMaxSharedJobs = 15;
 
-/// Independent jobs, and who does each. On CUDA, a crew of thread blocks shares each of the first few while the other
-/// blocks take the rest, one block to a job. On the CPU, all threads share the first few, and one takes each other.
+/// The first `shared` of the `count` jobs are large, and the rest are small. On CUDA there is one thread block for each
+/// multiprocessor: a team of several does each large job, while single thread blocks do the small ones. On the CPU, all
+/// threads do each large job together, and then each small job is one thread's task.
 struct Jobs {
     int shared, count;
-    std::array<Range, kMaxSharedJobs> crews;  // there is a thread block for each multiprocessor
-    Range loners;
+    std::array<Range, kMaxSharedJobs> crews;  // the thread blocks of each large job's team
+    Range loners;                             // the thread blocks that divide the small jobs between them
 };
 
 }  // namespace cairn

@@ -1,4 +1,9 @@
-// The three ways to start work on a device. Include this only in files listed with cairn_kernel_sources.
+// The three ways to start work on a device:
+//   for_each   one kernel over many independent items
+//   run        one program of several steps, on one Team
+//   run_jobs   one program for each of several independent jobs, each on a Team of its own
+//
+// Include this only in files listed with cairn_kernel_sources, which nvcc compiles in a CUDA build.
 #pragma once
 
 #include <algorithm>
@@ -17,30 +22,31 @@ struct Count {
     [[nodiscard]] CAIRN_KERNEL int get() const { return value != nullptr ? lesser(*value, capacity) : capacity; }
 };
 
-/// The threads in a block of a program's team. A program that never scans or partitions may set kThreads. With fewer,
-/// each has more registers.
+/// The threads in each thread block of a program's team. A program that never scans or partitions may set kThreads.
+/// With fewer threads, each has more registers.
 template <class Program>
 inline constexpr int kTeamThreads = [] {
     if constexpr (requires { Program::kThreads; }) return Program::kThreads;
     return kDigits;
 }();
 
-/// A kernel whose rare paths would take many registers sets kResidentThreadBlocks, for each multiprocessor.
+/// The thread blocks that must fit on a multiprocessor at once, which caps a kernel's registers. A kernel whose rare
+/// paths would take many registers sets kResidentThreadBlocks.
 template <class Kernel>
-inline constexpr int kLeastResident = [] {
+inline constexpr int kMinResidentThreadBlocks = [] {
     if constexpr (requires { Kernel::kResidentThreadBlocks; }) return Kernel::kResidentThreadBlocks;
     return 1;
 }();
 
-/// On CUDA, this many neighbouring threads call a kernel for each item, if it sets kThreadsEach.
+/// On CUDA, this many neighbouring threads all call a kernel with the same item. A kernel chooses by kThreadsEach.
 template <class Kernel>
-inline constexpr int kThreadsOfItem = [] {
+inline constexpr int kThreadsPerItem = [] {
     if constexpr (requires { Kernel::kThreadsEach; }) return Kernel::kThreadsEach;
     return 1;
 }();
 
-/// A kernel whose first items take long and different paths says how many they are. A warp runs its threads' paths one
-/// after another, so these are spread thinly, over as many warps as can run at once.
+/// A kernel whose first items take long, divergent paths says how many they are. A warp runs divergent paths one after
+/// another, so these items are spread thinly, over as many warps as can run at once.
 template <class Kernel>
 concept HasCostlyItems = requires(const Kernel& kernel) {
     kernel.costly_items();
@@ -50,9 +56,9 @@ concept HasCostlyItems = requires(const Kernel& kernel) {
 namespace gpu {
 
 inline constexpr int kThreads = 128;
-inline constexpr int kThinWarps = 1024;
+inline constexpr int kSparseWarps = 1024;  // the warps over which costly items are spread
 
-// Registers that spill to local memory are pushed out of the cache by a kernel's own loads.
+// Spills registers to shared memory. In local memory, the kernel's own loads would evict them from the cache.
 __device__ __forceinline__ void spill_to_shared_memory() {
 #if __CUDACC_VER_MAJOR__ >= 13 && !defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__)
     asm volatile(".pragma \"enable_smem_spilling\";");
@@ -60,21 +66,22 @@ __device__ __forceinline__ void spill_to_shared_memory() {
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(kThreads, kLeastResident<Kernel>)
+__global__ void __launch_bounds__(kThreads, kMinResidentThreadBlocks<Kernel>)
     each(Count count, const __grid_constant__ Kernel kernel) {
     spill_to_shared_memory();
     const int end = count.get();
     const int thread = blockIdx.x * kThreads + threadIdx.x;
     const int threads = gridDim.x * kThreads;
     if constexpr (HasCostlyItems<Kernel>) {
-        const int width = clamp(divide_up(lesser(kernel.costly_items(), end), kThinWarps), 1, 32);
+        // The first kSparseWarps warps take only `width` items each, and the others take 32.
+        const int width = clamp(divide_up(lesser(kernel.costly_items(), end), kSparseWarps), 1, 32);
         for (int t = thread;; t += threads) {
-            const int i = t < kThinWarps * 32 ? t / 32 * width + t % 32 : t - kThinWarps * (32 - width);
+            const int i = t < kSparseWarps * 32 ? t / 32 * width + t % 32 : t - kSparseWarps * (32 - width);
             if (i >= end) return;
-            if (t >= kThinWarps * 32 || t % 32 < width) kernel(i);
+            if (t >= kSparseWarps * 32 || t % 32 < width) kernel(i);
         }
     } else {
-        for (int i = thread / kThreadsOfItem<Kernel>; i < end; i += threads / kThreadsOfItem<Kernel>) kernel(i);
+        for (int i = thread / kThreadsPerItem<Kernel>; i < end; i += threads / kThreadsPerItem<Kernel>) kernel(i);
     }
 }
 
@@ -82,62 +89,64 @@ template <class Program>
 __global__ void __launch_bounds__(kTeamThreads<Program>)
     team([[maybe_unused]] TeamMemory* memory, const __grid_constant__ Program program) {
 #ifdef __CUDA_ARCH__
-    Team team({0, int(gridDim.x)}, &memory->gates[0].arrivals, memory->scratch.data());
+    Team team({0, int(gridDim.x)}, &memory->barriers[0].arrivals, memory->scratch.data());
     program(team);
 #endif
 }
 
 template <class Program>
 __global__ void __launch_bounds__(kTeamThreads<Program>, 1)
-    crews([[maybe_unused]] TeamMemory* memory, [[maybe_unused]] const Jobs* jobs,
-          const __grid_constant__ Program program) {
+    job_teams([[maybe_unused]] TeamMemory* memory, [[maybe_unused]] const Jobs* jobs,
+              const __grid_constant__ Program program) {
 #ifdef __CUDA_ARCH__
     spill_to_shared_memory();
-    const int block = blockIdx.x;
+    const int thread_block = blockIdx.x;
     const int shared = jobs->shared;
-    const Range loners = jobs->loners;
-    const int end = loners.holds(block) ? jobs->count : shared;
+    const Range singles = jobs->loners;
+    const int end = singles.holds(thread_block) ? jobs->count : shared;
+    // This thread block's next job: each large job whose team it is in, and then its stride of the small jobs.
     const auto next = [&](int job) {
-        for (++job; job < shared && !jobs->crews[job].holds(block);) ++job;
+        for (++job; job < shared && !jobs->crews[job].holds(thread_block);) ++job;
         if (job < shared) return job;
-        return job == shared ? job + greater(block - loners.begin, 0) : job - 1 + (loners.end - loners.begin);
+        return job == shared ? job + greater(thread_block - singles.begin, 0) : job - 1 + (singles.end - singles.begin);
     };
     for (int job = next(-1); job < end; job = next(job)) {
-        Team team(job < shared ? jobs->crews[job] : Range{block, block + 1},
-                  &memory->gates[job < shared ? job : 0].arrivals, nullptr);
+        Team team(job < shared ? jobs->crews[job] : Range{thread_block, thread_block + 1},
+                  &memory->barriers[job < shared ? job : 0].arrivals, nullptr);
         program(team, job);
     }
 #endif
 }
 
 template <class... Parameters, class... Arguments>
-void launch(const Device& device, void (*kernel)(Parameters...), int blocks, int threads, bool cooperative,
+void launch(const Device& device, void (*kernel)(Parameters...), int thread_blocks, int threads, bool cooperative,
             const Arguments&... arguments) {
     cudaLaunchAttribute attribute{};
     attribute.id = cudaLaunchAttributeCooperative;
     attribute.val.cooperative = cooperative;
-    const cudaLaunchConfig_t config{dim3(blocks), dim3(threads), 0, cudaStream_t(device.gpu().stream), &attribute, 1};
+    const cudaLaunchConfig_t config{
+        dim3(thread_blocks), dim3(threads), 0, cudaStream_t(device.gpu().stream), &attribute, 1};
     check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
 template <class Program>
-int team_blocks(const Device& device, int items) {
+int thread_blocks_for_team(const Device& device, int items) {
     const int wanted = divide_up(items, kTeamThreads<Program>);
     const int multiprocessors = device.gpu().multiprocessors;
     int each = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, team<Program>, kTeamThreads<Program>, 0));
-    // A second block on each multiprocessor slows every barrier, which only long steps make up for.
+    // A second thread block on each multiprocessor slows every grid barrier, which only long steps make up for.
     each = std::min(each, wanted > 24 * multiprocessors ? 2 : 1);
-    return std::clamp(wanted, 1, std::min(each * multiprocessors, kMaxTeamBlocks));
+    return std::clamp(wanted, 1, std::min(each * multiprocessors, kMaxTeamThreadBlocks));
 }
 
 template <class Kernel>
-int each_blocks(const Device& device, Count count) {
-    const int wanted = divide_up(count.capacity, kThreads / kThreadsOfItem<Kernel>);
+int thread_blocks_for_each(const Device& device, Count count) {
+    const int wanted = divide_up(count.capacity, kThreads / kThreadsPerItem<Kernel>);
     const int most = 64 * device.gpu().multiprocessors;
     if (HasCostlyItems<Kernel>)
-        return std::clamp(wanted + std::min(count.capacity, kThinWarps) * 32 / kThreads, 1, most);
-    // A list on the device may be far shorter than its room, and a block with nothing to do still takes time.
+        return std::clamp(wanted + std::min(count.capacity, kSparseWarps) * 32 / kThreads, 1, most);
+    // A count on the device may be far below its capacity, and a thread block with nothing to do still takes time.
     return std::clamp(wanted, 1, count.value != nullptr ? std::clamp(wanted / 8, most / 4, most) : most);
 }
 
@@ -149,8 +158,8 @@ template <class Kernel>
 void for_each(Device& device, Count count, const Kernel& kernel) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        const int blocks = gpu::each_blocks<Kernel>(device, count);
-        return gpu::launch(device, gpu::each<Kernel>, blocks, gpu::kThreads, false, count, kernel);
+        const int thread_blocks = gpu::thread_blocks_for_each<Kernel>(device, count);
+        return gpu::launch(device, gpu::each<Kernel>, thread_blocks, gpu::kThreads, false, count, kernel);
     }
 #endif
 #ifndef __CUDA_ARCH__
@@ -168,9 +177,9 @@ template <class Program>
 void run(Device& device, [[maybe_unused]] int items, const Program& program) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        const int blocks = gpu::team_blocks<Program>(device, items);
-        return gpu::launch(device, gpu::team<Program>, blocks, kTeamThreads<Program>, blocks > 1, device.gpu().teams,
-                           program);
+        const int thread_blocks = gpu::thread_blocks_for_team<Program>(device, items);
+        return gpu::launch(device, gpu::team<Program>, thread_blocks, kTeamThreads<Program>, thread_blocks > 1,
+                           device.gpu().teams, program);
     }
 #endif
 #ifndef __CUDA_ARCH__
@@ -184,7 +193,7 @@ template <class Program>
 void run_jobs(Device& device, const Jobs* jobs, const Program& program) {
 #ifdef __CUDACC__
     if (device.is_cuda()) {
-        return gpu::launch(device, gpu::crews<Program>, device.gpu().multiprocessors, kTeamThreads<Program>, true,
+        return gpu::launch(device, gpu::job_teams<Program>, device.gpu().multiprocessors, kTeamThreads<Program>, true,
                            device.gpu().teams, jobs, program);
     }
 #endif
@@ -193,9 +202,9 @@ void run_jobs(Device& device, const Jobs* jobs, const Program& program) {
         Team team(device, job < jobs->shared ? device.thread_count() : 1);
         program(team, job);
     };
-    const auto do_lone_job = [&](int i) { do_job(jobs->shared + i); };
+    const auto do_small_job = [&](int i) { do_job(jobs->shared + i); };
     for (int job = 0; job < jobs->shared; ++job) do_job(job);
-    if (jobs->count > jobs->shared) device.run_tasks(jobs->count - jobs->shared, std::cref(do_lone_job));
+    if (jobs->count > jobs->shared) device.run_tasks(jobs->count - jobs->shared, std::cref(do_small_job));
 #endif
 }
 

@@ -1,3 +1,12 @@
+// Relay: point-to-point synchronisation between the items of successive waves, in place of a grid barrier after each.
+//
+// A record is data that items update one after another, such as a body's velocity. It is two Vector4s, its halves,
+// whose w holds a ticket, as in a ticket lock. An item takes a record by waiting until it shows the item's own ticket.
+// It gives the record on by storing the new contents with the ticket of the next item to use it.
+//
+// The CPU has a barrier after each wave, so it never waits and stores no tickets. CUDA has no such barrier. There each
+// half of a float record is one atomic 16-byte access, with its ticket. A double record is too large for that, so its
+// data is stored first, then comes a fence, and then the ticket, in the first half only.
 #pragma once
 
 #include <array>
@@ -6,34 +15,33 @@
 
 namespace cairn {
 
-/// A record that an item takes or gives, unless it is negative, and whose turn it is or will be.
+/// A record's index, or a negative number for none, and a ticket. To take, that is the ticket to wait for. To give, it
+/// is the ticket to store.
 struct Handover {
-    int record, turn;
+    int record, ticket;
 };
 
-/// Hands records from item to item of the steps that a Team has started, two at a time. A record is two four-vectors,
-/// whose w's say whose turn it is.
-///
-/// The CPU has a barrier after each wave, so a turn has always come. CUDA has none. There a float's turn travels in the
-/// same 16 bytes as its data, and a double's follows a fence.
+/// Takes and gives records two at a time, as a constraint has two bodies. It comes from a Team.
 class Relay {
 public:
-    /// The first three of each four-vector, of each record.
+    /// The xyz of a's two halves, and then of b's.
     template <class Real>
     using Contents = std::array<Vector3<Real>, 4>;
 
-    /// For work between two barriers, whose turn has always come.
+    /// A relay that never waits, for work that barriers already put in order.
     Relay() = default;
-    /// Within one thread block, records stay in its multiprocessor's cache.
-    /// In a busy team, neighbours trade the halves of their records. That takes time, but halves the requests.
-    CAIRN_KERNEL Relay(bool in_one_block, bool busy) : waits_(true), in_one_block_(in_one_block), busy_(busy) {}
+    /// A relay that waits. If the team is one thread block, records stay in its multiprocessor's cache. If it is
+    /// `busy`, neighbouring lanes trade halves (Warp::trade), which takes time but halves the requests to the cache.
+    CAIRN_KERNEL Relay(bool in_one_thread_block, bool busy)
+        : waits_(true), in_one_thread_block_(in_one_thread_block), busy_(busy) {}
 
-    /// Waits for both turns. A record that is not taken is zeros, but one of them must be taken.
+    /// Waits until both records show their tickets, and reads them. A negative record reads as zeros, but they must not
+    /// both be negative.
     template <class Real>
     CAIRN_KERNEL Contents<Real> take(const Vector4<Real>* all, Handover a, Handover b) const {
 #ifdef __CUDA_ARCH__
         if constexpr (sizeof(Real) == 4) {
-            if (waits_) return in_one_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
+            if (waits_) return in_one_thread_block_ ? take_whole<true>(all, a, b) : take_whole<false>(all, a, b);
         } else {
             if (waits_) await(all, a, b);
         }
@@ -42,12 +50,14 @@ public:
         return {half(2 * a.record), half(2 * a.record + 1), half(2 * b.record), half(2 * b.record + 1)};
     }
 
+    /// Writes both records with their next tickets. A negative record is skipped.
     template <class Real>
     CAIRN_KERNEL void give(Vector4<Real>* all, Handover a, Handover b, const Contents<Real>& contents) const {
 #ifdef __CUDA_ARCH__
         if constexpr (sizeof(Real) == 4) {
             if (waits_)
-                return in_one_block_ ? give_whole<true>(all, a, b, contents) : give_whole<false>(all, a, b, contents);
+                return in_one_thread_block_ ? give_whole<true>(all, a, b, contents)
+                                            : give_whole<false>(all, a, b, contents);
         }
 #endif
         const std::array<int, 4> at = halves_of(a, b);
@@ -60,7 +70,7 @@ public:
         }
 #ifdef __CUDA_ARCH__
         if constexpr (sizeof(Real) == 8) {
-            if (waits_) announce(all, a, b);
+            if (waits_) publish(all, a, b);
         }
 #endif
     }
@@ -71,43 +81,52 @@ private:
     }
 
 #ifdef __CUDA_ARCH__
-    // look() returns how many turns are still to come before a thread's own. Threads that all look without rest would
-    // take the cache's whole time. So while one of them has more than a turn to wait, it looks alone.
+    // The ticket that is stored in a half of a record.
+    template <class Half>
+    __device__ __forceinline__ static auto& ticket_of(Half& half) {
+        return half.w;
+    }
+
+    // Spins until every lane's ticket has come. read() returns how many tickets remain before this lane's. If all lanes
+    // read all the time they would saturate the cache. So while some lane has more than one ticket to wait for, only
+    // that lane reads.
     template <class Look>
-    __device__ __forceinline__ static void poll(const Warp& warp, const Look& look) {
-        float to_come = 0;
-        for (bool looks = true;;) {
-            if (looks) to_come = look();
-            if (warp.ballot(to_come > 0) == 0) return;
-            const unsigned far = warp.ballot(looks && to_come > 1);
-            looks = far != 0 ? threadIdx.x % 32 == 31 - __clz(far) : to_come > 0;
+    __device__ __forceinline__ static void poll(const Warp& warp, const Look& read) {
+        float remaining = 0;
+        for (bool reads = true;;) {
+            if (reads) remaining = read();
+            if (warp.ballot(remaining > 0) == 0) return;
+            const unsigned distant = warp.ballot(reads && remaining > 1);
+            reads = distant != 0 ? threadIdx.x % 32 == 31 - __clz(distant) : remaining > 0;
         }
     }
 
-    struct Places {
+    // The four halves that this lane loads or stores and their tickets, after any trade with its neighbour.
+    struct Accesses {
         std::array<int, 4> halves;
-        std::array<float, 4> turns;
+        std::array<float, 4> tickets;
 
-        __device__ __forceinline__ Places(Handover a, Handover b, bool traded)
-            : halves(halves_of(a, b)), turns{float(a.turn), float(a.turn), float(b.turn), float(b.turn)} {
+        __device__ __forceinline__ Accesses(Handover a, Handover b, bool traded)
+            : halves(halves_of(a, b)), tickets{float(a.ticket), float(a.ticket), float(b.ticket), float(b.ticket)} {
             if (!traded) return;
             Warp::trade(halves);
-            Warp::trade(turns);
+            Warp::trade(tickets);
         }
     };
 
-    template <bool kInOneBlock>
+    template <bool kInOneThreadBlock>
     __device__ __forceinline__ Contents<float> take_whole(const Vector4<float>* all, Handover a, Handover b) const {
         const Warp warp;
-        const bool trades = !kInOneBlock && busy_ && warp.is_whole();
-        // Loads that have no conditions of their own wait together.
-        const Places at(a.record < 0 ? b : a, b.record < 0 ? a : b, trades);
+        const bool trades = !kInOneThreadBlock && busy_ && warp.is_whole();
+        // A missing record is replaced by the other one. All four loads are then unconditional, so their latencies
+        // overlap.
+        const Accesses at(a.record < 0 ? b : a, b.record < 0 ? a : b, trades);
         std::array<Vector4<float>, 4> halves{};
         poll(warp, [&] {
             CAIRN_UNROLL
-            for (int k = 0; k < 4; ++k) load_whole<kInOneBlock>(all + at.halves[k], halves[k]);
-            return fmaxf(fmaxf(at.turns[0] - halves[0].w, at.turns[1] - halves[1].w),
-                         fmaxf(at.turns[2] - halves[2].w, at.turns[3] - halves[3].w));
+            for (int k = 0; k < 4; ++k) load_whole<kInOneThreadBlock>(all + at.halves[k], halves[k]);
+            return fmaxf(fmaxf(at.tickets[0] - ticket_of(halves[0]), at.tickets[1] - ticket_of(halves[1])),
+                         fmaxf(at.tickets[2] - ticket_of(halves[2]), at.tickets[3] - ticket_of(halves[3])));
         });
         Contents<float> contents{halves[0].xyz(), halves[1].xyz(), halves[2].xyz(), halves[3].xyz()};
         if (trades) Warp::trade(contents);
@@ -116,19 +135,19 @@ private:
         return contents;
     }
 
-    template <bool kInOneBlock>
+    template <bool kInOneThreadBlock>
     __device__ __forceinline__ void give_whole(Vector4<float>* all, Handover a, Handover b,
                                                Contents<float> contents) const {
         const bool trades = busy_ && Warp().is_whole();
-        const Places at(a, b, trades);
+        const Accesses at(a, b, trades);
         if (trades) Warp::trade(contents);
         CAIRN_UNROLL
         for (int k = 0; k < 4; ++k) {
-            if (at.halves[k] >= 0) store_whole<kInOneBlock>(all + at.halves[k], pack(contents[k], at.turns[k]));
+            if (at.halves[k] >= 0) store_whole<kInOneThreadBlock>(all + at.halves[k], pack(contents[k], at.tickets[k]));
         }
     }
 
-    // Only PTX's 128-bit type makes sixteen bytes one access.
+// Only PTX's 128-bit type guarantees that sixteen bytes are one atomic access.
 #define CAIRN_LOAD_WHOLE(scope)                                                                 \
     asm volatile("{.reg .b128 whole; .reg .b64 low, high; ld.relaxed." scope                    \
                  ".global.b128 whole, [%4];"                                                    \
@@ -141,45 +160,47 @@ private:
         "mov.b128 whole, {low, high}; st.relaxed." scope ".global.b128 [%4], whole;}" ::"f"(v.x), \
         "f"(v.y), "f"(v.z), "f"(v.w), "l"(at))
 
-    template <bool kInOneBlock>
+    template <bool kInOneThreadBlock>
     __device__ __forceinline__ static void load_whole(const Vector4<float>* at, Vector4<float>& v) {
-        if (kInOneBlock) CAIRN_LOAD_WHOLE("cta");
-        if (!kInOneBlock) CAIRN_LOAD_WHOLE("gpu");
+        if (kInOneThreadBlock) CAIRN_LOAD_WHOLE("cta");
+        if (!kInOneThreadBlock) CAIRN_LOAD_WHOLE("gpu");
     }
 
-    template <bool kInOneBlock>
+    template <bool kInOneThreadBlock>
     __device__ __forceinline__ static void store_whole(Vector4<float>* at, const Vector4<float>& v) {
-        if (kInOneBlock) CAIRN_STORE_WHOLE("cta");
-        if (!kInOneBlock) CAIRN_STORE_WHOLE("gpu");
+        if (kInOneThreadBlock) CAIRN_STORE_WHOLE("cta");
+        if (!kInOneThreadBlock) CAIRN_STORE_WHOLE("gpu");
     }
 
 #undef CAIRN_LOAD_WHOLE
 #undef CAIRN_STORE_WHOLE
 
+    // For double: acquires both records' tickets, before their data is read.
     __device__ __forceinline__ void await(const Vector4<double>* all, Handover a, Handover b) const {
         const Handover first = a.record < 0 ? b : a;
         const Handover second = b.record < 0 ? a : b;
-        const auto to_come = [&](Handover h) {
-            return h.turn - static_cast<const volatile double&>(all[2 * h.record].w);
+        const auto remaining = [&](Handover h) {
+            return h.ticket - static_cast<const volatile double&>(ticket_of(all[2 * h.record]));
         };
-        poll(Warp(), [&] { return float(fmax(to_come(first), to_come(second))); });
+        poll(Warp(), [&] { return float(fmax(remaining(first), remaining(second))); });
         fence();
     }
 
-    __device__ __forceinline__ void announce(Vector4<double>* all, Handover a, Handover b) const {
+    // For double: releases both records' tickets, after their data is written.
+    __device__ __forceinline__ void publish(Vector4<double>* all, Handover a, Handover b) const {
         fence();
-        if (a.record >= 0) static_cast<volatile double&>(all[2 * a.record].w) = a.turn;
-        if (b.record >= 0) static_cast<volatile double&>(all[2 * b.record].w) = b.turn;
+        if (a.record >= 0) static_cast<volatile double&>(ticket_of(all[2 * a.record])) = a.ticket;
+        if (b.record >= 0) static_cast<volatile double&>(ticket_of(all[2 * b.record])) = b.ticket;
     }
 
     __device__ __forceinline__ void fence() const {
-        if (in_one_block_) asm volatile("fence.acq_rel.cta;" ::: "memory");
-        if (!in_one_block_) asm volatile("fence.acq_rel.gpu;" ::: "memory");
+        if (in_one_thread_block_) asm volatile("fence.acq_rel.cta;" ::: "memory");
+        if (!in_one_thread_block_) asm volatile("fence.acq_rel.gpu;" ::: "memory");
     }
 #endif
 
     [[maybe_unused]] bool waits_ = false;
-    [[maybe_unused]] bool in_one_block_ = true;
+    [[maybe_unused]] bool in_one_thread_block_ = true;
     [[maybe_unused]] bool busy_ = false;
 };
 

@@ -1,3 +1,4 @@
+// A stable radix sort of keyed items by a Team, from the least significant digit, and a walk over runs of equal keys.
 #pragma once
 
 #include <type_traits>
@@ -16,7 +17,7 @@ struct alignas(2 * sizeof(Key)) Keyed {
     std::make_signed_t<Key> value;  // as wide as the key, so that no padding is copied
 };
 
-/// Two arrays for a sort to pass its items between.
+/// The two arrays between which the passes of a sort alternate.
 template <class Key>
 struct SortSpace {
     Keyed<Key>* first;

@@ -1,3 +1,4 @@
+// The thread pool's loops. Threads claim tasks by counting down one atomic, with no lock and no queue.
 #include "compute/thread_pool.hpp"
 
 #include <string>
@@ -54,7 +55,8 @@ void ThreadPool::run(int count, const std::function<void(int)>& task) {
     for (int spins = 0; unfinished_ > 0; spins += spins < kSpinsBeforeYield) pause(spins);
 }
 
-// A claim keeps its run from ending, so `task_` and `count_` are steady for whoever holds one.
+// run() can't return while a claimed task is unfinished, so `task_` and `count_` don't change under a thread that has
+// claimed one.
 void ThreadPool::take_tasks() {
     int finished = 0;
     for (int left = unclaimed_--; left > 0; left = unclaimed_--, ++finished) (*task_)(count_ - left);

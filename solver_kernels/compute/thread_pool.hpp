@@ -1,3 +1,4 @@
+// The CPU threads that a world uses when the caller gives it no Scheduler.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,8 @@
 
 namespace cairn {
 
-/// The scheduler that a world uses when it is given none. A step makes hundreds of short runs, so workers spin for a
-/// moment before they sleep. The caller works too, and never waits for a worker that holds no task.
+/// A step calls run() hundreds of times with little work, so workers spin for a moment before they sleep. The caller
+/// takes tasks too, and never waits for a worker that holds no task.
 class ThreadPool final : public Scheduler {
 public:
     explicit ThreadPool(int threads);
@@ -24,9 +25,9 @@ private:
     void take_tasks();
     void stop();
 
-    alignas(64) std::atomic<int> unclaimed_{0};
+    alignas(64) std::atomic<int> unclaimed_{0};  // tasks that no thread has taken; it may go below zero
     alignas(64) std::atomic<int> unfinished_{0};
-    alignas(64) std::atomic<std::uint32_t> runs_{0};
+    alignas(64) std::atomic<std::uint32_t> runs_{0};  // counts the calls of run(); workers wait for it to change
     std::atomic<bool> stopping_{false};
     const std::function<void(int)>* task_ = nullptr;
     int count_ = 0;

@@ -1,4 +1,5 @@
-// What the threads of a warp can do together. On the CPU a thread is alone, and each of these is trivial.
+// Warp-level primitives: votes, shuffles and coalesced loads. On the CPU a thread is alone, and each of them is
+// trivial.
 #pragma once
 
 #include "compute/intrinsics.hpp"
@@ -6,10 +7,10 @@
 
 namespace cairn {
 
-/// The threads that are at one place in the code together. All of them must make the same calls of it.
+/// The lanes that are active where it is constructed. All of them must make the same calls on it.
 class Warp {
 public:
-    /// Brings them together again, after a loop that each leaves in its own time.
+    /// Reconverges them, after a loop that they leave at different times.
     CAIRN_KERNEL void rejoin() const {
 #ifdef __CUDA_ARCH__
         __syncwarp(lanes_);
@@ -24,9 +25,10 @@ public:
         return lanes_ == kWhole;
     }
 
-    /// Takes the halves of two records, and swaps an even thread's second halves with its neighbour's first. A load or
-    /// a store costs a request to the cache for each line that it touches, so neighbours that trade make half as many.
-    /// The warp must be whole.
+    /// Coalesces the accesses of neighbouring lanes to records of two halves. An access costs one request to the cache
+    /// for each line that it touches. So for each of two records, this swaps an even lane's second half with its odd
+    /// neighbour's first. The two lanes then access one record together, which makes half as many requests. Trading
+    /// again undoes it. All 32 lanes must be active.
     template <class T>
     __device__ __forceinline__ static void trade(std::array<T, 4>& halves) {
         trade(halves[0], halves[1]);
@@ -63,8 +65,8 @@ private:
 #endif
 };
 
-/// A thread that makes eight tests by itself.
-struct Solo {
+/// One thread that makes eight tests by itself, such as those of a tree node's children. Octets has the same calls.
+struct SingleThread {
     /// Bit k is test(k).
     template <class Test>
     [[nodiscard]] CAIRN_KERNEL static unsigned test_eight(const Test& test) {
@@ -80,10 +82,11 @@ struct Solo {
 };
 
 #ifdef __CUDA_ARCH__
-/// A warp in which each eight neighbours share a task, and make one test each. All keep in step until all have done.
+/// Divides a warp into groups of eight lanes. A group shares one item, and each of its lanes makes one of the eight
+/// tests. The votes span the warp, so every group must keep calling until all() says that all have finished.
 class Octets {
 public:
-    /// For an item of a kernel whose kThreadsEach is 8.
+    /// For an item of a kernel whose kThreadsEach is 8. The last warp may have fewer than four items.
     __device__ __forceinline__ Octets(int item, int items) : lanes_(~0U >> 8 * greater((item | 3) + 1 - items, 0)) {}
 
     template <class Test>
@@ -98,12 +101,13 @@ private:
     unsigned lanes_;
 };
 #else
-struct Octets : Solo {
+struct Octets : SingleThread {
     Octets(int /*item*/, int /*items*/) {}
 };
 #endif
 
-/// all[i] and all[j], for records of two four-vectors that lie far from their neighbours'. Zeros for a negative index.
+/// Loads all[i] and all[j], or zeros for a negative index. It is for records of two Vector4s that lie far from those of
+/// the neighbouring lanes, and coalesces them by Warp::trade.
 template <class Record>
 CAIRN_KERNEL std::array<Record, 2> load_scattered(const Record* all, int i, int j) {
 #ifdef __CUDA_ARCH__
@@ -123,7 +127,7 @@ CAIRN_KERNEL std::array<Record, 2> load_scattered(const Record* all, int i, int 
     return {i < 0 ? Record{} : all[i], j < 0 ? Record{} : all[j]};
 }
 
-/// The same for stores.
+/// The same for stores. A negative index is skipped.
 template <class Record>
 CAIRN_KERNEL void store_scattered(Record* all, int i, int j, const std::array<Record, 2>& records) {
 #ifdef __CUDA_ARCH__
