@@ -1,3 +1,4 @@
+// The argument checks of checks.hpp, and the wording of their errors.
 #include "checks/checks.hpp"
 
 #include <algorithm>
@@ -7,7 +8,8 @@
 namespace cairn::check {
 namespace {
 
-// Dividing by the largest coordinate first keeps the squares in range.
+// The largest magnitude among coordinates that must be finite and not all zero. Dividing by it before normalising keeps
+// the squares in range.
 double largest_of(std::string_view field, std::initializer_list<double> coordinates) {
     double largest = 0;
     for (const double coordinate : coordinates) {

@@ -13,10 +13,13 @@ namespace cairn::check {
 /// Above any position, speed or rate that makes sense. Products of a few such numbers still fit in a float.
 inline constexpr double kLargest = 1e9;
 
+/// Throws, with the message "field: fault".
 [[noreturn]] void refuse(std::string_view field, const std::string& fault);
 
+/// The shortest text that reads back as the same number.
 [[nodiscard]] std::string text(double value);
 
+/// These return the value that they have checked. NaN never passes.
 double within(std::string_view field, double value, double low, double high);
 Vector3<double> vector(std::string_view field, const Vec3& v, double largest = kLargest);
 /// The solver squares inverse masses and inverse times, perhaps in float, which sets their ranges.
@@ -30,7 +33,7 @@ inline double time_step(double seconds) {
 Vector3<double> direction(std::string_view field, const Vec3& v);
 Quaternion<double> rotation(std::string_view field, const Quat& q);
 
-/// Calls work(), and names an item of a list in any refusal.
+/// Calls work(). If that throws BadInput, puts "list[index]." in front of the field that the error names.
 template <class Work>
 auto item(std::string_view list, std::size_t index, const Work& work) {
     try {
@@ -45,6 +48,7 @@ auto item(std::string_view list, std::size_t index, const Work& work) {
 
 namespace cairn {
 
+/// From the kernels' types to those of the public headers.
 template <class T>
 Vec3 to_public(const Vector3<T>& v) {
     return {v.x, v.y, v.z};

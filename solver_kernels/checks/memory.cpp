@@ -1,3 +1,4 @@
+// Builds the message of an out-of-memory error, which may itself run out of memory.
 #include "checks/memory.hpp"
 
 #include <cairn/error.hpp>
@@ -5,7 +6,7 @@
 namespace cairn::check {
 namespace {
 
-// Copying an exception takes no memory.
+// Made in advance, since copying an exception allocates nothing.
 const Error kExhausted(Error::Kind::OutOfMemory, "out of host memory, with none left even for a message");
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A lack of memory, as the Error that public calls throw for it.
+// Turns a failed allocation into the Error that public calls throw for it.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,8 @@ struct Size {
 /// Throws Error::Kind::OutOfMemory, even if there is none left for a message. `memory` is "host" or "GPU".
 [[noreturn]] void out_of(std::string_view memory, std::initializer_list<Size> sizes);
 
-/// Calls work(). The standard library does not say how much it lacked, so the error gives the size of the job.
+/// Calls work(), and turns std::bad_alloc into an Error. bad_alloc does not say how much was asked for, so the message
+/// gives the size of the job.
 template <class Work>
 decltype(auto) memory(const Size& job, const Work& work) {
     try {

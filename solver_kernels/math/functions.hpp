@@ -5,7 +5,8 @@
 
 namespace cairn {
 
-/// The nearest whole number, for |x| under 2²² in float. Adding and taking away a large number rounds as IEEE 754 says.
+/// Rounds to the nearest whole number, for |x| under 2²² in float. Adding a large number pushes the fraction out of the
+/// significand, which every device rounds as IEEE 754 says, and subtracting it again is exact.
 template <class T, class Real = ScalarOf<T>>
 CAIRN_KERNEL T nearest_whole(T x) {
     const T shift(Real(1.5) / kEpsilon<Real>);
@@ -23,6 +24,7 @@ struct SineCosine {
     Real sine, cosine;
 };
 
+/// By their Taylor series in Horner's form, once the angle is mirrored into [-π/2, π/2].
 template <class Real>
 CAIRN_KERNEL SineCosine<Real> sine_cosine(Real angle) {
     constexpr int kTerms = sizeof(Real) == 4 ? 6 : 10;
@@ -39,7 +41,7 @@ CAIRN_KERNEL SineCosine<Real> sine_cosine(Real angle) {
     return {x * sine, mirrored ? -cosine : cosine};
 }
 
-/// The angle of the point (x, y), in [-π, π].
+/// atan2: the angle of the point (x, y), in [-π, π].
 template <class T, class Real = ScalarOf<T>>
 CAIRN_KERNEL T arctangent(T y, T x) {
     constexpr int kTerms = sizeof(Real) == 4 ? 8 : 20;
@@ -58,7 +60,7 @@ CAIRN_KERNEL T arctangent(T y, T x) {
     return select(y < T(0), -angle, angle);
 }
 
-/// exp(-x) for x ≥ 0.
+/// exp(-x) for x ≥ 0, by scaling and squaring a Taylor series.
 template <class Real>
 CAIRN_KERNEL Real decay(Real x) {
     constexpr int kTerms = sizeof(Real) == 4 ? 6 : 11;
@@ -72,14 +74,14 @@ CAIRN_KERNEL Real decay(Real x) {
     return result;
 }
 
-/// The rotation about `turn` by its length in radians.
+/// The exponential map: the rotation about a vector by its length in radians.
 template <class Real>
-CAIRN_KERNEL Quaternion<Real> rotation_by(const Vector3<Real>& turn) {
-    const Real angle_squared = length_squared(turn);
+CAIRN_KERNEL Quaternion<Real> rotation_by(const Vector3<Real>& rotation_vector) {
+    const Real angle_squared = length_squared(rotation_vector);
     if (angle_squared < kTiny<Real>) return Quaternion<Real>::identity();
     const Real angle = sqrt(angle_squared);
     const SineCosine<Real> half = sine_cosine(angle / 2);
-    const Vector3<Real> v = turn * (half.sine / angle);
+    const Vector3<Real> v = rotation_vector * (half.sine / angle);
     return {v.x, v.y, v.z, half.cosine};
 }
 

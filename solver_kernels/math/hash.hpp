@@ -1,3 +1,4 @@
+// An integer hash that is the same on every device.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The marks for code that runs on either device.
+// The macros that mark code which runs on either device. A CAIRN_KERNEL function is always inlined, and a
+// CAIRN_OUTLINED one never is.
 #pragma once
 
 #ifdef __CUDACC__
@@ -9,7 +10,7 @@
 #define CAIRN_OUTLINED __attribute__((noinline))
 #endif
 
-// For a lambda whose arguments are constants at some calls.
+// Forces a lambda to be inlined, so that arguments which are constants at a call are folded away.
 #define CAIRN_INLINED __attribute__((always_inline))
 
 // An array stays in registers only if every loop over it is unrolled.

@@ -1,4 +1,5 @@
-// As many scalars as the CPU's vector registers hold. Each lane gets the bits that a scalar would.
+// SIMD on the CPU. Lanes<Real> holds as many scalars as a vector register does, and has a scalar's operators, so one
+// template serves as both scalar and SIMD code. Each lane gets exactly the bits that a scalar would.
 #pragma once
 
 #include <array>
@@ -35,6 +36,7 @@ struct Lanes {
     using Values = typename Register<Real>::Type;
     using Truths = typename Register<std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>>::Type;
 
+    /// The result of a comparison: all ones in each lane where it holds, and zeros elsewhere.
     struct Mask {
         Truths lanes;
 
@@ -60,7 +62,7 @@ struct Lanes {
     CAIRN_KERNEL Lanes(Real all) : lanes(all - Values{}) {}
     CAIRN_KERNEL explicit Lanes(Values each) : lanes(each) {}
 
-    /// Of value(lane).
+    /// Lane k is value(k).
     template <class Value>
     CAIRN_KERNEL static Lanes of(const Value& value) {
         return of(value, std::make_integer_sequence<int, kCount>());
@@ -125,7 +127,7 @@ struct ScalarTrait<Lanes<Real>> {
 };
 
 #ifdef __AVX2__
-/// Swaps the rows and columns of each half.
+/// Transposes the 4×4 matrix in each 128-bit half of the four registers.
 CAIRN_KERNEL Vector4<Lanes<float>> transposed(const Vector4<Lanes<float>>& v) {
     const __m256 low_xy = _mm256_unpacklo_ps(v.x.lanes, v.y.lanes);
     const __m256 high_xy = _mm256_unpackhi_ps(v.x.lanes, v.y.lanes);
@@ -138,7 +140,7 @@ CAIRN_KERNEL Vector4<Lanes<float>> transposed(const Vector4<Lanes<float>>& v) {
 }
 #endif
 
-/// The four scalars at address(lane), for each lane.
+/// A gather: lane k of x, y, z and w gets the four scalars at address(k).
 template <class Real, class Address>
 CAIRN_KERNEL Vector4<Lanes<Real>> load_lanes(const Address& address) {
 #ifdef __AVX2__
@@ -157,7 +159,8 @@ CAIRN_KERNEL Vector4<Lanes<Real>> load_lanes(const Address& address) {
     return {part(0), part(1), part(2), part(3)};
 }
 
-/// Puts each of several records in a lane. A record is made of Vector4s and the like.
+/// Gathers records into structure-of-arrays form: lane k gets each(k). A record must be made of groups of four Reals,
+/// such as Vector4s.
 template <template <class> class Record, class Real, class Each>
 CAIRN_KERNEL Record<Lanes<Real>> in_lanes(const Each& each) {
     static_assert(sizeof(Record<Lanes<Real>>) == sizeof(Record<Real>) * Lanes<Real>::kCount);
@@ -168,6 +171,7 @@ CAIRN_KERNEL Record<Lanes<Real>> in_lanes(const Each& each) {
     return std::bit_cast<Record<Lanes<Real>>>(parts);
 }
 
+/// A scatter, the reverse of load_lanes.
 template <class Real, class Address>
 CAIRN_KERNEL void store_lanes(const Vector4<Lanes<Real>>& v, const Address& address) {
 #ifdef __AVX2__

@@ -1,3 +1,4 @@
+// Counter-based random numbers, which do not depend on the order in which threads draw them.
 #pragma once
 
 #include <array>

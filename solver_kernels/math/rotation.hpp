@@ -25,6 +25,7 @@ CAIRN_KERNEL Quaternion<T> quaternion_cast(const From& q) {
     return {T(q.x), T(q.y), T(q.z), T(q.w)};
 }
 
+/// The conjugate, which is the inverse of a unit quaternion.
 template <class T>
 CAIRN_KERNEL Quaternion<T> inverse(const Quaternion<T>& q) {
     return {-q.x, -q.y, -q.z, q.w};
@@ -73,7 +74,7 @@ CAIRN_KERNEL Matrix3<T> to_matrix(const Quaternion<T>& q) {
             {fma(x, q.z, y * q.w), fma(y, q.z, -(x * q.w)), 1 - fma(x, q.x, y * q.y)}};
 }
 
-/// Half of the size of the box along the axes that holds a turned one.
+/// The half extents of the axis-aligned box that bounds a box rotated by `q`.
 template <class T>
 CAIRN_KERNEL Vector3<T> turned_extents(const Vector3<T>& half, const Quaternion<T>& q) {
     const Matrix3<T> axes = to_matrix(q);
@@ -94,6 +95,7 @@ CAIRN_KERNEL Quaternion<T> to_quaternion(const Matrix3<T>& m) {
     return normalised(Quaternion<T>{sum.y, sum.x, diagonal, skew.z});
 }
 
+/// A rigid transform: a rotation, and then a translation.
 template <class T>
 struct Transform {
     Quaternion<T> rotation;

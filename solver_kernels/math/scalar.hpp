@@ -1,4 +1,5 @@
-// Scalar arithmetic that has the same bits on every device. Of libm, only sqrt, fma and fabs do.
+// Scalar arithmetic that gives the same bits on every device. Of libm's functions only sqrt, fma and fabs do, so
+// kernels use no others, and functions.hpp has the rest.
 #pragma once
 
 #include <cmath>
@@ -67,18 +68,18 @@ struct ScalarTrait {
 template <class T>
 using ScalarOf = typename ScalarTrait<T>::Type;
 
-/// Whether a condition holds in any lane.
+/// Whether a condition holds in any SIMD lane. A scalar has only one.
 CAIRN_KERNEL bool any(bool condition) {
     return condition;
 }
 
-/// A branch that a SIMD lane type can overload.
+/// The ?: operator as a function, which Lanes overloads to choose lane by lane.
 template <class T>
 CAIRN_KERNEL T select(bool condition, T if_true, T if_false) {
     return condition ? if_true : if_false;
 }
 
-// The devices' own minimum and maximum disagree about signed zeros and NaN.
+// Minimum and maximum by comparison, since the devices' own instructions disagree about signed zeros and NaN.
 template <class T>
 CAIRN_KERNEL T lesser(T a, T b) {
     return select(b < a, b, a);
@@ -89,7 +90,8 @@ CAIRN_KERNEL T greater(T a, T b) {
     return select(a < b, b, a);
 }
 
-/// The devices differ over the sign of a zero, and where `a` is NaN. So these are for where neither reaches a result.
+/// The device's fastest minimum and maximum. The devices differ over the sign of a zero, and where `a` is NaN, so use
+/// these only where neither can affect a result.
 template <class T>
 CAIRN_KERNEL T quick_min(T a, T b) {
 #ifdef __CUDA_ARCH__

@@ -1,3 +1,4 @@
+// Vectors of scalars or of SIMD Lanes. Every fused multiply-add is written out, so that all devices round alike.
 #pragma once
 
 #include <type_traits>
@@ -19,7 +20,8 @@ struct Vector3 {
     CAIRN_KERNEL Vector3& operator-=(const Vector3& v) { return *this = *this - v; }
 };
 
-/// The unit of storage: a device moves it in 16-byte loads. `w` carries whatever scalar travels with the vector.
+/// The unit of storage, which a device moves in 16-byte loads. `w` carries a scalar that is used with the vector, and
+/// whatever stores one there gives it a name.
 template <class T>
 struct alignas(alignof(T) > 16 ? alignof(T) : 16) Vector4 {
     T x, y, z, w;
