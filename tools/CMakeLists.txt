@@ -68,3 +68,7 @@ if(CAIRN_BUILD_VIEWER)
     target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_engine_headers cairn_viewer)
     cairn_target(cairn_view_program)
 endif()
+
+if(CAIRN_BUILD_RIVALS)
+    add_subdirectory(rivals)
+endif()

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "rival.hpp"
+#include "rivals/rival.hpp"
 
 namespace cairn::bench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rival.hpp"
+#include "rivals/rival.hpp"
 
 namespace cairn::bench {
 namespace {

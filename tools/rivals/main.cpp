@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "bench/stopwatch.hpp"
-#include "rival.hpp"
+#include "rivals/rival.hpp"
 #include "scenes/library.hpp"
 #include "step_times.hpp"
 
