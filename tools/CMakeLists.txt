@@ -15,6 +15,7 @@ add_library(cairn_commands STATIC
     batch/part_runner.cpp
     batch/results_file.cpp
     bench/bench.cpp
+    bench/device_rays.cpp
     bench/game_frame.cpp
     check/check.cpp
     check/expectations.cpp
@@ -37,10 +38,11 @@ add_library(cairn_commands STATIC
     step_times.cpp
     wording.cpp)
 target_include_directories(cairn_commands PUBLIC .)
-target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE cairn_solver_headers CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(cairn_commands PRIVATE cairn_engine_headers ${CAIRN_ZSTD_LIBRARY})
+target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CAIRN_ZSTD_LIBRARY})
 target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
 cairn_target(cairn_commands)
+# The tools see only public headers, except for this file, which allocates memory on the GPU.
+set_source_files_properties(bench/device_rays.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/solver_kernels)
 # These run once a process, and are slow to optimise fully. -O0 would not do: the linker keeps one copy of each inline
 # function, and the readers would get these files' slow copies of those of std::string.
 set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -65,7 +67,7 @@ if(CAIRN_BUILD_VIEWER)
     add_executable(cairn_view_program view_main.cpp)
     set_target_properties(cairn_view_program PROPERTIES
         OUTPUT_NAME cairn-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-    target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_engine_headers cairn_viewer)
+    target_link_libraries(cairn_view_program PRIVATE cairn_commands cairn_viewer)
     cairn_target(cairn_view_program)
 endif()
 

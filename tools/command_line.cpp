@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cairn/error.hpp>
+#include <cairn/messages.hpp>
 #include <filesystem>
 #include <iostream>
 #include <limits>
@@ -9,9 +10,9 @@
 #include <span>
 #include <vector>
 
+#include <cairn/input_file.hpp>
 #include "flag_kinds.hpp"
 #include "interruption.hpp"
-#include "io/input_file.hpp"
 #include "scenes/library.hpp"
 
 namespace cairn::tool {
@@ -41,7 +42,7 @@ void add_import_flags(CLI::App& command, ImportOptions& import) {
     CLI::App& group = *command.add_option_group("Importing");
     const auto set_pose = [&import](const std::string& text) {
         const std::size_t equals = text.rfind('=');
-        const auto value = equals == std::string::npos ? std::nullopt : number_in(text.substr(equals + 1));
+        const auto value = equals == std::string::npos ? std::nullopt : parse_number(text.substr(equals + 1));
         if (!value) throw CLI::ValidationError("--pose", "expected JOINT=NUMBER, found \"" + text + '"');
         import.pose[text.substr(0, equals)] = *value;
     };
@@ -83,7 +84,7 @@ void read_size(const std::string& text, Options& options) {
     constexpr int kLeast = 64;
     constexpr int kMost = 8192;
     const auto read = [](std::string_view digits, int& count) {
-        count = whole_number_in<int>(digits).value_or(0);
+        count = parse_integer<int>(digits).value_or(0);
         return count >= kLeast && count <= kMost;
     };
     const std::size_t cross = text.find('x');

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cairn/import.hpp>
+#include <cairn/input_file.hpp>
 #include <cairn/jitter.hpp>
 #include <cairn/output_file.hpp>
 #include <cairn/world.hpp>
@@ -10,10 +11,6 @@
 #include <string>
 
 #include "viewer/display.hpp"
-
-namespace cairn {
-struct InputLog;
-}
 
 namespace cairn::tool {
 

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include <cairn/messages.hpp>
 #include "command_line.hpp"
-#include "io/spelling.hpp"
-#include "io/words.hpp"
+#include "wording.hpp"
 
 namespace cairn::tool {
 
@@ -16,7 +16,7 @@ template <class Target, class Count>
 CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, std::type_identity_t<Count> least,
                        Count most, const std::string& help) {
     const auto store = [=, &target](const std::string& text) {
-        const std::optional<Count> count = whole_number_in<Count>(text);
+        const std::optional<Count> count = parse_integer<Count>(text);
         if (!count || *count < least || *count > most) {
             throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) + " to " +
                                                  std::to_string(most) + ", found \"" + text + '"');
@@ -30,7 +30,7 @@ CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& targe
 template <class Target>
 CLI::Option* add_amount(CLI::App& command, const std::string& flag, Target& target, const std::string& help) {
     const auto store = [=, &target](const std::string& text) {
-        const std::optional<double> amount = number_in(text);
+        const std::optional<double> amount = parse_number(text);
         if (!amount || *amount < 0 || *amount > 1e6) {
             throw CLI::ValidationError(flag, "expected a number from 0 to 1e6, found \"" + text + '"');
         }

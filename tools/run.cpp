@@ -2,9 +2,9 @@
 #include <cairn/state_file.hpp>
 #include <iostream>
 
+#include <cairn/input_file.hpp>
 #include "commands.hpp"
 #include "interruption.hpp"
-#include "io/input_file.hpp"
 #include "progress_bar.hpp"
 #include "records/snapshot_file.hpp"
 #include "run_report.hpp"

@@ -5,7 +5,7 @@
 #include <cairn/scene_file.hpp>
 #include <iostream>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 #include "records/snapshot_file.hpp"
 #include "scenes/library.hpp"
 #include "scenes/open.hpp"

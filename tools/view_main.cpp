@@ -5,8 +5,8 @@
 #include <limits>
 #include <memory>
 
+#include <cairn/input_file.hpp>
 #include "command_line.hpp"
-#include "io/input_file.hpp"
 #include "scene_run.hpp"
 #include "scenes/library.hpp"
 #include "viewer/viewer.hpp"

@@ -21,5 +21,7 @@ add_library(cairn_scenes STATIC
     stacks.cpp
     stairs.cpp)
 target_include_directories(cairn_scenes PUBLIC ..)
-target_link_libraries(cairn_scenes PUBLIC cairn::io PRIVATE cairn_engine_headers)
+target_link_libraries(cairn_scenes PUBLIC cairn::io)
+# The scenes see only public headers, except for this file, which takes the engine's sine and cosine for their bits.
+set_source_files_properties(parts.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/solver_kernels)
 cairn_target(cairn_scenes)

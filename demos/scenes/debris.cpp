@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "math/functions.hpp"
 #include "scenes/builder.hpp"
+#include "scenes/parts.hpp"
 #include "scenes/random.hpp"
 #include "scenes/reference.hpp"
 
@@ -80,7 +80,7 @@ Mesh hills(std::uint32_t cells) {
         for (std::uint32_t column = 0; column <= cells; ++column) {
             const double x = 2.0 * column - cells;
             const double z = 2.0 * row - cells;
-            mesh.vertices.push_back(rounded({x, 1.5 + 1.5 * sine_cosine(x / 5).sine * sine_cosine(z / 7).cosine, z}));
+            mesh.vertices.push_back(rounded({x, 1.5 + 1.5 * sine(x / 5) * cosine(z / 7), z}));
             if (row == cells || column == cells) continue;
             const std::uint32_t near = row * (cells + 1) + column;
             const std::uint32_t far = near + cells + 1;

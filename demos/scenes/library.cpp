@@ -5,7 +5,7 @@
 #include <cairn/error.hpp>
 #include <vector>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 #include "scenes/demonstrations.hpp"
 #include "scenes/reference.hpp"
 

@@ -6,8 +6,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "io/input_file.hpp"
-#include "io/spelling.hpp"
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 #include "scenes/library.hpp"
 
 namespace cairn::scenes {

@@ -10,6 +10,10 @@ double sine(double angle) {
     return sine_cosine(angle).sine;
 }
 
+double cosine(double angle) {
+    return sine_cosine(angle).cosine;
+}
+
 Quat pointing(const Vec3& direction) {
     const Vec3 halfway = kY + 1 / length(direction) * direction;
     const Vec3 unit = 1 / length(halfway) * halfway;

@@ -16,8 +16,9 @@ inline constexpr std::uint64_t kRed = paint(0xE0604A), kYellow = paint(0xF2BA5C)
 inline constexpr std::uint64_t kIron = paint(0x484C58), kSteel = paint(0xB4BECE), kWood = paint(0xC08A56),
                                kHemp = paint(0x806644);
 
-/// With the same bits on every machine, unlike std::sin.
+/// With the same bits on every machine, unlike std::sin and std::cos.
 double sine(double angle);
+double cosine(double angle);
 
 /// Turns the y axis to point along `direction`, which must not be straight down.
 Quat pointing(const Vec3& direction);

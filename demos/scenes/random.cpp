@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "math/functions.hpp"
+#include "scenes/parts.hpp"
 
 namespace cairn::scenes {
 namespace {
@@ -64,10 +64,10 @@ double Random::uniform(double low, double high) {
 // Box and Muller's method, which gives two at a time.
 double Random::normal() {
     if (spare_normal_) return *std::exchange(spare_normal_, std::nullopt);
-    const SineCosine<double> direction = sine_cosine(fraction() * (2 * std::numbers::pi));
+    const double angle = fraction() * (2 * std::numbers::pi);
     const double radius = std::sqrt(-2 * logarithm(1 - fraction()));
-    spare_normal_ = direction.sine * radius;
-    return direction.cosine * radius;
+    spare_normal_ = sine(angle) * radius;
+    return cosine(angle) * radius;
 }
 
 std::uint32_t Random::below(std::uint32_t count) {

@@ -7,7 +7,6 @@ mark_as_advanced(CAIRN_RAPIDJSON_INCLUDE_DIR)
 add_library(cairn_io
     affine.cpp
     assembly.cpp
-    csv.cpp
     gltf/gltf_colliders.cpp
     gltf/gltf_extensions.cpp
     gltf/gltf_file.cpp
@@ -20,6 +19,7 @@ add_library(cairn_io
     jitter.cpp
     joint_reader.cpp
     json_document.cpp
+    json_record.cpp
     json_value.cpp
     key_reader.cpp
     lumps.cpp
@@ -27,6 +27,7 @@ add_library(cairn_io
     meshes/obj_reader.cpp
     meshes/polygon.cpp
     meshes/stl_reader.cpp
+    messages.cpp
     output_file.cpp
     scene.cpp
     scene_file.cpp
@@ -35,7 +36,6 @@ add_library(cairn_io
     scene_update.cpp
     scene_writer.cpp
     shape_reader.cpp
-    spelling.cpp
     state_file.cpp
     warnings.cpp
     words.cpp)

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
+#include <cairn/messages.hpp>
 #include "io/json_value.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 #include <cairn/import.hpp>
 #include <cairn/scene_file.hpp>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 
 namespace cairn {
 namespace {

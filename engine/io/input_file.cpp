@@ -1,11 +1,11 @@
-#include "io/input_file.hpp"
+#include "io/file_reading.hpp"
 
 #include <algorithm>
 #include <cairn/error.hpp>
 #include <cerrno>
 #include <system_error>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 #include "io/words.hpp"
 
 namespace cairn {

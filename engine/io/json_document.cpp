@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 #include "io/rapid_json.hpp"
 
 namespace cairn {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "io/input_file.hpp"
-#include "io/spelling.hpp"
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 
 namespace cairn {
 

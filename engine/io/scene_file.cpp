@@ -2,7 +2,7 @@
 #include <system_error>
 
 #include "api/transaction.hpp"
-#include "io/input_file.hpp"
+#include "io/file_reading.hpp"
 #include "io/scene_loader.hpp"
 #include "io/scene_reader.hpp"
 
@@ -47,7 +47,7 @@ LoadedScene read_into(World& world, std::istream& text, const std::filesystem::p
 /// Calls read(the file's text).
 template <class Read>
 auto with_text_of(const std::filesystem::path& file, const Read& read) {
-    return reading(file, [&] {
+    return with_memory_check(file, [&] {
         std::ifstream text = open_file(file, kMostGibibytes);
         try {
             return read(text);
@@ -64,7 +64,7 @@ Scene read_scene(const std::filesystem::path& file) {
 }
 
 Scene read_scene(std::istream& text, const std::filesystem::path& file) {
-    return reading(file, [&] { return read_whole(text, file); });
+    return with_memory_check(file, [&] { return read_whole(text, file); });
 }
 
 LoadedScene load_scene(World& world, const std::filesystem::path& file) {
@@ -72,7 +72,7 @@ LoadedScene load_scene(World& world, const std::filesystem::path& file) {
 }
 
 LoadedScene load_scene(World& world, std::istream& text, const std::filesystem::path& file) {
-    return reading(file, [&] { return read_into(world, text, file); });
+    return with_memory_check(file, [&] { return read_into(world, text, file); });
 }
 
 }  // namespace cairn

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cairn/json_record.hpp>
 #include <cairn/scene.hpp>
 #include <string_view>
 #include <tuple>
@@ -43,7 +44,7 @@ static_assert(!kShapeTypes.back().empty() && !kJointTypes.back().empty(), "every
 inline constexpr auto kAxisNames = std::to_array<std::string_view>({"x", "y", "z"});
 
 /// The largest whole number that every reader of JSON keeps exact.
-inline constexpr std::uint64_t kLargestExact = (std::uint64_t{1} << 53) - 1;
+inline constexpr std::uint64_t kLargestExact = JsonRecord::kLargestWhole;
 
 // A key has its member's name.
 #define CAIRN_KEYS(Type, ...)                \

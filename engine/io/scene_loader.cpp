@@ -4,7 +4,7 @@
 #include <bit>
 #include <cairn/error.hpp>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 namespace cairn {
 namespace {

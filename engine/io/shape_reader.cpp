@@ -2,9 +2,9 @@
 
 #include <cairn/mesh_file.hpp>
 
-#include "io/input_file.hpp"
+#include <cairn/messages.hpp>
+#include "io/file_reading.hpp"
 #include "io/key_reader.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/warnings.hpp"
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 namespace cairn {
 namespace {

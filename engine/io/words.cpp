@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 namespace cairn {
 namespace {

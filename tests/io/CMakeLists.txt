@@ -3,7 +3,7 @@ find_path(CAIRN_VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED DOC "The fo
 
 cairn_test(io_tests
     SOURCES files.cpp gltf_test.cpp loading_test.cpp mesh_file_test.cpp saving_test.cpp schema_test.cpp
-        ../tools/workspace.cpp
+        tool_headers_test.cpp ../tools/workspace.cpp
     LIBRARIES cairn_scenes cairn_engine_headers nlohmann_json::nlohmann_json)
 if(CAIRN_EXPAT_LIBRARY)
     target_sources(io_tests PRIVATE import_command_test.cpp urdf_test.cpp)

@@ -10,10 +10,10 @@
 #include <sstream>
 #include <thread>
 
+#include <cairn/input_file.hpp>
 #include "batch/part_runner.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"
-#include "io/input_file.hpp"
 #include "scene_run.hpp"
 #include "wording.hpp"
 

@@ -4,14 +4,14 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "io/words.hpp"
+#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
 
 int count_from(const char* variable, int least) {
     const char* text = std::getenv(variable);
-    return std::max(whole_number_in<int>(text != nullptr ? text : "").value_or(least), least);
+    return std::max(parse_integer<int>(text != nullptr ? text : "").value_or(least), least);
 }
 
 }  // namespace

@@ -2,11 +2,9 @@
 
 #include <array>
 #include <cerrno>
-#include <sstream>
 
-#include "io/input_file.hpp"
-#include "io/json_value.hpp"
-#include "io/words.hpp"
+#include <cairn/input_file.hpp>
+#include <cairn/json_record.hpp>
 #include "wording.hpp"
 
 namespace cairn::tool {
@@ -18,10 +16,10 @@ constexpr int kResultsVersion = 1;
 constexpr int kLongestLine = 1024;
 constexpr int kMostGibibytes = 4;
 
-std::uint64_t hash_in(JsonValue value) {
-    const std::string_view text = value.string();
-    const std::uint64_t hash = whole_number_in<std::uint64_t>(text, 16).value_or(0);
-    if (hash_text(hash) != text) value.fail_as_not("16 hexadecimal digits");
+std::uint64_t hash_in(const JsonRecord& line, std::string_view key) {
+    const std::string_view text = line.string(key);
+    const std::uint64_t hash = parse_integer<std::uint64_t>(text, 16).value_or(0);
+    if (hash_text(hash) != text) line.refuse(key, "16 hexadecimal digits");
     return hash;
 }
 
@@ -39,13 +37,10 @@ Lines read_lines(const fs::path& path, std::uint64_t job) {
     while (!file.getline(text.data(), text.size()).eof()) {
         const std::string place = path.string() + ": line " + std::to_string(lines.results.size() + 1);
         if (!file) refuse_file(place, "this is not a line of results");
-        std::istringstream stream(text.data());
-        const JsonDocument document = parse_json(stream, place);
-        const JsonValue line(document);
-        if (line.at("version").count() != kResultsVersion) line.fail("this is from a newer Cairn");
-        if (hash_in(line.at("job")) != job) return {.results = {}, .of_another_job = true};
-        lines.results.push_back({line.at("world").whole((std::uint64_t{1} << 53) - 1), hash_in(line.at("hash")),
-                                 line.at("failed").boolean()});
+        const JsonRecord line(text.data(), place);
+        if (line.count("version") != kResultsVersion) refuse_file(place, "this is from a newer Cairn");
+        if (hash_in(line, "job") != job) return {.results = {}, .of_another_job = true};
+        lines.results.push_back({line.whole("world"), hash_in(line, "hash"), line.boolean("failed")});
         lines.whole_bytes += file.gcount();
     }
     const std::string_view rest = text.data();

@@ -4,8 +4,8 @@
 #include <cairn/cairn.hpp>
 #include <deque>
 
+#include "bench/device_rays.hpp"
 #include "bench/stopwatch.hpp"
-#include "compute/arrays.hpp"
 #include "scenes/library.hpp"
 #include "scenes/random.hpp"
 
@@ -71,7 +71,7 @@ public:
         });
     }
 
-    /// From random points above the pile, slanting down into it. Fitting the tree to the last step is included.
+    /// From random points above the pile, slanting down into it.
     double rays(int count) {
         world_.restore(start_);
         std::vector<PackedRay> rays(count);
@@ -80,21 +80,7 @@ public:
             const auto floats = [](const Vec3& v) { return std::array{float(v.x), float(v.y), float(v.z)}; };
             ray = {.origin = floats(given.origin), .direction = floats(given.direction)};
         }
-        Device device({.kind = world_.device(), .threads = 1});
-        DeviceArray<PackedRay> on_device(device);
-        DeviceArray<PackedHit> hits(device);
-        on_device.upload(rays);
-        double total = 0;
-        for (int frame = 0; frame <= kRayFrames; ++frame) {
-            world_.step(kTimeStep);
-            const double time = milliseconds_of([&] {
-                world_.cast_rays(DeviceSpan<const PackedRay>{on_device.data(), rays.size()},
-                                 DeviceSpan<PackedHit>{hits.reserve(count), rays.size()});
-                world_.wait();
-            });
-            total += frame > 0 ? time : 0;
-        }
-        return total / kRayFrames;
+        return time_device_rays(world_, rays, kTimeStep);
     }
 
     /// Every body asks for every event.
@@ -116,8 +102,6 @@ public:
     }
 
 private:
-    static constexpr int kRayFrames = 5;
-
     Vec3 somewhere(double height) {
         return {random_.uniform(-half_width_, half_width_), height, random_.uniform(-half_width_, half_width_)};
     }

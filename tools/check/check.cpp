@@ -3,10 +3,10 @@
 #include <cairn/version.hpp>
 #include <iostream>
 
+#include <cairn/input_file.hpp>
 #include "check/junit.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"
-#include "io/input_file.hpp"
 #include "run_report.hpp"
 #include "wording.hpp"
 

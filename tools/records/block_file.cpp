@@ -9,8 +9,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "io/input_file.hpp"
-#include "io/little_endian.hpp"
+#include <cairn/input_file.hpp>
 
 namespace cairn::tool {
 namespace {
@@ -75,7 +74,9 @@ BlockReader::BlockReader(const std::filesystem::path& path, const FileKind& kind
     file_size_ = file_size(path);
 
     const std::string start = bytes_at({0, kind.magic.size() + sizeof kind.version});
-    if (const std::uint32_t version = unsigned_at(start, kind.magic.size()); version > kind.version) {
+    std::uint32_t version = 0;
+    std::memcpy(&version, &start[kind.magic.size()], sizeof version);
+    if (version > kind.version) {
         refuse_file(name_, "this " + std::string(kind.name) + " has version " + std::to_string(version) +
                                ", and this Cairn reads up to " + std::to_string(kind.version) + "; use a newer Cairn");
     }

@@ -1,29 +1,18 @@
 // `cairn export`.
 #include <iostream>
 
+#include <cairn/input_file.hpp>
+#include <cairn/state_file.hpp>
 #include "commands.hpp"
-#include "io/csv.hpp"
-#include "io/input_file.hpp"
 #include "records/recording.hpp"
 
 namespace cairn::tool {
 namespace {
 
 void write_rows(std::ostream& out, Recording& recording) {
-    const Scene& scene = recording.origin().scene;
-    out << "step,time,body," << kStateColumns << ",name\n";
-    std::string row;
-    for (std::int64_t step = recording.first_step(); step <= recording.last_step() && out; ++step) {
-        const std::vector<BodyState>& bodies = recording.frame(step).bodies;
-        for (std::size_t body = 0; body < bodies.size(); ++body) {
-            row = std::to_string(step);
-            add_cell(row, static_cast<double>(step) * scene.time_step);
-            (row += ',') += std::to_string(body);
-            add_cells(row, bodies[body]);
-            add_cell(row, scene.bodies[body].name);
-            out << row << '\n';
-        }
-    }
+    write_trajectory_header(out);
+    for (std::int64_t step = recording.first_step(); step <= recording.last_step() && out; ++step)
+        write_trajectory_rows(out, recording.origin().scene, step, recording.frame(step).bodies);
 }
 
 }  // namespace

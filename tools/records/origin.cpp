@@ -3,9 +3,9 @@
 #include <cairn/scene_file.hpp>
 #include <sstream>
 
+#include <array>
+#include <cairn/json_record.hpp>
 #include "command_line.hpp"
-#include "io/json_value.hpp"
-#include "io/scene_keys.hpp"
 
 namespace cairn::tool {
 
@@ -21,16 +21,14 @@ void write_origin(BlockWriter& file, const Origin& origin) {
 }
 
 Origin read_origin(BlockReader& file, const std::filesystem::path& path) {
-    std::istringstream facts_text(file.read(0));
-    const JsonDocument document = parse_json(facts_text, path.string());
-    const JsonValue facts(document);
+    const JsonRecord facts(file.read(0), path.string());
     std::istringstream scene_text(file.read(1));
     constexpr auto kPrecisions = std::to_array<std::string_view>({"float", "double"});
     return {.scene = read_scene(scene_text, path),
-            .precision = static_cast<Precision>(facts.at("precision").index_among("precision", kPrecisions)),
-            .simulation_version = facts.at("simulation_version").count(),
-            .step = static_cast<std::int64_t>(facts.at("step").whole(kLargestExact)),
-            .steps_left = facts.at("steps_left").count()};
+            .precision = static_cast<Precision>(facts.choice("precision", kPrecisions)),
+            .simulation_version = facts.count("simulation_version"),
+            .step = static_cast<std::int64_t>(facts.whole("step")),
+            .steps_left = facts.count("steps_left")};
 }
 
 }  // namespace cairn::tool

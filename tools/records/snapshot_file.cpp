@@ -2,7 +2,7 @@
 
 #include <cairn/error.hpp>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 
 namespace cairn::tool {
 namespace {

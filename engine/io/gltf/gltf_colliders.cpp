@@ -2,10 +2,10 @@
 
 #include <cairn/mesh_file.hpp>
 
+#include <cairn/messages.hpp>
 #include "io/assembly.hpp"
 #include "io/gltf/gltf_extensions.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 namespace cairn {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "io/input_file.hpp"
+#include <cairn/messages.hpp>
+#include "io/file_reading.hpp"
 #include "io/little_endian.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {

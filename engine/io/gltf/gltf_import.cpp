@@ -1,11 +1,11 @@
 #include <cairn/import.hpp>
 
 #include "io/assembly.hpp"
+#include "io/file_reading.hpp"
 #include "io/gltf/gltf_colliders.hpp"
 #include "io/gltf/gltf_extensions.hpp"
 #include "io/gltf/gltf_joints.hpp"
 #include "io/gltf/gltf_motion.hpp"
-#include "io/input_file.hpp"
 
 namespace cairn {
 namespace {
@@ -248,7 +248,7 @@ Import read_gltf(const std::filesystem::path& file, const ImportOptions& options
 }  // namespace
 
 Import import_gltf(const std::filesystem::path& file, const ImportOptions& options) {
-    return reading(file, [&] { return read_gltf(file, options); });
+    return with_memory_check(file, [&] { return read_gltf(file, options); });
 }
 
 }  // namespace cairn

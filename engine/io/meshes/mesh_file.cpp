@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cairn/mesh_file.hpp>
 
+#include "io/file_reading.hpp"
 #include "io/gltf/gltf_meshes.hpp"
-#include "io/input_file.hpp"
 #include "io/meshes/mesh_formats.hpp"
 #include "shapes/convex_surface.hpp"
 
@@ -57,7 +57,7 @@ void append(Mesh& whole, const Mesh& part) {
 }
 
 Mesh read_mesh(const Path& file) {
-    return reading(file, [&] {
+    return with_memory_check(file, [&] {
         Mesh whole;
         for (const Mesh& part : read_mesh_parts(file)) append(whole, part);
         return whole;

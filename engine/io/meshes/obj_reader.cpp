@@ -1,9 +1,9 @@
 #include <unordered_map>
 
+#include <cairn/messages.hpp>
 #include "io/meshes/mesh_formats.hpp"
 #include "io/meshes/polygon.hpp"
 #include "io/meshes/text_lines.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {

@@ -3,7 +3,7 @@
 #include <cairn/vec3.hpp>
 #include <string>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 #include "io/words.hpp"
 
 namespace cairn {

@@ -4,10 +4,10 @@
 #include <cairn/mesh_file.hpp>
 #include <numbers>
 
+#include <cairn/messages.hpp>
 #include "io/affine.hpp"
-#include "io/input_file.hpp"
+#include "io/file_reading.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/spelling.hpp"
 #include "io/words.hpp"
 
 namespace cairn {

@@ -1,7 +1,7 @@
 // Takes the importer's place in a build without Expat.
 #include <cairn/import.hpp>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 
 namespace cairn {
 

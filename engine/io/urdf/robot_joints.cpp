@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numbers>
 
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 #include "io/affine.hpp"
-#include "io/input_file.hpp"
-#include "io/spelling.hpp"
 
 namespace cairn {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cairn/vec3_math.hpp>
 
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 namespace cairn {
 namespace {

@@ -2,10 +2,10 @@
 #include <numbers>
 #include <unordered_map>
 
+#include <cairn/messages.hpp>
 #include "io/affine.hpp"
 #include "io/assembly.hpp"
-#include "io/input_file.hpp"
-#include "io/spelling.hpp"
+#include "io/file_reading.hpp"
 #include "io/urdf/robot_joints.hpp"
 #include "io/urdf/robot_masses.hpp"
 
@@ -147,7 +147,7 @@ Import read_urdf(const std::filesystem::path& file, const ImportOptions& options
 }  // namespace
 
 Import import_urdf(const std::filesystem::path& file, const ImportOptions& options) {
-    return reading(file, [&] { return read_urdf(file, options); });
+    return with_memory_check(file, [&] { return read_urdf(file, options); });
 }
 
 }  // namespace cairn

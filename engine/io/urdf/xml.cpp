@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/input_file.hpp"
-#include "io/spelling.hpp"
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 #include "io/words.hpp"
 
 namespace cairn {

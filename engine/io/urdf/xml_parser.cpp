@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-#include "io/input_file.hpp"
+#include <cairn/input_file.hpp>
 #include "io/urdf/xml.hpp"
 #include "io/words.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/spelling.hpp"
+#include <cairn/messages.hpp>
 
 #include <algorithm>
 #include <vector>
