@@ -3,7 +3,6 @@
 option(CAIRN_BUILD_MPI "Build cairn-mpi, which shares a batch among MPI ranks" OFF)
 
 find_package(CLI11 2.1 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 find_path(CAIRN_ZSTD_INCLUDE_DIR zstd.h REQUIRED DOC "The folder that holds zstd.h (libzstd-dev)")
 # Static where it can be, so that the program runs on a server that lacks the package.
 find_library(CAIRN_ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED DOC "Zstandard (libzstd-dev)")
@@ -23,6 +22,7 @@ add_library(cairn_commands STATIC
     check/scene_check.cpp
     command_line.cpp
     interruption.cpp
+    json_object.cpp
     listings.cpp
     progress_bar.cpp
     records/block_file.cpp
@@ -38,14 +38,14 @@ add_library(cairn_commands STATIC
     step_times.cpp
     wording.cpp)
 target_include_directories(cairn_commands PUBLIC .)
-target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CAIRN_ZSTD_LIBRARY})
+target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 ${CAIRN_ZSTD_LIBRARY})
 target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
 cairn_target(cairn_commands)
 # The tools see only public headers, except for this file, which allocates memory on the GPU.
 set_source_files_properties(bench/device_rays.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/solver_kernels)
-# These run once a process, and are slow to optimise fully. -O0 would not do: the linker keeps one copy of each inline
-# function, and the readers would get these files' slow copies of those of std::string.
-set_source_files_properties(command_line.cpp run_report.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# This runs once a process, and is slow to optimise fully. -O0 would not do: the linker keeps one copy of each inline
+# function, and the readers would get this file's slow copies of those of std::string.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
 
 add_executable(cairn_program main.cpp)

@@ -1,7 +1,7 @@
 #include "run_report.hpp"
 
 #include <iomanip>
-#include <nlohmann/json.hpp>
+#include "json_object.hpp"
 
 #include "command_line.hpp"
 #include "wording.hpp"
@@ -32,15 +32,30 @@ std::string describe_substeps(const std::vector<SubstepGroup>& groups) {
     return text;
 }
 
-void add_batch_fields(nlohmann::ordered_json& line, const BatchReport& batch) {
-    line["worlds"] = batch.worlds;
-    line["first"] = batch.first;
-    line["worlds_run"] = batch.worlds_run;
-    line["failed_worlds"] = batch.failed;
-    line["parts"] = batch.parts;
-    line["ranks"] = batch.ranks;
-    line["world_steps_per_second"] = batch.world_steps_per_second;
-    line["seconds"] = batch.seconds;
+JsonObject counts_as_json(const Statistics& step) {
+    std::vector<JsonObject> groups;
+    groups.reserve(step.substeps.size());
+    for (const SubstepGroup& group : step.substeps)
+        groups.push_back(JsonObject().add("substeps", group.substeps).add("bodies", group.bodies));
+    JsonObject counts;
+    counts.add("awake_bodies", step.awake_bodies);
+    counts.add("pairs", step.pairs);
+    counts.add("contacts", step.contacts);
+    counts.add("colours", step.colours);
+    counts.add("hubs", step.hubs);
+    counts.add("substep_groups", groups);
+    return counts;
+}
+
+void add_batch_fields(JsonObject& line, const BatchReport& batch) {
+    line.add("worlds", batch.worlds);
+    line.add("first", batch.first);
+    line.add("worlds_run", batch.worlds_run);
+    line.add("failed_worlds", batch.failed);
+    line.add("parts", batch.parts);
+    line.add("ranks", batch.ranks);
+    line.add("world_steps_per_second", batch.world_steps_per_second);
+    line.add("seconds", batch.seconds);
 }
 
 void print_stages(std::ostream& out, const TimeSummary& times) {
@@ -106,44 +121,33 @@ void print_summary(std::ostream& out, const RunReport& report) {
 }
 
 void print_json(std::ostream& out, const RunReport& report) {
-    using Json = nlohmann::ordered_json;
     const Statistics& last = report.last_step;
-    Json substeps = Json::array();
-    for (const SubstepGroup& group : last.substeps) {
-        substeps.push_back({{"substeps", group.substeps}, {"bodies", group.bodies}});
-    }
-    Json line = {
-        {"scene", report.scene},
-        {"device", name_of(report.device)},
-        {"device_name", report.device_name},
-        {"precision", name_of(report.precision)},
-        {"bodies", report.bodies},
-        {"joints", report.joints},
-        {"steps", report.steps},
-        {"first_step", report.first_step},
-        {"hash", hash_text(report.hash)},
-        {"mean_ms", report.times.mean},
-        {"p99_ms", report.times.p99},
-        {"max_ms", report.times.max},
-        {"startup_ms", report.times.startup},
-        {"memory_bytes", last.memory_bytes},
-        {"regrowths", last.regrowths},
-        {"last_step",
-         {{"awake_bodies", last.awake_bodies},
-          {"pairs", last.pairs},
-          {"contacts", last.contacts},
-          {"colours", last.colours},
-          {"hubs", last.hubs},
-          {"substep_groups", substeps}}},
-    };
+    JsonObject line;
+    line.add("scene", report.scene);
+    line.add("device", name_of(report.device));
+    line.add("device_name", report.device_name);
+    line.add("precision", name_of(report.precision));
+    line.add("bodies", report.bodies);
+    line.add("joints", report.joints);
+    line.add("steps", report.steps);
+    line.add("first_step", report.first_step);
+    line.add("hash", hash_text(report.hash));
+    line.add("mean_ms", report.times.mean);
+    line.add("p99_ms", report.times.p99);
+    line.add("max_ms", report.times.max);
+    line.add("startup_ms", report.times.startup);
+    line.add("memory_bytes", last.memory_bytes);
+    line.add("regrowths", last.regrowths);
+    line.add("last_step", counts_as_json(last));
     if (report.batch) add_batch_fields(line, *report.batch);
-    if (!report.batch) line["frozen_bodies"] = report.frozen_bodies;
-    if (!report.gpu_problem.empty()) line["gpu_problem"] = report.gpu_problem;
-    for (const StageTime& stage : report.times.stages) {
-        line["stages"].push_back({{"name", stage.name}, {"mean_ms", stage.milliseconds}});
-    }
-    // A scene may be named after its file, and a file's name need not be UTF-8.
-    out << line.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+    if (!report.batch) line.add("frozen_bodies", report.frozen_bodies);
+    if (!report.gpu_problem.empty()) line.add("gpu_problem", report.gpu_problem);
+    std::vector<JsonObject> stages;
+    stages.reserve(report.times.stages.size());
+    for (const StageTime& stage : report.times.stages)
+        stages.push_back(JsonObject().add("name", stage.name).add("mean_ms", stage.milliseconds));
+    if (!stages.empty()) line.add("stages", stages);
+    out << line.text() << '\n';
 }
 
 }  // namespace cairn::tool

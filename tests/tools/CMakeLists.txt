@@ -1,8 +1,8 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
 cairn_test(tool_tests
-    SOURCES batch_command_test.cpp check_command_test.cpp command_test.cpp library_test.cpp recording_test.cpp
-        scene_file_test.cpp script_test.cpp snapshot_command_test.cpp workspace.cpp
+    SOURCES batch_command_test.cpp check_command_test.cpp command_test.cpp json_object_test.cpp library_test.cpp
+        recording_test.cpp scene_file_test.cpp script_test.cpp snapshot_command_test.cpp workspace.cpp
     LIBRARIES cairn_commands nlohmann_json::nlohmann_json)
 add_dependencies(tool_tests cairn_program)
 target_compile_definitions(tool_tests PRIVATE

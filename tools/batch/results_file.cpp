@@ -5,6 +5,7 @@
 
 #include <cairn/input_file.hpp>
 #include <cairn/json_record.hpp>
+#include "json_object.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
@@ -103,9 +104,10 @@ void ResultsFile::finish(std::span<const WorldResult> results) {
 void ResultsFile::write(std::ostream& out, std::span<const WorldResult> results) const {
     const std::string job = hash_text(job_);
     for (const WorldResult& result : results) {
-        out << R"({"world":)" << result.world << R"(,"hash":")" << hash_text(result.hash) << R"(","failed":)"
-            << (result.failed ? "true" : "false") << R"(,"job":")" << job << R"(","version":)" << kResultsVersion
-            << "}\n";
+        JsonObject line;
+        line.add("world", result.world).add("hash", hash_text(result.hash)).add("failed", result.failed);
+        line.add("job", job).add("version", kResultsVersion);
+        out << line.text() << '\n';
     }
 }
 

@@ -1,9 +1,8 @@
 #include "check/junit.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
+#include "utf8.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {
@@ -11,18 +10,9 @@ namespace {
 
 /// How many bytes the first character takes, or 0 if it is not UTF-8 for one that XML 1.0 allows.
 std::size_t character_size(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return lead >= ' ' || lead == '\t' || lead == '\n' || lead == '\r' ? 1 : 0;
-    const auto size = static_cast<std::size_t>(std::countl_one(lead));
-    if (size < 2 || size > 4 || size > text.size()) return 0;
-    char32_t code = lead & 0x7F >> size;
-    for (const char byte : text.substr(1, size - 1)) {
-        if ((byte & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-    const bool forbidden = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return code < kLeast[size] || forbidden ? 0 : size;
+    const auto [code, size] = first_character(text);
+    if (!code || *code == 0xFFFE || *code == 0xFFFF) return 0;
+    return *code >= ' ' || *code == '\t' || *code == '\n' || *code == '\r' ? size : 0;
 }
 
 /// Fit for an attribute or an element. What XML can't hold becomes U+FFFD.

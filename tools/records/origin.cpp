@@ -6,15 +6,15 @@
 #include <array>
 #include <cairn/json_record.hpp>
 #include "command_line.hpp"
+#include "json_object.hpp"
 
 namespace cairn::tool {
 
 void write_origin(BlockWriter& file, const Origin& origin) {
-    std::ostringstream facts;
-    facts << R"({"simulation_version":)" << origin.simulation_version << R"(,"precision":")"
-          << name_of(origin.precision) << R"(","step":)" << origin.step << R"(,"steps_left":)" << origin.steps_left
-          << '}';
-    file.add(facts.view());
+    JsonObject facts;
+    facts.add("simulation_version", origin.simulation_version).add("precision", name_of(origin.precision));
+    facts.add("step", origin.step).add("steps_left", origin.steps_left);
+    file.add(facts.text());
     std::ostringstream scene;
     write_scene(scene, origin.scene);
     file.add(scene.view());
