@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cairn/error.hpp>
+#include <cairn/input_file.hpp>
 #include <cairn/messages.hpp>
 #include <filesystem>
 #include <iostream>
@@ -10,7 +11,6 @@
 #include <span>
 #include <vector>
 
-#include <cairn/input_file.hpp>
 #include "flag_kinds.hpp"
 #include "interruption.hpp"
 #include "scenes/library.hpp"

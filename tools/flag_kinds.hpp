@@ -2,10 +2,10 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <cairn/messages.hpp>
 #include <span>
 #include <vector>
 
-#include <cairn/messages.hpp>
 #include "command_line.hpp"
 #include "wording.hpp"
 

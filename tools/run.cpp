@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <cairn/input_file.hpp>
 #include <cairn/state_file.hpp>
 #include <iostream>
 
-#include <cairn/input_file.hpp>
 #include "commands.hpp"
 #include "interruption.hpp"
 #include "progress_bar.hpp"

@@ -1,9 +1,9 @@
 #include "run_report.hpp"
 
 #include <iomanip>
-#include "json_object.hpp"
 
 #include "command_line.hpp"
+#include "json_object.hpp"
 #include "wording.hpp"
 
 namespace cairn::tool {

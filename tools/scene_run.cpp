@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cairn/error.hpp>
+#include <cairn/input_file.hpp>
 #include <cairn/scene_file.hpp>
 #include <iostream>
 
-#include <cairn/input_file.hpp>
 #include "records/snapshot_file.hpp"
 #include "scenes/library.hpp"
 #include "scenes/open.hpp"

@@ -1,11 +1,11 @@
 // The `cairn-view` program, to which `cairn view` hands its command line.
 #include <cairn/error.hpp>
+#include <cairn/input_file.hpp>
 #include <iomanip>
 #include <iostream>
 #include <limits>
 #include <memory>
 
-#include <cairn/input_file.hpp>
 #include "command_line.hpp"
 #include "scene_run.hpp"
 #include "scenes/library.hpp"

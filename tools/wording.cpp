@@ -1,12 +1,11 @@
 #include "wording.hpp"
 
 #include <algorithm>
+#include <cairn/messages.hpp>
 #include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
-
-#include <cairn/messages.hpp>
 
 namespace cairn::tool {
 

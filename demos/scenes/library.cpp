@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cairn/error.hpp>
+#include <cairn/messages.hpp>
 #include <vector>
 
-#include <cairn/messages.hpp>
 #include "scenes/demonstrations.hpp"
 #include "scenes/reference.hpp"
 

@@ -1,13 +1,13 @@
 #include "scenes/open.hpp"
 
 #include <cairn/error.hpp>
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <sstream>
 
-#include <cairn/input_file.hpp>
-#include <cairn/messages.hpp>
 #include "scenes/library.hpp"
 
 namespace cairn::scenes {

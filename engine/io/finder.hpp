@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cairn/messages.hpp>
 #include <unordered_map>
 
-#include <cairn/messages.hpp>
 #include "io/json_value.hpp"
 
 namespace cairn {

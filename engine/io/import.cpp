@@ -1,7 +1,6 @@
 #include <cairn/import.hpp>
-#include <cairn/scene_file.hpp>
-
 #include <cairn/input_file.hpp>
+#include <cairn/scene_file.hpp>
 
 namespace cairn {
 namespace {

@@ -1,11 +1,10 @@
-#include "io/file_reading.hpp"
-
 #include <algorithm>
 #include <cairn/error.hpp>
+#include <cairn/messages.hpp>
 #include <cerrno>
 #include <system_error>
 
-#include <cairn/messages.hpp>
+#include "io/file_reading.hpp"
 #include "io/words.hpp"
 
 namespace cairn {

@@ -1,11 +1,11 @@
 #include "io/json_document.hpp"
 
+#include <cairn/input_file.hpp>
 #include <limits>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include <cairn/input_file.hpp>
 #include "io/rapid_json.hpp"
 
 namespace cairn {

@@ -1,12 +1,11 @@
 #include "io/json_value.hpp"
 
 #include <bitset>
+#include <cairn/input_file.hpp>
+#include <cairn/messages.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
-
-#include <cairn/input_file.hpp>
-#include <cairn/messages.hpp>
 
 namespace cairn {
 

@@ -1,6 +1,5 @@
-#include <cairn/messages.hpp>
-
 #include <algorithm>
+#include <cairn/messages.hpp>
 #include <vector>
 
 namespace cairn {

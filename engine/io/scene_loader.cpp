@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cairn/error.hpp>
-
 #include <cairn/messages.hpp>
 
 namespace cairn {

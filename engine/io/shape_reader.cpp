@@ -1,8 +1,8 @@
 #include "io/shape_reader.hpp"
 
 #include <cairn/mesh_file.hpp>
-
 #include <cairn/messages.hpp>
+
 #include "io/file_reading.hpp"
 #include "io/key_reader.hpp"
 

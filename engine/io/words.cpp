@@ -1,9 +1,8 @@
 #include "io/words.hpp"
 
 #include <algorithm>
-#include <cmath>
-
 #include <cairn/messages.hpp>
+#include <cmath>
 
 namespace cairn {
 namespace {

@@ -1,10 +1,9 @@
-#include "json_object.hpp"
-
 #include <cstdint>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "json_object.hpp"
 #include "support/catch.hpp"
 
 using cairn::tool::JsonObject;

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cairn/input_file.hpp>
 #include <cairn/scene_file.hpp>
 #include <cairn/version.hpp>
 #include <cstring>
@@ -10,7 +11,6 @@
 #include <sstream>
 #include <thread>
 
-#include <cairn/input_file.hpp>
 #include "batch/part_runner.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"

@@ -1,10 +1,10 @@
 #include "batch/results_file.hpp"
 
 #include <array>
-#include <cerrno>
-
 #include <cairn/input_file.hpp>
 #include <cairn/json_record.hpp>
+#include <cerrno>
+
 #include "json_object.hpp"
 #include "wording.hpp"
 

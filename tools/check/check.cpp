@@ -1,9 +1,9 @@
 // `cairn check`: finds the scenes, and reports their verdicts.
 #include <algorithm>
+#include <cairn/input_file.hpp>
 #include <cairn/version.hpp>
 #include <iostream>
 
-#include <cairn/input_file.hpp>
 #include "check/junit.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"

@@ -1,8 +1,8 @@
 // `cairn export`.
-#include <iostream>
-
 #include <cairn/input_file.hpp>
 #include <cairn/state_file.hpp>
+#include <iostream>
+
 #include "commands.hpp"
 #include "records/recording.hpp"
 

@@ -1,10 +1,10 @@
 #include "records/origin.hpp"
 
+#include <array>
+#include <cairn/json_record.hpp>
 #include <cairn/scene_file.hpp>
 #include <sstream>
 
-#include <array>
-#include <cairn/json_record.hpp>
 #include "command_line.hpp"
 #include "json_object.hpp"
 

@@ -1,7 +1,6 @@
 #include "records/snapshot_file.hpp"
 
 #include <cairn/error.hpp>
-
 #include <cairn/input_file.hpp>
 
 namespace cairn::tool {

@@ -1,8 +1,8 @@
 #include "io/gltf/gltf_colliders.hpp"
 
 #include <cairn/mesh_file.hpp>
-
 #include <cairn/messages.hpp>
+
 #include "io/assembly.hpp"
 #include "io/gltf/gltf_extensions.hpp"
 #include "io/meshes/mesh_formats.hpp"

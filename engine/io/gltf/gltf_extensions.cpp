@@ -1,8 +1,7 @@
 #include "io/gltf/gltf_extensions.hpp"
 
-#include <set>
-
 #include <cairn/messages.hpp>
+#include <set>
 
 namespace cairn {
 namespace {

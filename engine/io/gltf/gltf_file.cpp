@@ -1,8 +1,8 @@
 #include "io/gltf/gltf_file.hpp"
 
+#include <cairn/messages.hpp>
 #include <sstream>
 
-#include <cairn/messages.hpp>
 #include "io/file_reading.hpp"
 #include "io/little_endian.hpp"
 

@@ -1,6 +1,6 @@
+#include <cairn/messages.hpp>
 #include <unordered_map>
 
-#include <cairn/messages.hpp>
 #include "io/meshes/mesh_formats.hpp"
 #include "io/meshes/polygon.hpp"
 #include "io/meshes/text_lines.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cairn/input_file.hpp>
 #include <cairn/vec3.hpp>
 #include <string>
 
-#include <cairn/input_file.hpp>
 #include "io/words.hpp"
 
 namespace cairn {

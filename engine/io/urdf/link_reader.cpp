@@ -2,9 +2,9 @@
 
 #include <cairn/error.hpp>
 #include <cairn/mesh_file.hpp>
+#include <cairn/messages.hpp>
 #include <numbers>
 
-#include <cairn/messages.hpp>
 #include "io/affine.hpp"
 #include "io/file_reading.hpp"
 #include "io/meshes/mesh_formats.hpp"

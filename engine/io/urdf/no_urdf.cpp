@@ -1,6 +1,5 @@
 // Takes the importer's place in a build without Expat.
 #include <cairn/import.hpp>
-
 #include <cairn/input_file.hpp>
 
 namespace cairn {

@@ -1,10 +1,10 @@
 #include "io/urdf/robot_joints.hpp"
 
 #include <algorithm>
-#include <numbers>
-
 #include <cairn/input_file.hpp>
 #include <cairn/messages.hpp>
+#include <numbers>
+
 #include "io/affine.hpp"
 
 namespace cairn {

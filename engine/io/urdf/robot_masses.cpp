@@ -1,9 +1,8 @@
 #include "io/urdf/robot_masses.hpp"
 
 #include <algorithm>
-#include <cairn/vec3_math.hpp>
-
 #include <cairn/messages.hpp>
+#include <cairn/vec3_math.hpp>
 
 namespace cairn {
 namespace {

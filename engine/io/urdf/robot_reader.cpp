@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <cairn/vec3_math.hpp>
-
 #include <cairn/input_file.hpp>
 #include <cairn/messages.hpp>
+#include <cairn/vec3_math.hpp>
+
 #include "io/urdf/link_reader.hpp"
 
 namespace cairn {

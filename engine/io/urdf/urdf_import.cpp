@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <cairn/messages.hpp>
 #include <numbers>
 #include <unordered_map>
 
-#include <cairn/messages.hpp>
 #include "io/affine.hpp"
 #include "io/assembly.hpp"
 #include "io/file_reading.hpp"

@@ -1,10 +1,10 @@
 #include "io/urdf/xml.hpp"
 
 #include <algorithm>
-#include <cmath>
-
 #include <cairn/input_file.hpp>
 #include <cairn/messages.hpp>
+#include <cmath>
+
 #include "io/words.hpp"
 
 namespace cairn {

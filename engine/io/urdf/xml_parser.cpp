@@ -1,11 +1,11 @@
 #include <expat.h>
 
 #include <algorithm>
+#include <cairn/input_file.hpp>
 #include <exception>
 #include <memory>
 #include <new>
 
-#include <cairn/input_file.hpp>
 #include "io/urdf/xml.hpp"
 #include "io/words.hpp"
 
