@@ -12,23 +12,24 @@ namespace {
 
 static_assert(std::is_trivially_copyable_v<Character>);
 
-constexpr double kSteepestLimit = 1.48;  // 85°. The search for ground reaches no steeper floor.
-constexpr double kFastest = 1e4;
-constexpr check::Size kSurroundings{" for what is around a character"};
+constexpr double kMaxSlope = 1.48;  // 85°. The downward cast of find_ground is too short for a steeper floor.
+constexpr double kMaxSpeed = 1e4;
+constexpr check::Size kQueryMemory{" for what is around a character"};
 
 CharacterDef checked(CharacterDef def) {
     check::vector("position", def.position);
     def.up = to_public(check::direction("up", def.up));
     check::within("radius", def.radius, 0.01, 100);
     check::within("height", def.height, 2 * def.radius, 1000);
-    check::within("max_slope", def.max_slope, 0, kSteepestLimit);
+    check::within("max_slope", def.max_slope, 0, kMaxSlope);
     check::within("step_height", def.step_height, 0, 1000);
     check::within("mass", def.mass, 0, check::kLargest);
     check::within("push_force", def.push_force, 0, check::kLargest);
     return def;
 }
 
-/// It has no friction, since it does not turn with its ground and would drag what leans on it.
+/// The capsule has no friction. Its body does not rotate with the ground, so it would drag on anything that leans on
+/// it.
 ShapeId add_capsule(World& world, const CharacterDef& def) {
     const double radius = def.radius - skin_of(def);
     const double half_height = def.height / 2 - def.radius;
@@ -57,16 +58,16 @@ Character::Character(World& world, const CharacterDef& def) : state_{.position =
 void Character::move(World& world, const CharacterInput& input, double time_step) {
     const StandardFloatMode mode;
     if (!world.contains(body_)) check::refuse("character", "is not in this world; it may have been removed");
-    check::vector("velocity", input.velocity, kFastest);
-    check::within("jump_speed", input.jump_speed, 0, kFastest);
+    check::vector("velocity", input.velocity, kMaxSpeed);
+    check::within("jump_speed", input.jump_speed, 0, kMaxSpeed);
     Character next = *this;
-    check::memory(kSurroundings, [&] { CharacterMove(world, next, check::time_step(time_step)).run(input); });
+    check::memory(kQueryMemory, [&] { CharacterMove(world, next, check::time_step(time_step)).run(input); });
     *this = next;
 }
 
 void Character::teleport(World& world, const Vec3& position, const Vec3& velocity) {
     const StandardFloatMode mode;
-    check::vector("velocity", velocity, kFastest);
+    check::vector("velocity", velocity, kMaxSpeed);
     world.teleport(body_, capsule_pose(def_, position));
     state_ = {.position = position, .velocity = velocity, .flight = velocity};
 }
@@ -77,8 +78,10 @@ bool Character::set_height(World& world, double height) {
     def.height = check::within("height", height, 2 * def.radius, 1000);
     if (height == def_.height) return true;
     const double growth = height - def_.height;
-    const auto headroom = [&] { return Feeler(world, def_, shape_, body_).headroom(state_.position, growth); };
-    if (growth > 0 && check::memory(kSurroundings, headroom) < growth) return false;
+    const auto headroom = [&] {
+        return CharacterQueries(world, def_, shape_, body_).headroom(state_.position, growth);
+    };
+    if (growth > 0 && check::memory(kQueryMemory, headroom) < growth) return false;
     const Transaction transaction(world);
     BodyDef body = world.definition(body_);
     body.position = body.position + growth / 2 * def.up;

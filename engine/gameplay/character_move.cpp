@@ -8,12 +8,14 @@
 namespace cairn {
 namespace {
 
-constexpr double kStill = 1e-6;  // metres
-// A force acts for a whole step, so a character's full weight would shoot a pebble from under it.
-constexpr double kMostWeightRatio = 10;
+constexpr double kMinDistance = 1e-6;  // Metres. A shorter move counts as none.
+// The weight on the ground body is at most this many times that body's own. A force acts for a whole step, so the
+// character's full weight would shoot a pebble out from under it.
+constexpr double kMaxWeightRatio = 10;
 
-/// The mass that a push along `direction` at `point` feels.
-double felt_mass(const MassProperties& mass, const Pose& pose, const Vec3& point, const Vec3& direction) {
+/// The effective mass of a body for a force along the unit vector n at a point r from its centre of mass:
+///   1 / (1/m + (r × n)ᵀ I⁻¹ (r × n))
+double effective_mass(const MassProperties& mass, const Pose& pose, const Vec3& point, const Vec3& direction) {
     const Vec3 arm = rotate(inverse(pose.rotation * mass.axes), cross(point - pose * mass.centre, direction));
     return 1 / (1 / mass.mass + arm.x * arm.x / mass.inertia.x + arm.y * arm.y / mass.inertia.y +
                 arm.z * arm.z / mass.inertia.z);
@@ -26,7 +28,7 @@ CharacterMove::CharacterMove(World& world, Character& character, double time_ste
       character_(character),
       def_(character.def_),
       state_(character.state_),
-      feeler_(world, def_, character.shape_, character.body_),
+      queries_(world, def_, character.shape_, character.body_),
       time_step_(time_step) {}
 
 void CharacterMove::run(const CharacterInput& input) {
@@ -34,10 +36,10 @@ void CharacterMove::run(const CharacterInput& input) {
     state_.turn = 0;
     if (state_.ground) catch_up_with_ground();
     if (state_.ground && input.jump_speed > 0) leave_ground(input.jump_speed);
-    state_.ground ? walk(feeler_.level(input.velocity)) : fly(feeler_.level(input.velocity));
+    state_.ground ? walk(queries_.horizontal(input.velocity)) : move_in_air(queries_.horizontal(input.velocity));
     if (state_.ground) {
-        weigh();
-        ride();
+        apply_weight();
+        ride_ground();
     }
     state_.velocity = 1 / time_step_ * (state_.position - start);
     const Transaction transaction(world_);
@@ -45,105 +47,114 @@ void CharacterMove::run(const CharacterInput& input) {
     world_.move_kinematic(character_.body_, capsule_pose(def_, state_.position));
 }
 
+/// Moves the character by the difference between where its ground went in the last step and where it was forecast to
+/// go.
 void CharacterMove::catch_up_with_ground() {
     if (world_.contains(state_.ground)) {
         const Vec3 error = world_.pose(state_.ground) * character_.foothold_ - character_.forecast_;
-        // Ground that has gone further was teleported.
-        if (length(error) < def_.height) return carry(error, 0);
+        // A larger error means that the ground was teleported, and the character does not follow it.
+        if (length(error) < def_.height) return move_with_ground(error, 0);
     }
     state_.ground = {};
 }
 
+/// Slides along the ground, steps up if it is blocked, and then snaps down to a floor or else starts to fall.
 void CharacterMove::walk(const Vec3& velocity) {
     const Vec3 start = state_.position;
-    const Vec3 wish = time_step_ * velocity;
-    const Slide slide = feeler_.slide(start, wish);
-    const double run = length(wish);
-    if (run > kStill) {
-        const double progress = dot(slide.end - start, wish) / run;
-        if (progress < 0.99 * run && step_up(wish, progress)) return;
+    const Vec3 desired = time_step_ * velocity;
+    const SlideResult slide = queries_.slide(start, desired);
+    const double run = length(desired);
+    if (run > kMinDistance) {
+        const double progress = dot(slide.end - start, desired) / run;
+        if (progress < 0.99 * run && step_up(desired, progress)) return;
     }
-    push(slide.touched, velocity + ground_velocity());
+    push_bodies(slide.touched, velocity + ground_velocity());
 
-    const double depth = std::max(def_.step_height, feeler_.steepest_rise(run)) + skin_of(def_);
-    const std::optional<Landing> landing = feeler_.landing(slide.end, depth);
-    if (landing && (landing->drop < skin_of(def_) || dot(state_.ground_point - landing->hit.point, def_.up) <= depth))
-        return stand_on(slide.end, *landing);
+    const double depth = std::max(def_.step_height, queries_.steepest_rise(run)) + skin_of(def_);
+    const std::optional<GroundHit> ground_hit = queries_.find_ground(slide.end, depth);
+    if (ground_hit &&
+        (ground_hit->drop < skin_of(def_) || dot(state_.ground_point - ground_hit->hit.point, def_.up) <= depth))
+        return stand_on(slide.end, *ground_hit);
     state_.position = slide.end;
-    if (const std::optional<Landing> support = support_among(slide.touched)) return stand_on(slide.end, *support);
+    if (const std::optional<GroundHit> support = support_among(slide.touched)) return stand_on(slide.end, *support);
     leave_ground(0);
 }
 
-/// Up, forward and down. It is taken if that gets further than `progress`, and ends on a floor that is low enough.
-bool CharacterMove::step_up(const Vec3& wish, double progress) {
+/// Tries to climb a step by moving up, forward and down. Does so, and returns true, only if that gets further along
+/// `desired` than the plain slide's `progress`, and ends on a floor at most step_height higher.
+bool CharacterMove::step_up(const Vec3& desired, double progress) {
     const Vec3 start = state_.position;
-    const double rise = feeler_.headroom(start, def_.step_height);
-    if (rise < kStill) return false;
-    const Vec3 ahead = feeler_.slide(start + rise * def_.up, wish).end;
-    if (dot(ahead - start, wish) / length(wish) < progress + 0.01 * length(wish)) return false;
-    const std::optional<Landing> landing = feeler_.landing(ahead, rise + skin_of(def_));
-    if (!landing || dot(landing->hit.point - state_.ground_point, def_.up) > def_.step_height + skin_of(def_) / 4)
+    const double rise = queries_.headroom(start, def_.step_height);
+    if (rise < kMinDistance) return false;
+    const Vec3 ahead = queries_.slide(start + rise * def_.up, desired).end;
+    if (dot(ahead - start, desired) / length(desired) < progress + 0.01 * length(desired)) return false;
+    const std::optional<GroundHit> ground_hit = queries_.find_ground(ahead, rise + skin_of(def_));
+    if (!ground_hit || dot(ground_hit->hit.point - state_.ground_point, def_.up) > def_.step_height + skin_of(def_) / 4)
         return false;
-    stand_on(ahead, *landing);
+    stand_on(ahead, *ground_hit);
     return true;
 }
 
-void CharacterMove::fly(const Vec3& velocity) {
+/// Moves under gravity, steered by the player's horizontal `velocity`, and lands if it comes down on a floor.
+void CharacterMove::move_in_air(const Vec3& velocity) {
     const Vec3 start = state_.position;
     const Vec3 gain = time_step_ * world_.settings().gravity;
     const Vec3 mean = velocity + state_.flight + 0.5 * gain;
-    Slide slide = feeler_.slide(start, time_step_ * mean);
-    push(slide.touched, mean);
-    // On a steep slope it falls first and steers after, or steering into the slope would hold it up.
+    SlideResult slide = queries_.slide(start, time_step_ * mean);
+    push_bodies(slide.touched, mean);
+    // Against a steep slope, the fall and the steering are two moves. As one, steering into the slope would cancel the
+    // fall.
     if (velocity != Vec3{} &&
-        std::ranges::any_of(slide.touched, [&](const Obstacle& o) { return feeler_.is_steep(o.hit.normal); })) {
-        const Slide fall = feeler_.slide(start, time_step_ * (mean - velocity));
-        slide = {feeler_.slide(fall.end, time_step_ * velocity).end, fall.touched};
+        std::ranges::any_of(slide.touched, [&](const Obstacle& o) { return queries_.is_steep(o.hit.normal); })) {
+        const SlideResult fall = queries_.slide(start, time_step_ * (mean - velocity));
+        slide = {queries_.slide(fall.end, time_step_ * velocity).end, fall.touched};
     }
     state_.position = slide.end;
 
-    // It keeps only the velocity that what it touches allows.
+    // Clips the velocity of the flight against the surfaces that it touches. A surface that is moving away allows that
+    // much speed towards it.
     const Vec3 free = state_.flight + gain;
-    std::vector<Barrier> barriers;
-    barriers.reserve(slide.touched.size());
-    for (const auto& [hit, barrier] : slide.touched)
-        barriers.push_back({hit.normal, std::max(-dot(hit.normal, world_.velocity_at(hit.body, hit.point)), 0.0)});
-    state_.flight = nearest_allowed(free, barriers, kUnlimited);
-    // A slope does not throw it higher.
+    std::vector<CollisionPlane> planes;
+    planes.reserve(slide.touched.size());
+    for (const auto& [hit, plane] : slide.touched)
+        planes.push_back({hit.normal, std::max(-dot(hit.normal, world_.velocity_at(hit.body, hit.point)), 0.0)});
+    state_.flight = nearest_allowed_move(free, planes, kUnlimited);
+    // Clipping against a slope must not add upward speed.
     state_.flight =
         state_.flight - std::max(dot(state_.flight, def_.up) - std::max(dot(free, def_.up), 0.0), 0.0) * def_.up;
 
-    std::optional<Landing> landing = feeler_.landing(slide.end, skin_of(def_) / 4);
-    if (!landing) landing = support_among(slide.touched);
-    if (landing) {
-        const Vec3 approach = free - world_.velocity_at(landing->hit.body, landing->hit.point);
-        if (dot(approach, def_.up) <= 0 || dot(approach + velocity, landing->hit.normal) < 0)
-            stand_on(slide.end, *landing);
+    std::optional<GroundHit> ground_hit = queries_.find_ground(slide.end, skin_of(def_) / 4);
+    if (!ground_hit) ground_hit = support_among(slide.touched);
+    if (ground_hit) {
+        const Vec3 approach = free - world_.velocity_at(ground_hit->hit.body, ground_hit->hit.point);
+        if (dot(approach, def_.up) <= 0 || dot(approach + velocity, ground_hit->hit.normal) < 0)
+            stand_on(slide.end, *ground_hit);
     }
 }
 
-/// What holds it up where a cast downwards meets a steep slope first: a floor at the foot of that slope, or else slopes
-/// whose crease is no steeper than a floor. Those count as level ground, so that it can jump out.
-std::optional<Landing> CharacterMove::support_among(const std::vector<Obstacle>& touched) const {
+/// Finds support when the downward cast hit a steep slope first. That is either a floor that the character also
+/// touches, or steep slopes that form a crease no steeper than a floor. Such a crease counts as level ground, so that
+/// the character can jump out of it.
+std::optional<GroundHit> CharacterMove::support_among(const std::vector<Obstacle>& touched) const {
     if (touched.empty()) return {};
     Hit hit = std::ranges::max(touched, {}, [&](const Obstacle& o) { return dot(o.hit.normal, def_.up); }).hit;
-    if (feeler_.is_floor(hit.normal)) return Landing{hit, 0};
-    std::vector<Barrier> barriers;
-    barriers.reserve(touched.size());
-    for (const Obstacle& obstacle : touched) barriers.push_back({obstacle.hit.normal, 0});
-    // The length of what is left of a fall is the sine of the steepest way down.
-    const double sine = length(nearest_allowed(-def_.up, barriers, kUnlimited));
-    if (sine > feeler_.steepest_rise(std::sqrt(std::max(1 - sine * sine, 0.0)))) return {};
+    if (queries_.is_floor(hit.normal)) return GroundHit{hit, 0};
+    std::vector<CollisionPlane> planes;
+    planes.reserve(touched.size());
+    for (const Obstacle& obstacle : touched) planes.push_back({obstacle.hit.normal, 0});
+    // A unit fall, clipped against the slopes, has the length of the sine of the steepest way down.
+    const double sine = length(nearest_allowed_move(-def_.up, planes, kUnlimited));
+    if (sine > queries_.steepest_rise(std::sqrt(std::max(1 - sine * sine, 0.0)))) return {};
     hit.normal = def_.up;
-    return Landing{hit, 0};
+    return GroundHit{hit, 0};
 }
 
-void CharacterMove::stand_on(const Vec3& feet, const Landing& landing) {
-    state_.position = landing.drop > kStill ? feet - landing.drop * def_.up : feet;
+void CharacterMove::stand_on(const Vec3& feet, const GroundHit& ground_hit) {
+    state_.position = ground_hit.drop > kMinDistance ? feet - ground_hit.drop * def_.up : feet;
     state_.flight = {};
-    state_.ground = landing.hit.body;
-    state_.ground_point = landing.hit.point;
-    state_.ground_normal = landing.hit.normal;
+    state_.ground = ground_hit.hit.body;
+    state_.ground_point = ground_hit.hit.point;
+    state_.ground_normal = ground_hit.hit.normal;
 }
 
 void CharacterMove::leave_ground(double jump_speed) {
@@ -151,6 +162,7 @@ void CharacterMove::leave_ground(double jump_speed) {
     state_.ground = {};
 }
 
+/// The ground's surface velocity, as of a conveyor belt, in the plane of the contact.
 Vec3 CharacterMove::belt_velocity() const {
     const BodyDef ground = world_.definition(state_.ground);
     const Vec3 belt = rotate(ground.rotation, ground.surface_velocity);
@@ -161,57 +173,62 @@ Vec3 CharacterMove::ground_velocity() const {
     return world_.velocity_at(state_.ground, state_.position) + belt_velocity();
 }
 
-void CharacterMove::ride() {
+/// Forecasts where the point under the feet will be after the world's step, from the ground's kinematic target or else
+/// from its velocity, and moves the character there.
+void CharacterMove::ride_ground() {
     const BodyState ground = world_.state(state_.ground);
     const Pose pose{ground.position, ground.rotation};
     character_.foothold_ = inverse(pose) * state_.position;
-    Vec3 way = time_step_ * ground.velocity;
+    Vec3 displacement = time_step_ * ground.velocity;
     if (const std::optional<Pose> target = world_.target(state_.ground)) {
-        way = *target * character_.foothold_ - state_.position;
-        const Quat turn = target->rotation * inverse(pose.rotation);
-        state_.turn = wrap_angle(2 * arctangent(dot(Vec3{turn.x, turn.y, turn.z}, def_.up), turn.w));
+        displacement = *target * character_.foothold_ - state_.position;
+        const Quat change = target->rotation * inverse(pose.rotation);
+        state_.turn = wrap_angle(2 * arctangent(dot(Vec3{change.x, change.y, change.z}, def_.up), change.w));
     } else if (const double angle = time_step_ * length(ground.angular_velocity); angle > 1e-9) {
         const Vec3 arm = state_.position - pose * world_.mass_properties(state_.ground).centre;
-        way = way + rotate(rotation_about(ground.angular_velocity, angle), arm) - arm;
+        displacement = displacement + rotate(rotation_about(ground.angular_velocity, angle), arm) - arm;
         state_.turn = time_step_ * dot(ground.angular_velocity, def_.up);
     }
-    character_.forecast_ = state_.position + way;
-    carry(way + time_step_ * belt_velocity(), time_step_);
+    character_.forecast_ = state_.position + displacement;
+    move_with_ground(displacement + time_step_ * belt_velocity(), time_step_);
 }
 
-/// Moves with the ground, which therefore is no obstacle. Other bodies are taken where they will be after `time_ahead`.
-void CharacterMove::carry(const Vec3& wish, double time_ahead) {
-    if (length(wish) < kStill) return;
-    std::vector<Barrier> barriers;
-    for (const auto& [hit, barrier] : feeler_.obstacles(state_.position, length(wish))) {
+/// Moves the character along with its ground, which is therefore not an obstacle. Other bodies block it where they will
+/// be after `time_ahead` seconds.
+void CharacterMove::move_with_ground(const Vec3& desired, double time_ahead) {
+    if (length(desired) < kMinDistance) return;
+    std::vector<CollisionPlane> planes;
+    for (const auto& [hit, plane] : queries_.obstacles(state_.position, length(desired))) {
         if (hit.body == state_.ground) continue;
         const double retreat = -time_ahead * dot(hit.normal, world_.velocity_at(hit.body, hit.point));
-        barriers.push_back({barrier.normal, std::max(barrier.room + retreat, 0.0)});
+        planes.push_back({plane.normal, std::max(plane.separation + retreat, 0.0)});
     }
-    const Vec3 move = nearest_allowed(wish, barriers, kUnlimited);
+    const Vec3 move = nearest_allowed_move(desired, planes, kUnlimited);
     state_.position = state_.position + move;
     state_.ground_point = state_.ground_point + move;
 }
 
-/// Asks for the force that would bring each body to the character's velocity in one step, and shares out what there is.
-void CharacterMove::push(const std::vector<Obstacle>& touched, const Vec3& velocity) {
+/// Pushes each dynamic body that it touches with the force that would bring the body to the character's velocity in one
+/// step. If the forces add up to more than push_force, all are scaled down alike.
+void CharacterMove::push_bodies(const std::vector<Obstacle>& touched, const Vec3& velocity) {
     std::vector<Push> pushes;
     double total = 0;
     for (const Obstacle& obstacle : touched) {
         const Hit& hit = obstacle.hit;
         const MassProperties mass = world_.mass_properties(hit.body);
-        if (mass.mass == 0 || hit.body == state_.ground || feeler_.is_floor(hit.normal)) continue;
+        if (mass.mass == 0 || hit.body == state_.ground || queries_.is_floor(hit.normal)) continue;
         if (std::ranges::find(pushes, hit.body, &Push::body) != pushes.end()) continue;
         const Pose pose = world_.pose(hit.body);
-        // A flat side touches all along the capsule. It is pushed level with its centre, so as not to tip.
+        // A vertical face touches the capsule along a line. The force goes at the height of the body's centre of mass,
+        // so that it does not tip the body over.
         Vec3 point = hit.point;
         if (std::abs(dot(hit.normal, def_.up)) < 0.1) {
             const double height = std::clamp(dot(pose * mass.centre - state_.position, def_.up), 0.0, def_.height);
-            point = state_.position + feeler_.level(point - state_.position) + height * def_.up;
+            point = state_.position + queries_.horizontal(point - state_.position) + height * def_.up;
         }
         const double closing = dot(world_.velocity_at(hit.body, point) - velocity, hit.normal);
         if (closing <= 0) continue;
-        const double force = felt_mass(mass, pose, point, hit.normal) * closing / time_step_;
+        const double force = effective_mass(mass, pose, point, hit.normal) * closing / time_step_;
         pushes.push_back({.body = hit.body, .linear = -force * hit.normal, .point = point});
         total += force;
     }
@@ -220,8 +237,8 @@ void CharacterMove::push(const std::vector<Obstacle>& touched, const Vec3& veloc
     forces_.insert(forces_.end(), pushes.begin(), pushes.end());
 }
 
-void CharacterMove::weigh() {
-    const double mass = std::min(def_.mass, kMostWeightRatio * world_.mass_properties(state_.ground).mass);
+void CharacterMove::apply_weight() {
+    const double mass = std::min(def_.mass, kMaxWeightRatio * world_.mass_properties(state_.ground).mass);
     if (mass > 0)
         forces_.push_back(
             {.body = state_.ground, .linear = mass * world_.settings().gravity, .point = state_.ground_point});

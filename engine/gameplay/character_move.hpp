@@ -2,12 +2,12 @@
 
 #include <cairn/character.hpp>
 
-#include "gameplay/feeler.hpp"
+#include "gameplay/character_queries.hpp"
 
 namespace cairn {
 
-/// One step of a character. It walks through the world as that is now, and is then carried to where its ground should
-/// be after the world's step. The next move makes up for any error in that forecast.
+/// One step of a character. It first moves through the world as the world is now. It is then carried to where its
+/// ground is forecast to be after the world's step. The next move corrects any error in that forecast.
 class CharacterMove {
 public:
     CharacterMove(World& world, Character& character, double time_step);
@@ -17,15 +17,15 @@ public:
 private:
     void catch_up_with_ground();
     void walk(const Vec3& velocity);
-    bool step_up(const Vec3& wish, double progress);
-    void fly(const Vec3& velocity);
-    void stand_on(const Vec3& feet, const Landing& landing);
+    bool step_up(const Vec3& desired, double progress);
+    void move_in_air(const Vec3& velocity);
+    void stand_on(const Vec3& feet, const GroundHit& ground_hit);
     void leave_ground(double jump_speed);
-    void ride();
-    void carry(const Vec3& wish, double time_ahead);
-    void push(const std::vector<Obstacle>& touched, const Vec3& velocity);
-    void weigh();
-    [[nodiscard]] std::optional<Landing> support_among(const std::vector<Obstacle>& touched) const;
+    void ride_ground();
+    void move_with_ground(const Vec3& desired, double time_ahead);
+    void push_bodies(const std::vector<Obstacle>& touched, const Vec3& velocity);
+    void apply_weight();
+    [[nodiscard]] std::optional<GroundHit> support_among(const std::vector<Obstacle>& touched) const;
     [[nodiscard]] Vec3 belt_velocity() const;
     [[nodiscard]] Vec3 ground_velocity() const;
 
@@ -33,9 +33,9 @@ private:
     Character& character_;
     const CharacterDef& def_;
     CharacterState& state_;
-    Feeler feeler_;
+    CharacterQueries queries_;
     double time_step_;
-    std::vector<Push> forces_;  // applied at the end, so that a move that fails leaves none
+    std::vector<Push> forces_;  // Applied at the end, so that a move that throws leaves none behind.
 };
 
 }  // namespace cairn

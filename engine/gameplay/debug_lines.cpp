@@ -10,22 +10,24 @@ namespace cairn {
 namespace {
 
 constexpr int kSegments = 12;
-constexpr double kFlat = 1e-9;  // The squared sine of a fold that is not drawn.
+constexpr double kFlat = 1e-9;  // Two triangles are coplanar if the squared sine of their angle is below this.
 
 using Edges = std::vector<std::array<Vec3, 2>>;
 
-/// Each edge once, but for those inside a flat face. Vertices are matched by place, since a mesh may repeat them.
+/// Each edge of the shape's triangles, once. A solid's edges between coplanar triangles are left out; a mesh or a
+/// height field keeps them. Vertices are matched by position, since a mesh may repeat them.
 Edges edges_of(const Geometry& geometry) {
-    using Place = std::array<double, 3>;
+    using Position = std::array<double, 3>;
     const Mesh mesh = triangulate(geometry, kSegments);
-    std::map<std::pair<Place, Place>, std::vector<Vec3>> normals;
+    std::map<std::pair<Position, Position>, std::vector<Vec3>> normals;
     for (const auto& triangle : mesh.triangles) {
         const std::array corners{mesh.vertices[triangle[0]], mesh.vertices[triangle[1]], mesh.vertices[triangle[2]]};
         const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
         if (length(normal) == 0) continue;
         for (int i = 0; i < 3; ++i) {
             const Vec3 &a = corners[i], &b = corners[(i + 1) % 3];
-            normals[std::minmax(Place{a.x, a.y, a.z}, Place{b.x, b.y, b.z})].push_back(1 / length(normal) * normal);
+            normals[std::minmax(Position{a.x, a.y, a.z}, Position{b.x, b.y, b.z})].push_back(1 / length(normal) *
+                                                                                             normal);
         }
     }
     const bool is_surface = std::holds_alternative<Mesh>(geometry) || std::holds_alternative<HeightField>(geometry);
@@ -38,9 +40,9 @@ Edges edges_of(const Geometry& geometry) {
     return edges;
 }
 
-class Drawing {
+class DebugLineBuilder {
 public:
-    Drawing(const World& world, const DebugView& view) : world_(world), view_(view) {}
+    DebugLineBuilder(const World& world, const DebugView& view) : world_(world), view_(view) {}
 
     void add_body(BodyId body) {
         const Extent extent = world_.extent(body);
@@ -126,7 +128,7 @@ std::vector<DebugLine> debug_lines(const World& world, const DebugView& view) {
     }
     const std::vector<BodyId> bodies = world.bodies();
     return check::memory({" for the lines of ", bodies.size(), " bodies"}, [&] {
-        Drawing drawing(world, view);
+        DebugLineBuilder drawing(world, view);
         if (view.shapes || view.bounds)
             for (const BodyId body : bodies) drawing.add_body(body);
         if (view.contacts)

@@ -8,18 +8,19 @@
 namespace cairn {
 namespace {
 
-// In steps. Frames that add up to a whole step take it, whatever the rounding.
-constexpr double kEarly = 1e-6;
+// A fraction of a step. Frame times that add up to a whole step trigger it even if rounding leaves their sum just
+// short.
+constexpr double kStepTolerance = 1e-6;
 
-/// Rotations are blended along the chord, the shorter way round.
+/// Interpolates linearly. The rotation is a normalised lerp, along the shorter arc.
 RenderPose between(const RenderPose& from, const RenderPose& to, float blend) {
     RenderPose pose;
     for (int i = 0; i < 3; ++i) pose.position[i] = from.position[i] + blend * (to.position[i] - from.position[i]);
-    float alike = 0;
-    for (int i = 0; i < 4; ++i) alike += from.rotation[i] * to.rotation[i];
+    float cosine = 0;
+    for (int i = 0; i < 4; ++i) cosine += from.rotation[i] * to.rotation[i];
     float squares = 0;
     for (int i = 0; i < 4; ++i) {
-        pose.rotation[i] = (alike < 0 ? blend - 1 : 1 - blend) * from.rotation[i] + blend * to.rotation[i];
+        pose.rotation[i] = (cosine < 0 ? blend - 1 : 1 - blend) * from.rotation[i] + blend * to.rotation[i];
         squares += pose.rotation[i] * pose.rotation[i];
     }
     if (squares == 0) return to;
@@ -43,7 +44,7 @@ FixedStep::FixedStep(const FixedStepDef& def) : def_(def) {
 int FixedStep::advance(World& world, double elapsed, const Callback& before_step, const Callback& after_step) {
     const double owed = owed_ + check::within("elapsed", elapsed, 0, check::kLargest) / def_.time_step;
     report_step(world, after_step);
-    const double due = std::floor(owed + kEarly);
+    const double due = std::floor(owed + kStepTolerance);
     owed_ = std::max(owed - due, 0.0);
     const int steps = int(std::min(due, double(def_.max_steps)));
     for (int left = steps; left > 0; --left) {
@@ -58,7 +59,8 @@ int FixedStep::advance(World& world, double elapsed, const Callback& before_step
     return steps;
 }
 
-// If memory runs out between a step and its callback, the next frame makes the call.
+// Calls after_step for the last step, unless that has been done. The events are fetched first, since that can run out
+// of memory. If it does, the step stays unreported, and the next advance() makes the call.
 void FixedStep::report_step(const World& world, const Callback& after_step) {
     if (!unreported_) return;
     static_cast<void>(world.events());
@@ -68,7 +70,8 @@ void FixedStep::report_step(const World& world, const Callback& after_step) {
 
 std::span<const RenderPose> FixedStep::poses(const World& world) {
     copy_poses(world, blended_);
-    // No edit falls between the two copies, so a slot has one body in both. One that differs now was edited since.
+    // before_ and after_ were copied just before and just after the last step, so an index means the same body in both.
+    // A body whose pose now differs from after_ has been edited since, and is not interpolated.
     for (std::size_t i = 0; i < std::min({blended_.size(), before_.size(), after_.size()}); ++i) {
         RenderPose& pose = blended_[i];
         if (pose.position == after_[i].position && pose.rotation == after_[i].rotation)

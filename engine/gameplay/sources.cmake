@@ -1,8 +1,8 @@
-# What is built on the public World alone.
+# The character controller, the fixed step and debug lines. They reach a world through its public API and Transaction.
 target_sources(cairn PRIVATE
-    gameplay/barriers.cpp
     gameplay/character.cpp
     gameplay/character_move.cpp
+    gameplay/character_queries.cpp
+    gameplay/collision_planes.cpp
     gameplay/debug_lines.cpp
-    gameplay/feeler.cpp
     gameplay/fixed_step.cpp)
