@@ -25,11 +25,9 @@ add_library(cairn_io
     lumps.cpp
     meshes/mesh_file.cpp
     meshes/obj_reader.cpp
-    meshes/polygon.cpp
     meshes/stl_reader.cpp
     messages.cpp
     output_file.cpp
-    scene.cpp
     scene_file.cpp
     scene_loader.cpp
     scene_reader.cpp
@@ -52,8 +50,7 @@ if(CAIRN_EXPAT_LIBRARY)
         urdf/robot_masses.cpp
         urdf/robot_reader.cpp
         urdf/urdf_import.cpp
-        urdf/xml.cpp
-        urdf/xml_parser.cpp)
+        xml.cpp)
     target_include_directories(cairn_io SYSTEM PRIVATE ${CAIRN_EXPAT_INCLUDE_DIR})
     target_link_libraries(cairn_io PRIVATE $<BUILD_INTERFACE:${CAIRN_EXPAT_LIBRARY}>)
     if(CAIRN_EXPAT_IS_STATIC)

@@ -4,7 +4,7 @@
 #include <cairn/import.hpp>
 
 #include "io/lumps.hpp"
-#include "io/urdf/xml.hpp"
+#include "io/xml.hpp"
 
 namespace cairn {
 
