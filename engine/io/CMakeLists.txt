@@ -6,7 +6,6 @@ mark_as_advanced(CAIRN_RAPIDJSON_INCLUDE_DIR)
 
 add_library(cairn_io
     affine.cpp
-    assembly.cpp
     gltf/gltf_colliders.cpp
     gltf/gltf_extensions.cpp
     gltf/gltf_file.cpp
@@ -22,12 +21,13 @@ add_library(cairn_io
     json_record.cpp
     json_value.cpp
     key_reader.cpp
-    lumps.cpp
+    mass_part.cpp
     meshes/mesh_file.cpp
     meshes/obj_reader.cpp
     meshes/stl_reader.cpp
     messages.cpp
     output_file.cpp
+    scene_building.cpp
     scene_file.cpp
     scene_loader.cpp
     scene_reader.cpp
@@ -35,8 +35,8 @@ add_library(cairn_io
     scene_writer.cpp
     shape_reader.cpp
     state_file.cpp
-    warnings.cpp
-    words.cpp)
+    text_parsing.cpp
+    warnings.cpp)
 target_link_libraries(cairn_io
     PUBLIC cairn::cairn
     PRIVATE $<BUILD_INTERFACE:cairn_engine_headers>)

@@ -5,16 +5,17 @@
 namespace cairn {
 namespace {
 
-/// Files hold floats, so axes that are meant to be square or equal are so only to about this.
-constexpr double kRounding = 1e-5;
+/// Files hold floats, so axes that are meant to be perpendicular or equally long are so only to within this.
+constexpr double kFloatTolerance = 1e-5;
 
 Vec3 unit(const Vec3& v) {
     return v * (1 / length(v));
 }
 
-/// A sphere stays a sphere only if its factors are exactly equal.
+/// Returns `to` if the value is within rounding of it. A scaled sphere stays a sphere only if its three scale factors
+/// are exactly equal.
 double snapped(double value, double to) {
-    return std::abs(value - to) <= kRounding * to ? to : value;
+    return std::abs(value - to) <= kFloatTolerance * to ? to : value;
 }
 
 }  // namespace
@@ -29,18 +30,19 @@ Affine affine_of(const Pose& pose, const Vec3& scale) {
 }
 
 AffineParts parts_of(const Affine& transform) {
-    const double side = transform.determinant() < 0 ? -1 : 1;
-    const Vec3 x = side * unit(transform.x);
+    const double handedness = transform.determinant() < 0 ? -1 : 1;
+    const Vec3 x = handedness * unit(transform.x);
     const Vec3 z = unit(cross(x, transform.y));
     const Vec3 y = cross(z, x);
     const double width = snapped(length(transform.x), 1);
-    const Vec3 scale{side * width, snapped(snapped(length(transform.y), 1), width),
+    const Vec3 scale{handedness * width, snapped(snapped(length(transform.y), 1), width),
                      snapped(snapped(length(transform.z), 1), width)};
-    const double lean = length(unit(transform.y) - y) + length(unit(transform.z) - z);
-    return {{transform.origin, rotation_to(x, y, z)}, scale, lean > 10 * kRounding};
+    const double shear = length(unit(transform.y) - y) + length(unit(transform.z) - z);
+    return {{transform.origin, rotation_to(x, y, z)}, scale, shear > 10 * kFloatTolerance};
 }
 
-// Each form is the quaternion times four of one of its parts. The one with the largest part loses the fewest digits.
+// Converts a rotation matrix to a quaternion q. The four expressions are q times 4w, 4x, 4y and 4z. Each is used where
+// its factor is far from 0, so that normalising it loses no precision.
 Quat rotation_to(const Vec3& x, const Vec3& y, const Vec3& z) {
     if (x.x + y.y + z.z > 0) return normalised({y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
     if (x.x >= y.y && x.x >= z.z) return normalised({1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y});

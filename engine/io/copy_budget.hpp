@@ -11,7 +11,7 @@ public:
     static constexpr const char* kFault =
         "the shapes come to more than 512 MiB, counting each copy; share or simplify them";
 
-    /// False once the budget has run out.
+    /// Counts these bytes. Returns false once the total is over 512 MiB.
     [[nodiscard]] bool spend(std::size_t bytes) {
         spent_ += bytes;
         return spent_ <= std::size_t{1} << 29;

@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "io/file_reading.hpp"
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 namespace cairn {
 namespace {
@@ -73,7 +73,7 @@ std::string percent_decoded(std::string_view uri) {
     std::string text;
     for (std::size_t at = 0; at < uri.size(); ++at) {
         const bool may_escape = uri[at] == '%' && at + 2 < uri.size();
-        const auto byte = may_escape ? whole_number_in<unsigned char>(uri.substr(at + 1, 2), 16) : std::nullopt;
+        const auto byte = may_escape ? parse_integer<unsigned char>(uri.substr(at + 1, 2), 16) : std::nullopt;
         text += byte ? static_cast<char>(*byte) : uri[at];
         if (byte) at += 2;
     }

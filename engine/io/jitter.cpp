@@ -11,10 +11,11 @@ namespace {
 
 constexpr double kMostJitter = 1e6;
 
-/// The sets of bodies that joints hold together. Member 0 is all that can't be shifted, and body i is member i + 1.
-class Figures {
+/// Union-find over the bodies that joints connect. Body i is member i + 1. Member 0 stands for the world and for every
+/// body that is not dynamic. The root of a group is its lowest member.
+class JointedGroups {
 public:
-    explicit Figures(const Scene& scene) : scene_(scene), parents_(scene.bodies.size() + 1) {
+    explicit JointedGroups(const Scene& scene) : scene_(scene), parents_(scene.bodies.size() + 1) {
         std::iota(parents_.begin(), parents_.end(), 0);
         for (const SceneJoint& joint : scene.joints) {
             if (std::holds_alternative<IgnoredPair>(joint.def)) continue;
@@ -24,7 +25,7 @@ public:
         }
     }
 
-    /// The body whose shift this one takes.
+    /// The body whose shift this one takes: the first of its group, or itself if the group is tied to member 0.
     std::size_t leader(std::size_t body) {
         const std::size_t first = root(body + 1);
         return first == 0 ? body : first - 1;
@@ -45,6 +46,7 @@ private:
     std::vector<std::size_t> parents_;
 };
 
+/// Records a body's pose in its joint before the body is shifted, so that the joint's anchor moves with the body.
 void remember_pose(const Scene& scene, std::optional<std::size_t> body, std::optional<Pose>& pose) {
     if (pose || !body || *body >= scene.bodies.size()) return;
     const BodyDef& def = scene.bodies[*body].def;
@@ -60,11 +62,11 @@ Scene jittered(Scene scene, const Jitter& amount, std::uint64_t world) {
         remember_pose(scene, joint.body_a, joint.options.pose_a);
         remember_pose(scene, joint.body_b, joint.options.pose_b);
     }
-    Figures figures(scene);
+    JointedGroups groups(scene);
     for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
         BodyDef& def = scene.bodies[body].def;
         if (def.motion != Motion::Dynamic) continue;
-        const auto leader = static_cast<std::uint32_t>(figures.leader(body));
+        const auto leader = static_cast<std::uint32_t>(groups.leader(body));
         def.position = def.position + amount.metres * jitter(amount.seed, world, leader);
     }
     return scene;

@@ -5,7 +5,7 @@
 namespace cairn {
 namespace {
 
-/// Programs that write scenes often give every joint an axis.
+/// A fixed joint accepts an "axis" and ignores it, because programs that write scenes often give every joint one.
 template <class Joint>
 constexpr bool kIgnoresAxis = std::is_same_v<Joint, FixedJoint>;
 
@@ -25,7 +25,7 @@ SceneJoint JointReader::read(JsonValue entry) {
     std::visit([&](auto& typed) { read(entry, joint, typed); }, joint.def);
     const std::string_view name = name_of(entry);
     joint.name = name;
-    joint_finder_.add(name);
+    joint_names_.add(name);
     return joint;
 }
 
@@ -47,18 +47,19 @@ void JointReader::read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
 
 void JointReader::read_bodies(JsonValue list, SceneJoint& joint) const {
     const std::vector<JsonValue> pair = list.elements(2, "two bodies");
-    if (pair[0].kind() != JsonKind::Null) joint.body_a = body_finder_.find(pair[0]);
-    if (pair[1].kind() != JsonKind::Null) joint.body_b = body_finder_.find(pair[1]);
+    if (pair[0].kind() != JsonKind::Null) joint.body_a = body_names_.find(pair[0]);
+    if (pair[1].kind() != JsonKind::Null) joint.body_b = body_names_.find(pair[1]);
     if (joint.body_a == joint.body_b) list.fail("a joint needs two different bodies");
 }
 
 void JointReader::read_gear_ends(JsonValue list, SceneJoint& joint) const {
     const std::vector<JsonValue> pair = list.elements(2, "two earlier joints");
-    joint.first = joint_finder_.find(pair[0]);
-    joint.second = joint_finder_.find(pair[1]);
+    joint.first = joint_names_.find(pair[0]);
+    joint.second = joint_names_.find(pair[1]);
 }
 
-// By default, the position of one of the joint's bodies. The world has none.
+// Reads the anchor `key`. If it is not given, it is the position of body b or of body a, as `on_b` says. If that end is
+// the world, the key is required.
 Vec3 JointReader::anchor(JsonValue entry, std::string_view key, const SceneJoint& joint, bool on_b) const {
     const std::optional<std::size_t>& body = on_b ? joint.body_b : joint.body_a;
     if (!body || entry.find(key)) return entry.at(key).vector();

@@ -2,16 +2,16 @@
 
 #include <cairn/scene.hpp>
 
-#include "io/finder.hpp"
+#include "io/name_index.hpp"
 
 namespace cairn {
 
 /// Reads the joints of a scene file, in their order.
 class JointReader {
 public:
-    /// `bodies` are the file's, and have been read without fault.
-    JointReader(std::span<const JsonValue> bodies, const Finder& body_finder)
-        : bodies_(bodies), body_finder_(body_finder) {}
+    /// `bodies` are the entries of the file's "bodies", which must already have been read without an error.
+    JointReader(std::span<const JsonValue> bodies, const NameIndex& body_names)
+        : bodies_(bodies), body_names_(body_names) {}
 
     SceneJoint read(JsonValue entry);
 
@@ -23,8 +23,8 @@ private:
     [[nodiscard]] Vec3 anchor(JsonValue entry, std::string_view key, const SceneJoint& joint, bool on_b) const;
 
     std::span<const JsonValue> bodies_;
-    const Finder& body_finder_;
-    Finder joint_finder_{"earlier joint", "joints", "this gear comes after"};
+    const NameIndex& body_names_;
+    NameIndex joint_names_{"earlier joint", "joints", "this gear comes after"};
 };
 
 }  // namespace cairn

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
-// Its stack adds to a null pointer to learn that it has no room yet.
+// RapidJSON's stack does arithmetic on a null pointer before its first allocation, which the sanitizer would report.
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
 #endif
@@ -30,7 +30,7 @@ constexpr std::size_t kDeepestNesting = 128;  // Each compound takes three level
 constexpr std::size_t kMostValues = std::numeric_limits<std::uint32_t>::max();
 constexpr const char* kOutOfRange = "a number is too large or too small; for no limit, write null";
 
-/// The library's own allocator would have it write through a null pointer.
+/// Throws when memory runs out. RapidJSON's own allocator returns null, and the library then writes through it.
 struct JsonAllocator : rapidjson::CrtAllocator {
     void* Realloc(void* old, std::size_t old_size, std::size_t size) {  // NOLINT(readability-identifier-naming)
         void* const memory = CrtAllocator::Realloc(old, old_size, size);
@@ -42,7 +42,8 @@ struct JsonAllocator : rapidjson::CrtAllocator {
 using JsonReader = rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, JsonAllocator>;
 using JsonText = rapidjson::GenericStringBuffer<rapidjson::UTF8<>, JsonAllocator>;
 
-/// Reads ahead in large pieces, skips a byte order mark, and knows its line. RapidJSON names the capitalised calls.
+/// The input stream for RapidJSON's reader. It buffers, skips a byte order mark, and counts lines. Peek and Take have
+/// the names that the library requires.
 class JsonStream : public rapidjson::MemoryStream {
 public:
     explicit JsonStream(std::istream& text) : MemoryStream(nullptr, 0), text_(*text.rdbuf()) {
@@ -64,24 +65,26 @@ public:
     [[nodiscard]] bool is_utf16() const { return is_utf16_; }
 
 private:
-    static constexpr std::streamsize kPiece = 1 << 14;
+    static constexpr std::streamsize kBufferSize = 1 << 14;
 
-    /// At the end of the text, the piece is empty, and its first character is the 0 that tells RapidJSON so.
+    /// At the end of the text the buffer is empty, so the next character is its terminating 0, which RapidJSON takes as
+    /// the end.
     void refill() {
         lines_before_ += std::count(begin_, end_, '\n');
-        piece_.resize(kPiece);
-        piece_.resize(text_.sgetn(piece_.data(), kPiece));
-        src_ = begin_ = piece_.c_str();
-        end_ = begin_ + piece_.size();
+        buffer_.resize(kBufferSize);
+        buffer_.resize(text_.sgetn(buffer_.data(), kBufferSize));
+        src_ = begin_ = buffer_.c_str();
+        end_ = begin_ + buffer_.size();
     }
 
     std::streambuf& text_;
-    std::string piece_;
+    std::string buffer_;
     std::size_t lines_before_ = 0;
     bool is_utf16_ = false;
 };
 
-/// What usually lies behind one of the library's errors, given the character at which it stopped.
+/// A hint at the usual cause of a parse error, to end the message with. `next` is the character at which the parser
+/// stopped.
 std::string hint_for(rapidjson::ParseErrorCode error, char next) {
     using namespace rapidjson;
     const bool is_digit = next >= '0' && next <= '9';
@@ -94,7 +97,7 @@ std::string hint_for(rapidjson::ParseErrorCode error, char next) {
     return is_digit ? kDecimalHint + std::string(", or for a missing comma") : "";
 }
 
-/// Takes RapidJSON's events.
+/// Builds a JsonDocument from the events of RapidJSON's SAX reader.
 class DocumentBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentBuilder> {
 public:
     DocumentBuilder(JsonDocument& document, const JsonStream& stream) : document_(document), stream_(stream) {}
@@ -107,17 +110,17 @@ public:
     bool EndArray(unsigned /*size*/) { return close(); }
     bool EndObject(unsigned /*size*/) { return close(); }
 
-    /// The library's own conversion is not exact.
+    /// Numbers arrive as text, because RapidJSON's own conversion does not always give the nearest double.
     bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-        const std::optional<double> number = number_in({text, size});
+        const std::optional<double> number = parse_number({text, size});
         if (!number) fail_at_line(kOutOfRange);
         return add({.kind = JsonKind::Number, .number = *number});
     }
 
     bool String(const char* text, unsigned size, bool /*copy*/) {
-        const std::size_t start = document_.letters.size();
+        const std::size_t start = document_.strings.size();
         if (size > kMostValues - start) fail("more than 4 GiB of strings");
-        document_.letters.append(text, size);
+        document_.strings.append(text, size);
         return add({.kind = JsonKind::String, .string = {static_cast<std::uint32_t>(start), size}});
     }
 

@@ -10,7 +10,7 @@
 namespace cairn {
 
 void JsonValue::fail(const std::string& cause) const {
-    refuse_file(document_->file, index_ == 0 ? cause : place() + ": " + cause);
+    refuse_file(document_->file, index_ == 0 ? cause : location() + ": " + cause);
 }
 
 void JsonValue::fail_as_not(std::string_view form) const {
@@ -64,7 +64,7 @@ std::uint64_t JsonValue::whole(std::uint64_t most) const {
 
 std::string_view JsonValue::string() const {
     expect(JsonKind::String, "a string");
-    return {&document_->letters[node().string.start], node().string.size};
+    return {&document_->strings[node().string.start], node().string.size};
 }
 
 std::string_view JsonValue::path() const {
@@ -159,8 +159,8 @@ std::size_t JsonValue::Children::count() const {
     return found;
 }
 
-// Found by walking down from the root, so that reading a sound file never builds a path.
-std::string JsonValue::place() const {
+// Walks down from the root. That is slow, but only messages need a path, so values need not store one.
+std::string JsonValue::location() const {
     std::string path;
     for (JsonValue parent(*document_); parent.index_ != index_;) {
         JsonValue child = parent.first_child();

@@ -17,7 +17,8 @@
 
 namespace cairn {
 
-/// A value in a document, which must outlive it. Reading it as what it is not throws an error that names its place.
+/// A reference to one value in a document, which must outlive it. Reading it as the wrong type throws a cairn::Error
+/// that gives its location.
 class JsonValue {
 public:
     class Children;
@@ -31,11 +32,11 @@ public:
     [[noreturn]] void fail_as_not(std::string_view form) const;
 
     [[nodiscard]] JsonKind kind() const { return node().kind; }
-    /// Of a member of an object.
+    /// Its key, if it is a member of an object.
     [[nodiscard]] const std::string& key() const { return document_->keys[node().key]; }
-    /// Such as "bodies[12].shape".
-    [[nodiscard]] std::string place() const;
-    /// Differs for every value of a document.
+    /// The path to it from the root, such as "bodies[12].shape".
+    [[nodiscard]] std::string location() const;
+    /// A number that no other value in the document has.
     [[nodiscard]] std::uint32_t identity() const { return index_; }
     /// Bytes that are equal for two values of one document only if the values are.
     [[nodiscard]] std::string fingerprint() const;
@@ -47,33 +48,35 @@ public:
     /// A whole number from 0 to `most`, which must be below 2^53.
     [[nodiscard]] std::uint64_t whole(std::uint64_t most) const;
     [[nodiscard]] std::string_view string() const;
-    /// A string in which no backslash has become an escape, as in "parts\rock.stl".
+    /// A string that names a file. Refuses control characters, which come from an unescaped backslash such as that in
+    /// "parts\rock.stl".
     [[nodiscard]] std::string_view path() const;
     [[nodiscard]] Vec3 vector() const;
     [[nodiscard]] Quat quaternion() const;
 
     [[nodiscard]] std::vector<JsonValue> elements() const;
-    /// `form` shows what is wanted, such as "[lower, upper]".
+    /// Refuses an array of any other size. `form` shows what is wanted in the error, such as "[lower, upper]".
     [[nodiscard]] std::vector<JsonValue> elements(std::size_t size, std::string_view form) const;
 
     [[nodiscard]] Children members() const;
-    /// Refuses an object that has any other key, or one of these twice. They may be 64 at most.
+    /// Refuses an object that has a key not among these, or one of these twice. At most 64 keys may be listed.
     void allow_keys(std::span<const std::string_view> keys) const;
     void allow_keys(std::initializer_list<std::string_view> keys) const { allow_keys(std::span(keys)); }
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key) const;
-    /// A member's value, or a default.
+    /// These three read an optional member. If it is missing, they give `otherwise`, false and no elements.
     [[nodiscard]] double number_or(std::string_view key, double otherwise) const;
     [[nodiscard]] bool is_true(std::string_view key) const;
     [[nodiscard]] std::vector<JsonValue> elements_of(std::string_view key) const;
     /// A member that is required.
     [[nodiscard]] JsonValue at(std::string_view key) const;
 
-    /// The place of this string among `names`. `what` says what they are, such as "shape type".
+    /// The index of this string in `names`; any other string is refused. `what` says what they are, such as "shape
+    /// type".
     [[nodiscard]] std::size_t index_among(std::string_view what, std::span<const std::string_view> names) const;
 
-    /// Calls `work`, and puts this value's place in front of any bad input that it reports.
+    /// Calls `work`. If that throws an Error of kind BadInput, this value's location is put in front of the message.
     template <class Work>
-    [[nodiscard]] auto blamed_for(const Work& work) const {
+    [[nodiscard]] auto with_location(const Work& work) const {
         try {
             return work();
         } catch (const Error& error) {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 namespace cairn {
 namespace {
@@ -32,7 +32,7 @@ void read_value(JsonValue value, std::uint64_t& target) {
         target = value.whole(kLargestExact);
         return;
     }
-    const std::optional<std::uint64_t> number = whole_number_in<std::uint64_t>(value.string());
+    const std::optional<std::uint64_t> number = parse_integer<std::uint64_t>(value.string());
     if (!number) value.fail_as_not(kForm);
     target = *number;
 }

@@ -46,13 +46,13 @@ void read_member(JsonValue value, T& member) {
     read_value(value, member);
 }
 
-/// Those of the object's members that are keys of T.
+/// Reads the object's members that kKeys<T> lists, and ignores any others.
 template <class T>
 void read_keys(JsonValue object, T& target) {
     for_each_key<T>([&](const auto& key) {
         if (key.need == Need::Required) read_member(object.at(key.name), target.*key.member);
     });
-    // An object has few of the keys that it may have, so this is quicker than a search for each of those.
+    // One pass over the members is quicker than a search for each optional key, since most of those are absent.
     for (const JsonValue value : object.members()) {
         for_each_key<T>([&, name = std::string_view(value.key())](const auto& key) {
             if (key.need == Need::Optional && key.name == name) read_member(value, target.*key.member);
@@ -66,14 +66,15 @@ void read_value(JsonValue value, T& target) {
     read_keys(value, target);
 }
 
-/// The keys of an object that holds several types' keys, and some of its own.
+/// The names of the keys of all the Parts, after those in `own`. It is for an object that mixes them, as a body has the
+/// keys of BodyDef and of Material.
 template <class... Parts>
 std::vector<std::string_view> keys_of(std::vector<std::string_view> own) {
     (std::ranges::copy(kKeyNames<Parts>, std::back_inserter(own)), ...);
     return own;
 }
 
-/// The alternative of that index, with its defaults.
+/// A variant that holds its alternative number `index`, default-constructed.
 template <class Variant, std::size_t Index = 0>
 Variant alternative(std::size_t index) {
     if constexpr (Index + 1 < std::variant_size_v<Variant>) {

@@ -1,4 +1,4 @@
-// The numbers in a binary file.
+// Reads little-endian numbers from the bytes of a binary file. The caller checks that they are in range.
 #pragma once
 
 #include <bit>

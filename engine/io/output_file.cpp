@@ -13,15 +13,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A new file beside the one that it will replace, because a rename is atomic only within one file system.
-class Draft {
+/// The path to write to before the target is replaced by a rename. It is in the target's folder, because a rename is
+/// atomic only within one file system. Whatever is left at the path is removed at the end.
+class TemporaryFile {
 public:
-    explicit Draft(const fs::path& target)
+    explicit TemporaryFile(const fs::path& target)
         : target_(fs::weakly_canonical(target)),
           path_(target_.parent_path() / (".cairn-" + std::to_string(std::random_device()()) + ".part")) {}
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() {
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+    ~TemporaryFile() {
         std::error_code ignored;
         fs::remove(path_, ignored);
     }
@@ -50,15 +51,15 @@ void append_to(const fs::path& path, const std::function<void(std::ostream&)>& c
     require_good(stream);
 }
 
-/// The standard stream that already writes to this file, if one does. Opening it again would give a second place to
-/// write at, and the two would overwrite each other.
+/// The standard stream that already writes to this file, if one does. Opening the file again would give a second file
+/// offset, and the two writers would overwrite each other.
 std::ostream* standard_stream_to(const fs::path& path) {
     std::error_code ignored;
     if (fs::equivalent(path, "/dev/stdout", ignored)) return &std::cout;
     return fs::equivalent(path, "/dev/stderr", ignored) ? &std::clog : nullptr;
 }
 
-/// Such as /dev/fd/3, or a link to it.
+/// Whether the path names an open file descriptor, as /dev/fd/3 does, or is a link to such a path.
 bool names_descriptor(fs::path path) {
     for (std::error_code ignored; fs::is_symlink(path); path = path.parent_path() / fs::read_symlink(path)) {
         if (fs::equivalent(path.parent_path(), "/dev/fd", ignored)) return true;
@@ -76,10 +77,10 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     if (!path_.has_filename()) throw Error(Error::Kind::BadInput, '"' + path_.string() + "\" is not a file's name");
     try {
         is_stream_ = fs::is_other(path_) || standard_stream_to(path_) != nullptr || names_descriptor(path_);
-        // Opening a pipe just to try it would end its reader's input.
+        // A stream is not opened as a test: closing a pipe again would give its reader an end of file.
         if (is_stream_) return;
         if (fs::exists(path_)) require_good(std::ofstream(path_, std::ios::app));
-        require_good(std::ofstream(Draft(path_).path()));
+        require_good(std::ofstream(TemporaryFile(path_).path()));
     } catch (const std::system_error& cause) {
         throw cannot_write(path_, cause);
     }
@@ -93,9 +94,9 @@ void OutputFile::write(const std::function<void(std::ostream&)>& contents) const
         } else if (is_stream_) {
             append_to(path_, contents);
         } else {
-            const Draft draft(path_);
-            append_to(draft.path(), contents);
-            draft.replace_target();
+            const TemporaryFile temporary(path_);
+            append_to(temporary.path(), contents);
+            temporary.replace_target();
         }
     } catch (const std::system_error& cause) {
         throw cannot_write(path_, cause);

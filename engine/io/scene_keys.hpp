@@ -33,7 +33,7 @@ template <class T>
 inline constexpr auto kKeyNames =
     std::apply([](const auto&... key) { return std::array<std::string_view, sizeof...(key)>{key.name...}; }, kKeys<T>);
 
-/// In the order of the enumeration or the variant.
+/// How a file spells each Motion, shape type and joint type, in the order of the enumeration or the variant.
 inline constexpr auto kMotionNames = std::to_array<std::string_view>({"static", "kinematic", "dynamic"});
 inline constexpr std::array<std::string_view, std::variant_size_v<Geometry>> kShapeTypes{
     "box", "sphere", "capsule", "cylinder", "hull", "mesh", "height_field", "plane", "compound"};
@@ -46,7 +46,7 @@ inline constexpr auto kAxisNames = std::to_array<std::string_view>({"x", "y", "z
 /// The largest whole number that every reader of JSON keeps exact.
 inline constexpr std::uint64_t kLargestExact = JsonRecord::kLargestWhole;
 
-// A key has its member's name.
+// CAIRN_KEYS defines kKeys<Type>. MAY is an optional key and MUST a required one, each named as its member is.
 #define CAIRN_KEYS(Type, ...)                \
     template <>                              \
     inline constexpr auto kKeys<Type> = [] { \

@@ -16,30 +16,31 @@ void check_index(const char* what, std::size_t index, std::size_t size) {
     throw Error(Error::Kind::BadInput, "the scene has no " + std::string(what) + ' ' + std::to_string(index));
 }
 
-/// As a scene file would name it.
-std::string place_in(const char* list, std::size_t index, const std::string& name = {}) {
+/// An entry's location as a scene file's errors give it, such as `bodies[3] ("door")`.
+std::string location_in(const char* list, std::size_t index, const std::string& name = {}) {
     return list + ('[' + std::to_string(index) + ']') + (name.empty() ? name : " (" + in_quotes(name) + ')');
 }
 
 }  // namespace
 
-template <class Place, class Work>
-void SceneLoader::blame(const Place& place, const Work& work) const {
+template <class Location, class Work>
+void SceneLoader::with_location(const Location& location, const Work& work) const {
     try {
         work();
     } catch (const Error& error) {
         if (error.kind() != Error::Kind::BadInput) throw;
-        const auto lead = [](const std::string& part) { return part.empty() ? part : part + ": "; };
-        throw Error(error.kind(), lead(scene_.file.empty() ? scene_.name : scene_.file) + lead(place()) + error.what());
+        const auto prefix = [](const std::string& part) { return part.empty() ? part : part + ": "; };
+        throw Error(error.kind(),
+                    prefix(scene_.file.empty() ? scene_.name : scene_.file) + prefix(location()) + error.what());
     }
 }
 
-// Shapes go in as bodies first use them, so their order in a file has no effect.
+// A shape is added to the world when a body first uses it, so the order of a file's shapes does not affect the result.
 void SceneLoader::add(const SceneBody& body) {
-    const auto place = [&] { return place_in("bodies", bodies.size(), body.name); };
-    blame(place, [&] { check_index("shape", body.shape, scene_.shapes.size()); });
+    const auto location = [&] { return location_in("bodies", bodies.size(), body.name); };
+    with_location(location, [&] { check_index("shape", body.shape, scene_.shapes.size()); });
     add_geometry(body.shape, true);
-    blame(place, [&] {
+    with_location(location, [&] {
         BodyDef def = body.def;
         def.shape = shape_with(body.shape, body.material);
         bodies.push_back(world_.add_body(def));
@@ -47,8 +48,8 @@ void SceneLoader::add(const SceneBody& body) {
 }
 
 void SceneLoader::add(const SceneJoint& joint) {
-    blame([&] { return place_in("joints", joints.size(), joint.name); },
-          [&] { joints.push_back(world_.add_joint(with_handles(joint), joint.options)); });
+    with_location([&] { return location_in("joints", joints.size(), joint.name); },
+                  [&] { joints.push_back(world_.add_joint(with_handles(joint), joint.options)); });
 }
 
 void SceneLoader::finish() {
@@ -59,17 +60,18 @@ void SceneLoader::finish() {
     settings.sleep = scene_.sleep;
     settings.hit_speed = scene_.hit_speed;
     if (settings.substeps == 0) settings.substeps = scene_.substeps;
-    blame([] { return std::string(); }, [&] { world_.set_settings(settings); });
+    with_location([] { return std::string(); }, [&] { world_.set_settings(settings); });
 }
 
-// With the default material, so that a fault in the geometry is told apart from one in a body's material.
+// Adds a scene's shape to the world, unless it is there. It gets the default material, so that an error here is the
+// geometry's. shape_with() applies a body's material, and an error there is the body's.
 void SceneLoader::add_geometry(std::size_t index, bool for_a_body) {
     geometries_.resize(scene_.shapes.size());
     if (geometries_[index]) return;
     const SceneShape& shape = scene_.shapes[index];
     const bool in_place = for_a_body && shape.name.empty();
-    blame([&] { return in_place ? place_in("bodies", bodies.size()) + ".shape" : "shapes." + shape.name; },
-          [&] { geometries_[index] = world_.add_shape(shape.geometry); });
+    with_location([&] { return in_place ? location_in("bodies", bodies.size()) + ".shape" : "shapes." + shape.name; },
+                  [&] { geometries_[index] = world_.add_shape(shape.geometry); });
 }
 
 ShapeId SceneLoader::shape_with(std::size_t geometry, const Material& material) {

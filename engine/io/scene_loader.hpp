@@ -23,11 +23,13 @@ public:
     std::vector<JointId> joints;
 
 private:
-    /// A key with a strict order even if the material holds a NaN.
+    /// A material's bits, as a map's key. Its doubles would have no strict order if one were a NaN.
     using MaterialBits = std::array<std::uint64_t, sizeof(Material) / sizeof(std::uint64_t)>;
 
-    template <class Place, class Work>
-    void blame(const Place& place, const Work& work) const;
+    /// Calls work(). If that throws an Error of kind BadInput, the file's name and location() are put in front of the
+    /// message.
+    template <class Location, class Work>
+    void with_location(const Location& location, const Work& work) const;
     void add_geometry(std::size_t index, bool for_a_body);
     ShapeId shape_with(std::size_t geometry, const Material& material);
     [[nodiscard]] JointDef with_handles(const SceneJoint& joint) const;

@@ -18,7 +18,7 @@ void check_version(JsonValue version) {
     }
 }
 
-EndRegion read_region(JsonValue entry, const Finder& bodies) {
+EndRegion read_region(JsonValue entry, const NameIndex& bodies) {
     entry.allow_keys(keys_of<EndRegion>({"body"}));
     EndRegion region{.body = bodies.find(entry.at("body"))};
     read_keys(entry, region);
@@ -31,7 +31,7 @@ void require_not_negative(JsonValue bound) {
     if (bound.kind() == JsonKind::Number && bound.number() < 0) bound.fail_as_not("a number from 0 up");
 }
 
-Expectations read_expectations(JsonValue value, const Finder& bodies) {
+Expectations read_expectations(JsonValue value, const NameIndex& bodies) {
     value.allow_keys(keys_of<Expectations>({"ends_in"}));
     Expectations expect;
     read_keys(value, expect);
@@ -56,7 +56,7 @@ SceneReader::SceneReader(std::istream& text, const std::filesystem::path& file, 
     const std::optional<JsonValue> name = root_.find("name");
     scene.name = name ? std::string(name->string()) : file.stem().string();
     read_keys(root_, scene);
-    scene.time_step = root_.blamed_for([&] { return check::time_step(scene.time_step); });
+    scene.time_step = root_.with_location([&] { return check::time_step(scene.time_step); });
 
     if (const auto value = root_.find("shapes")) shapes_.read_named(*value);
     bodies_ = root_.at("bodies").elements();
@@ -69,10 +69,10 @@ void SceneReader::read(const std::function<void(SceneBody&&)>& take_body,
     const std::optional<JsonValue> expect = root_.find("expect");
     if (joints_.empty() && !expect) return;
 
-    const Finder finder = body_finder();
-    JointReader reader(bodies_, finder);
+    const NameIndex names = body_names();
+    JointReader reader(bodies_, names);
     for (const JsonValue entry : joints_) take_joint(reader.read(entry));
-    if (expect) scene_.expect = read_expectations(*expect, finder);
+    if (expect) scene_.expect = read_expectations(*expect, names);
 }
 
 SceneBody SceneReader::read_body(JsonValue entry) {
@@ -85,11 +85,11 @@ SceneBody SceneReader::read_body(JsonValue entry) {
     return body;
 }
 
-Finder SceneReader::body_finder() const {
-    Finder finder("body", "bodies");
-    finder.reserve(bodies_.size());
-    for (const JsonValue entry : bodies_) finder.add(name_of(entry));
-    return finder;
+NameIndex SceneReader::body_names() const {
+    NameIndex names("body", "bodies");
+    names.reserve(bodies_.size());
+    for (const JsonValue entry : bodies_) names.add(name_of(entry));
+    return names;
 }
 
 }  // namespace cairn

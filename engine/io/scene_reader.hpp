@@ -3,7 +3,7 @@
 #include <cairn/scene.hpp>
 #include <functional>
 
-#include "io/finder.hpp"
+#include "io/name_index.hpp"
 #include "io/shape_reader.hpp"
 
 namespace cairn {
@@ -17,12 +17,13 @@ public:
     [[nodiscard]] std::size_t body_count() const { return bodies_.size(); }
     [[nodiscard]] std::size_t joint_count() const { return joints_.size(); }
 
-    /// Puts the rest in the scene: the shapes that are written in place, and the expectations.
+    /// Passes each body and then each joint to the callbacks. It adds to the scene the shapes that are written inside
+    /// bodies, and the expectations.
     void read(const std::function<void(SceneBody&&)>& take_body, const std::function<void(SceneJoint&&)>& take_joint);
 
 private:
     SceneBody read_body(JsonValue entry);
-    [[nodiscard]] Finder body_finder() const;
+    [[nodiscard]] NameIndex body_names() const;
 
     const JsonDocument document_;
     const JsonValue root_{document_};

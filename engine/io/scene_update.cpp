@@ -19,8 +19,9 @@ void shift_drive(Driven& driven, double by) {
     if (driven.spring) driven.spring->target += by;
 }
 
-/// Poses can't say how many whole turns a joint has made, so those come off its limits and targets instead.
-void unwind(JointDef& def, const World& world, JointId joint) {
+/// A joint that is loaded takes its angle from its bodies' poses, so that angle is within half a turn of 0. To match,
+/// this subtracts the whole turns that the joint has made from its limits and targets.
+void remove_whole_turns(JointDef& def, const World& world, JointId joint) {
     const auto whole_turns = [&] {
         constexpr double kTurn = 2 * std::numbers::pi;
         return kTurn * std::round(world.joint_state(joint, Axis::AboutX).position / kTurn);
@@ -48,13 +49,13 @@ public:
 
     void add_bodies(std::span<const BodyId> bodies) {
         for (std::size_t index = 0; index < bodies.size(); ++index) {
-            body_places_.push_back(new_.bodies.size());
+            new_body_indices_.push_back(new_.bodies.size());
             if (world_.contains(bodies[index])) add_body(bodies[index], &old_.bodies[index]);
         }
         new_.expect.ends_in.clear();
         for (const EndRegion& region : old_.expect.ends_in) {
             if (region.body < bodies.size() && world_.contains(bodies[region.body]))
-                new_.expect.ends_in.push_back({body_places_[region.body], region.low, region.high});
+                new_.expect.ends_in.push_back({new_body_indices_[region.body], region.low, region.high});
         }
         const std::set<BodyId> known(bodies.begin(), bodies.end());
         for (const BodyId body : world_.bodies()) {
@@ -63,19 +64,19 @@ public:
     }
 
     void add_joints(std::span<const JointId> joints) {
-        std::vector<std::size_t> places;
+        std::vector<std::size_t> new_indices;
         for (std::size_t index = 0; index < joints.size(); ++index) {
-            places.push_back(new_.joints.size());
+            new_indices.push_back(new_.joints.size());
             if (!world_.contains(joints[index])) continue;
             SceneJoint& joint = new_.joints.emplace_back(old_.joints[index]);
             if (std::holds_alternative<GearJoint>(joint.def)) {
-                joint.first = places.at(joint.first);
-                joint.second = places.at(joint.second);
+                joint.first = new_indices.at(joint.first);
+                joint.second = new_indices.at(joint.second);
                 continue;
             }
-            follow(joint.body_a, joint.options.pose_a);
-            follow(joint.body_b, joint.options.pose_b);
-            unwind(joint.def, world_, joints[index]);
+            update_joint_end(joint.body_a, joint.options.pose_a);
+            update_joint_end(joint.body_b, joint.options.pose_b);
+            remove_whole_turns(joint.def, world_, joints[index]);
         }
     }
 
@@ -88,7 +89,7 @@ private:
         const Material material = world_.material(def.shape);
         def.shape = {};
         // Shapes that differ only in their material share one geometry.
-        const auto [shape, is_new] = shape_places_.try_emplace(&geometry, new_.shapes.size());
+        const auto [shape, is_new] = new_shape_indices_.try_emplace(&geometry, new_.shapes.size());
         if (is_new) {
             const SceneShape* named = before != nullptr ? &old_.shapes.at(before->shape) : nullptr;
             const bool keeps_name = named != nullptr && named->geometry.index() == geometry.index();
@@ -97,11 +98,12 @@ private:
         new_.bodies.push_back({before != nullptr ? before->name : std::string(), shape->second, material, def});
     }
 
-    /// Renumbers a joint's body, and notes the pose that it had when the joint's anchor and axes were given.
-    void follow(std::optional<std::size_t>& body, std::optional<Pose>& zero) const {
+    /// Gives one end of a joint its body's new index. If the body has moved, `zero` gets the pose that it had in the
+    /// old scene, since the joint's anchor and axes were given for that pose.
+    void update_joint_end(std::optional<std::size_t>& body, std::optional<Pose>& zero) const {
         if (!body) return;
         const BodyDef& before = old_.bodies.at(*body).def;
-        body = body_places_[*body];
+        body = new_body_indices_[*body];
         const BodyDef& now = new_.bodies.at(*body).def;
         const Pose first{before.position, before.rotation};
         if (!zero && first != Pose{now.position, now.rotation}) zero = first;
@@ -110,8 +112,8 @@ private:
     const Scene& old_;
     const World& world_;
     Scene new_;
-    std::vector<std::size_t> body_places_;
-    std::unordered_map<const Geometry*, std::size_t> shape_places_;
+    std::vector<std::size_t> new_body_indices_;
+    std::unordered_map<const Geometry*, std::size_t> new_shape_indices_;
 };
 
 void check_count(const std::string& what, std::size_t given, std::size_t wanted) {

@@ -12,7 +12,7 @@ namespace cairn {
 namespace {
 
 /// One line of the file: a setting, a shape, a body or a joint.
-class Line {
+class SceneLine {
 public:
     [[nodiscard]] const std::string& text() const { return text_; }
 
@@ -23,10 +23,11 @@ public:
         put(value);
     }
 
-    /// Compares text, which tells -0 from 0, and needs no operator of T.
+    /// Writes the member unless it has its usual value. The two are compared as JSON, which tells -0 from 0 and needs
+    /// no operator== for T.
     template <class T>
     void member_unless(std::string_view key, const T& value, const T& usual) {
-        if (spelt(value) != spelt(usual)) member(key, value);
+        if (to_json(value) != to_json(usual)) member(key, value);
     }
 
     template <class T>
@@ -55,8 +56,8 @@ public:
 
 private:
     template <class T>
-    static std::string spelt(const T& value) {
-        Line line;
+    static std::string to_json(const T& value) {
+        SceneLine line;
         line.put(value);
         return std::move(line.text_);
     }
@@ -64,7 +65,7 @@ private:
     void put(double number) {
         if (std::isnan(number)) throw Error(Error::Kind::BadInput, "a number is NaN");
         if (std::isinf(number)) return put(std::optional<int>());
-        // As a whole number, -0 would lose its sign.
+        // Many readers of JSON take "-0" for an integer, and drop its sign.
         if (number == 0) return void(text_ += std::signbit(number) ? "-0.0" : "0");
         std::array<char, 32> digits{};
         text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
@@ -131,7 +132,8 @@ private:
     std::string text_;
 };
 
-/// Each shape's own name if it is the first with it, and otherwise one such as "box 3".
+/// A distinct name for each shape. A shape keeps its own unless an earlier one has it. Otherwise its name, or its type
+/// if it has none, gets its index added, as in "box 3".
 std::vector<std::string> unique_names(const std::vector<SceneShape>& shapes) {
     std::vector<std::string> names(shapes.size());
     std::unordered_set<std::string> taken;
@@ -148,7 +150,7 @@ std::vector<std::string> unique_names(const std::vector<SceneShape>& shapes) {
     return names;
 }
 
-void write_body(Line& line, const SceneBody& body, const std::vector<std::string>& shape_names) {
+void write_body(SceneLine& line, const SceneBody& body, const std::vector<std::string>& shape_names) {
     if (body.shape >= shape_names.size()) {
         throw Error(Error::Kind::BadInput, "the scene has no shape " + std::to_string(body.shape));
     }
@@ -160,7 +162,7 @@ void write_body(Line& line, const SceneBody& body, const std::vector<std::string
     line.members(body.material);
 }
 
-void write_joint(Line& line, const SceneJoint& joint) {
+void write_joint(SceneLine& line, const SceneJoint& joint) {
     line.member_unless("name", joint.name, {});
     line.member("type", kJointTypes[joint.def.index()]);
     if (std::holds_alternative<GearJoint>(joint.def)) {
@@ -198,7 +200,7 @@ void write_section(std::ostream& out, const std::string& key, std::string_view b
 
 template <class Contents>
 std::string object_of(const Contents& contents) {
-    Line line;
+    SceneLine line;
     line.object([&] { contents(line); });
     return line.text();
 }
@@ -206,7 +208,7 @@ std::string object_of(const Contents& contents) {
 }  // namespace
 
 void write_scene(std::ostream& out, const Scene& scene) {
-    Line settings;
+    SceneLine settings;
     settings.member("version", kSceneVersion);
     settings.member_unless("name", scene.name, {});
     settings.members(scene);
@@ -214,17 +216,17 @@ void write_scene(std::ostream& out, const Scene& scene) {
 
     const std::vector<std::string> names = unique_names(scene.shapes);
     write_section(out, "shapes", "{}", scene.shapes.size(), [&](std::size_t index) {
-        Line line;
+        SceneLine line;
         line.put(scene.shapes[index].geometry);
         return json_string(names[index]) + ": " + line.text();
     });
     write_section(out, "bodies", "[]", scene.bodies.size(), [&](std::size_t index) {
-        return object_of([&](Line& line) { write_body(line, scene.bodies[index], names); });
+        return object_of([&](SceneLine& line) { write_body(line, scene.bodies[index], names); });
     });
     write_section(out, "joints", "[]", scene.joints.size(), [&](std::size_t index) {
-        return object_of([&](Line& line) { write_joint(line, scene.joints[index]); });
+        return object_of([&](SceneLine& line) { write_joint(line, scene.joints[index]); });
     });
-    const std::string expect = object_of([&](Line& line) {
+    const std::string expect = object_of([&](SceneLine& line) {
         line.member_unless("ends_in", scene.expect.ends_in, {});
         line.members(scene.expect);
     });

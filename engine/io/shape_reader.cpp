@@ -9,7 +9,7 @@
 namespace cairn {
 namespace {
 
-/// As in the engine. It is checked here too, since copying a shape recurses.
+/// The engine's limit on nesting. The reader checks it too, since reading and copying a compound both recurse.
 constexpr int kDeepestCompound = 32;
 
 int depth_of(const Geometry& geometry) {
@@ -86,14 +86,14 @@ Geometry ShapeReader::read_mesh_file(JsonValue shape, bool as_hull) {
     shape.allow_keys({"type", "file", "scale"});
     const JsonValue file = shape.at("file");
     const std::filesystem::path path = path_beside(file_, file.path());
-    if (!mesh_files_.contains(path)) mesh_files_.emplace(path, file.blamed_for([&] { return read_mesh(path); }));
+    if (!mesh_files_.contains(path)) mesh_files_.emplace(path, file.with_location([&] { return read_mesh(path); }));
     const Mesh& mesh = mesh_files_.at(path);
     Geometry geometry = as_hull ? Geometry{hull_of(mesh)} : Geometry{mesh};
     if (!budget_.spend(geometry)) file.fail(CopyBudget::kFault);
     const std::optional<JsonValue> scale = shape.find("scale");
     if (!scale) return geometry;
     const Vec3 factors = read_scale(*scale);
-    return shape.blamed_for([&] { return scaled(geometry, factors); });
+    return shape.with_location([&] { return scaled(geometry, factors); });
 }
 
 void ShapeReader::read_named(JsonValue shapes) {
@@ -106,7 +106,8 @@ void ShapeReader::read_named(JsonValue shapes) {
     for (std::size_t index = 0; index < unread_.size(); ++index) named_geometry(index, 0);
 }
 
-// On demand, since programs reorder the members of an object. A compound that holds itself runs into the depth limit.
+// Reads a named shape when it is first needed. A compound may name a shape that comes later, since programs reorder the
+// members of a JSON object. A compound that contains itself runs into the depth limit.
 const Geometry& ShapeReader::named_geometry(std::size_t index, int depth) {
     if (unread_[index]) shapes_[index].geometry = read_geometry(*unread_[index], depth);
     unread_[index].reset();

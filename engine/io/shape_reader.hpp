@@ -24,7 +24,8 @@ public:
     std::size_t index_of(JsonValue shape);
 
 private:
-    /// Hashes and compares by contents. To keep each fingerprint would take more room than the shape.
+    /// Hashes and compares JSON values by their contents. The fingerprints are made anew each time, since storing them
+    /// would take more memory than the shapes do.
     struct Contents {
         std::size_t operator()(JsonValue shape) const { return std::hash<std::string>()(shape.fingerprint()); }
         bool operator()(JsonValue a, JsonValue b) const { return a.fingerprint() == b.fingerprint(); }

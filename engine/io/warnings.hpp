@@ -6,14 +6,16 @@
 
 namespace cairn {
 
-/// Gathers an importer's warnings into one line for each cause, so that a large file can't bury the rest.
+/// Gathers an importer's warnings into one line for each cause, so that a cause that recurs in a large file does not
+/// hide the others.
 class Warnings {
 public:
     explicit Warnings(std::string file) : file_(std::move(file)) {}
 
-    /// `subject` is such as `joint "elbow"`.
+    /// `subject` says what the warning is about, such as `joint "elbow"`.
     void add(const std::string& subject, const std::string& cause);
-    /// False if the next subject of this cause would only be counted, so that a slow name need not be found.
+    /// Whether the next subject with this cause would be named in its line. If not, it is only counted, and the caller
+    /// can skip working out a name.
     [[nodiscard]] bool would_name(const std::string& cause) const;
 
     /// "file: subjects: cause", in the order in which the causes first came.

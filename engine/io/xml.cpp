@@ -10,7 +10,7 @@
 #include <memory>
 #include <new>
 
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 namespace cairn {
 namespace {
@@ -19,9 +19,10 @@ constexpr const char* kMacroFault = "macros are not expanded; run `xacro` first"
 constexpr std::size_t kDeepestNesting = 64;
 constexpr std::size_t kMostElements = std::size_t{1} << 22;
 
-/// Mends what XML forbids but ROS and Bullet accept, so that real files have it: "--" or any bytes in a comment,
-/// blanks before the declaration, and zero bytes at the end. Returns the count of lines that it took off the front.
-std::size_t tidy(std::string& text) {
+/// Removes faults that XML forbids, but that real files have because ROS and Bullet accept them: "--" or invalid bytes
+/// in a comment, blanks before the declaration, and zero bytes at the end. Comments are blanked out, keeping their line
+/// breaks. Returns the count of lines that it took off the front.
+std::size_t repair(std::string& text) {
     if (is_utf16(text)) return 0;
     text.erase(text.find_last_not_of('\0') + 1);
     text.erase(0, text.size() - without_byte_order_mark(text).size());
@@ -111,7 +112,7 @@ private:
 }  // namespace
 
 XmlElement parse_xml(std::string text, const std::string& file) {
-    const std::size_t lines_before = tidy(text);
+    const std::size_t lines_before = repair(text);
     return TreeBuilder(file, lines_before).parse(text);
 }
 
@@ -149,8 +150,8 @@ std::vector<double> XmlElement::numbers(std::string_view key) const {
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
         // Some writers set numbers apart with a comma as well as a space.
         if (word.ends_with(',')) word.remove_suffix(1);
-        const std::optional<double> value = number_in(word);
-        if (!value) fail(std::string(key) + ": " + not_a_number(word));
+        const std::optional<double> value = parse_number(word);
+        if (!value) fail(std::string(key) + ": " + number_error(word));
         found.push_back(*value);
     }
     return found;
@@ -165,7 +166,7 @@ double XmlElement::number(std::string_view key, std::optional<double> otherwise)
 
 double XmlElement::bound(std::string_view key) const {
     const std::string* given = attribute(key);
-    const double value = given != nullptr ? number_or_infinity_in(trimmed(*given)).value_or(0) : 0;
+    const double value = given != nullptr ? parse_number_or_infinity(trimmed(*given)).value_or(0) : 0;
     return std::isinf(value) ? value : number(key, 0);
 }
 

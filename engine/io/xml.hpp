@@ -1,3 +1,8 @@
+// A tree of XML elements, for the importers.
+//
+// It is built on Expat's events because no library's own tree fits. pugixml and TinyXML-2 accept malformed files, such
+// as those with a stray & or invalid UTF-8, and don't expand declared entities. libxml2 puts a tag that spans lines on
+// its last line, and its static library needs ICU, which is over 30 MB.
 #pragma once
 
 #include <cairn/vec3.hpp>
@@ -12,7 +17,8 @@
 
 namespace cairn {
 
-/// An element, in UTF-8. Reading it as what it is not throws an error that names its line.
+/// An element, with its text in UTF-8. Asking for a child or an attribute that is missing or malformed throws a
+/// cairn::Error that gives the element's line.
 struct XmlElement {
     const std::string* file = nullptr;
     std::size_t line = 0;
@@ -26,25 +32,27 @@ struct XmlElement {
 
     /// The first child of that name, or null.
     [[nodiscard]] const XmlElement* find(std::string_view child) const;
+    /// The same, for a child that is required.
     [[nodiscard]] const XmlElement& at(std::string_view child) const;
 
-    /// Null if it is not there.
+    /// The value of an attribute, or null if there is none.
     [[nodiscard]] const std::string* attribute(std::string_view key) const;
-    /// Refuses a macro that was not expanded.
+    /// The value of a required attribute. Refuses one that holds an unexpanded xacro macro.
     [[nodiscard]] const std::string& text(std::string_view key) const;
-    /// Required unless it has a default.
+    /// An attribute that is one finite number. It is required unless `otherwise` is given.
     [[nodiscard]] double number(std::string_view key, std::optional<double> otherwise = {}) const;
-    /// As a number that is 0 by default, but may be "inf" or "-inf".
+    /// An attribute that is a limit: a number that may also be "inf" or "-inf", and is 0 if it is missing.
     [[nodiscard]] double bound(std::string_view key) const;
     [[nodiscard]] Vec3 vector(std::string_view key, std::optional<Vec3> otherwise = {}) const;
     [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
 
     using Names = std::initializer_list<std::string_view>;
-    /// Warns of text, of every other attribute and child, and of a second child among those wanted `once`.
+    /// Warns of all that the caller will not read: text, attributes not among `keys`, children not among `once` or
+    /// `any_number`, and repeats of the children in `once`.
     void expect_only(Warnings& warnings, Names keys, Names once = {}, Names any_number = {}) const;
 };
 
-/// The root. `file` is the name to use in messages, and must outlive the elements.
+/// Parses a document and returns its root. `file` is the name to use in messages, and must outlive the elements.
 XmlElement parse_xml(std::string text, const std::string& file);
 
 }  // namespace cairn

@@ -3,17 +3,18 @@
 #include <cairn/mesh_file.hpp>
 #include <cairn/messages.hpp>
 
-#include "io/assembly.hpp"
 #include "io/gltf/gltf_extensions.hpp"
 #include "io/meshes/mesh_formats.hpp"
+#include "io/scene_building.hpp"
 
 namespace cairn {
 namespace {
 
-/// Of a plane that has no size, but can't be Cairn's own. As wide as triangulate draws one.
+/// Metres. An infinite plane that can't be a cairn::Plane, because it moves, is a trigger or has two sides, becomes a
+/// square this wide. triangulate() gives a Plane the same width.
 constexpr double kWidestPlane = 2000;
 
-/// Its side is a hull of flat faces, if its ends differ.
+/// A capsule or a cylinder. Cairn has no tapered ones, so if the two radii differ, it becomes a convex hull.
 template <class Round>
 Geometry round_shape(const std::optional<JsonValue>& sizes) {
     const auto size = [&](std::string_view key, double otherwise) {
@@ -48,7 +49,7 @@ bool is_mesh(const Child& part) {
     return std::holds_alternative<Mesh>(part.geometry);
 }
 
-/// A compound can't hold a mesh.
+/// Merges the parts into one triangle mesh, for a body that has a mesh among them. A compound can't hold a mesh.
 Child as_one_mesh(const std::vector<Child>& parts) {
     Mesh whole;
     for (const Child& part : parts)
@@ -75,12 +76,13 @@ GltfColliders::GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings)
 Affine GltfColliders::placement(std::size_t frame, std::size_t node) const {
     const AffineParts body = parts_of(file_.nodes()[frame].world);
     if (node != frame || body.has_shear) return affine_of(inverse(body.pose)) * file_.nodes()[node].world;
-    // As floats, so that the rounding in a node's rotation does not stop it sharing a shape.
+    // The scale is rounded to float. Otherwise its last bits would depend on the node's rotation, and equal colliders
+    // on differently rotated nodes would not share a shape.
     return affine_of(
         {}, {static_cast<float>(body.scale.x), static_cast<float>(body.scale.y), static_cast<float>(body.scale.z)});
 }
 
-bool GltfColliders::shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders) {
+bool GltfColliders::assign_shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders) {
     std::string key;
     add_bytes(key, body.def.motion);
     add_bytes(key, body.def.sensor);
@@ -89,7 +91,7 @@ bool GltfColliders::shape(SceneBody& body, std::size_t frame, std::span<const Gl
         add_bytes(key, placement(frame, collider.node));
     }
     read_filter(body.def, colliders);
-    if (const auto found = made_.find(key); found != made_.end()) {
+    if (const auto found = shape_cache_.find(key); found != shape_cache_.end()) {
         std::tie(body.shape, body.material) = found->second;
         return true;
     }
@@ -103,14 +105,15 @@ bool GltfColliders::shape(SceneBody& body, std::size_t frame, std::span<const Gl
     if (parts.size() > 1 && std::ranges::any_of(parts, is_mesh)) {
         warnings_.add(subject_of(file_, frame),
                       "its colliders include a mesh, so they become one mesh of one material");
-        parts = {file_.nodes()[frame].json.blamed_for([&] { return as_one_mesh(parts); })};
+        parts = {file_.nodes()[frame].json.with_location([&] { return as_one_mesh(parts); })};
     }
     set_shape(scene_, body, std::move(parts));
-    made_.emplace(std::move(key), std::pair{body.shape, body.material});
+    shape_cache_.emplace(std::move(key), std::pair{body.shape, body.material});
     return true;
 }
 
-std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, const Affine& place, const BodyDef& body) {
+std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, const Affine& transform,
+                                              const BodyDef& body) {
     const std::string subject = subject_of(file_, collider.node);
     expect_only(collider.json, {"geometry", "physicsMaterial", "collisionFilter"}, warnings_);
     const JsonValue geometry = collider.json.at("geometry");
@@ -132,7 +135,7 @@ std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, cons
     }
 
     if (auto* given = std::get_if<Mesh>(&part.geometry)) {
-        Mesh placed = transformed(std::move(*given), place);
+        Mesh placed = transformed(std::move(*given), transform);
         const bool needs_inside = body.motion == Motion::Dynamic || body.sensor;
         const bool is_hull = geometry.is_true("convexHull");
         if (is_hull || needs_inside ? placed.vertices.empty() : placed.triangles.empty()) {
@@ -144,10 +147,10 @@ std::optional<Child> GltfColliders::read_part(const GltfCollider& collider, cons
         part.geometry = is_hull || needs_inside ? Geometry{hull_of(placed)} : Geometry{std::move(placed)};
         return part;
     }
-    const AffineParts parts = parts_of(place);
+    const AffineParts parts = parts_of(transform);
     if (std::holds_alternative<Plane>(part.geometry)) return part;
     if (parts.has_shear) warnings_.add(subject, "the shear of its shape is left out");
-    part.geometry = geometry.blamed_for([&] {
+    part.geometry = geometry.with_location([&] {
         return scaled(part.geometry, {std::abs(parts.scale.x), parts.scale.y, parts.scale.z});
     });
     meshes_.spend(geometry, CopyBudget::bytes_of(part.geometry));
@@ -204,7 +207,8 @@ Material GltfColliders::read_material(JsonValue collider) {
     return material;
 }
 
-// Each system gets a layer. The first layer is kept for bodies that are in no system, which every filter admits.
+// The layer bits of the collision systems that the filter lists under `key`. Each system takes the next free bit when
+// it is first seen. Bit 0 is for bodies that are in no system, and every filter collides with those.
 std::uint32_t GltfColliders::bits_of(JsonValue filter, std::string_view key) {
     constexpr std::size_t kMostSystems = 31;
     std::uint32_t bits = 0;

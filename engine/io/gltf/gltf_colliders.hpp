@@ -20,12 +20,14 @@ class GltfColliders {
 public:
     GltfColliders(GltfFile& file, Scene& scene, Warnings& warnings);
 
-    /// `frame` is the node whose pose the body has. Returns false if none of the colliders can be used.
-    bool shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders);
+    /// Gives the body the shape, the material and the layers of these colliders. `frame` is the node whose pose the
+    /// body has. Returns false if none of the colliders can be used.
+    bool assign_shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders);
 
 private:
+    /// The transform from a collider's `node` to the frame of the body at the node `frame`.
     [[nodiscard]] Affine placement(std::size_t frame, std::size_t node) const;
-    std::optional<Child> read_part(const GltfCollider& collider, const Affine& place, const BodyDef& body);
+    std::optional<Child> read_part(const GltfCollider& collider, const Affine& transform, const BodyDef& body);
     std::optional<Geometry> read_implicit(JsonValue shape, bool is_static, const std::string& subject);
     Material read_material(JsonValue collider);
     void read_filter(BodyDef& body, std::span<const GltfCollider> colliders);
@@ -37,7 +39,8 @@ private:
     GltfMeshes meshes_;
     GltfList shapes_, materials_, filters_;
     std::map<std::string_view, std::uint32_t> system_bits_;
-    std::unordered_map<std::string, std::pair<std::size_t, Material>> made_;
+    /// The shape's index and the material for each set of colliders seen so far, so that equal bodies share a shape.
+    std::unordered_map<std::string, std::pair<std::size_t, Material>> shape_cache_;
 };
 
 }  // namespace cairn

@@ -10,14 +10,16 @@ bool has_any_of(std::string_view name, std::initializer_list<std::string_view> p
     return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
 
-/// Earlier drafts, rivals and misspellings of the two that are read, and those that change where things are.
+/// Whether an extension that is not read looks as if it affects physics: a draft, an alternative or a misspelling of
+/// the two that are read, or one that places or moves objects. Some patterns lack a first letter to match either case.
 bool is_unread_physics(std::string_view name) {
     return name != kRigidBodies && name != kImplicitShapes &&
            has_any_of(name,
                       {"hysics", "igid", "olli", "mplicit", "shapes", "KHR_geometry", "instancing", "interactivity"});
 }
 
-/// Those that only drawing needs, and those for meshes, which are read or else refused where a collider uses them.
+/// Whether a required extension needs no warning: it is read, or it only affects drawing, or it is a mesh encoding. An
+/// encoding that is not read is refused later, if a collider uses it.
 bool is_harmless(std::string_view name) {
     return name == kRigidBodies || name == kImplicitShapes ||
            has_any_of(name, {"_materials_", "_texture_", "_lights_", "_mesh_quantization", "_compression"});

@@ -77,7 +77,7 @@ void expect_only(JsonValue object, std::initializer_list<std::string_view> keys,
         if (key == "extensions" && member.members().empty()) continue;
         const std::string hint = suggestion(key, keys);
         const std::string cause = "the key " + in_quotes(key) + " is not read" + (hint.ends_with('?') ? hint : "");
-        warnings.add(warnings.would_name(cause) ? object.place() : std::to_string(object.identity()), cause);
+        warnings.add(warnings.would_name(cause) ? object.location() : std::to_string(object.identity()), cause);
     }
 }
 
@@ -171,7 +171,7 @@ std::string GltfFile::load(JsonValue uri) const {
     if (text.find("://") != std::string_view::npos)
         uri.fail("only a path or a data URI is read; save the buffer beside the file");
     const std::string_view path = uri.path();
-    return uri.blamed_for([&] { return file_contents(path_beside(file_, percent_decoded(path))); });
+    return uri.with_location([&] { return file_contents(path_beside(file_, percent_decoded(path))); });
 }
 
 std::string_view GltfFile::buffer(JsonValue reference) {

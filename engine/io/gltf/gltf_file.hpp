@@ -12,12 +12,12 @@ namespace cairn {
 /// One of a glTF file's arrays, which other values refer to by index.
 class GltfList {
 public:
-    /// Empty if there is no owner, or it lacks the key.
+    /// The array `key` of the object `owner`. The list is empty if there is no owner, or it lacks the key.
     GltfList(const std::optional<JsonValue>& owner, std::string_view key);
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] JsonValue operator[](std::size_t index) const { return entries_[index]; }
-    /// Refuses an index past the end.
+    /// The index that `reference` holds. Refuses one past the end.
     [[nodiscard]] std::size_t index(JsonValue reference) const;
     [[nodiscard]] JsonValue at(JsonValue reference) const { return entries_[index(reference)]; }
 
@@ -28,7 +28,7 @@ private:
 
 /// An object's extension of that name.
 std::optional<JsonValue> extension_in(JsonValue object, std::string_view name);
-/// Normalised. Refuses all zeros.
+/// Reads a quaternion and normalises it. Refuses one that can't be normalised, such as all zeros.
 Quat rotation_in(JsonValue quaternion);
 
 struct GltfNode {
@@ -41,7 +41,7 @@ struct GltfNode {
 /// A .gltf or .glb file: its JSON, its tree of nodes and its buffers.
 class GltfFile {
 public:
-    /// The bytes must outlive it.
+    /// `bytes` are the file's contents, and must outlive this object.
     GltfFile(std::string_view bytes, const std::filesystem::path& file);
     GltfFile(const GltfFile&) = delete;
     GltfFile& operator=(const GltfFile&) = delete;
@@ -49,9 +49,10 @@ public:
     [[nodiscard]] JsonValue root() const { return JsonValue(document_); }
     [[nodiscard]] const std::vector<GltfNode>& nodes() const { return nodes_; }
     [[nodiscard]] std::size_t node_index(JsonValue reference) const { return node_list_.index(reference); }
-    /// Those of the file's default scene, each after its parent.
+    /// The indices of the nodes in the file's default scene, each after its parent.
     [[nodiscard]] std::vector<std::size_t> scene_nodes() const;
-    /// Loads it when it is first asked for, so that buffers which only drawing needs may be missing.
+    /// The bytes of the buffer whose index `reference` holds. It is loaded on first use, so a buffer that only drawing
+    /// needs may be missing.
     std::string_view buffer(JsonValue reference);
 
 private:
@@ -70,9 +71,9 @@ private:
     std::vector<std::optional<std::string_view>> buffers_;
 };
 
-/// Such as `node 4 ("Cube")`.
+/// How a warning names a node, such as `node 4 ("Cube")`.
 std::string subject_of(const GltfFile& file, std::size_t node);
-/// Warns of each of the object's other keys.
+/// Warns of each key of the object that is not among `keys`, apart from "name", "extras" and empty "extensions".
 void expect_only(JsonValue object, std::initializer_list<std::string_view> keys, Warnings& warnings);
 
 }  // namespace cairn

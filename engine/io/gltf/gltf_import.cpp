@@ -1,24 +1,24 @@
 #include <cairn/import.hpp>
 
-#include "io/assembly.hpp"
 #include "io/file_reading.hpp"
 #include "io/gltf/gltf_colliders.hpp"
 #include "io/gltf/gltf_extensions.hpp"
 #include "io/gltf/gltf_joints.hpp"
 #include "io/gltf/gltf_motion.hpp"
+#include "io/scene_building.hpp"
 
 namespace cairn {
 namespace {
 
-/// A trigger on a moving body is a body of its own, fixed to it, with this share of its mass.
-constexpr double kTriggerShare = 1e-3;
+/// A trigger on a moving body becomes a sensor body with a fixed joint to it, and has this fraction of its mass.
+constexpr double kTriggerMassFraction = 1e-3;
 
 /// What the importer learns of a node.
 struct NodePhysics {
-    bool is_active = false;                 ///< In the scene, and not scaled to nothing.
-    std::optional<std::size_t> mover{};     ///< The nearest node with `motion`, from this one up.
-    std::optional<std::size_t> body{};      ///< The mover's body, or else the nearest static one.
-    std::vector<GltfCollider> colliders{};  ///< Of a mover.
+    bool is_active = false;                    ///< In the default scene, with no scale of 0.
+    std::optional<std::size_t> motion_node{};  ///< This node or its nearest ancestor with `motion`.
+    std::optional<std::size_t> body{};         ///< That node's body, or else the nearest static one.
+    std::vector<GltfCollider> colliders{};     ///< If it has `motion`: the colliders of its body.
     bool is_in_compound_trigger = false;
 };
 
@@ -34,7 +34,7 @@ public:
 
     void import() {
         std::vector<std::size_t> order = file_.scene_nodes();
-        for (const std::size_t node : order) survey(node);
+        for (const std::size_t node : order) classify(node);
         std::erase_if(order, [&](std::size_t node) { return !nodes_[node].is_active; });
         // Bodies go in the order of their nodes, which is the order that a user sees in the file.
         std::vector<std::size_t> sorted = order;
@@ -56,7 +56,9 @@ private:
         return std::isnormal(file_.nodes()[node].world.determinant());
     }
 
-    void survey(std::size_t node) {
+    /// Fills in whether the node is active and which node it moves with, and hands its collider to that node. Parents
+    /// must come first.
+    void classify(std::size_t node) {
         const GltfNode& given = file_.nodes()[node];
         expect_only(given.json,
                     {"camera", "children", "skin", "matrix", "mesh", "rotation", "scale", "translation", "weights",
@@ -64,16 +66,16 @@ private:
                     warnings_);
         const std::optional<JsonValue> extension = extension_in(given.json, kRigidBodies);
         if (extension) expect_only(*extension, {"motion", "collider", "trigger", "joint"}, warnings_);
-        NodePhysics& known = nodes_[node];
-        known.is_active = has_size(node) && (!given.parent || nodes_[*given.parent].is_active);
-        if (!known.is_active) {
+        NodePhysics& state = nodes_[node];
+        state.is_active = has_size(node) && (!given.parent || nodes_[*given.parent].is_active);
+        if (!state.is_active) {
             if (extension) warnings_.add(subject_of(file_, node), "its scale is 0 along an axis, so it is left out");
             return;
         }
-        if (given.parent) known.mover = nodes_[*given.parent].mover;
-        if (physics(node, "motion")) known.mover = node;
+        if (given.parent) state.motion_node = nodes_[*given.parent].motion_node;
+        if (physics(node, "motion")) state.motion_node = node;
         const std::optional<JsonValue> collider = physics(node, "collider");
-        if (collider && known.mover) nodes_[*known.mover].colliders.push_back({node, *collider});
+        if (collider && state.motion_node) nodes_[*state.motion_node].colliders.push_back({node, *collider});
         const std::optional<JsonValue> source = collider ? collider->at("geometry").find("node") : std::nullopt;
         if (source && file_.nodes()[file_.node_index(*source)].json.find("skin")) {
             warnings_.add(subject_of(file_, node), "the skin of its collider is not applied");
@@ -90,35 +92,35 @@ private:
         return {.name = name_of(node), .def = {.position = pose.position, .rotation = pose.rotation, .motion = motion}};
     }
 
-    std::size_t keep(SceneBody body, const Lump& lump = {}) {
-        lumps_.push_back(lump.moved({body.def.position, body.def.rotation}));
+    std::size_t append_body(SceneBody body, const MassPart& mass_part = {}) {
+        masses_.push_back(mass_part.moved({body.def.position, body.def.rotation}));
         scene_.bodies.push_back(std::move(body));
         return scene_.bodies.size() - 1;
     }
 
-    Lump solid_of(std::size_t node, std::size_t shape) {
+    MassPart solid_of(std::size_t node, std::size_t shape) {
         const Geometry& geometry = scene_.shapes[shape].geometry;
         if (!solids_.contains(shape))
-            solids_[shape] = file_.nodes()[node].json.blamed_for([&] { return lump_of(geometry); });
+            solids_[shape] = file_.nodes()[node].json.with_location([&] { return mass_of_solid(geometry); });
         return solids_[shape];
     }
 
     void add_body(std::size_t node) {
-        NodePhysics& known = nodes_[node];
+        NodePhysics& state = nodes_[node];
         if (const auto motion = physics(node, "motion")) {
             SceneBody body = body_at(node, motion_kind(*motion));
-            const bool collides = colliders_.shape(body, node, known.colliders);
-            if (!collides) set_ghost_shape(scene_, body);
-            // With no shape to measure, it is like a ball of 1 kg and 1 m across.
-            const Lump solid = collides ? solid_of(node, body.shape) : lump_of(Sphere{}).with_mass(1);
-            const Lump lump = read_motion(*motion, parts_of(file_.nodes()[node].world), solid, body.def,
-                                          subject_of(file_, node), warnings_);
-            if (!collides && lump.mass > 0) weigh(body.def, lump);
-            known.body = keep(std::move(body), lump);
-        } else if (const auto collider = physics(node, "collider"); collider && !known.mover) {
+            const bool collides = colliders_.assign_shape(body, node, state.colliders);
+            if (!collides) set_placeholder_shape(scene_, body);
+            // With no collider to take a mass from, the default is a ball of 1 kg that is 1 m across.
+            const MassPart solid = collides ? solid_of(node, body.shape) : mass_of_solid(Sphere{}).with_mass(1);
+            const MassPart mass_part = read_motion(*motion, parts_of(file_.nodes()[node].world), solid, body.def,
+                                                   subject_of(file_, node), warnings_);
+            if (!collides && mass_part.mass > 0) set_mass_properties(body.def, mass_part);
+            state.body = append_body(std::move(body), mass_part);
+        } else if (const auto collider = physics(node, "collider"); collider && !state.motion_node) {
             SceneBody body = body_at(node, Motion::Static);
-            if (colliders_.shape(body, node, std::array{GltfCollider{node, *collider}}))
-                known.body = keep(std::move(body));
+            if (colliders_.assign_shape(body, node, std::array{GltfCollider{node, *collider}}))
+                state.body = append_body(std::move(body));
         }
     }
 
@@ -131,7 +133,7 @@ private:
         Attachment end{parts_of(file_.nodes()[node].world).pose, nodes_[node].body};
         if (!end.body) return end;
         end.body_pose = {scene_.bodies[*end.body].def.position, scene_.bodies[*end.body].def.rotation};
-        end.lump = lumps_[*end.body];
+        end.mass_part = masses_[*end.body];
         return end;
     }
 
@@ -144,7 +146,7 @@ private:
         const JsonValue description = descriptions_.at(joint->at("joint"));
         if (!nodes_[other].is_active)
             return warnings_.add(subject, "its joint is left out, since the connected node is not in the scene");
-        if (nodes_[node].mover == nodes_[other].mover)
+        if (nodes_[node].motion_node == nodes_[other].motion_node)
             return warnings_.add(subject, "its joint is left out, since its two ends can't move apart");
         for (SceneJoint& made : joints_for(description, attachment(node), attachment(other), subject, warnings_)) {
             made.name = name_of(node);
@@ -154,7 +156,8 @@ private:
         }
     }
 
-    /// Its own geometry, or else that of the nodes that it lists.
+    /// The colliders of a node's trigger: its own geometry, or for a compound trigger, that of the nodes that it lists.
+    /// It marks those nodes, so that they do not become triggers of their own too.
     std::vector<GltfCollider> trigger_parts(std::size_t node) {
         std::vector<GltfCollider> parts;
         for (std::vector<std::size_t> left{node}; !left.empty();) {
@@ -175,24 +178,25 @@ private:
 
     void add_trigger(std::size_t node) {
         if (!physics(node, "trigger")) return;
-        const NodePhysics& known = nodes_[node];
-        SceneBody sensor = body_at(node, known.mover ? Motion::Dynamic : Motion::Static);
+        const NodePhysics& state = nodes_[node];
+        SceneBody sensor = body_at(node, state.motion_node ? Motion::Dynamic : Motion::Static);
         sensor.def.sensor = true;
         if (physics(node, "motion") || physics(node, "collider")) sensor.name += " trigger";
-        if (!colliders_.shape(sensor, node, trigger_parts(node))) return;
-        if (!known.mover) return void(keep(std::move(sensor)));
+        if (!colliders_.assign_shape(sensor, node, trigger_parts(node))) return;
+        if (!state.motion_node) return void(append_body(std::move(sensor)));
 
-        const BodyDef& carrier = scene_.bodies[*known.body].def;
-        const Lump& lump = lumps_[*known.body];
-        // At its carrier's centre of mass, it leaves that where it was.
+        const BodyDef& carrier = scene_.bodies[*state.body].def;
+        const MassPart& mass_part = masses_[*state.body];
+        // The sensor's centre of mass is put at that of the body that carries it, so that the pair's is unchanged.
         const Pose pose{sensor.def.position, sensor.def.rotation};
-        const Lump light = lump.mass > 0 ? lump.with_mass(kTriggerShare * lump.mass)
-                                         : lump_of(Sphere{}).with_mass(1).moved({carrier.position});
-        weigh(sensor.def, light.moved(inverse(pose)));
+        const MassPart light = mass_part.mass > 0 ? mass_part.with_mass(kTriggerMassFraction * mass_part.mass)
+                                                  : mass_of_solid(Sphere{}).with_mass(1).moved({carrier.position});
+        set_mass_properties(sensor.def, light.moved(inverse(pose)));
         sensor.def.velocity = carrier.velocity;
         sensor.def.angular_velocity = carrier.angular_velocity;
         sensor.def.gravity_scale = carrier.gravity_scale;
-        scene_.joints.push_back({known.body, keep(std::move(sensor)), FixedJoint{.anchor = light.frame.position}});
+        scene_.joints.push_back(
+            {state.body, append_body(std::move(sensor)), FixedJoint{.anchor = light.frame.position}});
     }
 
     void check_animations() {
@@ -217,8 +221,8 @@ private:
     GltfColliders colliders_;
     GltfList descriptions_;
     std::vector<NodePhysics> nodes_;
-    std::vector<Lump> lumps_;             ///< Of each body, in the world's frame.
-    std::map<std::size_t, Lump> solids_;  ///< By shape.
+    std::vector<MassPart> masses_;            ///< For each body, in the world's frame.
+    std::map<std::size_t, MassPart> solids_;  ///< For each shape index, at the default density.
 };
 
 Import read_gltf(const std::filesystem::path& file, const ImportOptions& options) {

@@ -10,7 +10,8 @@ namespace {
 constexpr double kPi = std::numbers::pi;
 constexpr std::array<Vec3, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-/// The three travels or the three turns of the joint's frame. All start free.
+/// The three linear or the three angular degrees of freedom, along or about the axes of the joint's frame. Each is free
+/// until a limit or a drive is added.
 using Freedoms = std::array<Freedom, 3>;
 
 double width(const Freedom& freedom) {
@@ -21,7 +22,7 @@ bool is_locked(const Freedom& freedom) {
     return freedom.limits && freedom.limits->lower == 0 && freedom.limits->upper == 0;
 }
 
-bool is_loose(const Freedom& freedom) {
+bool is_free(const Freedom& freedom) {
     return !freedom.limits && !freedom.spring;
 }
 
@@ -30,7 +31,7 @@ void narrow(std::optional<Limits>& limits, const Limits& to) {
     limits = Limits{std::max(before.lower, to.lower), std::min(before.upper, to.upper)};
 }
 
-/// As seen along the opposite axis.
+/// The same freedom, measured along the opposite axis.
 Freedom reversed(Freedom freedom) {
     if (freedom.limits) freedom.limits = Limits{-freedom.limits->upper, -freedom.limits->lower};
     if (freedom.spring) freedom.spring->target *= -1;
@@ -38,10 +39,12 @@ Freedom reversed(Freedom freedom) {
     return freedom;
 }
 
-class JointMaker {
+/// glTF describes a joint as a list of limits and drives on its axes. This collects them, and then picks the simplest
+/// of Cairn's joints that do the same.
+class JointConverter {
 public:
-    JointMaker(const Attachment& a, const Attachment& b, const std::string& subject, Warnings& warnings)
-        : a_(a), b_(b), zero_(b.body ? a.frame : b.frame), subject_(subject), warnings_(warnings) {}
+    JointConverter(const Attachment& a, const Attachment& b, const std::string& subject, Warnings& warnings)
+        : a_(a), b_(b), zero_frame_(b.body ? a.frame : b.frame), subject_(subject), warnings_(warnings) {}
 
     void add_drive(JsonValue drive) {
         expect_only(drive,
@@ -80,7 +83,7 @@ public:
 
         if (count > 1 && range.upper > 0) {
             if (range.lower == 0 && range.upper >= (is_angular ? kPi : kUnlimited)) return;
-            if (count == 3 && !is_angular) return confine(distance_, range, soft);
+            if (count == 3 && !is_angular) return apply_limit(distance_, range, soft);
             if (range.lower > 0) warn("the min of a limit on several axes is left out");
             if (count == 2 && is_angular) {
                 if (soft) warn("a soft limit with a range, or beside a drive, is made hard");
@@ -91,7 +94,7 @@ public:
             range.lower = -range.upper;
         }
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            if (has[axis]) confine((is_angular ? about_ : along_)[axis], range, soft);
+            if (has[axis]) apply_limit((is_angular ? about_ : along_)[axis], range, soft);
         }
     }
 
@@ -99,17 +102,17 @@ public:
         std::vector<SceneJoint> joints;
         if (cone_ && std::ranges::all_of(along_, is_locked)) {
             const auto [axis, angle] = *cone_;
-            joints.push_back(at_zero(
-                BallJoint{{}, {}, zero_.position, direction(axis), angle, std::exchange(about_[axis].limits, {})}));
+            joints.push_back(with_zero_pose(BallJoint{
+                {}, {}, zero_frame_.position, direction(axis), angle, std::exchange(about_[axis].limits, {})}));
             along_ = {};
         } else if (cone_) {
             warn("a round limit on several axes is applied to each by itself");
             for (const std::size_t k : {1, 2})
                 narrow(about_[(cone_->first + k) % 3].limits, {-cone_->second, cone_->second});
         }
-        if (!std::ranges::all_of(along_, is_loose) || !std::ranges::all_of(about_, is_loose))
-            joints.push_back(at_zero(simplest()));
-        if (!is_loose(distance_)) {
+        if (!std::ranges::all_of(along_, is_free) || !std::ranges::all_of(about_, is_free))
+            joints.push_back(with_zero_pose(simplest()));
+        if (!is_free(distance_)) {
             joints.push_back(
                 {a_.body, b_.body,
                  DistanceJoint{{}, {}, a_.frame.position, b_.frame.position, distance_.limits, {}, distance_.spring}});
@@ -120,10 +123,10 @@ public:
 
 private:
     void warn(const std::string& cause) const { warnings_.add(subject_, cause); }
-    [[nodiscard]] Vec3 direction(std::size_t axis) const { return rotate(zero_.rotation, kAxes[axis]); }
+    [[nodiscard]] Vec3 direction(std::size_t axis) const { return rotate(zero_frame_.rotation, kAxes[axis]); }
 
-    /// A soft limit with no range is a spring.
-    void confine(Freedom& freedom, const Limits& range, const std::optional<Spring>& soft) const {
+    /// A soft limit whose ends are equal becomes a spring, unless the axis has one. Any other limit is hard.
+    void apply_limit(Freedom& freedom, const Limits& range, const std::optional<Spring>& soft) const {
         if (soft && range.lower == range.upper && !freedom.spring) {
             freedom.spring = soft;
             return;
@@ -132,48 +135,51 @@ private:
         narrow(freedom.limits, range);
     }
 
+    /// The reduced mass of the two bodies along an axis, or their reduced moment about it. It turns the gains of a
+    /// drive in "acceleration" mode into forces.
     [[nodiscard]] double effective_mass(bool is_angular, std::size_t axis) const {
-        double mobility = 0;
+        double inverse_mass = 0;
         for (const Attachment* end : {&a_, &b_}) {
-            if (end->lump.mass == 0) continue;
-            mobility +=
-                1 / (is_angular ? end->lump.moment_about(end->frame.position, rotate(end->frame.rotation, kAxes[axis]))
-                                : end->lump.mass);
+            if (end->mass_part.mass == 0) continue;
+            inverse_mass += 1 / (is_angular ? end->mass_part.moment_about(end->frame.position,
+                                                                          rotate(end->frame.rotation, kAxes[axis]))
+                                            : end->mass_part.mass);
         }
-        return mobility > 0 ? 1 / mobility : 0;
+        return inverse_mass > 0 ? 1 / inverse_mass : 0;
     }
 
-    /// The joint is given where the two frames coincide, which they need not do now.
-    [[nodiscard]] SceneJoint at_zero(const JointDef& def) const {
+    /// A glTF joint is at zero where its two attachment frames coincide. If they don't in the file, this gives the
+    /// joint the pose that one of the bodies would have if they did.
+    [[nodiscard]] SceneJoint with_zero_pose(const JointDef& def) const {
         SceneJoint joint{a_.body, b_.body, def};
         if (a_.frame == b_.frame) return joint;
-        if (b_.body) joint.options.pose_b = zero_ * inverse(b_.frame) * b_.body_pose;
-        if (!b_.body) joint.options.pose_a = zero_ * inverse(a_.frame) * a_.body_pose;
+        if (b_.body) joint.options.pose_b = zero_frame_ * inverse(b_.frame) * b_.body_pose;
+        if (!b_.body) joint.options.pose_a = zero_frame_ * inverse(a_.frame) * a_.body_pose;
         return joint;
     }
 
     [[nodiscard]] JointDef simplest() const {
         const auto travels = 3 - std::ranges::count_if(along_, is_locked);
         const auto turns = 3 - std::ranges::count_if(about_, is_locked);
-        if (travels + turns == 0) return FixedJoint{.anchor = zero_.position};
-        if (travels == 0 && std::ranges::all_of(about_, is_loose)) return BallJoint{.anchor = zero_.position};
+        if (travels + turns == 0) return FixedJoint{.anchor = zero_frame_.position};
+        if (travels == 0 && std::ranges::all_of(about_, is_free)) return BallJoint{.anchor = zero_frame_.position};
         if (travels + turns > 1) return six_axis();
         const Freedoms& free = turns == 1 ? about_ : along_;
         const std::size_t axis = std::ranges::find_if_not(free, is_locked) - free.begin();
         const auto& [limits, motor, spring] = free[axis];
-        if (turns == 1) return HingeJoint{{}, {}, zero_.position, direction(axis), limits, motor, spring};
-        return SliderJoint{{}, {}, zero_.position, direction(axis), limits, motor, spring};
+        if (turns == 1) return HingeJoint{{}, {}, zero_frame_.position, direction(axis), limits, motor, spring};
+        return SliderJoint{{}, {}, zero_frame_.position, direction(axis), limits, motor, spring};
     }
 
-    /// Its x can turn without end and its z by only a quarter turn, so the widest turn goes to x and the narrowest to
-    /// z.
+    /// A SixAxisJoint can rotate without end about its x, but by only a quarter turn about its z. So the axes are
+    /// reordered: the widest angular range goes to x, and the narrowest to z.
     [[nodiscard]] SixAxisJoint six_axis() const {
         std::array<std::size_t, 3> order{0, 1, 2};
         std::ranges::stable_sort(order, std::greater(), [&](std::size_t axis) {
             return std::pair{width(about_[axis]), about_[axis].spring.has_value()};
         });
         const Vec3 x = kAxes[order[0]], y = kAxes[order[1]], z = cross(x, y);
-        SixAxisJoint six{.anchor = zero_.position, .frame = zero_.rotation * rotation_to(x, y, z)};
+        SixAxisJoint six{.anchor = zero_frame_.position, .frame = zero_frame_.rotation * rotation_to(x, y, z)};
         const auto freedom = [&](const Freedoms& all, std::size_t k) -> std::optional<Freedom> {
             if (is_locked(all[order[k]])) return std::nullopt;
             return k == 2 && z != kAxes[order[2]] ? reversed(all[order[k]]) : all[order[k]];
@@ -191,12 +197,12 @@ private:
     }
 
     const Attachment &a_, &b_;
-    Pose zero_;
+    Pose zero_frame_;
     const std::string& subject_;
     Warnings& warnings_;
     Freedoms along_, about_;
     Freedom distance_;
-    std::optional<std::pair<std::size_t, double>> cone_;  ///< Its axis and its half angle.
+    std::optional<std::pair<std::size_t, double>> cone_;  ///< A swing limit's axis and half angle.
 };
 
 }  // namespace
@@ -204,10 +210,10 @@ private:
 std::vector<SceneJoint> joints_for(JsonValue description, const Attachment& a, const Attachment& b,
                                    const std::string& subject, Warnings& warnings) {
     expect_only(description, {"limits", "drives"}, warnings);
-    JointMaker maker(a, b, subject, warnings);
-    for (const JsonValue drive : description.elements_of("drives")) maker.add_drive(drive);
-    for (const JsonValue limit : description.elements_of("limits")) maker.add_limit(limit);
-    return maker.make();
+    JointConverter converter(a, b, subject, warnings);
+    for (const JsonValue drive : description.elements_of("drives")) converter.add_drive(drive);
+    for (const JsonValue limit : description.elements_of("limits")) converter.add_limit(limit);
+    return converter.make();
 }
 
 }  // namespace cairn

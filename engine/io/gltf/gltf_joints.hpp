@@ -3,17 +3,17 @@
 #include <cairn/scene.hpp>
 
 #include "io/json_value.hpp"
-#include "io/lumps.hpp"
+#include "io/mass_part.hpp"
 #include "io/warnings.hpp"
 
 namespace cairn {
 
-/// One of a joint's two attachment frames. All is in the world's frame.
+/// One end of a joint: its attachment frame and its body. All members are in the world's frame.
 struct Attachment {
     Pose frame{};
     std::optional<std::size_t> body{};  ///< Empty for the world.
     Pose body_pose{};
-    Lump lump{};  ///< Has no mass unless the body is dynamic.
+    MassPart mass_part{};  ///< Has no mass unless the body is dynamic.
 };
 
 /// The joints that do what an entry of `physicsJoints` says. Most entries need only one.

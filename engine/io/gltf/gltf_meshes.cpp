@@ -8,11 +8,11 @@
 namespace cairn {
 namespace {
 
-// OpenGL's numbers.
+// glTF's codes for component types and primitive modes, which are OpenGL's.
 enum Component { kByte = 5120, kUnsignedByte, kShort, kUnsignedShort, kUnsignedInt = 5125, kFloat };
 enum Mode { kTriangles = 4, kStrip, kFan };
 
-/// 0 for an unknown type.
+/// A component's size in bytes, or 0 for an unknown type.
 std::size_t size_of(int component) {
     if (component == kByte || component == kUnsignedByte) return 1;
     if (component == kShort || component == kUnsignedShort) return 2;
@@ -55,7 +55,8 @@ void GltfMeshes::spend(JsonValue cause, std::size_t bytes) {
     if (!budget_.spend(bytes + sizeof(Mesh))) cause.fail(CopyBudget::kFault);
 }
 
-GltfMeshes::Run GltfMeshes::run_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width) {
+GltfMeshes::AccessorBytes GltfMeshes::bytes_of(JsonValue source, JsonValue component_type, std::size_t count,
+                                               std::size_t width) {
     const int component = component_type.count();
     const std::size_t element = width * size_of(component);
     if (element == 0) component_type.fail_as_not("one of glTF's component types");
@@ -82,15 +83,15 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
     const std::size_t count = accessor.at("count").whole(std::size_t{3} << 24);
     const JsonValue component = accessor.at("componentType");
     const bool is_dense = accessor.find("bufferView").has_value();
-    const Run dense = is_dense ? run_of(accessor, component, count, width) : Run{};
+    const AccessorBytes dense = is_dense ? bytes_of(accessor, component, count, width) : AccessorBytes{};
     spend(accessor, count * width * sizeof(double));
 
     std::vector<double> values(count * width);
     const bool is_normalised = accessor.is_true("normalized");
-    const auto copy = [&](const Run& run, std::size_t from, std::size_t to) {
+    const auto copy = [&](const AccessorBytes& source, std::size_t from, std::size_t to) {
         for (std::size_t k = 0; k < width; ++k) {
-            const double value =
-                component_at(run.bytes, from * run.stride + k * size_of(run.component), run.component, is_normalised);
+            const double value = component_at(source.bytes, from * source.stride + k * size_of(source.component),
+                                              source.component, is_normalised);
             if (!std::isfinite(value)) accessor.fail("element " + std::to_string(to) + " is not finite");
             values[to * width + k] = value;
         }
@@ -99,8 +100,8 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
     if (const auto sparse = accessor.find("sparse")) {
         const std::size_t changes = sparse->at("count").whole(count);
         const JsonValue indices = sparse->at("indices");
-        const Run places = run_of(indices, indices.at("componentType"), changes, 1);
-        const Run changed = run_of(sparse->at("values"), component, changes, width);
+        const AccessorBytes places = bytes_of(indices, indices.at("componentType"), changes, 1);
+        const AccessorBytes changed = bytes_of(sparse->at("values"), component, changes, width);
         for (std::size_t index = 0; index < changes; ++index) {
             const std::size_t place = unsigned_at(places.bytes, index * places.stride, size_of(places.component));
             if (place >= count)

@@ -10,18 +10,19 @@ class GltfMeshes {
 public:
     explicit GltfMeshes(GltfFile& file);
 
-    /// Of the mesh that a reference names, in its own frame. `user` is a node whose weights take the place of its own.
+    /// The mesh whose index `reference` holds, in its own frame. If the node `user` has morph weights, they replace the
+    /// mesh's.
     Mesh mesh(JsonValue reference, const std::optional<JsonValue>& user = {});
-    /// Of a node and all its descendants, in the node's own frame.
+    /// The meshes of a node and all its descendants, merged, in the node's own frame.
     Mesh subtree(std::size_t node);
     /// Every mesh of the default scene, where its node puts it.
     Mesh whole_scene();
-    /// Counts memory against the file's budget for shapes.
+    /// Counts memory against the file's budget for shapes. If that runs out, the error names `cause`.
     void spend(JsonValue cause, std::size_t bytes);
 
 private:
-    /// Where the elements of an accessor are.
-    struct Run {
+    /// Where an accessor's elements are. `bytes` starts at the first, and `component` is the code of their type.
+    struct AccessorBytes {
         std::string_view bytes;
         std::size_t stride = 0;
         int component = 0;
@@ -30,7 +31,7 @@ private:
     Mesh read_primitive(JsonValue primitive, const std::vector<JsonValue>& weights);
     std::vector<Vec3> read_points(JsonValue reference);
     std::vector<double> read_accessor(JsonValue accessor, std::size_t width);
-    Run run_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
+    AccessorBytes bytes_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
 
     GltfFile& file_;
     GltfList meshes_, accessors_, views_;

@@ -9,7 +9,7 @@ namespace cairn {
 
 /// A mesh for each of the file's objects. A file with no faces gives one mesh of its points.
 std::vector<Mesh> read_obj(std::string_view text, const std::filesystem::path& file);
-/// Binary or text.
+/// Reads binary STL and text STL.
 Mesh read_stl(std::string_view bytes, const std::filesystem::path& file);
 
 [[nodiscard]] bool is_mesh_format(const std::filesystem::path& file);

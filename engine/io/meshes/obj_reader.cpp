@@ -9,10 +9,10 @@
 namespace cairn {
 namespace {
 
-/// Splitting a concave polygon takes time that grows with the cube of its corners, at worst.
+/// The most corners in a concave face. At worst, ear clipping takes time in proportion to the cube of their count.
 inline constexpr std::size_t kMostConcaveCorners = 1024;
 
-/// Clips ears: corners whose triangle holds no other corner.
+/// Triangulates a polygon by ear clipping. An ear is a convex corner whose triangle holds no other corner.
 class EarClipper {
 public:
     EarClipper(Mesh& mesh, std::vector<std::uint32_t>& corners) : mesh_(mesh), corners_(corners) {
@@ -20,15 +20,16 @@ public:
     }
 
     [[nodiscard]] bool is_convex() const {
-        // Rounding bends a straight edge a little.
+        // A corner on a straight edge may come out slightly concave through rounding.
         const double slack = 1e-9 * dot(normal_, normal_);
         for (std::size_t k = 0; k < corners_.size(); ++k) {
-            if (turn(at(k), at(k + 1), at(k + 2)) < -slack) return false;
+            if (signed_area(at(k), at(k + 1), at(k + 2)) < -slack) return false;
         }
         return true;
     }
 
-    /// Stops early at a polygon that crosses itself.
+    /// Moves ears from the polygon to the mesh until three corners are left. Stops early if it finds no ear, as in a
+    /// polygon that crosses itself.
     void clip() {
         for (std::size_t k = 0, misses = 0; corners_.size() > 3 && misses < corners_.size(); ++k) {
             k %= corners_.size();
@@ -43,15 +44,16 @@ public:
 
 private:
     [[nodiscard]] const Vec3& at(std::size_t k) const { return mesh_.vertices[corners_[k % corners_.size()]]; }
-    [[nodiscard]] double turn(const Vec3& a, const Vec3& b, const Vec3& c) const {
+    [[nodiscard]] double signed_area(const Vec3& a, const Vec3& b, const Vec3& c) const {
         return dot(normal_, cross(b - a, c - a));
     }
 
     [[nodiscard]] bool is_ear(std::size_t k) const {
         const Vec3 a = at(k), b = at(k + 1), c = at(k + 2);
-        return turn(a, b, c) > 0 && std::ranges::none_of(corners_, [&](std::uint32_t corner) {
+        return signed_area(a, b, c) > 0 && std::ranges::none_of(corners_, [&](std::uint32_t corner) {
                    const Vec3& p = mesh_.vertices[corner];
-                   return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && p != a && p != b && p != c;
+                   return signed_area(a, b, p) >= 0 && signed_area(b, c, p) >= 0 && signed_area(c, a, p) >= 0 &&
+                          p != a && p != b && p != c;
                });
     }
 
@@ -71,9 +73,9 @@ bool add_polygon(Mesh& mesh, std::vector<std::uint32_t> corners) {
     return true;
 }
 
-/// From "7", "7/2", "7//3" or "-1", which is the latest vertex.
+/// The index, from 0, of a face's vertex. It is written as "7", "7/2" or "7//3", or as "-1" for the latest vertex.
 std::uint32_t read_corner(const TextLines& lines, std::string_view word, std::size_t vertices) {
-    const std::optional<std::int64_t> given = whole_number_in<std::int64_t>(word.substr(0, word.find('/')));
+    const std::optional<std::int64_t> given = parse_integer<std::int64_t>(word.substr(0, word.find('/')));
     if (!given) lines.fail("expected the number of a vertex, found " + in_quotes(word));
     const std::int64_t number = *given;
     const auto count = static_cast<std::int64_t>(vertices);
@@ -96,13 +98,14 @@ void read_face(TextLines& lines, Mesh& mesh) {
     }
 }
 
-/// A run of the triangles, with only the vertices that they use.
+/// The triangles from `first` up to `end`, as a mesh with only the vertices that they use.
 Mesh part_of(const Mesh& whole, std::size_t first, std::size_t end) {
     Mesh part;
-    std::unordered_map<std::uint32_t, std::uint32_t> places;
+    std::unordered_map<std::uint32_t, std::uint32_t> new_indices;
     for (std::size_t index = first; index < end; ++index) {
         for (std::uint32_t& corner : part.triangles.emplace_back(whole.triangles[index])) {
-            const auto [place, is_new] = places.try_emplace(corner, static_cast<std::uint32_t>(part.vertices.size()));
+            const auto [place, is_new] =
+                new_indices.try_emplace(corner, static_cast<std::uint32_t>(part.vertices.size()));
             if (is_new) part.vertices.push_back(whole.vertices[corner]);
             corner = place->second;
         }

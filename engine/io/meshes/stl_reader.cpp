@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t kHeaderBytes = 84;    // 80 of any text, and the count
 constexpr std::size_t kTriangleBytes = 50;  // a normal, three corners and two spare bytes
 
-/// STL repeats a vertex for each triangle that has it.
-class Welder {
+/// Merges vertices at equal positions, since STL repeats a vertex for each triangle that has it.
+class VertexWelder {
 public:
     void add(const std::array<Vec3, 3>& corners) {
         mesh_.triangles.push_back({index_of(corners[0]), index_of(corners[1]), index_of(corners[2])});
@@ -22,14 +22,14 @@ public:
 
 private:
     std::uint32_t index_of(const Vec3& point) {
-        const auto [place, is_new] =
-            places_.try_emplace({point.x, point.y, point.z}, static_cast<std::uint32_t>(places_.size()));
+        const auto [entry, is_new] =
+            indices_.try_emplace({point.x, point.y, point.z}, static_cast<std::uint32_t>(indices_.size()));
         if (is_new) mesh_.vertices.push_back(point);
-        return place->second;
+        return entry->second;
     }
 
     Mesh mesh_;
-    std::map<std::array<double, 3>, std::uint32_t> places_;
+    std::map<std::array<double, 3>, std::uint32_t> indices_;
 };
 
 bool is_keyword(std::string_view word, std::string_view keyword) {
@@ -40,14 +40,17 @@ std::uint64_t binary_size(std::string_view bytes) {
     return kHeaderBytes + std::uint64_t{kTriangleBytes} * unsigned_at(bytes, kHeaderBytes - 4);
 }
 
-/// Many binary files begin with "solid" too. Their count or their first triangle has a zero byte, which no text has.
+/// Tells text STL from binary. The first word is no guide, as many binary files begin with "solid" too. A file is
+/// binary if its size matches its count of triangles, or if there is a zero byte in the count's top byte or the first
+/// triangle.
 bool is_text(std::string_view bytes) {
     if (bytes.size() < kHeaderBytes) return true;
     if (binary_size(bytes) == bytes.size()) return false;
     return is_utf16(bytes) || bytes.substr(kHeaderBytes - 1, 1 + kTriangleBytes).find('\0') == std::string_view::npos;
 }
 
-/// After its triangles, a file may have zeros, or less than one more would take.
+/// The header's count of triangles, checked against the file's size. Bytes after the triangles are allowed if they are
+/// all zero, or are too few for another triangle.
 std::uint32_t checked_count(std::string_view bytes, const std::filesystem::path& file) {
     const std::uint32_t count = unsigned_at(bytes, kHeaderBytes - 4);
     const std::size_t room = (bytes.size() - kHeaderBytes) / kTriangleBytes;
@@ -60,7 +63,7 @@ std::uint32_t checked_count(std::string_view bytes, const std::filesystem::path&
 
 Mesh read_binary(std::string_view bytes, const std::filesystem::path& file) {
     const std::uint32_t count = checked_count(bytes, file);
-    Welder welder;
+    VertexWelder welder;
     for (std::size_t index = 0; index < count; ++index) {
         std::size_t at = kHeaderBytes + index * kTriangleBytes + 2 * sizeof(float);
         const auto next = [&]() -> double {
@@ -75,13 +78,13 @@ Mesh read_binary(std::string_view bytes, const std::filesystem::path& file) {
 }
 
 Mesh read_text(std::string_view text, const std::filesystem::path& file) {
-    Welder welder;
+    VertexWelder welder;
     std::vector<Vec3> corners;
     bool has_ended = false;
     TextLines lines(text, file);
     while (lines.next_line()) {
         std::string_view word = lines.word();
-        // Some programs sign their work after the end.
+        // Some exporters add text after "endsolid". It is skipped, unless it starts more geometry.
         if (has_ended && !is_keyword(word, "solid") && !is_keyword(word, "facet")) continue;
         for (; !word.empty(); word = lines.word()) {
             has_ended = is_keyword(word, "endsolid");

@@ -4,11 +4,11 @@
 #include <cairn/vec3.hpp>
 #include <string>
 
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 namespace cairn {
 
-/// Goes through a text by lines and words, and knows where it is. Lines may end in LF, CRLF or CR.
+/// Splits a text into lines and words, and keeps the line's number for errors. Lines may end in LF, CRLF or CR.
 class TextLines {
 public:
     TextLines(std::string_view text, const std::filesystem::path& file)
@@ -16,7 +16,7 @@ public:
         if (is_utf16(text)) refuse_file(file_, kUtf16Fault);
     }
 
-    /// False at the end. Leaves out a comment that starts with #.
+    /// Moves to the next line, or returns false at the end of the text. Drops any comment that starts with #.
     bool next_line() {
         if (rest_.empty()) return false;
         std::size_t end = 0;
@@ -29,7 +29,7 @@ public:
         return true;
     }
 
-    /// Empty at the end of the line. A backslash carries a line on.
+    /// The line's next word, or empty at its end. A lone backslash continues the line on the next one.
     std::string_view word() {
         std::string_view found = take_word(line_);
         while (found == "\\" && next_line()) found = take_word(line_);
@@ -45,8 +45,8 @@ public:
 private:
     double number() {
         const std::string_view text = word();
-        const std::optional<double> value = number_in(text);
-        if (!value) fail(not_a_number(text));
+        const std::optional<double> value = parse_number(text);
+        if (!value) fail(number_error(text));
         return *value;
     }
 

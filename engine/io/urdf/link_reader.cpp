@@ -8,26 +8,26 @@
 #include "io/affine.hpp"
 #include "io/file_reading.hpp"
 #include "io/meshes/mesh_formats.hpp"
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 namespace cairn {
 namespace {
 
 using Path = std::filesystem::path;
 
-/// A closed mesh that fills less of its hull than this is worth a warning.
+/// A mesh whose volume is less than this fraction of its convex hull's gets a warning that it is concave.
 constexpr double kLeastFill = 0.8;
 
 std::string subject(const RobotLink& link) {
     return "link " + in_quotes(link.name);
 }
 
-RobotPart& add_part(Child child, const Lump& solid, RobotLink& link) {
-    const Lump placed = solid.moved({child.position, child.rotation});
+RobotPart& add_part(Child child, const MassPart& solid, RobotLink& link) {
+    const MassPart placed = solid.moved({child.position, child.rotation});
     return link.parts.emplace_back(RobotPart{std::move(child), placed});
 }
 
-/// Of such as <mass value="2"/>.
+/// The `value` attribute of an element such as <mass value="2"/>.
 double value_of(const XmlElement& element, Warnings& warnings) {
     element.expect_only(warnings, {"value"});
     return element.number("value");
@@ -40,7 +40,7 @@ double volume_of(const Mesh& mesh) {
     return std::abs(sum) / 6;
 }
 
-/// The package paths, and then each folder above the file.
+/// The folders to search for a package: those given, and then each folder above the file, from the nearest up.
 std::vector<Path> folders_for(const Path& file, std::vector<Path> folders) {
     std::error_code ignored;
     for (Path folder = absolute(file, ignored).lexically_normal(); folder.has_relative_path();) {
@@ -88,7 +88,7 @@ RobotLink LinkReader::read(const XmlElement& element) {
     return link;
 }
 
-Lump LinkReader::read_inertial(const XmlElement& inertial) {
+MassPart LinkReader::read_inertial(const XmlElement& inertial) {
     inertial.expect_only(warnings_, {}, {"origin", "mass", "inertia"});
     const double mass = value_of(inertial.at("mass"), warnings_);
     if (mass < 0) inertial.at("mass").fail("value: must not be negative");
@@ -98,10 +98,11 @@ Lump LinkReader::read_inertial(const XmlElement& inertial) {
     tensor->expect_only(warnings_, {"ixx", "iyy", "izz", "ixy", "ixz", "iyz"});
     const Vec3 diagonal{tensor->number("ixx"), tensor->number("iyy"), tensor->number("izz")};
     const Vec3 products{tensor->number("iyz", 0), tensor->number("ixz", 0), tensor->number("ixy", 0)};
-    return products == Vec3{} ? Lump{mass, origin, diagonal} : lump_of(mass, diagonal, products).moved(origin);
+    return products == Vec3{} ? MassPart{mass, origin, diagonal}
+                              : mass_of_tensor(mass, diagonal, products).moved(origin);
 }
 
-// Bullet's extension.
+// <contact> is Bullet's extension to URDF.
 Material LinkReader::read_contact(const XmlElement& contact) {
     contact.expect_only(warnings_, {}, {"lateral_friction", "rolling_friction", "restitution"});
     Material material;
@@ -155,7 +156,7 @@ std::optional<Child> LinkReader::read_primitive(const XmlElement& shape, const P
     shape.expect_only(warnings_, {"radius", "length"});
     const double radius = shape.number("radius");
     const double half = shape.number("length") / 2;
-    // URDF's lie along z, and Cairn's along y.
+    // URDF's cylinders and capsules lie along z, and Cairn's along y.
     return Child{shape.name == "capsule" ? Geometry{Capsule{radius, half}} : Geometry{Cylinder{radius, half}},
                  origin.position, origin.rotation * rotation_about({1, 0, 0}, std::numbers::pi / 2)};
 }
@@ -165,27 +166,27 @@ void LinkReader::read_mesh(const XmlElement& mesh, const Child& placed, bool is_
     if (!is_mesh_format(path_beside({}, trimmed(mesh.text("filename"))))) {
         return warnings_.add(subject(link), "a collision mesh that is not OBJ, STL or glTF is left out; convert it");
     }
-    for (Piece& piece : pieces_of(mesh, find_file(mesh))) {
+    for (MeshObject& object : objects_of(mesh, find_file(mesh))) {
         Child child = placed;
-        child.geometry = piece.hull;
+        child.geometry = object.hull;
         if (!budget_.spend(child.geometry)) mesh.fail(CopyBudget::kFault);
-        if (!piece.solid) piece.solid = solid_of(child.geometry, link);
-        if (!piece.solid) continue;
-        RobotPart& part = add_part(std::move(child), *piece.solid, link);
-        if (piece.mesh.triangles.empty()) continue;
+        if (!object.solid) object.solid = solid_of(child.geometry, link);
+        if (!object.solid) continue;
+        RobotPart& part = add_part(std::move(child), *object.solid, link);
+        if (object.mesh.triangles.empty()) continue;
         if (is_concave) {
-            part.concave = piece.mesh;
-        } else if (volume_of(piece.mesh) * BodyDef{}.density < kLeastFill * piece.solid->mass) {
+            part.concave = object.mesh;
+        } else if (volume_of(object.mesh) * BodyDef{}.density < kLeastFill * object.solid->mass) {
             warnings_.add(subject(link), "a concave mesh collides as its convex hull");
         }
     }
 }
 
-std::vector<LinkReader::Piece>& LinkReader::pieces_of(const XmlElement& mesh, const Path& path) {
+std::vector<LinkReader::MeshObject>& LinkReader::objects_of(const XmlElement& mesh, const Path& path) {
     const bool is_even = mesh.attribute("scale") != nullptr && mesh.numbers("scale").size() == 1;
     const Vec3 scale = is_even ? mesh.number("scale") * Vec3{1, 1, 1} : mesh.vector("scale", Vec3{1, 1, 1});
-    std::vector<Piece>& pieces = pieces_[{path, scale.x, scale.y, scale.z}];
-    if (!pieces.empty()) return pieces;
+    std::vector<MeshObject>& objects = objects_[{path, scale.x, scale.y, scale.z}];
+    if (!objects.empty()) return objects;
     try {
         if (!mesh_files_.contains(path)) mesh_files_.emplace(path, read_mesh_parts(path));
     } catch (const Error& error) {
@@ -194,16 +195,16 @@ std::vector<LinkReader::Piece>& LinkReader::pieces_of(const XmlElement& mesh, co
     }
     for (const Mesh& given : mesh_files_.at(path)) {
         if (!budget_.spend(given)) mesh.fail(CopyBudget::kFault);
-        Piece& piece = pieces.emplace_back();
-        piece.mesh = transformed(given, affine_of({}, scale));
-        piece.hull = hull_of(piece.mesh);
+        MeshObject& object = objects.emplace_back();
+        object.mesh = transformed(given, affine_of({}, scale));
+        object.hull = hull_of(object.mesh);
     }
-    return pieces;
+    return objects;
 }
 
-std::optional<Lump> LinkReader::solid_of(const Geometry& geometry, const RobotLink& link) {
+std::optional<MassPart> LinkReader::solid_of(const Geometry& geometry, const RobotLink& link) {
     try {
-        return lump_of(geometry);
+        return mass_of_solid(geometry);
     } catch (const Error& error) {
         if (error.kind() != Error::Kind::BadInput) throw;
         warnings_.add(subject(link), std::string("a shape is left out: ") + error.what());
@@ -211,7 +212,8 @@ std::optional<Lump> LinkReader::solid_of(const Geometry& geometry, const RobotLi
     }
 }
 
-// A package's folder often has another name, so each folder is tried as the package too.
+// Looks for "package/rest" under each folder. A package's folder often has another name, so it then looks for "rest"
+// alone under each, with a warning.
 std::optional<Path> LinkReader::find_in_package(std::string_view reference) {
     const std::vector<Path> folders = folders_for(file_, options_.package_paths);
     for (const Path& folder : folders) {

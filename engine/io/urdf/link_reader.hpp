@@ -21,30 +21,30 @@ public:
 
 private:
     /// One object of a mesh file, at one scale.
-    struct Piece {
+    struct MeshObject {
         Mesh mesh;
         Hull hull;
-        std::optional<Lump> solid{};  ///< Cooked for the first link that uses it.
+        std::optional<MassPart> solid{};  ///< The hull's mass, computed when a link first uses it.
     };
 
-    Lump read_inertial(const XmlElement& inertial);
+    MassPart read_inertial(const XmlElement& inertial);
     Material read_contact(const XmlElement& contact);
     void read_collision(const XmlElement& collision, const Material& material, RobotLink& link);
     void read_visual(const XmlElement& visual, RobotLink& link);
     void read_mesh(const XmlElement& mesh, const Child& placed, bool is_concave, RobotLink& link);
-    std::vector<Piece>& pieces_of(const XmlElement& mesh, const std::filesystem::path& path);
+    std::vector<MeshObject>& objects_of(const XmlElement& mesh, const std::filesystem::path& path);
     std::optional<Child> read_primitive(const XmlElement& shape, const Pose& origin);
-    /// Empty, with a warning, if the engine would refuse it.
-    std::optional<Lump> solid_of(const Geometry& geometry, const RobotLink& link);
+    /// The shape's mass at the default density. Empty, with a warning, if the engine would refuse the shape.
+    std::optional<MassPart> solid_of(const Geometry& geometry, const RobotLink& link);
     std::filesystem::path find_file(const XmlElement& mesh);
-    /// From "package/rest".
+    /// Finds the file of a package:// path, given what follows the "://".
     std::optional<std::filesystem::path> find_in_package(std::string_view reference);
 
     std::filesystem::path file_;
     const ImportOptions& options_;
     Warnings& warnings_;
     std::map<std::filesystem::path, std::vector<Mesh>> mesh_files_;
-    std::map<std::tuple<std::filesystem::path, double, double, double>, std::vector<Piece>> pieces_;
+    std::map<std::tuple<std::filesystem::path, double, double, double>, std::vector<MeshObject>> objects_;
     CopyBudget budget_;
 };
 

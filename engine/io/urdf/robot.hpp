@@ -3,22 +3,23 @@
 
 #include <cairn/import.hpp>
 
-#include "io/lumps.hpp"
+#include "io/mass_part.hpp"
 #include "io/xml.hpp"
 
 namespace cairn {
 
+/// One collision shape of a link.
 struct RobotPart {
     Child child{};                  ///< Convex, with its material.
-    Lump solid{};                   ///< In the link's frame.
-    std::optional<Mesh> concave{};  ///< Takes the hull's place in a fixed base, if the file asks for that.
+    MassPart solid{};               ///< At the default density, in the link's frame.
+    std::optional<Mesh> concave{};  ///< Replaces the hull in a fixed base, if the file marks it concave.
 };
 
 struct RobotLink {
     std::string name{};
-    std::optional<Lump> inertial{};
+    std::optional<MassPart> inertial{};
     std::vector<RobotPart> parts{};
-    std::vector<Child> visuals{};  ///< Those that are not meshes, of a link that has no parts.
+    std::vector<Child> visuals{};  ///< Its visual primitives. Read only if it has no parts.
 };
 
 enum class RobotJointType { Revolute, Continuous, Prismatic, Fixed, Floating, Planar, Spherical };
@@ -46,7 +47,7 @@ struct Robot {
     std::vector<RobotLink> links{};
     std::size_t root = 0;
     std::vector<RobotJoint> joints{};
-    std::vector<std::size_t> joints_from_root{};  ///< Each after the one that carries its parent.
+    std::vector<std::size_t> joints_from_root{};  ///< Joint indices, ordered from the root outwards.
 };
 
 Robot read_robot(const std::filesystem::path& file, const ImportOptions& options, Warnings& warnings);

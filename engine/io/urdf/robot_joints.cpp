@@ -17,7 +17,7 @@ std::string subject(const RobotJoint& joint) {
 }
 
 bool allows(const RobotJoint& joint, double position) {
-    // A mimic's position is rounded.
+    // The position of a mimic joint is computed, so rounding may put it just outside a limit.
     constexpr double kSlack = 1e-6;
     return !joint.limits || (position > joint.limits->lower - kSlack && position < joint.limits->upper + kSlack);
 }
@@ -41,7 +41,7 @@ void take_pose(const Robot& robot, const ImportOptions& options, const std::stri
     }
 }
 
-/// A mimic may follow another.
+/// Sets the position of each mimic joint from the joint that it follows, which may itself be a mimic. Refuses a cycle.
 void follow_mimics(const Robot& robot, const std::string& file, std::vector<double>& positions) {
     std::vector<bool> is_placed(robot.joints.size());
     for (std::size_t first = 0; first < robot.joints.size(); ++first) {
@@ -59,8 +59,9 @@ void follow_mimics(const Robot& robot, const std::string& file, std::vector<doub
     }
 }
 
-/// The joint's damping and dry friction.
-Freedom drag_of(const RobotJoint& joint) {
+/// A freedom with only the joint's damping, as a spring with no stiffness, and its dry friction, as a motor with a
+/// speed of 0.
+Freedom passive_freedom(const RobotJoint& joint) {
     Freedom freedom;
     if (joint.damping > 0) freedom.spring = Spring{.damping = joint.damping};
     if (joint.friction > 0) freedom.motor = Motor{.max_force = joint.friction};
@@ -68,14 +69,15 @@ Freedom drag_of(const RobotJoint& joint) {
 }
 
 Freedom freedom_of(const RobotJoint& joint, double position, bool with_servos, Warnings& warnings) {
-    // A new hinge's angle is within half a turn of 0.
+    // A hinge that is added to a world starts within half a turn of 0, so whole turns come off its limits and its
+    // target.
     constexpr double kTurn = 2 * std::numbers::pi;
     const double turns =
         joint.type != Type::Prismatic && std::abs(position) > kTurn / 2 ? kTurn * std::round(position / kTurn) : 0;
     if (turns != 0)
         warnings.add(subject(joint), "it starts beyond half a turn, so whole turns come off its angle and limits");
 
-    Freedom freedom = drag_of(joint);
+    Freedom freedom = passive_freedom(joint);
     if (joint.limits) freedom.limits = Limits{joint.limits->lower - turns, joint.limits->upper - turns};
     if (!with_servos || joint.mimic) return freedom;
     if (joint.effort > 0) {
@@ -102,7 +104,7 @@ JointDef definition_of(const RobotJoint& joint, const Pose& frame, double positi
         return HingeJoint{{}, {}, frame.position, axis, limits, motor, spring};
     }
     if (with_servos) warnings.add(subject(joint), "with several freedoms, it gets no servo");
-    const Freedom drag = drag_of(joint);
+    const Freedom drag = passive_freedom(joint);
     SixAxisJoint six{.anchor = frame.position, .frame = frame_along(axis)};
     six.about[0] = drag;
     if (joint.type == Type::Planar) {

@@ -4,11 +4,12 @@
 
 namespace cairn {
 
-/// Each joint's first angle or travel: as the options or its <mimic> say, or else as near to 0 as its limits allow.
+/// Each joint's starting angle or distance: as the options or its <mimic> say, or else as near to 0 as its limits
+/// allow.
 std::vector<double> first_positions(const Robot& robot, const ImportOptions& options, const std::string& file,
                                     Warnings& warnings);
 
-/// How a joint at that position moves its child.
+/// The pose of the joint's child in the joint's frame, when the joint is at that position.
 Pose motion_of(const RobotJoint& joint, double position);
 
 /// Adds the joints that move, and then a gear for each <mimic>. `links` says where each link went in the scene.

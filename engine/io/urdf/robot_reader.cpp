@@ -13,9 +13,9 @@ constexpr auto kTypes = std::to_array<std::string_view>(
     {"revolute", "continuous", "prismatic", "fixed", "floating", "planar", "spherical"});
 
 /// The links or the joints of a file, by name.
-class Names {
+class ElementIndex {
 public:
-    Names(const XmlElement& robot, std::string kind) : kind_(std::move(kind)) {
+    ElementIndex(const XmlElement& robot, std::string kind) : kind_(std::move(kind)) {
         for (const XmlElement& child : robot.children) {
             if (child.name != kind_) continue;
             const auto [place, is_new] = indices_.try_emplace(child.text("name"), elements.size());
@@ -26,7 +26,7 @@ public:
         }
     }
 
-    /// The one that an element's attribute `link` or `joint` names.
+    /// The index of the link or the joint that an element's `link` or `joint` attribute names.
     [[nodiscard]] std::size_t named_by(const XmlElement& element) const {
         const std::string& name = element.text(kind_);
         if (const auto found = indices_.find(name); found != indices_.end()) return found->second;
@@ -72,7 +72,8 @@ void read_limit(const XmlElement* limit, RobotJoint& joint, Warnings& warnings) 
     joint.limits = Limits{ends.lower < -kFar ? -kUnlimited : ends.lower, ends.upper > kFar ? kUnlimited : ends.upper};
 }
 
-RobotJoint read_joint(const XmlElement& element, const Names& links, const Names& joints, Warnings& warnings) {
+RobotJoint read_joint(const XmlElement& element, const ElementIndex& links, const ElementIndex& joints,
+                      Warnings& warnings) {
     element.expect_only(warnings, {"name", "type"},
                         {"parent", "child", "origin", "axis", "limit", "dynamics", "mimic", "calibration"});
     for (const char* end : {"parent", "child"}) element.at(end).expect_only(warnings, {"link"});
@@ -103,7 +104,7 @@ RobotJoint read_joint(const XmlElement& element, const Names& links, const Names
 }
 
 /// Finds the root and the order of the joints, and refuses anything but one tree.
-void arrange(Robot& robot, const Names& links, const Names& joints) {
+void order_tree(Robot& robot, const ElementIndex& links, const ElementIndex& joints) {
     std::vector<std::vector<std::size_t>> carried(robot.links.size());
     std::vector<bool> has_parent(robot.links.size());
     for (std::size_t index = 0; index < robot.joints.size(); ++index) {
@@ -140,8 +141,8 @@ Robot read_robot(const std::filesystem::path& file, const ImportOptions& options
     const XmlElement root = parse_xml(file_contents(file), file_name);
     if (root.name != "robot") root.fail("a URDF file must hold a <robot>");
     root.expect_only(warnings, {"name", "version"}, {}, {"link", "joint", "material"});
-    const Names links(root, "link");
-    const Names joints(root, "joint");
+    const ElementIndex links(root, "link");
+    const ElementIndex joints(root, "joint");
     if (links.elements.empty()) root.fail("it needs a <link>");
 
     const std::string* name = root.attribute("name");
@@ -149,7 +150,7 @@ Robot read_robot(const std::filesystem::path& file, const ImportOptions& options
     LinkReader link_reader(file, options, warnings);
     for (const XmlElement* link : links.elements) robot.links.push_back(link_reader.read(*link));
     for (const XmlElement* joint : joints.elements) robot.joints.push_back(read_joint(*joint, links, joints, warnings));
-    arrange(robot, links, joints);
+    order_tree(robot, links, joints);
     for (RobotJoint& joint : robot.joints) {
         if (!joint.mimic || (joint.has_one_freedom() && robot.joints[joint.mimic->joint].has_one_freedom())) continue;
         warnings.add("joint " + in_quotes(joint.name),

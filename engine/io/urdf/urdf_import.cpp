@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "io/affine.hpp"
-#include "io/assembly.hpp"
 #include "io/file_reading.hpp"
+#include "io/scene_building.hpp"
 #include "io/urdf/robot_joints.hpp"
 #include "io/urdf/robot_masses.hpp"
 
@@ -26,7 +26,8 @@ void take_link(LinkGroup& group, RobotLink& link, const Pose& pose) {
     for (const Child& visual : link.visuals) group.visuals.push_back(moved(visual, pose));
 }
 
-/// Takes the links' shapes, and notes in `places` where each link went.
+/// Merges the links that fixed joints connect into groups, one for each body, and poses the groups for the joints'
+/// `positions`. It moves the shapes out of `robot`, and fills `places` with each link's group and its pose in it.
 std::vector<LinkGroup> group_links(Robot& robot, std::span<const double> positions, std::vector<ImportedLink>& places) {
     const Pose z_up{.rotation = rotation_about({1, 0, 0}, -std::numbers::pi / 2)};
     std::vector<LinkGroup> groups{{.name = robot.links[robot.root].name, .pose = z_up}};
@@ -47,8 +48,8 @@ std::vector<LinkGroup> group_links(Robot& robot, std::span<const double> positio
 
 bool has_fixed_base(const LinkGroup& root, Base base) {
     if (base != Base::Auto) return base == Base::Fixed;
-    // Shapes with no <inertial> at all have a mass that was left to the simulator.
-    const bool is_massless = root.inertials.empty() ? root.parts.empty() : together(root.inertials).mass == 0;
+    // A root with shapes but no <inertial> is not massless: the file leaves its mass to the simulator.
+    const bool is_massless = root.inertials.empty() ? root.parts.empty() : combined(root.inertials).mass == 0;
     return root.name == "world" || is_massless;
 }
 
@@ -74,7 +75,7 @@ void add_body(Scene& scene, LinkGroup group, SceneBody body, std::vector<SceneBo
         set_shape(scene, body, std::move(group.visuals));
         body.def.layers = body.def.mask = 0;
     } else {
-        set_ghost_shape(scene, body);
+        set_placeholder_shape(scene, body);
     }
     scene.bodies.push_back(std::move(body));
 }
@@ -99,7 +100,8 @@ std::string fingerprint_of_hulls(const Geometry& geometry) {
     return bytes;
 }
 
-/// Gives the latest body an earlier shape in place of its own, if they are the same hulls, so a world cooks them once.
+/// If the last body's shape is the same hulls as an earlier shape, gives it that shape and drops its own. A world then
+/// builds those hulls only once.
 void share_hulls(Scene& scene, std::unordered_map<std::string, std::size_t>& earlier) {
     std::size_t& shape = scene.bodies.back().shape;
     std::string key = fingerprint_of_hulls(scene.shapes.back().geometry);
@@ -116,7 +118,7 @@ Import read_urdf(const std::filesystem::path& file, const ImportOptions& options
     std::vector<ImportedLink> places(robot.links.size());
     std::vector<LinkGroup> groups = group_links(robot, positions, places);
     const bool is_fixed = has_fixed_base(groups[0], options.base);
-    const std::vector<Lump> masses = masses_of(groups, is_fixed, warnings);
+    const std::vector<MassPart> masses = masses_of(groups, is_fixed, warnings);
 
     Import result{.scene = {.name = robot.name, .file = file.string()}};
     Scene& scene = result.scene;
@@ -125,7 +127,7 @@ Import read_urdf(const std::filesystem::path& file, const ImportOptions& options
     for (std::size_t index = 0; index < groups.size(); ++index) {
         LinkGroup& group = groups[index];
         SceneBody body{.name = group.name, .def = {.position = group.pose.position, .rotation = group.pose.rotation}};
-        index == 0 && is_fixed ? void(body.def.motion = Motion::Static) : weigh(body.def, masses[index]);
+        index == 0 && is_fixed ? void(body.def.motion = Motion::Static) : set_mass_properties(body.def, masses[index]);
         if (!options.self_collision) {
             body.def.layers = kRobotLayer;
             body.def.mask = ~kRobotLayer;

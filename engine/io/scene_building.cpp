@@ -1,4 +1,4 @@
-#include "io/assembly.hpp"
+#include "io/scene_building.hpp"
 
 #include <algorithm>
 #include <cairn/vec3_math.hpp>
@@ -6,8 +6,8 @@
 namespace cairn {
 namespace {
 
-/// How far a shape reaches along a direction of length 1.
-struct Reach {
+/// A shape's support function: the largest dot(point, along) over its points. `along` has length 1.
+struct SupportDistance {
     Vec3 along;
 
     double operator()(const Box& box) const {
@@ -31,7 +31,7 @@ struct Reach {
     }
 
     [[nodiscard]] double of(const Geometry& geometry, const Pose& pose) const {
-        return dot(pose.position, along) + std::visit(Reach{rotate(inverse(pose.rotation), along)}, geometry);
+        return dot(pose.position, along) + std::visit(SupportDistance{rotate(inverse(pose.rotation), along)}, geometry);
     }
 
     [[nodiscard]] double furthest(const std::vector<Vec3>& points) const {
@@ -53,7 +53,7 @@ void set_shape(Scene& scene, SceneBody& body, std::vector<Child> parts) {
     scene.shapes.push_back({body.name, is_plain ? std::move(parts[0].geometry) : Compound{std::move(parts)}});
 }
 
-void set_ghost_shape(Scene& scene, SceneBody& body) {
+void set_placeholder_shape(Scene& scene, SceneBody& body) {
     set_shape(scene, body, {Child{.geometry = Sphere{0.01}}});
     body.def.layers = body.def.mask = 0;
 }
@@ -65,7 +65,7 @@ void add_floor(Scene& scene) {
     for (const SceneBody& body : scene.bodies) {
         if (body.def.mask == 0 || body.def.sensor) continue;
         const Pose pose{body.def.position, body.def.rotation};
-        height = std::min(height, -Reach{{0, -1, 0}}.of(scene.shapes[body.shape].geometry, pose));
+        height = std::min(height, -SupportDistance{{0, -1, 0}}.of(scene.shapes[body.shape].geometry, pose));
     }
     scene.bodies.push_back({.name = "floor",
                             .shape = scene.shapes.size(),

@@ -7,22 +7,23 @@
 
 namespace cairn {
 
-/// Of a body or a joint. It is empty if there is none, and lives as long as the document.
+/// The "name" of a body's or a joint's entry, or empty if it has none. It points into the document.
 inline std::string_view name_of(JsonValue entry) {
     const std::optional<JsonValue> name = entry.find("name");
     return name ? name->string() : std::string_view();
 }
 
-/// Finds the body or the joint that an index or a name refers to.
-class Finder {
+/// A scene file refers to a body or a joint by its index or by its name. This turns either into a checked index.
+class NameIndex {
 public:
-    /// `before_count` is what a message says before the count of those that can be found.
-    Finder(std::string one, std::string many, std::string before_count = "the scene has")
+    /// The arguments word the errors. `one` and `many` are such as "body" and "bodies", and `before_count` fits into
+    /// "no body 7; the scene has 5".
+    NameIndex(std::string one, std::string many, std::string before_count = "the scene has")
         : one_(std::move(one)), many_(std::move(many)), before_count_(std::move(before_count)) {}
 
     void reserve(std::size_t names) { by_name_.reserve(names); }
 
-    /// The name must outlive the finder.
+    /// Adds the next entry, whose name may be empty. The name's characters must outlive the index.
     void add(std::string_view name) {
         if (!name.empty()) by_name_.try_emplace(name, Named{.first = size_}).first->second.last = size_;
         ++size_;
@@ -35,6 +36,7 @@ public:
     }
 
 private:
+    /// The first and the last entry with a name. If they differ, the name is ambiguous.
     struct Named {
         std::size_t first = 0, last = 0;
     };

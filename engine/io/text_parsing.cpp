@@ -1,4 +1,4 @@
-#include "io/words.hpp"
+#include "io/text_parsing.hpp"
 
 #include <algorithm>
 #include <cairn/messages.hpp>
@@ -36,7 +36,7 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-std::optional<double> number_or_infinity_in(std::string_view word) {
+std::optional<double> parse_number_or_infinity(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double number = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
@@ -44,16 +44,16 @@ std::optional<double> number_or_infinity_in(std::string_view word) {
     return number;
 }
 
-std::optional<double> number_in(std::string_view word) {
-    const std::optional<double> number = number_or_infinity_in(word);
+std::optional<double> parse_number(std::string_view word) {
+    const std::optional<double> number = parse_number_or_infinity(word);
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-std::string not_a_number(std::string_view word) {
+std::string number_error(std::string_view word) {
     if (word.empty()) return "a number is missing";
     std::string with_point(word);
     std::ranges::replace(with_point, ',', '.');
-    const bool has_comma = !word.ends_with(',') && number_in(with_point);
+    const bool has_comma = !word.ends_with(',') && parse_number(with_point);
     return "expected a finite number, found " + in_quotes(word) +
            (has_comma ? "; save the file with decimal points, not decimal commas" : "");
 }

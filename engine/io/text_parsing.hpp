@@ -1,4 +1,4 @@
-// Takes text apart, whatever the locale.
+// Encodings, words and numbers in text files. Nothing here depends on the locale.
 #pragma once
 
 #include <charconv>
@@ -8,26 +8,27 @@
 
 namespace cairn {
 
-/// By its byte order mark, or by first letters that take two bytes each.
+/// Whether the text starts with the byte order mark of UTF-16, or with two characters that each have one zero byte.
 bool is_utf16(std::string_view text);
 inline constexpr const char* kUtf16Fault = "it is in UTF-16; save it as UTF-8";
 
 std::string_view without_byte_order_mark(std::string_view text);
-/// Takes the next run of characters that are not blank off the front. It is empty at the end.
+/// Removes the next word, a run of characters that are not blank, from the front of the text. Returns it, or an empty
+/// view if there is none.
 std::string_view take_word(std::string_view& text);
 /// Without the blanks at its ends.
 std::string_view trimmed(std::string_view text);
 /// Empty unless the whole word is a number, or such as "inf" or "-Infinity".
-std::optional<double> number_or_infinity_in(std::string_view word);
+std::optional<double> parse_number_or_infinity(std::string_view word);
 /// Empty unless the whole word is a finite number.
-std::optional<double> number_in(std::string_view word);
-/// Why number_in refused the word.
-std::string not_a_number(std::string_view word);
+std::optional<double> parse_number(std::string_view word);
+/// The message for a word that parse_number refused.
+std::string number_error(std::string_view word);
 
 /// Empty unless the whole word is the digits of a number that fits.
-template <class Whole>
-std::optional<Whole> whole_number_in(std::string_view word, int base = 10) {
-    Whole number = 0;
+template <class Integer>
+std::optional<Integer> parse_integer(std::string_view word, int base = 10) {
+    Integer number = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
     if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
     return number;
