@@ -10,8 +10,8 @@ mark_as_advanced(CAIRN_ZSTD_INCLUDE_DIR CAIRN_ZSTD_LIBRARY)
 
 add_library(cairn_commands STATIC
     batch/batch.cpp
-    batch/launch.cpp
     batch/part_runner.cpp
+    batch/ranks.cpp
     batch/results_file.cpp
     bench/bench.cpp
     bench/device_rays.cpp
@@ -24,19 +24,19 @@ add_library(cairn_commands STATIC
     interruption.cpp
     json_object.cpp
     listings.cpp
+    number_text.cpp
     progress_bar.cpp
     records/block_file.cpp
     records/comparison.cpp
     records/diff.cpp
     records/export.cpp
-    records/origin.cpp
     records/recording.cpp
+    records/run_info.cpp
     records/snapshot_file.cpp
     run.cpp
     run_report.cpp
     scene_run.cpp
-    step_times.cpp
-    wording.cpp)
+    step_times.cpp)
 target_include_directories(cairn_commands PUBLIC .)
 target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 ${CAIRN_ZSTD_LIBRARY})
 target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})

@@ -29,7 +29,7 @@ struct Options {
     WorldDef world;
     bool precision_given = false;
     Jitter jitter;
-    std::uint64_t first_world = 0;  ///< Of a batch, or the only one.
+    std::uint64_t first_world = 0;  ///< The number of a batch's first world, or of a run's one world.
     int worlds = 1;
     std::optional<int> part_size;
     std::optional<int> memory_limit;  ///< MiB.
@@ -46,7 +46,7 @@ struct Options {
     bool update = false;
     std::optional<std::string> junit_file;
     std::optional<std::string> screenshot_file;
-    std::string suite;  ///< Of benchmarks. Empty means all.
+    std::string suite;  ///< The benchmark suite. Empty means all.
     bool json = false;
     viewer::Display display;
     int width = 1280, height = 720;
@@ -60,7 +60,7 @@ int run_program(int argc, char** argv, const std::function<Status(const Options&
 /// The file that a flag names, if it was given. Refuses one that can't be written, or that is one of the inputs.
 std::optional<OutputFile> prepare_output(const std::optional<std::string>& path, const InputLog& inputs);
 
-/// As the command line spells them.
+/// These give a value's name as the command line spells it.
 std::string name_of(DeviceKind device);
 std::string name_of(Precision precision);
 std::string name_of(Base base);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "command_line.hpp"
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 
@@ -52,7 +52,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Enum& target
     return command.add_option_function<std::string>(flag, store, help)->type_name(names);
 }
 
-/// A flag whose value was left out would take the next flag for it.
+/// Refuses a path that starts with '-'. It is most likely the next flag, taken as the value because that was left out.
 inline const std::string& checked_path(const std::string& flag, const std::string& path) {
     if (!path.starts_with('-')) return path;
     throw CLI::ValidationError(
@@ -65,7 +65,7 @@ inline void add_file(CLI::App& command, const std::string& flag, std::optional<s
     command.add_option_function<std::string>(flag, store, help)->type_name("FILE");
 }
 
-/// Calls `choose` with the index of each name that is given. Commas part them.
+/// A flag that takes a comma-separated list of `names`. It calls `choose` with the index of each one given.
 inline void add_names(CLI::App& command, const std::string& flag, std::span<const char* const> names,
                       const std::function<void(int)>& choose, const std::string& help) {
     std::string list;

@@ -7,8 +7,9 @@
 namespace cairn::tool {
 namespace {
 
-/// Launchers such as `timeout` send one request twice, to the process and to its group.
-constexpr std::time_t kPatienceSeconds = 2;
+/// A second signal within this time is ignored. Launchers such as `timeout` send each signal twice, to the process and
+/// to its group.
+constexpr std::time_t kRepeatDelaySeconds = 2;
 
 std::atomic<int> caught = 0;
 std::atomic<std::time_t> caught_at = 0;
@@ -18,7 +19,7 @@ void on_signal(int signal) {
     if (caught == 0) {
         caught_at = now;
         caught = signal;
-    } else if (now - caught_at >= kPatienceSeconds) {
+    } else if (now - caught_at >= kRepeatDelaySeconds) {
         end_if_interrupted();
     }
 }

@@ -8,7 +8,8 @@ void catch_interruptions();
 
 [[nodiscard]] bool interrupted();
 
-/// Dies of the signal that was caught, if any, so that a shell or a scheduler sees why the process ended.
+/// If a signal was caught, raises it again with its default action, so that a shell or a scheduler sees why the process
+/// ended.
 void end_if_interrupted();
 
 }  // namespace cairn::tool

@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "number_text.hpp"
 #include "scenes/library.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {

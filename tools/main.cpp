@@ -7,14 +7,16 @@
 #include <filesystem>
 #include <system_error>
 
-#include "batch/launch.hpp"
+#include "batch/ranks.hpp"
 #include "commands.hpp"
 
 namespace cairn::tool {
 namespace {
 
-/// Hands the whole command line to a program that lies beside this one.
-[[noreturn]] void become(const std::string& name, const std::string& what, const std::string& option, char** argv) {
+/// Replaces this process with the program `name` from the same folder, with the same arguments. `what` and the CMake
+/// `option` are for the error if that fails.
+[[noreturn]] void exec_program(const std::string& name, const std::string& what, const std::string& option,
+                               char** argv) {
     const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
     execv(program.c_str(), argv);
     const std::string cause = std::generic_category().message(errno);
@@ -22,23 +24,24 @@ namespace {
                                            "; build it with -D" + option + "=ON");
 }
 
-/// CUDA reads its variable once, so the GPUs are counted in this program and narrowed for the next.
-[[noreturn]] void become_rank(const Options& options, const Launch& launch, char** argv) {
+/// Gives this rank one GPU, and starts cairn-mpi. CUDA reads CUDA_VISIBLE_DEVICES only once in a process, so the GPUs
+/// are counted here, and the narrowed variable takes effect after the exec.
+[[noreturn]] void exec_mpi_program(const Options& options, const Launch& launch, char** argv) {
     const int gpus = options.world.device == DeviceKind::Cpu ? 0 : static_cast<int>(find_devices().gpus.size());
     if (gpus > 1) {
         const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
         const auto list = visible != nullptr ? std::optional<std::string>(visible) : std::nullopt;
         setenv("CUDA_VISIBLE_DEVICES", gpu_of_rank(launch.local_rank, gpus, list).c_str(), 1);
     }
-    become("cairn-mpi", "a batch on several ranks", "CAIRN_BUILD_MPI", argv);
+    exec_program("cairn-mpi", "a batch on several ranks", "CAIRN_BUILD_MPI", argv);
 }
 
 Status perform(const Options& options, char** argv) {
     switch (options.command) {
         case Command::Run: run_scene(options); break;
         case Command::Batch:
-            if (const Launch launch = launch_of_process(); launch.ranks > 1) become_rank(options, launch, argv);
-            run_batch(options, Team());
+            if (const Launch launch = launch_of_process(); launch.ranks > 1) exec_mpi_program(options, launch, argv);
+            run_batch(options, Communicator());
             break;
         case Command::Check: return check_scenes(options);
         case Command::Diff: return diff_recordings(options);
@@ -46,7 +49,7 @@ Status perform(const Options& options, char** argv) {
         case Command::Bench: run_benchmarks(options); break;
         case Command::Scenes: list_scenes(); break;
         case Command::Devices: list_devices(); break;
-        case Command::View: become("cairn-view", "the viewer", "CAIRN_BUILD_VIEWER", argv);
+        case Command::View: exec_program("cairn-view", "the viewer", "CAIRN_BUILD_VIEWER", argv);
     }
     return Status::Done;
 }

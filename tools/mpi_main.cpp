@@ -5,16 +5,16 @@
 #include <cairn/error.hpp>
 #include <thread>
 
-#include "batch/launch.hpp"
+#include "batch/ranks.hpp"
 #include "commands.hpp"
 
 namespace cairn::tool {
 namespace {
 
-/// MPI's own handler ends the whole job if a call fails.
-class MpiTeam final : public Team {
+/// No call's result is checked, because MPI's default error handler ends the whole job if one fails.
+class MpiCommunicator final : public Communicator {
 public:
-    MpiTeam() {
+    MpiCommunicator() {
         // A world's threads never call MPI.
         int provided = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -32,7 +32,7 @@ public:
         MPI_Bcast(bytes.data(), count, MPI_BYTE, 0, MPI_COMM_WORLD);
     }
 
-    void send_to_lead(const std::string& bytes) const override {
+    void send_to_root(const std::string& bytes) const override {
         MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
     }
 
@@ -53,14 +53,14 @@ private:
     int size_ = 1;
 };
 
-/// mpirun may have bound the rank to some of the machine's.
+/// How many cores this process may run on. mpirun may have bound it to only some of the machine's.
 int cores_allowed() {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
 }
 
 /// A rank that fails exits without MPI_Finalize, and mpirun then ends the others and passes its status on.
-Status take_part(Options options) {
+Status run_rank(Options options) {
     if (options.command != Command::Batch) {
         throw Error(Error::Kind::BadInput, "cairn-mpi does only `batch`; use `cairn` for the other commands");
     }
@@ -68,7 +68,7 @@ Status take_part(Options options) {
         const int share = static_cast<int>(std::thread::hardware_concurrency()) / launch_of_process().local_ranks;
         options.world.threads = std::max(std::min(share, cores_allowed()), 1);
     }
-    run_batch(options, MpiTeam());
+    run_batch(options, MpiCommunicator());
     MPI_Finalize();
     return Status::Done;
 }
@@ -77,5 +77,5 @@ Status take_part(Options options) {
 }  // namespace cairn::tool
 
 int main(int argc, char** argv) {
-    return cairn::tool::run_program(argc, argv, cairn::tool::take_part);
+    return cairn::tool::run_program(argc, argv, cairn::tool::run_rank);
 }

@@ -5,11 +5,11 @@
 
 #include "commands.hpp"
 #include "interruption.hpp"
+#include "number_text.hpp"
 #include "progress_bar.hpp"
 #include "records/snapshot_file.hpp"
 #include "run_report.hpp"
 #include "scene_run.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
@@ -25,22 +25,22 @@ void require_distinct_outputs(const Options& options) {
     }
 }
 
-/// A snapshot may take the place of the one that it went on from.
+/// --save may overwrite the snapshot that the run resumed from, though other outputs must not be inputs.
 std::optional<OutputFile> prepare_snapshot(const Options& options, const InputLog& inputs) {
     if (options.snapshot_file && names_file(options, is_snapshot)) return OutputFile(*options.snapshot_file);
     return prepare_output(options.snapshot_file, inputs);
 }
 
-/// Calls after_step(whether it is the last).
+/// Takes the run's remaining steps, or stops early if it is interrupted. Calls after_step(is_last) after each.
 TimeSummary take_steps(SceneRun& run, const std::function<void(bool)>& after_step) {
-    const int steps = run.origin.steps_left;
+    const int steps = run.info.steps_left;
     StepTimes times(steps);
     ProgressBar progress(steps);
     for (bool last = steps == 0; !last;) {
         run.step([&](World& world, double time_step) { times.step(world, time_step); });
-        last = run.origin.steps_left == 0 || interrupted();
+        last = run.info.steps_left == 0 || interrupted();
         after_step(last);
-        progress.show(steps - run.origin.steps_left);
+        progress.show(steps - run.info.steps_left);
     }
     return times.summary();
 }
@@ -48,7 +48,7 @@ TimeSummary take_steps(SceneRun& run, const std::function<void(bool)>& after_ste
 TimeSummary record_steps(SceneRun& run, const OutputFile& file, int every) {
     TimeSummary times;
     file.write([&](std::ostream& out) {
-        RecordingWriter recording(out, run.origin);
+        RecordingWriter recording(out, run.info);
         recording.add(run.frame(true));
         times = take_steps(run, [&](bool last) { recording.add(run.frame(last || run.keeps_bodies(every))); });
         recording.finish();
@@ -69,27 +69,26 @@ void run_scene(const Options& options) {
     catch_interruptions();
 
     RunReport report;
-    report.first_step = run.origin.step;
-    describe_scene(report, run.origin.scene);
+    report.first_step = run.info.step;
+    describe_scene(report, run.info.scene);
     report.bodies = static_cast<int>(run.bodies.size());
     report.joints = static_cast<int>(run.joints.empty() ? run.world.joints().size() : run.joints.size());
     report.times =
         recording_file ? record_steps(run, *recording_file, options.record_every) : take_steps(run, [](bool) {});
-    report.steps = static_cast<int>(run.origin.step - report.first_step);
+    report.steps = static_cast<int>(run.info.step - report.first_step);
     report.device = run.world.device();
     report.precision = run.world.precision();
     report.last_step = run.world.statistics();
     report.hash = run.world.hash();
     describe_device(report, options.world);
-    for (const FrozenBody& lost : run.frozen) report.frozen_bodies.push_back(lost.body);
+    for (const FrozenBody& frozen_body : run.frozen) report.frozen_bodies.push_back(frozen_body.body);
     warn_of_blow_ups(run.frozen.size(), [&](std::size_t i) { return run.describe(run.frozen[i]); });
 
-    if (snapshot_file)
-        snapshot_file->write([&](std::ostream& out) { write_snapshot_file(out, run.origin, run.world); });
+    if (snapshot_file) snapshot_file->write([&](std::ostream& out) { write_snapshot_file(out, run.info, run.world); });
     if (state_file) state_file->write([&](std::ostream& out) { write_states(out, run.world.states(run.bodies)); });
     (options.json ? print_json : print_summary)(std::cout, report);
-    if (run.origin.steps_left > 0) {
-        std::cerr << "cairn: interrupted with " << counted(run.origin.steps_left, "step") << " to go"
+    if (run.info.steps_left > 0) {
+        std::cerr << "cairn: interrupted with " << counted(run.info.steps_left, "step") << " to go"
                   << (snapshot_file ? "; run the snapshot to take them" : "") << '\n';
     }
 }

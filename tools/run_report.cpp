@@ -4,7 +4,7 @@
 
 #include "command_line.hpp"
 #include "json_object.hpp"
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {

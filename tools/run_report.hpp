@@ -16,7 +16,7 @@ struct BatchReport {
     int parts = 0;
     int ranks = 1;
     double world_steps_per_second = 0;  ///< Over the time that the slowest rank spent in steps.
-    double seconds = 0;                 ///< With the building of the worlds.
+    double seconds = 0;                 ///< Wall time, including the building of the worlds.
 };
 
 /// What `cairn run` or `cairn batch` found.
@@ -29,7 +29,7 @@ struct RunReport {
     int bodies = 0;
     int joints = 0;
     int steps = 0;
-    std::int64_t first_step = 0;  ///< How many a snapshot had taken before.
+    std::int64_t first_step = 0;  ///< The steps taken before this run, if it resumed a snapshot.
     double time_step = 0;
     std::uint64_t hash = 0;
     TimeSummary times;
@@ -39,7 +39,7 @@ struct RunReport {
 };
 
 void describe_scene(RunReport& report, const Scene& scene);
-/// Names the device that the report already has the kind of.
+/// Fills in `device_name` and `gpu_problem`. `report.device` must already be set.
 void describe_device(RunReport& report, const WorldDef& asked);
 
 void print_summary(std::ostream& out, const RunReport& report);

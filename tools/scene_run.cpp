@@ -6,16 +6,17 @@
 #include <cairn/scene_file.hpp>
 #include <iostream>
 
+#include "number_text.hpp"
 #include "records/snapshot_file.hpp"
 #include "scenes/library.hpp"
 #include "scenes/open.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
 
-/// A scene's joints went into an empty world, so each one's index is its place.
-std::vector<JointId> joints_by_place(const World& world, const Scene& scene) {
+/// The handle of each of the scene's joints, or a default handle for one that has broken. The joints were added to an
+/// empty world, so a handle's index is the joint's index in the scene.
+std::vector<JointId> joints_by_index(const World& world, const Scene& scene) {
     std::vector<JointId> joints(scene.joints.size());
     for (const JointId joint : world.joints()) {
         if (joint.index < joints.size()) joints[joint.index] = joint;
@@ -27,58 +28,58 @@ SceneRun restore(const Options& options, WorldDef def, bool precision_must_hold)
     if (options.size) refuse_file(options.scene, "only a built-in scene can be given a size");
     if (any_given(options.import)) refuse_file(options.scene, "only an imported file takes the flags for importing");
     SnapshotFile file = read_snapshot_file(options.scene);
-    if (precision_must_hold && def.precision != file.origin.precision) {
-        refuse_file(options.scene, "this snapshot was saved in " + name_of(file.origin.precision) +
+    if (precision_must_hold && def.precision != file.info.precision) {
+        refuse_file(options.scene, "this snapshot was saved in " + name_of(file.info.precision) +
                                        ", and can go on only in that; leave out --precision");
     }
-    def.precision = file.origin.precision;
-    SceneRun run{.origin = std::move(file.origin), .world = World(def), .bodies = {}, .joints = {}};
+    def.precision = file.info.precision;
+    SceneRun run{.info = std::move(file.info), .world = World(def), .bodies = {}, .joints = {}};
     try {
         run.world.restore(std::as_bytes(std::span(file.state)));
     } catch (const Error& error) {
         throw Error(error.kind(), options.scene + ": " + error.what());
     }
-    Scene& scene = run.origin.scene;
+    Scene& scene = run.info.scene;
     if (scene.bodies.empty()) scene = updated_scene(scene, run.world, {}, {});
     run.bodies = run.world.bodies();
     if (run.bodies.size() != scene.bodies.size()) refuse_file(options.scene, "its scene and its state do not agree");
-    run.joints = joints_by_place(run.world, scene);
+    run.joints = joints_by_index(run.world, scene);
     return run;
 }
 
-SceneRun go_on(const Options& options) {
+SceneRun resume_snapshot(const Options& options) {
     SceneRun run = restore(options, options.world, options.precision_given);
-    Origin& origin = run.origin;
-    if (origin.simulation_version != kSimulationVersion) {
-        std::cerr << "cairn: warning: " << options.scene << " is from simulation version " << origin.simulation_version
+    RunInfo& info = run.info;
+    if (info.simulation_version != kSimulationVersion) {
+        std::cerr << "cairn: warning: " << options.scene << " is from simulation version " << info.simulation_version
                   << " and this is " << kSimulationVersion << ", so it will not go on as it would have there\n";
-        origin.simulation_version = kSimulationVersion;
+        info.simulation_version = kSimulationVersion;
     }
     if (const int substeps = options.world.settings.substeps; substeps != 0) {
         Settings settings = run.world.settings();
-        origin.scene.substeps = settings.substeps = substeps;
+        info.scene.substeps = settings.substeps = substeps;
         run.world.set_settings(settings);
     }
-    origin.steps_left = options.steps.value_or(origin.steps_left > 0 ? origin.steps_left : origin.scene.steps);
+    info.steps_left = options.steps.value_or(info.steps_left > 0 ? info.steps_left : info.scene.steps);
     return run;
 }
 
-SceneRun begin(Options options) {
+SceneRun start_from_scene(Options options) {
     Scene scene = jittered(open_scene(options), options.jitter, options.first_world);
-    SceneRun run{.origin = {}, .world = World(options.world), .bodies = {}, .joints = {}};
+    SceneRun run{.info = {}, .world = World(options.world), .bodies = {}, .joints = {}};
     run.bodies = add_scene(run.world, scene, &run.joints);
     scene.substeps = run.world.settings().substeps;
-    run.origin.precision = run.world.precision();
-    run.origin.steps_left = options.steps.value_or(scene.steps);
-    run.origin.scene = std::move(scene);
+    run.info.precision = run.world.precision();
+    run.info.steps_left = options.steps.value_or(scene.steps);
+    run.info.scene = std::move(scene);
     return run;
 }
 
-SceneRun load(const Options& options) {
-    SceneRun run{.origin = {}, .world = World(options.world), .bodies = {}, .joints = {}};
+SceneRun start_from_scene_file(const Options& options) {
+    SceneRun run{.info = {}, .world = World(options.world), .bodies = {}, .joints = {}};
     LoadedScene loaded = load_scene(run.world, options.scene);
-    run.origin.scene = {.name = std::move(loaded.name), .time_step = loaded.time_step};
-    run.origin.steps_left = options.steps.value_or(loaded.steps);
+    run.info.scene = {.name = std::move(loaded.name), .time_step = loaded.time_step};
+    run.info.steps_left = options.steps.value_or(loaded.steps);
     run.bodies = std::move(loaded.bodies);
     run.joints = std::move(loaded.joints);
     run.named_bodies = std::move(loaded.named_bodies);
@@ -90,7 +91,7 @@ bool is_scene_file(const std::filesystem::path& file) {
 }
 
 std::string name_of_body(const SceneRun& run, std::size_t place) {
-    if (!run.origin.scene.bodies.empty()) return run.origin.scene.bodies[place].name;
+    if (!run.info.scene.bodies.empty()) return run.info.scene.bodies[place].name;
     const auto named = std::ranges::lower_bound(run.named_bodies, run.bodies[place].index, {},
                                                 [](const auto& entry) { return entry.second.index; });
     return named != run.named_bodies.end() && named->second == run.bodies[place] ? named->first : std::string();
@@ -101,26 +102,27 @@ std::string name_of_body(const SceneRun& run, std::size_t place) {
 void SceneRun::note_frozen() {
     for (const BodyId body : world.events().frozen) {
         const auto place = std::ranges::lower_bound(bodies, body.index, {}, &BodyId::index);
-        frozen.push_back({static_cast<std::size_t>(place - bodies.begin()), origin.step});
+        frozen.push_back({static_cast<std::size_t>(place - bodies.begin()), info.step});
     }
 }
 
-std::string SceneRun::describe(const FrozenBody& lost) const {
-    return numbered("body", lost.body, name_of_body(*this, lost.body)) + " blew up at step " +
-           std::to_string(lost.step) + ", and was frozen";
+std::string SceneRun::describe(const FrozenBody& frozen_body) const {
+    return numbered("body", frozen_body.body, name_of_body(*this, frozen_body.body)) + " blew up at step " +
+           std::to_string(frozen_body.step) + ", and was frozen";
 }
 
 Frame SceneRun::frame(bool with_bodies) const {
-    return {origin.step, world.hash(), with_bodies ? world.states(bodies) : std::vector<BodyState>()};
+    return {info.step, world.hash(), with_bodies ? world.states(bodies) : std::vector<BodyState>()};
 }
 
 SceneRun start_run(const Options& options) {
-    return names_file(options, is_snapshot) && options.jitter.metres == 0 ? go_on(options) : begin(options);
+    return names_file(options, is_snapshot) && options.jitter.metres == 0 ? resume_snapshot(options)
+                                                                          : start_from_scene(options);
 }
 
 SceneRun start_lean_run(const Options& options) {
     const bool is_as_written = !options.size && !any_given(options.import) && options.jitter.metres == 0;
-    return is_as_written && names_file(options, is_scene_file) ? load(options) : start_run(options);
+    return is_as_written && names_file(options, is_scene_file) ? start_from_scene_file(options) : start_run(options);
 }
 
 Scene open_scene(Options& options) {
@@ -130,10 +132,10 @@ Scene open_scene(Options& options) {
     }
     if (!names_file(options, is_snapshot)) return scenes::open(options.scene, options.size, options.import);
     const SceneRun run = restore(options, {.device = DeviceKind::Cpu, .threads = 1}, false);
-    if (run.origin.scene.joints.empty() && !run.world.joints().empty())
+    if (run.info.scene.joints.empty() && !run.world.joints().empty())
         refuse_file(options.scene, "the bytes of World::save don't describe their joints, so they can only be run on");
-    if (!options.precision_given) options.world.precision = run.origin.precision;
-    return updated_scene(run.origin.scene, run.world, run.bodies, run.joints);
+    if (!options.precision_given) options.world.precision = run.info.precision;
+    return updated_scene(run.info.scene, run.world, run.bodies, run.joints);
 }
 
 bool names_file(const Options& options, bool (*is_kind)(const std::filesystem::path&)) {

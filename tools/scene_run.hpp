@@ -7,44 +7,45 @@
 namespace cairn::tool {
 
 struct FrozenBody {
-    std::size_t body = 0;  ///< Its place in the scene.
+    std::size_t body = 0;  ///< Its index in the scene.
     std::int64_t step = 0;
 };
 
 struct SceneRun {
-    Origin origin;  ///< Its counts of steps are kept up to date by step().
+    RunInfo info;  ///< Its counts of steps are kept up to date by step().
     World world;
     std::vector<BodyId> bodies;        ///< In the scene's order, which is also that of their indices.
-    std::vector<JointId> joints;       ///< Likewise. Those that have broken keep their places.
+    std::vector<JointId> joints;       ///< In the scene's order. A broken joint keeps its entry.
     std::vector<FrozenBody> frozen{};  ///< In the order in which they blew up.
-    std::vector<std::pair<std::string, BodyId>> named_bodies{};  ///< Only if `origin` lacks the bodies.
+    std::vector<std::pair<std::string, BodyId>> named_bodies{};  ///< Only if `info.scene` lacks the bodies.
 
     /// Calls take_step(world, time step), and counts it.
     template <class TakeStep>
     void step(const TakeStep& take_step) {
-        take_step(world, origin.scene.time_step);
-        ++origin.step;
-        --origin.steps_left;
+        take_step(world, info.scene.time_step);
+        ++info.step;
+        --info.steps_left;
         note_frozen();
     }
 
     void note_frozen();
-    [[nodiscard]] std::string describe(const FrozenBody& lost) const;
+    [[nodiscard]] std::string describe(const FrozenBody& frozen_body) const;
     [[nodiscard]] Frame frame(bool with_bodies) const;
     /// The bodies are kept at multiples of `every`, and after the last step.
-    [[nodiscard]] bool keeps_bodies(int every) const { return origin.step % every == 0 || origin.steps_left == 0; }
+    [[nodiscard]] bool keeps_bodies(int every) const { return info.step % every == 0 || info.steps_left == 0; }
 };
 
-/// A snapshot goes on with the bits of an unbroken run, unless it is jittered.
+/// Makes the world for SCENE. A snapshot resumes with the same bits as an unbroken run, unless it is jittered.
 [[nodiscard]] SceneRun start_run(const Options& options);
-/// The same, but `origin` may lack the scene's shapes, bodies and joints, which can take more memory than the world.
+/// As start_run, but loads a scene file straight into the world where it can. `info.scene` then lacks the shapes,
+/// bodies and joints, which can take more memory than the world does.
 [[nodiscard]] SceneRun start_lean_run(const Options& options);
 
-/// With no jitter. A snapshot gives its bodies as they stood, without its contacts and sleep, and sets the precision
-/// in `options` unless one was asked for.
+/// SCENE as data, before any jitter. A snapshot gives its bodies as they stood, without its contacts and sleep, and
+/// sets the precision in `options` unless one was asked for.
 [[nodiscard]] Scene open_scene(Options& options);
 
-/// Whether SCENE is a file that `is_kind`. The name of a built-in scene never is.
+/// Whether SCENE is a file for which is_kind() is true. The name of a built-in scene is never taken as a file.
 [[nodiscard]] bool names_file(const Options& options, bool (*is_kind)(const std::filesystem::path&));
 
 }  // namespace cairn::tool

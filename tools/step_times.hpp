@@ -7,7 +7,7 @@ namespace cairn::tool {
 
 /// In milliseconds. All but `startup` are of the timed steps, and 0 if there were none.
 struct TimeSummary {
-    double startup = 0;  ///< The sum of the steps that were left out.
+    double startup = 0;  ///< The total of the first few steps, which the rest leave out.
     double mean = 0;
     double p99 = 0;  ///< The least time that 99% of the steps kept within.
     double max = 0;

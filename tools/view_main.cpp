@@ -7,10 +7,10 @@
 #include <memory>
 
 #include "command_line.hpp"
+#include "number_text.hpp"
 #include "scene_run.hpp"
 #include "scenes/library.hpp"
 #include "viewer/viewer.hpp"
-#include "wording.hpp"
 
 namespace cairn {
 namespace {
@@ -29,8 +29,8 @@ void open_recording(const tool::Options& options, viewer::Request& request) {
     const auto recording = std::make_shared<tool::Recording>(options.scene);
     if (recording->last_step() > std::numeric_limits<int>::max() / 2)
         refuse_file(options.scene, "its steps are numbered too high for the viewer; `cairn export` can read it");
-    request.scene = recording->origin().scene;
-    request.world.precision = recording->origin().precision;
+    request.scene = recording->info().scene;
+    request.world.precision = recording->info().precision;
     request.film = {static_cast<int>(recording->first_step()), static_cast<int>(recording->last_step()),
                     [recording](int step) { return recording->frame(step).bodies; }};
 }

@@ -52,10 +52,10 @@ MassPart combined(std::span<const MassPart> parts) {
     return to_mass_part(whole.volume, whole.frame, whole.unit_inertia);
 }
 
-void set_mass_properties(BodyDef& def, const MassPart& mass_part) {
-    def.mass = mass_part.mass;
-    def.centre = mass_part.frame.position;
-    def.inertia = Inertia{mass_part.moments, mass_part.frame.rotation};
+void set_mass_properties(BodyDef& def, const MassPart& part) {
+    def.mass = part.mass;
+    def.centre = part.frame.position;
+    def.inertia = Inertia{part.moments, part.frame.rotation};
 }
 
 }  // namespace cairn

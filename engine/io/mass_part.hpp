@@ -30,6 +30,6 @@ struct MassPart {
 [[nodiscard]] MassPart combined(std::span<const MassPart> parts);
 
 /// Sets the body's mass, centre of mass and inertia to the part's.
-void set_mass_properties(BodyDef& def, const MassPart& mass_part);
+void set_mass_properties(BodyDef& def, const MassPart& part);
 
 }  // namespace cairn

@@ -15,7 +15,7 @@ if(CAIRN_BUILD_FUZZER)
     set_property(SOURCE
             ${PROJECT_SOURCE_DIR}/engine/api/snapshot_format.cpp
             ${PROJECT_SOURCE_DIR}/tools/records/block_file.cpp
-            ${PROJECT_SOURCE_DIR}/tools/records/origin.cpp
+            ${PROJECT_SOURCE_DIR}/tools/records/run_info.cpp
             ${PROJECT_SOURCE_DIR}/tools/records/recording.cpp
         TARGET_DIRECTORY cairn cairn_commands
         APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

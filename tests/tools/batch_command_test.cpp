@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "batch/launch.hpp"
+#include "batch/ranks.hpp"
 #include "batch/results_file.hpp"
 #include "scenes/library.hpp"
 #include "workspace.hpp"

@@ -32,10 +32,10 @@ public:
     void forge_baseline(int simulation_version) const {
         std::filesystem::rename(path("a.json.baseline"), path("true"));
         Recording truth(path("true"));
-        Origin origin = truth.origin();
-        origin.simulation_version = simulation_version;
+        RunInfo info = truth.info();
+        info.simulation_version = simulation_version;
         std::ofstream out(path("a.json.baseline"), std::ios::binary);
-        RecordingWriter forged(out, origin);
+        RecordingWriter forged(out, info);
         for (int step = 0; step <= truth.last_step(); ++step) {
             Frame frame = truth.frame(step);
             if (step >= 5) {

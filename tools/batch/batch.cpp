@@ -1,4 +1,4 @@
-// `cairn batch`: shares out the worlds that are missing, and gathers their results.
+// `cairn batch`: divides the worlds that have no result yet among the ranks, and gathers their results.
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -14,16 +14,17 @@
 #include "batch/part_runner.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"
+#include "number_text.hpp"
 #include "scene_run.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Stands for all that a world's result depends on, apart from its number.
-std::uint64_t job_of(const Options& options, const Scene& scene) {
+/// A hash of all that a world's result depends on, apart from the world's number. Ranks and resumed runs must agree on
+/// it.
+std::uint64_t job_hash(const Options& options, const Scene& scene) {
     std::ostringstream text;
     write_scene(text, without_labels(scene));
     text << kSimulationVersion << ' ' << name_of(options.world.precision) << ' ' << options.world.settings.substeps
@@ -31,7 +32,7 @@ std::uint64_t job_of(const Options& options, const Scene& scene) {
     return XXH3_64bits(text.view().data(), text.view().size());
 }
 
-/// A message between ranks is a head and then a list, as they lie in memory.
+/// A message between ranks is the raw bytes of a header, followed by those of an array.
 template <class Head, class Item>
 std::string packed(const Head& head, std::span<const Item> items) {
     std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
@@ -46,49 +47,56 @@ std::vector<Item> unpacked(const std::string& bytes, Head& head) {
     return items;
 }
 
-/// Every rank calls it, though only the lead knows what is missing.
-std::vector<std::uint64_t> share_out(const Team& team, const Options& options, std::uint64_t job,
+/// The root broadcasts the numbers of the `missing` worlds, and each rank returns its own even slice of them. Every
+/// rank must call it, but only the root's `missing` is used.
+std::vector<std::uint64_t> share_out(const Communicator& ranks, const Options& options, std::uint64_t job,
                                      std::span<const std::uint64_t> missing) {
     std::string message = packed(job, missing);
-    team.broadcast(message);
-    std::uint64_t job_of_lead = 0;
-    const std::vector<std::uint64_t> all = unpacked<std::uint64_t>(message, job_of_lead);
-    if (job_of_lead != job) {
-        refuse_file(options.scene, "rank " + std::to_string(team.rank()) +
+    ranks.broadcast(message);
+    std::uint64_t job_of_root = 0;
+    const std::vector<std::uint64_t> all = unpacked<std::uint64_t>(message, job_of_root);
+    if (job_of_root != job) {
+        refuse_file(options.scene, "rank " + std::to_string(ranks.rank()) +
                                        " has a different scene, flags or version of Cairn from rank 0");
     }
-    const auto start = [&](int rank) { return all.begin() + (std::ssize(all) * rank + team.size() - 1) / team.size(); };
-    return {start(team.rank()), start(team.rank() + 1)};
+    const auto start = [&](int rank) {
+        return all.begin() + (std::ssize(all) * rank + ranks.size() - 1) / ranks.size();
+    };
+    return {start(ranks.rank()), start(ranks.rank() + 1)};
 }
 
-/// A rank sends each part's results as they come, and last of all its effort, with no results.
-void help(const Options& options, const Team& team, const Scene& scene, std::uint64_t job) {
-    const std::vector<std::uint64_t> share = share_out(team, options, job, {});
+/// What every rank but the root does. It sends the results of each part as they come. Its last message has no results,
+/// which tells the root that it is done, and carries its usage.
+void run_worker(const Options& options, const Communicator& ranks, const Scene& scene, std::uint64_t job) {
+    const std::vector<std::uint64_t> share = share_out(ranks, options, job, {});
     PartRunner runner(options, scene, share, false);
     while (!runner.done() && !interrupted()) {
         const std::vector<WorldResult> results = runner.run_part([] {});
-        if (!results.empty()) team.send_to_lead(packed<Effort, WorldResult>({}, results));
+        if (!results.empty()) ranks.send_to_root(packed<RankUsage, WorldResult>({}, results));
     }
-    team.send_to_lead(packed<Effort, WorldResult>(runner.effort(), {}));
+    ranks.send_to_root(packed<RankUsage, WorldResult>(runner.usage(), {}));
 }
 
-class Lead {
+/// Rank 0. It runs its own share, collects the other ranks' results between steps, and writes the results and the
+/// report.
+class RootRank {
 public:
-    Lead(const Options& options, const Team& team, const Scene& scene, std::uint64_t job, const InputLog& inputs)
-        : options_(options), team_(team), scene_(scene), job_(job), results_(options.worlds), known_(options.worlds) {
+    RootRank(const Options& options, const Communicator& ranks, const Scene& scene, std::uint64_t job,
+             const InputLog& inputs)
+        : options_(options), ranks_(ranks), scene_(scene), job_(job), results_(options.worlds), known_(options.worlds) {
         if (auto output = prepare_output(options.results_file, inputs)) file_.emplace(std::move(*output), job);
-        if (file_) options.resume ? keep(file_->resume()) : file_->start();
+        if (file_) options.resume ? store(file_->resume()) : file_->start();
     }
 
     void run() {
         const Clock::time_point start = Clock::now();
         const std::vector<std::uint64_t> wanted = missing();
-        RunReport report = run_share(share_out(team_, options_, job_, wanted));
-        while (helpers_done_ < team_.size() - 1) {
+        RunReport report = run_share(share_out(ranks_, options_, job_, wanted));
+        while (workers_done_ < ranks_.size() - 1) {
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            listen();
+            receive_results();
         }
-        if (const int left = std::ssize(missing()); left > 0) return give_up(left);
+        if (const int left = std::ssize(missing()); left > 0) return report_interruption(left);
         if (file_) file_->finish(results_);
 
         const double world_steps = double(wanted.size()) * scene_.steps;
@@ -96,11 +104,11 @@ public:
                         .first = options_.first_world,
                         .worlds_run = static_cast<int>(wanted.size()),
                         .failed = failed(),
-                        .parts = effort_.parts,
-                        .ranks = team_.size(),
-                        .world_steps_per_second = world_steps > 0 ? world_steps / effort_.step_seconds : 0,
+                        .parts = usage_.parts,
+                        .ranks = ranks_.size(),
+                        .world_steps_per_second = world_steps > 0 ? world_steps / usage_.step_seconds : 0,
                         .seconds = std::chrono::duration<double>(Clock::now() - start).count()};
-        report.last_step.memory_bytes = effort_.memory_bytes;
+        report.last_step.memory_bytes = usage_.memory_bytes;
         report.hash = hash_of_all();
         warn_of(report.batch->failed);
         (options_.json ? print_json : print_summary)(std::cout, report);
@@ -109,8 +117,8 @@ public:
 private:
     RunReport run_share(const std::vector<std::uint64_t>& share) {
         PartRunner runner(options_, scene_, share, true);
-        while (!runner.done() && !interrupted()) add(runner.run_part([this] { listen(); }));
-        add(runner.effort());
+        while (!runner.done() && !interrupted()) add(runner.run_part([this] { receive_results(); }));
+        add(runner.usage());
         RunReport report;
         describe_scene(report, scene_);
         report.steps = scene_.steps;
@@ -118,43 +126,43 @@ private:
         return report;
     }
 
-    void listen() {
-        while (const std::optional<std::string> message = team_.receive()) {
-            Effort effort;
-            const std::vector<WorldResult> results = unpacked<WorldResult>(*message, effort);
+    void receive_results() {
+        while (const std::optional<std::string> message = ranks_.receive()) {
+            RankUsage usage;
+            const std::vector<WorldResult> results = unpacked<WorldResult>(*message, usage);
             add(results);
-            add(effort);
-            helpers_done_ += results.empty() ? 1 : 0;
+            add(usage);
+            workers_done_ += results.empty() ? 1 : 0;
         }
     }
 
-    void add(const Effort& effort) {
-        effort_ = {effort_.parts + effort.parts, std::max(effort_.step_seconds, effort.step_seconds),
-                   std::max(effort_.memory_bytes, effort.memory_bytes)};
+    void add(const RankUsage& usage) {
+        usage_ = {usage_.parts + usage.parts, std::max(usage_.step_seconds, usage.step_seconds),
+                  std::max(usage_.memory_bytes, usage.memory_bytes)};
     }
 
     void add(const std::vector<WorldResult>& results) {
         if (file_) file_->add_to_journal(results);
-        keep(results);
+        store(results);
     }
 
-    void keep(const std::vector<WorldResult>& results) {
+    void store(const std::vector<WorldResult>& results) {
         for (const WorldResult& result : results) {
-            const std::uint64_t place = result.world - options_.first_world;
-            if (place >= results_.size()) {
+            const std::uint64_t index = result.world - options_.first_world;
+            if (index >= results_.size()) {
                 refuse_file(*options_.results_file, "world " + std::to_string(result.world) +
                                                         " is among these results, and would be lost; widen --first and "
                                                         "--worlds to take it in, or name another file");
             }
-            results_[place] = result;
-            known_[place] = true;
+            results_[index] = result;
+            known_[index] = true;
         }
     }
 
     [[nodiscard]] std::vector<std::uint64_t> missing() const {
         std::vector<std::uint64_t> worlds;
-        for (std::size_t place = 0; place < known_.size(); ++place) {
-            if (!known_[place]) worlds.push_back(options_.first_world + place);
+        for (std::size_t index = 0; index < known_.size(); ++index) {
+            if (!known_[index]) worlds.push_back(options_.first_world + index);
         }
         return worlds;
     }
@@ -179,34 +187,35 @@ private:
         });
     }
 
-    void give_up(int left) const {
+    void report_interruption(int left) const {
         const std::string message = "interrupted with " + counted(left, "world") + " to go" +
                                     (file_ && file_->can_resume() ? "; add --resume to run only those" : "");
-        // If it was another rank that got the signal, this one has none to die of.
+        // A rank that got the signal ends by raising it again. If only another rank got it, this one must fail with an
+        // error.
         if (!interrupted()) throw std::runtime_error(message);
         std::cerr << "cairn: " << message << '\n';
     }
 
     const Options& options_;
-    const Team& team_;
+    const Communicator& ranks_;
     const Scene& scene_;
     std::uint64_t job_;
     std::optional<ResultsFile> file_;
     std::vector<WorldResult> results_;
     std::vector<bool> known_;
-    Effort effort_;
-    int helpers_done_ = 0;
+    RankUsage usage_;
+    int workers_done_ = 0;
 };
 
 }  // namespace
 
-void run_batch(Options options, const Team& team) {
+void run_batch(Options options, const Communicator& ranks) {
     InputLog inputs;
     Scene scene = open_scene(options);
     scene.steps = options.steps.value_or(scene.steps);
-    const std::uint64_t job = job_of(options, scene);
+    const std::uint64_t job = job_hash(options, scene);
     catch_interruptions();
-    team.rank() == 0 ? Lead(options, team, scene, job, inputs).run() : help(options, team, scene, job);
+    ranks.rank() == 0 ? RootRank(options, ranks, scene, job, inputs).run() : run_worker(options, ranks, scene, job);
 }
 
 }  // namespace cairn::tool

@@ -10,7 +10,8 @@
 namespace cairn::tool {
 namespace {
 
-/// A part of this many bodies fills a device. A larger one would be no faster, and would lose more to a kill.
+/// A part with this many bodies keeps a GPU, or one CPU thread, busy. A larger part would be no faster, and more work
+/// would be lost if the process were killed.
 constexpr std::size_t kBodiesForGpu = 1 << 20;
 constexpr std::size_t kBodiesForThread = 1 << 10;
 
@@ -46,7 +47,8 @@ PartRunner::PartRunner(const Options& options, const Scene& scene, std::span<con
 
 std::vector<WorldResult> PartRunner::run_part(const std::function<void()>& after_step) {
     for (;;) {
-        // Parts are even, so that the last does not leave the device half idle.
+        // The worlds that are left are split into equal parts, so that a small last part does not leave the device half
+        // idle.
         const std::size_t size = divided_up(left_.size(), divided_up(left_.size(), part_size_));
         try {
             std::vector<WorldResult> results = run(left_.first(size), after_step);
@@ -71,7 +73,7 @@ std::vector<WorldResult> PartRunner::run(std::span<const std::uint64_t> worlds,
     }
     for (std::int64_t step = 1; step <= scene_.steps; ++step) {
         if (interrupted()) return {};
-        effort_.step_seconds += times_.step(batch.all(), scene_.time_step) / 1000;
+        usage_.step_seconds += times_.step(batch.all(), scene_.time_step) / 1000;
         if (progress_) progress_->show(worlds_done_ * scene_.steps + step * std::ssize(worlds));
         after_step();
     }
@@ -80,8 +82,8 @@ std::vector<WorldResult> PartRunner::run(std::span<const std::uint64_t> worlds,
     for (std::size_t i = 0; i < worlds.size(); ++i) results[i] = {worlds[i], hashes[i]};
     for (const int world : batch.failed()) results[world].failed = true;
     last_step_ = batch.all().statistics();
-    effort_.memory_bytes = std::max(effort_.memory_bytes, last_step_.memory_bytes);
-    ++effort_.parts;
+    usage_.memory_bytes = std::max(usage_.memory_bytes, last_step_.memory_bytes);
+    ++usage_.parts;
     return results;
 }
 

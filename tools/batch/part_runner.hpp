@@ -8,23 +8,24 @@
 namespace cairn::tool {
 
 /// What one process spent on its worlds.
-struct Effort {
+struct RankUsage {
     int parts = 0;
     double step_seconds = 0;
     std::size_t memory_bytes = 0;
 };
 
-/// Runs one process's share of a batch, a part at a time. If a part does not fit in memory, the parts are halved.
+/// Runs one process's share of a batch, a part at a time. A part is a set of worlds that step together in one Batch. If
+/// a part does not fit in memory, the size of the parts is halved.
 class PartRunner {
 public:
-    /// `worlds` are their numbers. The arguments must outlive the runner.
+    /// `worlds` lists the numbers of the worlds to run. The arguments must outlive the runner.
     PartRunner(const Options& options, const Scene& scene, std::span<const std::uint64_t> worlds, bool shows_progress);
 
     [[nodiscard]] bool done() const { return left_.empty(); }
     /// The results of the next part, or none if it was interrupted.
     std::vector<WorldResult> run_part(const std::function<void()>& after_step);
 
-    [[nodiscard]] const Effort& effort() const { return effort_; }
+    [[nodiscard]] const RankUsage& usage() const { return usage_; }
     /// Fills in the device, the times and the last step.
     void describe(RunReport& report) const;
 
@@ -40,7 +41,7 @@ private:
     std::optional<ProgressBar> progress_;
     StepTimes times_;
     Statistics last_step_;
-    Effort effort_;
+    RankUsage usage_;
 };
 
 }  // namespace cairn::tool

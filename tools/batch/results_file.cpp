@@ -6,7 +6,7 @@
 #include <cerrno>
 
 #include "json_object.hpp"
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {
@@ -24,22 +24,23 @@ std::uint64_t hash_in(const JsonRecord& line, std::string_view key) {
     return hash;
 }
 
-struct Lines {
+/// `whole_bytes` is the length of the complete lines. A last line that was cut short is not counted.
+struct ParsedResults {
     std::vector<WorldResult> results;
     bool of_another_job = false;
     std::uintmax_t whole_bytes = 0;
 };
 
-Lines read_lines(const fs::path& path, std::uint64_t job) {
-    Lines lines;
+ParsedResults read_lines(const fs::path& path, std::uint64_t job) {
+    ParsedResults lines;
     if (!fs::is_regular_file(path)) return lines;
     std::ifstream file = open_file(path, kMostGibibytes);
     std::array<char, kLongestLine> text{};
     while (!file.getline(text.data(), text.size()).eof()) {
-        const std::string place = path.string() + ": line " + std::to_string(lines.results.size() + 1);
-        if (!file) refuse_file(place, "this is not a line of results");
-        const JsonRecord line(text.data(), place);
-        if (line.count("version") != kResultsVersion) refuse_file(place, "this is from a newer Cairn");
+        const std::string where = path.string() + ": line " + std::to_string(lines.results.size() + 1);
+        if (!file) refuse_file(where, "this is not a line of results");
+        const JsonRecord line(text.data(), where);
+        if (line.count("version") != kResultsVersion) refuse_file(where, "this is from a newer Cairn");
         if (hash_in(line, "job") != job) return {.results = {}, .of_another_job = true};
         lines.results.push_back({line.whole("world"), hash_in(line, "hash"), line.boolean("failed")});
         lines.whole_bytes += file.gcount();
@@ -72,11 +73,12 @@ void ResultsFile::start() const {
 
 std::vector<WorldResult> ResultsFile::resume() {
     if (!can_resume()) refuse_file(file_.path().string(), "--resume needs a file of results, and this is a stream");
-    Lines journal = read_lines(journal_path_, job_);
+    ParsedResults journal = read_lines(journal_path_, job_);
     if (journal.of_another_job) refuse_another_job(journal_path_);
     journal_bytes_to_keep_ = journal.whole_bytes;
-    // If this job has begun, then another's file is only what it set out to replace.
-    const Lines file = read_lines(file_.path(), job_);
+    // If the journal has results of this job, a file from another job is just the one that this job was going to
+    // overwrite.
+    const ParsedResults file = read_lines(file_.path(), job_);
     if (file.of_another_job && journal.results.empty()) refuse_another_job(file_.path());
     journal.results.insert(journal.results.end(), file.results.begin(), file.results.end());
     return std::move(journal.results);

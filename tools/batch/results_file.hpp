@@ -14,18 +14,19 @@ struct WorldResult {
     bool failed = false;  ///< A body of it was frozen.
 };
 
-/// A batch's results as JSON Lines. The file is replaced only by a whole one. Until then, results are added to a
-/// journal beside it, in the same form but in any order, where they outlast a kill.
+/// A batch's results as JSON Lines. The file is written only when all the results are in. Until then they are appended
+/// to a journal, FILE.partial, in the same form but in any order, so that they survive if the process is killed.
 class ResultsFile {
 public:
-    /// `job` stands for all that a world's result depends on, apart from its number.
+    /// `job` is a hash of all that a world's result depends on, apart from the world's number.
     ResultsFile(OutputFile file, std::uint64_t job);
 
     [[nodiscard]] bool can_resume() const { return !journal_path_.empty(); }
-    /// For a run that does not resume. Refuses a journal that it would lose, of this job or another.
+    /// Call this for a run that does not resume. It refuses to go on if there is a journal, whose results would be
+    /// lost.
     void start() const;
-    /// What earlier runs of this job left in the file and the journal, which is then kept and added to. Refuses the
-    /// results of another job, and a line that is damaged. A last line that was cut short is passed over.
+    /// The results that earlier runs of this job left in the file and the journal. New results are then appended to
+    /// that journal. Refuses the results of another job, and a damaged line, but skips a last line that was cut short.
     [[nodiscard]] std::vector<WorldResult> resume();
 
     void add_to_journal(std::span<const WorldResult> results);

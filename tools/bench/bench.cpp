@@ -49,12 +49,12 @@ void run_benchmarks(const Options& options) {
     std::cout << std::fixed << std::setprecision(3) << name_of(def.device) << ", " << name_of(def.precision) << ", "
               << bodies << " bodies\n";
     const auto wanted = [&](const char* suite) { return options.suite.empty() || options.suite == suite; };
-    const auto record = [](std::string_view name, double milliseconds) {
+    const auto report = [](std::string_view name, double milliseconds) {
         std::cout << std::setw(9) << milliseconds << " ms  " << name << std::endl;
     };
     if (wanted("scenes")) measure_scenes(def, bodies);
-    if (wanted("game")) bench::measure_game_frame(def, bodies, record);
-    if (wanted("sleep")) bench::measure_sleep(def, bodies, record);
+    if (wanted("game")) bench::measure_game_frame(def, bodies, report);
+    if (wanted("sleep")) bench::measure_sleep(def, bodies, report);
 }
 
 }  // namespace cairn::tool

@@ -1,9 +1,7 @@
 #include "bench/device_rays.hpp"
 
 #include "bench/stopwatch.hpp"
-// A private header. The public API takes arrays on the device, but leaves it to a game's own CUDA code to allocate
-// them.
-#include "compute/arrays.hpp"
+#include "compute/arrays.hpp"  // Private. The public API takes arrays on the device, but does not allocate them.
 
 namespace cairn::bench {
 

@@ -16,7 +16,7 @@ constexpr double kTimeStep = 1.0 / 60;
 constexpr int kFrames = 40;
 constexpr int kSettlingSteps = 200;
 
-/// A pile that has landed. Each measure starts from the same moment.
+/// A pile of bodies that has settled. Each measurement restores the same snapshot first, and returns milliseconds.
 class Pile {
 public:
     Pile(const WorldDef& def, int bodies) : world_(def) {
@@ -43,7 +43,8 @@ public:
         });
     }
 
-    /// They come and go in the air above the pile, so that the pile's own cost stays what it was.
+    /// A step with `count` bodies added and as many removed. They live in the air above the pile, so that the cost of
+    /// the pile itself does not change.
     double step_with_churn(int count) {
         constexpr std::size_t kLife = 3;  // frames
         world_.restore(start_);
@@ -60,7 +61,7 @@ public:
         });
     }
 
-    /// The step that follows is included, since a restore leaves it some work.
+    /// A save, a restore and a step. The step is included because a restore leaves some of its work to the next step.
     double step_with_rollback() {
         world_.restore(start_);
         Snapshot snapshot;
@@ -71,7 +72,7 @@ public:
         });
     }
 
-    /// From random points above the pile, slanting down into it.
+    /// Casts rays on the device, from random points above the pile and slanting down into it.
     double rays(int count) {
         world_.restore(start_);
         std::vector<PackedRay> rays(count);
@@ -83,7 +84,7 @@ public:
         return time_device_rays(world_, rays, kTimeStep);
     }
 
-    /// Every body asks for every event.
+    /// A step, the poses, the events, 100 single rays and a character's move. Every body reports every kind of event.
     double whole_frame() {
         world_.restore(start_);
         for (const BodyId body : bodies_) {
@@ -136,21 +137,21 @@ Scene hundred_heaps(int bodies) {
 
 }  // namespace
 
-void measure_game_frame(const WorldDef& def, int bodies, const Record& record) {
+void measure_game_frame(const WorldDef& def, int bodies, const ReportTime& report) {
     Pile pile(def, bodies);
     const double bare = pile.bare_step();
-    record("bare step", bare);
-    record("added by poses to the host", pile.step_and_poses() - bare);
+    report("bare step", bare);
+    report("added by poses to the host", pile.step_and_poses() - bare);
     const int churned = std::max(bodies / 100, 1);
     pile.step_with_churn(churned);  // lets the buffers grow
-    record("added by removing and adding 1% of the bodies", pile.step_with_churn(churned) - bare);
-    record("added by a save and a restore", pile.step_with_rollback() - bare);
-    record("ten rays for each body", pile.rays(10 * bodies));
-    record("added by poses, events, 100 rays and a character", pile.whole_frame() - bare);
+    report("added by removing and adding 1% of the bodies", pile.step_with_churn(churned) - bare);
+    report("added by a save and a restore", pile.step_with_rollback() - bare);
+    report("ten rays for each body", pile.rays(10 * bodies));
+    report("added by poses, events, 100 rays and a character", pile.whole_frame() - bare);
 }
 
-// The same heaps at rest, first with one kept awake and then with all.
-void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
+// Times the same heaps at rest twice: with only one heap awake, and then with sleep turned off.
+void measure_sleep(const WorldDef& def, int bodies, const ReportTime& report) {
     constexpr int kMostSteps = 3000;
     constexpr double kRestlessShare = 0.06;
     World world(def);
@@ -158,7 +159,7 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
     const auto awake_share = [&] { return double(world.statistics().awake_bodies) / world.statistics().bodies; };
     for (int i = 0; i < kSettlingSteps || (i < kMostSteps && awake_share() > kRestlessShare); ++i)
         world.step(kTimeStep);
-    // A few heaps never stop trembling, and are taken away.
+    // A few heaps jitter for ever and never sleep. They are removed.
     std::vector<BodyId> restless;
     std::ranges::copy_if(ids, std::back_inserter(restless), [&](BodyId id) {
         const BodyDef body = world.definition(id);
@@ -168,7 +169,7 @@ void measure_sleep(const WorldDef& def, int bodies, const Record& record) {
     const auto measure = [&] {
         for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
         const double time = mean_milliseconds(kFrames, [&] { world.step(kTimeStep); });
-        record(std::to_string(world.statistics().bodies) + " bodies in heaps, " +
+        report(std::to_string(world.statistics().bodies) + " bodies in heaps, " +
                    std::to_string(world.statistics().awake_bodies) + " awake",
                time);
     };

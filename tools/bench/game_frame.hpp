@@ -1,4 +1,4 @@
-// docs/performance.md has the methods.
+// The `game` and `sleep` suites of `cairn bench`. docs/performance.md describes their methods.
 #pragma once
 
 #include <cairn/settings.hpp>
@@ -7,11 +7,11 @@
 
 namespace cairn::bench {
 
-using Record = std::function<void(std::string_view name, double milliseconds)>;
+using ReportTime = std::function<void(std::string_view name, double milliseconds)>;
 
-/// What a game's daily calls cost, in a pile of about that many bodies.
-void measure_game_frame(const WorldDef& def, int bodies, const Record& record);
-/// A step of a hundred heaps, awake and then with all but one asleep.
-void measure_sleep(const WorldDef& def, int bodies, const Record& record);
+/// Times the calls that a game makes every frame, in a pile of about that many bodies.
+void measure_game_frame(const WorldDef& def, int bodies, const ReportTime& report);
+/// Times a step of a hundred heaps of bodies, with all but one asleep and then with all awake.
+void measure_sleep(const WorldDef& def, int bodies, const ReportTime& report);
 
 }  // namespace cairn::bench

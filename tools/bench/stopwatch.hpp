@@ -4,7 +4,7 @@
 
 namespace cairn::bench {
 
-/// Wall time.
+/// The wall time of one call.
 template <class Work>
 double milliseconds_of(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
@@ -12,7 +12,7 @@ double milliseconds_of(const Work& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The mean of `count` calls, after a few that pay for allocations.
+/// The mean wall time of `count` calls. A few untimed calls come first, to pay for allocations.
 template <class Work>
 double mean_milliseconds(int count, const Work& work) {
     constexpr int kWarmUps = 5;

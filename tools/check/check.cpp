@@ -1,4 +1,4 @@
-// `cairn check`: finds the scenes, and reports their verdicts.
+// `cairn check`: finds the scenes in a folder, checks each, and reports the results.
 #include <algorithm>
 #include <cairn/input_file.hpp>
 #include <cairn/version.hpp>
@@ -7,8 +7,8 @@
 #include "check/junit.hpp"
 #include "commands.hpp"
 #include "interruption.hpp"
+#include "number_text.hpp"
 #include "run_report.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
@@ -38,12 +38,12 @@ std::vector<fs::path> scenes_in(const fs::path& folder) {
     return scenes;
 }
 
-void print(const Verdict& verdict) {
-    const char* label = verdict.status == Status::Done      ? "ok     "
-                        : verdict.status == Status::Differs ? "FAILED "
-                                                            : "ERROR  ";
-    std::cout << label << verdict.scene << ": " << verdict.lines.front() << '\n';
-    for (std::size_t i = 1; i < verdict.lines.size(); ++i) std::cout << "       " << verdict.lines[i] << '\n';
+void print(const CheckResult& result) {
+    const char* label = result.status == Status::Done      ? "ok     "
+                        : result.status == Status::Differs ? "FAILED "
+                                                           : "ERROR  ";
+    std::cout << label << result.scene << ": " << result.lines.front() << '\n';
+    for (std::size_t i = 1; i < result.lines.size(); ++i) std::cout << "       " << result.lines[i] << '\n';
     std::cout.flush();
 }
 
@@ -54,29 +54,30 @@ Status check_scenes(const Options& options) {
     InputLog inputs;
     for (const fs::path& scene : scenes)
         inputs.files.insert(inputs.files.end(), {scene, scene.string().append(kBaselineSuffix)});
-    // Tried now to fail early, and again once the meshes of the scenes are known.
+    // The JUnit file's path is checked now, to fail early. It is checked again at the end, when `inputs` also lists the
+    // scenes' meshes.
     prepare_output(options.junit_file, inputs);
     RunReport device;
     device.device = World(options.world).device();
     describe_device(device, options.world);
     catch_interruptions();
 
-    std::vector<Verdict> verdicts;
+    std::vector<CheckResult> results;
     for (const fs::path& scene : scenes) {
-        std::optional<Verdict> verdict = interrupted() ? std::nullopt : check_scene(scene, options);
-        if (!verdict) {
+        std::optional<CheckResult> result = interrupted() ? std::nullopt : check_scene(scene, options);
+        if (!result) {
             std::cerr << "cairn: interrupted at " << scene.string() << '\n';
             return Status::Differs;
         }
-        print(verdicts.emplace_back(std::move(*verdict)));
+        print(results.emplace_back(std::move(*result)));
     }
     if (const auto file = prepare_output(options.junit_file, inputs))
-        file->write([&](std::ostream& out) { write_junit(out, options.input, verdicts); });
-    std::cout << std::ranges::count(verdicts, Status::Done, &Verdict::status) << " of "
+        file->write([&](std::ostream& out) { write_junit(out, options.input, results); });
+    std::cout << std::ranges::count(results, Status::Done, &CheckResult::status) << " of "
               << counted(static_cast<int>(scenes.size()), "scene") << (options.update ? " updated" : " passed")
               << " on " << name_of(device.device) << " (" << device.device_name << "), at simulation version "
               << kSimulationVersion << '\n';
-    return std::ranges::max(verdicts, {}, &Verdict::status).status;
+    return std::ranges::max(results, {}, &CheckResult::status).status;
 }
 
 }  // namespace cairn::tool

@@ -4,13 +4,13 @@
 #include <cairn/vec3_math.hpp>
 #include <sstream>
 
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {
 
-/// Which of x, y and z, in the joint's frame, hold its anchors together.
-std::array<bool, 3> locked_travels(const JointDef& def) {
+/// For each axis of the joint's frame, whether the joint stops its anchors from separating along it.
+std::array<bool, 3> locked_linear_axes(const JointDef& def) {
     if (const auto* six = std::get_if<SixAxisJoint>(&def)) return {!six->along[0], !six->along[1], !six->along[2]};
     if (const auto* wheel = std::get_if<WheelJoint>(&def)) return {true, !wheel->suspension, true};
     if (std::holds_alternative<SliderJoint>(def)) return {false, true, true};
@@ -25,10 +25,10 @@ double gap_of(const DistanceJoint& def, const JointState& state) {
     return def.motor || def.spring ? 0 : std::abs(distance - length(def.anchor_b - def.anchor_a));
 }
 
-/// How far apart the anchors are, in the ways that the joint forbids.
+/// The joint's position error: the distance between its anchors along the axes that it locks.
 double gap_of(const World& world, JointId joint, const JointDef& def) {
     if (const auto* distance = std::get_if<DistanceJoint>(&def)) return gap_of(*distance, world.joint_state(joint));
-    const std::array<bool, 3> locked = locked_travels(def);
+    const std::array<bool, 3> locked = locked_linear_axes(def);
     if (locked == std::array{true, true, true}) {
         const JointState state = world.joint_state(joint);
         return length(state.anchor_b - state.anchor_a);
@@ -44,7 +44,7 @@ double distance_outside(const EndRegion& region, const Vec3& point) {
     return length(point - nearest);
 }
 
-std::string spelt(const Vec3& point) {
+std::string to_text(const Vec3& point) {
     std::ostringstream text;
     text << '[' << point.x << ", " << point.y << ", " << point.z << ']';
     return text.str();
@@ -52,9 +52,9 @@ std::string spelt(const Vec3& point) {
 
 }  // namespace
 
-void ExpectationWatch::after_step() {
-    const Scene& scene = run_.origin.scene;
-    const std::int64_t step = run_.origin.step;
+void ExpectationChecker::after_step() {
+    const Scene& scene = run_.info.scene;
+    const std::int64_t step = run_.info.step;
     if (scene.expect.max_joint_gap == kUnlimited) return;
     for (std::size_t joint = 0; joint < run_.joints.size(); ++joint) {
         if (!run_.world.contains(run_.joints[joint])) continue;
@@ -64,8 +64,8 @@ void ExpectationWatch::after_step() {
     if (!first_gap_ && widest_gap_.metres > scene.expect.max_joint_gap) first_gap_ = widest_gap_;
 }
 
-std::vector<std::string> ExpectationWatch::faults() const {
-    const Scene& scene = run_.origin.scene;
+std::vector<std::string> ExpectationChecker::faults() const {
+    const Scene& scene = run_.info.scene;
     std::vector<std::string> lines;
     if (!run_.frozen.empty()) lines.push_back(run_.describe(run_.frozen.front()));
     if (first_gap_) {
@@ -76,15 +76,15 @@ std::vector<std::string> ExpectationWatch::faults() const {
         const Vec3 end = run_.world.position(run_.bodies[region.body]);
         const double distance = distance_outside(region, end);
         if (distance == 0) continue;
-        lines.push_back(numbered("body", region.body, scene.bodies[region.body].name) + " ends at " + spelt(end) +
-                        ", " + rounded(distance) + " m outside the region from " + spelt(region.low) + " to " +
-                        spelt(region.high));
+        lines.push_back(numbered("body", region.body, scene.bodies[region.body].name) + " ends at " + to_text(end) +
+                        ", " + rounded(distance) + " m outside the region from " + to_text(region.low) + " to " +
+                        to_text(region.high));
     }
     return lines;
 }
 
-std::string ExpectationWatch::describe(const Gap& gap) const {
-    return numbered("joint", gap.joint, run_.origin.scene.joints[gap.joint].name) + " has a gap of " +
+std::string ExpectationChecker::describe(const Gap& gap) const {
+    return numbered("joint", gap.joint, run_.info.scene.joints[gap.joint].name) + " has a gap of " +
            rounded(gap.metres) + " m at step " + std::to_string(gap.step);
 }
 

@@ -4,11 +4,11 @@
 
 namespace cairn::tool {
 
-/// Watches a run for what its scene expects, and for bodies that blow up.
-class ExpectationWatch {
+/// Checks a run against its scene's Expectations, and for bodies that blow up.
+class ExpectationChecker {
 public:
-    /// The run must outlive the watch.
-    explicit ExpectationWatch(const SceneRun& run) : run_(run) {}
+    /// The run must outlive the checker.
+    explicit ExpectationChecker(const SceneRun& run) : run_(run) {}
 
     void after_step();
     /// After the last step: a line for each expectation that was not met.
@@ -24,7 +24,7 @@ private:
     [[nodiscard]] std::string describe(const Gap& gap) const;
 
     const SceneRun& run_;
-    std::optional<Gap> first_gap_;  ///< The widest, in the first step that had one too wide.
+    std::optional<Gap> first_gap_;  ///< The widest gap of the first step that exceeded max_joint_gap.
     Gap widest_gap_;
 };
 

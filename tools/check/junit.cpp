@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "number_text.hpp"
 #include "utf8.hpp"
-#include "wording.hpp"
 
 namespace cairn::tool {
 namespace {
@@ -15,7 +15,7 @@ std::size_t character_size(std::string_view text) {
     return *code >= ' ' || *code == '\t' || *code == '\n' || *code == '\r' ? size : 0;
 }
 
-/// Fit for an attribute or an element. What XML can't hold becomes U+FFFD.
+/// Escapes text for an XML attribute or element. Each byte that XML can't hold becomes U+FFFD.
 std::string escaped(std::string_view text) {
     std::string xml;
     while (!text.empty()) {
@@ -32,31 +32,31 @@ std::string escaped(std::string_view text) {
     return xml;
 }
 
-void write_case(std::ostream& out, const std::string& suite, const Verdict& verdict) {
-    out << R"(    <testcase classname=")" << escaped(suite) << R"(" name=")" << escaped(verdict.scene) << R"(" time=")"
-        << with_decimals(verdict.seconds, 3) << '"';
-    if (verdict.status == Status::Done) {
+void write_case(std::ostream& out, const std::string& suite, const CheckResult& result) {
+    out << R"(    <testcase classname=")" << escaped(suite) << R"(" name=")" << escaped(result.scene) << R"(" time=")"
+        << with_decimals(result.seconds, 3) << '"';
+    if (result.status == Status::Done) {
         out << "/>\n";
         return;
     }
-    const char* tag = verdict.status == Status::Differs ? "failure" : "error";
-    out << ">\n      <" << tag << R"( message=")" << escaped(verdict.lines.front()) << R"(">)";
-    for (const std::string& line : verdict.lines) out << escaped(line) << '\n';
+    const char* tag = result.status == Status::Differs ? "failure" : "error";
+    out << ">\n      <" << tag << R"( message=")" << escaped(result.lines.front()) << R"(">)";
+    for (const std::string& line : result.lines) out << escaped(line) << '\n';
     out << "</" << tag << ">\n    </testcase>\n";
 }
 
 }  // namespace
 
-void write_junit(std::ostream& out, const std::string& suite, std::span<const Verdict> verdicts) {
-    const auto count = [&](Status status) { return std::ranges::count(verdicts, status, &Verdict::status); };
+void write_junit(std::ostream& out, const std::string& suite, std::span<const CheckResult> results) {
+    const auto count = [&](Status status) { return std::ranges::count(results, status, &CheckResult::status); };
     double seconds = 0;
-    for (const Verdict& verdict : verdicts) seconds += verdict.seconds;
+    for (const CheckResult& result : results) seconds += result.seconds;
     out << R"(<?xml version="1.0" encoding="UTF-8"?>)"
         << "\n<testsuites>\n"
-        << R"(  <testsuite name=")" << escaped(suite) << R"(" tests=")" << verdicts.size() << R"(" failures=")"
+        << R"(  <testsuite name=")" << escaped(suite) << R"(" tests=")" << results.size() << R"(" failures=")"
         << count(Status::Differs) << R"(" errors=")" << count(Status::BadInput) + count(Status::DeviceFailed)
         << R"(" time=")" << with_decimals(seconds, 3) << "\">\n";
-    for (const Verdict& verdict : verdicts) write_case(out, suite, verdict);
+    for (const CheckResult& result : results) write_case(out, suite, result);
     out << "  </testsuite>\n</testsuites>\n";
 }
 

@@ -7,7 +7,8 @@
 
 namespace cairn::tool {
 
-/// One suite, with a case for each verdict. A difference is a failure, and anything worse is an error.
-void write_junit(std::ostream& out, const std::string& suite, std::span<const Verdict> verdicts);
+/// Writes JUnit XML: one suite, with a test case for each result. Status::Differs is a failure, and anything worse is
+/// an error.
+void write_junit(std::ostream& out, const std::string& suite, std::span<const CheckResult> results);
 
 }  // namespace cairn::tool

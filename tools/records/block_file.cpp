@@ -18,7 +18,8 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr int kMostGibibytes = 1 << 20;
 constexpr std::uint64_t kLargestBlock = std::uint64_t{1} << 36;
-// Zstandard spends at least four bytes on each 128 KiB.
+// The highest ratio of a valid block: Zstandard spends at least four bytes on each 128 KiB. A block that claims more is
+// refused before its memory is allocated.
 constexpr std::uint64_t kMostCompression = 1 << 15;
 
 struct BlockHead {
@@ -31,7 +32,7 @@ std::string bytes_of(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-/// Each sum is seeded with the one before, so that blocks can't be dropped or swapped.
+/// Each checksum is seeded with the one before, so that a block that was dropped or moved is detected.
 std::uint64_t chained(std::uint64_t before, std::string_view bytes) {
     return XXH3_64bits_withSeed(bytes.data(), bytes.size(), before);
 }
@@ -55,7 +56,7 @@ BlockWriter::BlockWriter(std::ostream& out, const FileKind& kind) : out_(out) {
 void BlockWriter::add(std::string_view block) {
     std::string packed(ZSTD_compressBound(block.size()), '\0');
     const std::size_t size = ZSTD_compress(packed.data(), packed.size(), block.data(), block.size(), 3);
-    // With room for any result, only an allocation can fail.
+    // The buffer is large enough for any result, so an error can only be a failed allocation.
     if (ZSTD_isError(size) != 0) throw std::bad_alloc();
     put({packed.data(), size});
 }
@@ -85,19 +86,19 @@ BlockReader::BlockReader(const std::filesystem::path& path, const FileKind& kind
     for (;;) {
         BlockHead head;
         std::memcpy(&head, bytes_at({offset, sizeof head}).data(), sizeof head);
-        const Place place{offset + sizeof head, head.size};
-        checksum = chained(checksum, bytes_at(place));
+        const ByteRange range{offset + sizeof head, head.size};
+        checksum = chained(checksum, bytes_at(range));
         if (checksum != head.checksum) refuse_file(name_, "the file has been altered: a checksum is wrong");
-        offset = place.offset + place.size;
-        if (place.size == 0) break;
-        places_.push_back(place);
+        offset = range.offset + range.size;
+        if (range.size == 0) break;
+        blocks_.push_back(range);
     }
     if (offset != file_size_) refuse_file(name_, "the file has been altered: it goes on past its end");
 }
 
 std::string BlockReader::read(std::size_t block) {
-    require(block < places_.size());
-    const std::string packed = bytes_at(places_[block]);
+    require(block < blocks_.size());
+    const std::string packed = bytes_at(blocks_[block]);
     const std::uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
     require(size <= kLargestBlock && size / kMostCompression <= packed.size());
     std::string bytes(size, '\0');
@@ -109,10 +110,10 @@ void BlockReader::require(bool condition) const {
     if (!condition) refuse_file(name_, "the file is not sound, though its checksums are right");
 }
 
-std::string BlockReader::bytes_at(Place place) {
-    if (place.size > file_size_ - place.offset) refuse_file(name_, "the file has been cut short or altered");
-    std::string bytes(place.size, '\0');
-    if (!file_.seekg(std::streamoff(place.offset)).read(bytes.data(), std::ssize(bytes)))
+std::string BlockReader::bytes_at(ByteRange range) {
+    if (range.size > file_size_ - range.offset) refuse_file(name_, "the file has been cut short or altered");
+    std::string bytes(range.size, '\0');
+    if (!file_.seekg(std::streamoff(range.offset)).read(bytes.data(), std::ssize(bytes)))
         refuse_file(name_, "cannot be read to its end");
     return bytes;
 }

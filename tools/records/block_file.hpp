@@ -1,5 +1,5 @@
-// What snapshots and recordings are stored in: compressed blocks under a chain of checksums. docs/regression.md has the
-// layout.
+// The container format of snapshots and recordings: a sequence of compressed blocks with chained checksums.
+// docs/regression.md has the layout.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,11 @@ namespace cairn::tool {
 struct FileKind {
     std::string_view magic;  ///< Eight letters.
     std::string_view name;   ///< For messages.
-    std::uint32_t version;   ///< The newest.
+    std::uint32_t version;   ///< The version that is written, and the newest that is read.
 };
 
-/// False too if it is not a regular file, so that a pipe loses no bytes.
+/// Whether the file starts with these bytes. Anything but a regular file gives false and is not opened, since reading
+/// from a pipe would consume its bytes.
 [[nodiscard]] bool file_starts_with(const std::filesystem::path& path, std::string_view magic);
 
 /// Throws std::system_error as soon as the stream fails.
@@ -26,7 +27,7 @@ public:
     BlockWriter(std::ostream& out, const FileKind& kind);
 
     void add(std::string_view block);
-    /// Without this, the file reads as cut short.
+    /// Writes the end marker. Without it, a reader refuses the file as cut short.
     void finish() { put({}); }
 
 private:
@@ -41,23 +42,23 @@ public:
     /// Reads the whole file once. Refuses one that is of another kind, newer, cut short or altered.
     BlockReader(const std::filesystem::path& path, const FileKind& kind);
 
-    [[nodiscard]] std::size_t size() const { return places_.size(); }
+    [[nodiscard]] std::size_t size() const { return blocks_.size(); }
     [[nodiscard]] std::string read(std::size_t block);
 
     /// Refuses the file unless the condition holds.
     void require(bool condition) const;
 
 private:
-    struct Place {
+    struct ByteRange {
         std::uint64_t offset = 0, size = 0;
     };
 
-    [[nodiscard]] std::string bytes_at(Place place);
+    [[nodiscard]] std::string bytes_at(ByteRange range);
 
     std::string name_;
     std::ifstream file_;
     std::uint64_t file_size_ = 0;
-    std::vector<Place> places_;
+    std::vector<ByteRange> blocks_;
 };
 
 }  // namespace cairn::tool

@@ -7,17 +7,18 @@
 #include <sstream>
 
 #include "command_line.hpp"
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {
 
 constexpr std::size_t kMostNamed = 10;
 
-/// Of the turn from one to the other. Unlike an arc cosine, this keeps its digits near 0.
+/// The angle of the rotation from `a` to `b`. It uses atan2, since an arc cosine loses its precision near an angle of
+/// 0.
 double angle_between(const Quat& a, const Quat& b) {
-    const Quat turn = inverse(a) * b;
-    return 2 * std::atan2(length({turn.x, turn.y, turn.z}), std::abs(turn.w));
+    const Quat change = inverse(a) * b;
+    return 2 * std::atan2(length({change.x, change.y, change.z}), std::abs(change.w));
 }
 
 bool same_bits(const BodyState& a, const BodyState& b) {
@@ -25,7 +26,7 @@ bool same_bits(const BodyState& a, const BodyState& b) {
     return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
 }
 
-std::string physics_of(const Scene& scene) {
+std::string physics_as_text(const Scene& scene) {
     Scene bare = without_labels(scene);
     bare.steps = 0;
     std::ostringstream text;
@@ -40,7 +41,7 @@ Tolerance pose_tolerance(double amount) {
 }
 
 void Comparison::add(const Frame& first, const Frame& second) {
-    if (first.hash != second.hash && !hashes_parted_at_) hashes_parted_at_ = first.step;
+    if (first.hash != second.hash && !hashes_diverged_at_) hashes_diverged_at_ = first.step;
     if (first.bodies.empty() || second.bodies.empty()) return;
     has_compared_bodies_ = true;
     for (std::size_t body = 0; body < first.bodies.size(); ++body) {
@@ -54,8 +55,8 @@ void Comparison::add(const Frame& first, const Frame& second) {
              length(a.velocity - b.velocity), length(a.angular_velocity - b.angular_velocity)}};
         if (!largest_ || difference.amounts > largest_->amounts) largest_ = difference;
         if (!exceeds_tolerance(difference)) continue;
-        if (!parted_at_) parted_at_ = first.step;
-        if (parted_at_ == first.step) first_.push_back(difference);
+        if (!bodies_diverged_at_) bodies_diverged_at_ = first.step;
+        if (bodies_diverged_at_ == first.step) first_differences_.push_back(difference);
     }
 }
 
@@ -73,33 +74,35 @@ std::string Comparison::describe(const Difference& difference) const {
 }
 
 std::string Comparison::agreement() const {
-    if (!hashes_parted_at_ && !largest_) return "the same bits";
+    if (!hashes_diverged_at_ && !largest_) return "the same bits";
     if (!largest_) return "within the tolerance";
     return "within the tolerance; furthest at step " + std::to_string(largest_->step) + ", " + describe(*largest_);
 }
 
 std::vector<std::string> Comparison::disagreement() const {
     std::vector<std::string> lines;
-    if (hashes_parted_at_ && !tolerance_ && (!parted_at_ || hashes_parted_at_ < parted_at_)) {
+    if (hashes_diverged_at_ && !tolerance_ && (!bodies_diverged_at_ || hashes_diverged_at_ < bodies_diverged_at_)) {
         lines.push_back(
-            "the hashes first differ at step " + std::to_string(*hashes_parted_at_) +
-            (parted_at_ ? "" : ", though no recorded body does; they also cover masses, joints and contacts"));
+            "the hashes first differ at step " + std::to_string(*hashes_diverged_at_) +
+            (bodies_diverged_at_ ? "" : ", though no recorded body does; they also cover masses, joints and contacts"));
     }
-    if (!parted_at_) return lines;
-    lines.push_back(counted(static_cast<int>(first_.size()), "body first differs", "bodies first differ") +
-                    (tolerance_ ? " by more than the tolerance" : "") + " at step " + std::to_string(*parted_at_));
-    std::vector<Difference> worst = first_;
+    if (!bodies_diverged_at_) return lines;
+    lines.push_back(counted(static_cast<int>(first_differences_.size()), "body first differs", "bodies first differ") +
+                    (tolerance_ ? " by more than the tolerance" : "") + " at step " +
+                    std::to_string(*bodies_diverged_at_));
+    std::vector<Difference> worst = first_differences_;
     std::ranges::stable_sort(worst, std::greater(), &Difference::amounts);
     worst.resize(std::min(worst.size(), kMostNamed));
     for (const Difference& difference : worst) lines.push_back("  " + describe(difference));
-    if (first_.size() > kMostNamed) lines.push_back("  and " + std::to_string(first_.size() - kMostNamed) + " more");
+    if (first_differences_.size() > kMostNamed)
+        lines.push_back("  and " + std::to_string(first_differences_.size() - kMostNamed) + " more");
     lines.push_back("furthest at step " + std::to_string(largest_->step) + ": " + describe(*largest_));
     return lines;
 }
 
-std::vector<std::string> changes_between(const Origin& first, const Origin& second) {
+std::vector<std::string> changes_between(const RunInfo& first, const RunInfo& second) {
     std::vector<std::string> changes;
-    if (physics_of(first.scene) != physics_of(second.scene)) changes.emplace_back("the scene has changed");
+    if (physics_as_text(first.scene) != physics_as_text(second.scene)) changes.emplace_back("the scene has changed");
     if (first.simulation_version != second.simulation_version) {
         changes.push_back("the engine has changed, from simulation version " +
                           std::to_string(first.simulation_version) + " to " +

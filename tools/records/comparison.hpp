@@ -1,4 +1,4 @@
-// Where two runs part, and by how much.
+// Finds where two runs diverge, and by how much.
 #pragma once
 
 #include <array>
@@ -7,19 +7,19 @@
 
 namespace cairn::tool {
 
-/// What --tolerance stands for.
+/// The Tolerance that --tolerance gives: this bound on positions and rotations, and none on velocities.
 [[nodiscard]] Tolerance pose_tolerance(double amount);
 
-/// Takes two runs' frames of the same steps, in order.
+/// Compares two runs. Give it their frames in pairs, one pair for each step, in order.
 class Comparison {
 public:
     /// With no tolerance, every bit must match. The scene names the bodies, and must outlive the comparison.
     Comparison(const Scene& scene, const std::optional<Tolerance>& tolerance) : scene_(scene), tolerance_(tolerance) {}
 
-    /// Bodies are compared if both frames have them, which must then be equally many.
+    /// Compares the hashes, and the bodies too if both frames have them. They must then have equally many.
     void add(const Frame& first, const Frame& second);
 
-    [[nodiscard]] bool agrees() const { return !parted_at_ && (tolerance_ || !hashes_parted_at_); }
+    [[nodiscard]] bool agrees() const { return !bodies_diverged_at_ && (tolerance_ || !hashes_diverged_at_); }
     [[nodiscard]] bool has_compared_bodies() const { return has_compared_bodies_; }
     /// For runs that agree: "the same bits", or the largest difference.
     [[nodiscard]] std::string agreement() const;
@@ -38,13 +38,13 @@ private:
 
     const Scene& scene_;
     std::optional<Tolerance> tolerance_;
-    std::optional<std::int64_t> hashes_parted_at_, parted_at_;
-    std::vector<Difference> first_;  ///< The bodies that differ at `parted_at_`.
+    std::optional<std::int64_t> hashes_diverged_at_, bodies_diverged_at_;
+    std::vector<Difference> first_differences_;  ///< The bodies that differ at `bodies_diverged_at_`.
     std::optional<Difference> largest_;
     bool has_compared_bodies_ = false;
 };
 
 /// How two runs were set up differently, as phrases. Names, expectations and lengths are not counted.
-[[nodiscard]] std::vector<std::string> changes_between(const Origin& first, const Origin& second);
+[[nodiscard]] std::vector<std::string> changes_between(const RunInfo& first, const RunInfo& second);
 
 }  // namespace cairn::tool

@@ -13,8 +13,8 @@ std::string range_of(std::int64_t first, std::int64_t last) {
 
 /// Prints what it finds, and returns whether they agree.
 bool compare(Recording& first, Recording& second, const Options& options) {
-    const Scene& scene = first.origin().scene;
-    if (const std::size_t others = second.origin().scene.bodies.size(); scene.bodies.size() != others) {
+    const Scene& scene = first.info().scene;
+    if (const std::size_t others = second.info().scene.bodies.size(); scene.bodies.size() != others) {
         std::cout << "the counts of bodies differ: " << scene.bodies.size() << " and " << others << '\n';
         return false;
     }
@@ -46,7 +46,7 @@ Status diff_recordings(const Options& options) {
     Recording first(options.input);
     Recording second(options.other_input);
     if (compare(first, second, options)) return Status::Done;
-    for (const std::string& change : changes_between(first.origin(), second.origin())) std::cout << change << '\n';
+    for (const std::string& change : changes_between(first.info(), second.info())) std::cout << change << '\n';
     return Status::Differs;
 }
 

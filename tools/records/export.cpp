@@ -12,7 +12,7 @@ namespace {
 void write_rows(std::ostream& out, Recording& recording) {
     write_trajectory_header(out);
     for (std::int64_t step = recording.first_step(); step <= recording.last_step() && out; ++step)
-        write_trajectory_rows(out, recording.origin().scene, step, recording.frame(step).bodies);
+        write_trajectory_rows(out, recording.info().scene, step, recording.frame(step).bodies);
 }
 
 }  // namespace

@@ -16,13 +16,14 @@ struct FrameHead {
     std::uint64_t bodies = 0;
 };
 
-/// Part of the format: every block but the last has this many.
-std::size_t frames_per_block(const Origin& origin) {
-    return std::clamp<std::size_t>((1 << 16) / std::max<std::size_t>(origin.scene.bodies.size(), 1), 1, 1024);
+/// How many frames a block holds, except that the last may have fewer. This is part of the file format.
+std::size_t frames_per_block(const RunInfo& info) {
+    return std::clamp<std::size_t>((1 << 16) / std::max<std::size_t>(info.scene.bodies.size(), 1), 1, 1024);
 }
 
-/// Calls visit(where it is stored, a byte of a frame, that byte in the frame before or 0). Bytes are stored by their
-/// place in a body, then by body, then by frame, so those that seldom change become runs of zeros under XOR.
+/// Calls visit(offset in the block, byte, previous) for each byte of the frames' bodies. `previous` is the same byte in
+/// the last frame that has bodies, or 0 in the first. The block stores byte XOR previous, ordered by the offset within
+/// BodyState, then by body, then by frame. So bytes that seldom change become long runs of zeros, which compress well.
 template <class Visit>
 void for_each_byte(std::vector<Frame>& frames, const Visit& visit) {
     std::vector<unsigned char*> kept;
@@ -51,9 +52,9 @@ bool is_recording(const std::filesystem::path& path) {
     return file_starts_with(path, kRecording.magic);
 }
 
-RecordingWriter::RecordingWriter(std::ostream& out, const Origin& origin)
-    : file_(out, kRecording), frames_per_block_(frames_per_block(origin)) {
-    write_origin(file_, origin);
+RecordingWriter::RecordingWriter(std::ostream& out, const RunInfo& info)
+    : file_(out, kRecording), frames_per_block_(frames_per_block(info)) {
+    write_run_info(file_, info);
 }
 
 void RecordingWriter::add(Frame frame) {
@@ -85,9 +86,9 @@ void RecordingWriter::write_frames() {
 }
 
 Recording::Recording(const std::filesystem::path& path)
-    : file_(path, kRecording), origin_(read_origin(file_, path)), frames_per_block_(frames_per_block(origin_)) {
-    file_.require(file_.size() > Origin::kBlocks);
-    load(file_.size() - Origin::kBlocks - 1);
+    : file_(path, kRecording), info_(read_run_info(file_, path)), frames_per_block_(frames_per_block(info_)) {
+    file_.require(file_.size() > RunInfo::kBlocks);
+    load(file_.size() - RunInfo::kBlocks - 1);
     last_step_ = frames_.back().step;
 }
 
@@ -100,7 +101,7 @@ const Frame& Recording::frame(std::int64_t step) {
 
 void Recording::load(std::size_t block) {
     loaded_.reset();
-    const std::string bytes = file_.read(Origin::kBlocks + block);
+    const std::string bytes = file_.read(RunInfo::kBlocks + block);
     std::string_view rest = bytes;
     const auto take = [&](auto& value) {
         file_.require(rest.size() >= sizeof value);
@@ -115,7 +116,7 @@ void Recording::load(std::size_t block) {
     for (std::size_t index = 0; index < count; ++index) {
         FrameHead head;
         take(head);
-        file_.require(head.bodies == 0 || head.bodies == origin_.scene.bodies.size());
+        file_.require(head.bodies == 0 || head.bodies == info_.scene.bodies.size());
         const auto step = first_step() + static_cast<std::int64_t>(block * frames_per_block_ + index);
         frames_.push_back({step, head.hash, std::vector<BodyState>(head.bodies)});
         bodies += head.bodies;

@@ -1,18 +1,19 @@
 // A world's whole state, with the scene that names its parts and gives its time step.
 #pragma once
 
-#include "records/origin.hpp"
+#include "records/run_info.hpp"
 
 namespace cairn::tool {
 
 struct SnapshotFile {
-    Origin origin;
+    RunInfo info;
     std::string state;  ///< The bytes of World::save.
 };
 
-/// It goes by the contents. The bare bytes of World::save count too, and come with an empty scene.
+/// Decides by the file's first bytes, not by its name. A file of just the bytes of World::save is a snapshot too, and
+/// is read with an empty scene.
 [[nodiscard]] bool is_snapshot(const std::filesystem::path& path);
 [[nodiscard]] SnapshotFile read_snapshot_file(const std::filesystem::path& path);
-void write_snapshot_file(std::ostream& out, const Origin& origin, const World& world);
+void write_snapshot_file(std::ostream& out, const RunInfo& info, const World& world);
 
 }  // namespace cairn::tool

@@ -43,7 +43,7 @@ private:
         const Quat& q = body.def.rotation;
         info.m_startWorldTransform = btTransform(
             btQuaternion(btScalar(q.x), btScalar(q.y), btScalar(q.z), btScalar(q.w)), to_bullet(body.def.position));
-        info.m_friction = btScalar(std::sqrt(body.material.friction));  // Bullet multiplies a pair's
+        info.m_friction = btScalar(std::sqrt(body.material.friction));  // Bullet multiplies a pair's frictions
         btRigidBody& added = *bodies_.emplace_back(std::make_unique<btRigidBody>(info));
         if (mass > 0) added.setActivationState(DISABLE_DEACTIVATION);
         world_.addRigidBody(&added);

@@ -30,7 +30,7 @@ private:
     std::vector<BodyId> bodies_;
 };
 
-void race(const std::string& name, int size) {
+void compare_engines(const std::string& name, int size) {
     const Scene scene = scenes::make(name, size);
     Cairn cairn(scene);
     const std::vector<double> masses = cairn.masses();
@@ -57,8 +57,8 @@ int main(int argc, char** argv) try {
         return wants_help ? 0 : 2;
     }
     std::cout << std::fixed << std::setprecision(2) << "scene  bodies  engine  mean ms  mean height, m\n";
-    cairn::bench::race("pile", 2000);
-    cairn::bench::race("walls", 2100);
+    cairn::bench::compare_engines("pile", 2000);
+    cairn::bench::compare_engines("walls", 2100);
 } catch (const std::exception& error) {
     std::cerr << "cairn-rivals: " << error.what() << '\n';
     return 1;

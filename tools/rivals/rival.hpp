@@ -15,8 +15,8 @@ public:
     [[nodiscard]] virtual double height_of(std::size_t body) const = 0;
 };
 
-/// Each has its engine's default settings. `masses` has one for each body, which is 0 unless it is dynamic. A hull's
-/// centre of mass is taken to be its origin.
+/// These build the scene in Bullet or in ODE, with that engine's default settings. `masses` has an entry for each body,
+/// which is 0 unless the body is dynamic. A hull's centre of mass is taken to be its origin.
 std::unique_ptr<Rival> make_bullet(const Scene& scene, std::span<const double> masses);
 std::unique_ptr<Rival> make_ode(const Scene& scene, std::span<const double> masses);
 

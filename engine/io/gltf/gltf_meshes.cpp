@@ -55,8 +55,8 @@ void GltfMeshes::spend(JsonValue cause, std::size_t bytes) {
     if (!budget_.spend(bytes + sizeof(Mesh))) cause.fail(CopyBudget::kFault);
 }
 
-GltfMeshes::AccessorBytes GltfMeshes::bytes_of(JsonValue source, JsonValue component_type, std::size_t count,
-                                               std::size_t width) {
+GltfMeshes::AccessorBytes GltfMeshes::locate(JsonValue source, JsonValue component_type, std::size_t count,
+                                             std::size_t width) {
     const int component = component_type.count();
     const std::size_t element = width * size_of(component);
     if (element == 0) component_type.fail_as_not("one of glTF's component types");
@@ -83,7 +83,7 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
     const std::size_t count = accessor.at("count").whole(std::size_t{3} << 24);
     const JsonValue component = accessor.at("componentType");
     const bool is_dense = accessor.find("bufferView").has_value();
-    const AccessorBytes dense = is_dense ? bytes_of(accessor, component, count, width) : AccessorBytes{};
+    const AccessorBytes dense = is_dense ? locate(accessor, component, count, width) : AccessorBytes{};
     spend(accessor, count * width * sizeof(double));
 
     std::vector<double> values(count * width);
@@ -100,8 +100,8 @@ std::vector<double> GltfMeshes::read_accessor(JsonValue accessor, std::size_t wi
     if (const auto sparse = accessor.find("sparse")) {
         const std::size_t changes = sparse->at("count").whole(count);
         const JsonValue indices = sparse->at("indices");
-        const AccessorBytes places = bytes_of(indices, indices.at("componentType"), changes, 1);
-        const AccessorBytes changed = bytes_of(sparse->at("values"), component, changes, width);
+        const AccessorBytes places = locate(indices, indices.at("componentType"), changes, 1);
+        const AccessorBytes changed = locate(sparse->at("values"), component, changes, width);
         for (std::size_t index = 0; index < changes; ++index) {
             const std::size_t place = unsigned_at(places.bytes, index * places.stride, size_of(places.component));
             if (place >= count)

@@ -31,7 +31,7 @@ private:
     Mesh read_primitive(JsonValue primitive, const std::vector<JsonValue>& weights);
     std::vector<Vec3> read_points(JsonValue reference);
     std::vector<double> read_accessor(JsonValue accessor, std::size_t width);
-    AccessorBytes bytes_of(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
+    AccessorBytes locate(JsonValue source, JsonValue component_type, std::size_t count, std::size_t width);
 
     GltfFile& file_;
     GltfList meshes_, accessors_, views_;

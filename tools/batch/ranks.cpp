@@ -1,10 +1,10 @@
-#include "batch/launch.hpp"
+#include "batch/ranks.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
-#include "wording.hpp"
+#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {

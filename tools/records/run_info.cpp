@@ -1,4 +1,4 @@
-#include "records/origin.hpp"
+#include "records/run_info.hpp"
 
 #include <array>
 #include <cairn/json_record.hpp>
@@ -10,17 +10,17 @@
 
 namespace cairn::tool {
 
-void write_origin(BlockWriter& file, const Origin& origin) {
+void write_run_info(BlockWriter& file, const RunInfo& info) {
     JsonObject facts;
-    facts.add("simulation_version", origin.simulation_version).add("precision", name_of(origin.precision));
-    facts.add("step", origin.step).add("steps_left", origin.steps_left);
+    facts.add("simulation_version", info.simulation_version).add("precision", name_of(info.precision));
+    facts.add("step", info.step).add("steps_left", info.steps_left);
     file.add(facts.text());
     std::ostringstream scene;
-    write_scene(scene, origin.scene);
+    write_scene(scene, info.scene);
     file.add(scene.view());
 }
 
-Origin read_origin(BlockReader& file, const std::filesystem::path& path) {
+RunInfo read_run_info(BlockReader& file, const std::filesystem::path& path) {
     const JsonRecord facts(file.read(0), path.string());
     std::istringstream scene_text(file.read(1));
     constexpr auto kPrecisions = std::to_array<std::string_view>({"float", "double"});

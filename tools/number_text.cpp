@@ -1,4 +1,4 @@
-#include "wording.hpp"
+#include "number_text.hpp"
 
 #include <algorithm>
 #include <cairn/messages.hpp>
