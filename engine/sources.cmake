@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+    api/archive.cpp
     api/batch.cpp
     api/bodies.cpp
     api/body_def.cpp
@@ -10,35 +11,44 @@ target_sources(cairn PRIVATE
     api/queries.cpp
     api/shapes.cpp
     api/snapshot_format.cpp
+    api/snapshot_version_1.cpp
     api/snapshots.cpp
     api/transaction.cpp
     api/world.cpp
     geometry/part_tree.cpp
-    dynamics/assemble_lanes.cpp
-    dynamics/solve_lanes.cpp
     queries/host_queries.cpp
+    stages/solve/assemble_lanes.cpp
+    stages/solve/solve_lanes.cpp
+    world/contact_store.cpp
     world/shape_store.cpp
     world/simulation.cpp
     world/stepper.cpp
     world/storage.cpp)
-set_source_files_properties(dynamics/assemble_lanes.cpp dynamics/solve_lanes.cpp queries/host_queries.cpp
+set_source_files_properties(stages/solve/assemble_lanes.cpp stages/solve/solve_lanes.cpp queries/host_queries.cpp
     PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
+
+# The slowest to compile come first.
 cairn_kernel_sources(cairn
-    narrow_phase/narrow_phase.cpp
-    dynamics/solve.cpp
-    dynamics/solve_contacts.cpp
-    dynamics/solve_points.cpp
-    dynamics/assemble.cpp
-    dynamics/bounce.cpp
-    dynamics/colouring.cpp
-    dynamics/commit.cpp
-    dynamics/deflected.cpp
-    dynamics/remember.cpp
-    broad_phase/broad_phase.cpp
-    islands/islands.cpp
-    islands/shelf.cpp
+    stages/narrow_phase/narrow_phase.cpp
+    stages/solve/solve_any.cpp
+    stages/solve/solve_ball_joints.cpp
+    stages/solve/solve_contacts.cpp
+    stages/solve/assemble.cpp
+    stages/solve/restitution.cpp
+    stages/solve/store_forces.cpp
+    stages/broad_phase/broad_phase.cpp
+    stages/commit/commit.cpp
+    stages/contacts/contacts.cpp
+    stages/continuous/continuous.cpp
+    stages/events/events.cpp
+    stages/graph/graph.cpp
+    stages/islands/islands.cpp
+    stages/joints/joints.cpp
+    stages/motion/motion.cpp
+    stages/sleep/set_aside.cpp
+    stages/sleep/sleep.cpp
     queries/device_queries.cpp
     reports/readings.cpp
-    reports/touches.cpp
+    reports/state_hash.cpp
     world/edits.cpp
-    world/hand_over.cpp)
+    world/read_back_counts.cpp)

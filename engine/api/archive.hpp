@@ -4,61 +4,87 @@
 
 #include <array>
 #include <bit>
+#include <cstdint>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
-
-#include "checks/checks.hpp"
 
 namespace cairn {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// The name of a kind of record, and those of its members with spaces between them.
+struct Layout {
+    std::string_view record, members;
+};
+
 class Archive {
 public:
     /// For writing.
     explicit Archive(std::vector<std::byte>& output) : output_(&output) {}
-    /// For reading.
+    /// For reading. A string that is read points into the input.
     explicit Archive(std::span<const std::byte> input) : input_(input) {}
 
     [[nodiscard]] bool reads() const { return output_ == nullptr; }
-    /// What has not been read.
-    [[nodiscard]] std::span<const std::byte> rest() const { return input_; }
 
-    /// Changes nothing when writing.
+    /// Writes or reads each value. It changes nothing when writing.
     template <class... T>
     void operator()(T&... values) {
         (pass(values), ...);
     }
 
-    /// The length of a list, each of whose items takes at least a byte.
-    std::size_t length(std::size_t count) {
-        std::uint64_t stored = count;
-        pass(stored);
-        require(!reads() || stored <= input_.size());
-        return stored;
+    /// The same for the members of a record. Their names are stored before the first record of that kind, and a reader
+    /// goes by those. It leaves alone a member that was not stored, and refuses a stored one that it does not know.
+    template <class... T>
+    void record(const Layout& layout, T&... members) {
+        const StoredOrder& order = stored_order(layout, sizeof...(T));
+        if (order.is_own) return (*this)(members...);
+        for ([[maybe_unused]] const std::size_t stored : order.members) {
+            [[maybe_unused]] std::size_t each = 0;
+            ((each++ == stored ? pass(members) : void()), ...);
+        }
     }
 
-    static void require(bool condition) {
-        if (!condition) check::refuse("snapshot", "is not sound, though its checksum is right");
-    }
+    /// For reading bytes in which these kinds of record have no names. The layouts must outlive the archive.
+    void assume(std::span<const Layout> layouts) { assumed_ = layouts; }
+
+    /// The length of a list, which may be no more than the count of bytes that are left.
+    std::size_t length(std::size_t count);
+
+    /// The next bytes of the input.
+    std::span<const std::byte> take(std::size_t count);
+    [[nodiscard]] std::span<const std::byte> rest() const { return input_; }
+    [[nodiscard]] bool is_at_end() const { return input_.empty(); }
+
+    /// Refuses the snapshot unless the condition holds.
+    static void require(bool condition);
 
 private:
     static constexpr int kDeepest = 64;
 
+    // For each stored member of a record, its place among the reader's own.
+    struct StoredOrder {
+        bool is_own = false;
+        std::vector<std::size_t> members;
+    };
+
+    const StoredOrder& stored_order(const Layout& layout, std::size_t members);
+
+    void put(std::span<const std::byte> bytes);
+
+    void pass(std::string_view& text);
+
     template <class T>
     void pass(T& value) {
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-            if (!reads()) {
-                const auto bytes = std::as_bytes(std::span(&value, 1));
-                output_->insert(output_->end(), bytes.begin(), bytes.end());
-                return;
-            }
-            require(input_.size() >= sizeof value && (!std::is_same_v<T, bool> || input_[0] <= std::byte{1}));
-            std::memcpy(&value, input_.data(), sizeof value);
-            input_ = input_.subspan(sizeof value);
+            if (!reads()) return put(std::as_bytes(std::span(&value, 1)));
+            const std::span<const std::byte> bytes = take(sizeof value);
+            if (std::is_same_v<T, bool>) require(bytes[0] <= std::byte{1});
+            std::memcpy(&value, bytes.data(), sizeof value);
         } else {
             transfer(*this, value);
         }
@@ -96,6 +122,8 @@ private:
 
     std::vector<std::byte>* output_ = nullptr;
     std::span<const std::byte> input_;
+    std::span<const Layout> assumed_;
+    std::map<std::string_view, StoredOrder> orders_;  // by the kind of record
     int depth_ = 0;
 };
 

@@ -35,7 +35,7 @@ void BatchRecords::forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcep
     std::erase_if(shapes, [&](const auto& entry) { return !slots.has(entry.second); });
 }
 
-void World::Implementation::complete_member() {
+void World::Implementation::finish_building_world() {
     const Transaction transaction(*this);
     BatchRecords::Member& member = batch->worlds.back();
     member.sleeps = settings.sleep;
@@ -45,7 +45,7 @@ void World::Implementation::complete_member() {
         def.velocity = to_public(velocity.linear);
         def.angular_velocity = to_public(velocity.angular);
         if (!member.sleeps && std::exchange(def.can_sleep, false)) define_body(body, def, false);
-        member.bodies.push_back({def, simulation->load(body)});
+        member.bodies.push_back({def, simulation->input(body)});
     }
     for (int joint = member.first_joint; joint < joints.size(); ++joint) member.joints.push_back(joints[joint]);
     simulation->set_gravity(int(batch->worlds.size()) - 1, settings.gravity);
@@ -59,7 +59,7 @@ void World::Implementation::remove_abandoned_bodies() {
     for (int body = first; body < bodies.size(); ++body) {
         if (bodies.is_live(body)) remove_body(body);
     }
-    owed = nullptr;
+    deferred = nullptr;
 }
 
 Batch::Batch(const WorldDef& def) : world_(def) {
@@ -82,7 +82,7 @@ int Batch::add_world(const std::function<void(World&)>& build) {
             build(world_);
             if (place > 0 && (self.settings.substeps != shared.substeps || self.settings.hit_speed != shared.hit_speed))
                 check::refuse("settings", "every world of a batch must have the same substeps and hit_speed");
-            self.complete_member();
+            self.finish_building_world();
         } catch (...) {
             batch.worlds.pop_back();
             batch.is_building = false;
@@ -150,10 +150,10 @@ void Batch::reset(std::span<const int> worlds) {
             [&](std::size_t i) {
                 const BatchRecords::Member& member = batch.worlds[worlds[i]];
                 for (int k = 0; k < std::ssize(member.bodies); ++k) {
-                    const auto& [def, load] = member.bodies[k];
+                    const auto& [def, input] = member.bodies[k];
                     self.define_body(member.first_body + k, def, false);
-                    self.simulation->edit(
-                        BodyEdit<double>{member.first_body + k, kNewBody | kLoadField, {}, {}, load, {}});
+                    self.simulation->edit(BodyEdit<double>{
+                        .key = member.first_body + k, .fields = kNewBody | kInputField, .input = input});
                 }
                 for (int k = 0; k < std::ssize(member.joints); ++k)
                     reset_joint(member.first_joint + k, member.joints[k]);

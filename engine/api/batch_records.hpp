@@ -13,7 +13,7 @@ namespace cairn {
 struct BatchRecords {
     struct BuiltBody {
         BodyDef def;
-        PackedSpatial<double> load;
+        BodyInput<double> input;
     };
 
     struct Member {

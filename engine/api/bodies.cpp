@@ -19,32 +19,32 @@ int World::Implementation::add_body(const BodyDef& def) {
 
 void World::Implementation::define_body(int body, const BodyDef& def, bool is_new) {
     const int shape = int(def.shape.index);
-    const Ballast ballast = ballast_of(def, shapes[shape].data->cooked);
+    const MassData mass_data = mass_data_of(def, shapes[shape].data->cooked);
     const int collider =
-        ballast.frame ? add_shape({shapes[shape].data->with_frame(*ballast.frame), shapes[shape].material, 0, true})
-                      : shape;
+        mass_data.frame ? add_shape({shapes[shape].data->with_frame(*mass_data.frame), shapes[shape].material, 0, true})
+                        : shape;
     count_user(shape, 1);
     count_user(collider, 1);
 
     BodyRecord& record = bodies.edit(body);
-    const bool keeps_load = !is_new && record.def.motion == def.motion;
+    const bool keeps_input = !is_new && record.def.motion == def.motion;
     simulation->change_tree(is_new ? kNoTree : tree_of(record.def), tree_of(def));
     if (!is_new) {
         count_user(int(record.def.shape.index), -1);
         count_user(record.collider, -1);
     }
-    record = {def, collider, ballast.mass, ballast.inertia, record.world, record.local, std::move(record.joints)};
+    record = {def, collider, mass_data.mass, mass_data.inertia, record.world, record.local, std::move(record.joints)};
 
     const Transform<double>& frame = collider_of(body).frame;
     const int fields =
-        kPlacementField | kVelocityField | kMakeUpField | (keeps_load ? 0 : kLoadField) | (is_new ? kNewBody : 0);
+        kPlacementField | kVelocityField | kPropertiesField | (keeps_input ? 0 : kInputField) | (is_new ? kNewBody : 0);
     simulation->edit(BodyEdit<double>{
         body,
         fields,
         placement_of(record, checked_pose({def.position, def.rotation}) * frame),
         allowed_velocity(def, {vector_cast<double>(def.velocity), vector_cast<double>(def.angular_velocity)}),
         {},
-        make_up_of(record, frame)});
+        properties_of(record, frame)});
     for (const int joint : record.joints) send_joint(joint, kRetuned);
 }
 
@@ -53,24 +53,23 @@ void World::Implementation::redefine_body(int body, BodyDef def) {
     if (def.motion != Motion::Kinematic || bodies[body].def.motion != Motion::Kinematic)
         return define_body(body, def, false);
 
-    // What has changed acts on a target as set_velocity and teleport do.
+    // A new velocity replaces the body's target, as set_velocity does, and a new pose cancels it, as teleport does.
     const BodyDef old = definition(body);
     if (def.velocity != old.velocity || def.angular_velocity != old.angular_velocity) {
-        simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {}, {}});
+        simulation->edit(BodyEdit<double>{body, kInputField});
     } else if (def.position != old.position || def.rotation != old.rotation) {
-        call_off_errand(body);
+        cancel_target(body);
     }
     const std::optional<Transform<double>> target = target_of(body);
     define_body(body, def, false);
-    if (target) aim(body, *target);
+    if (target) set_target(body, *target);
 }
 
 void World::Implementation::remove_body(int body) {
     while (!bodies[body].joints.empty()) remove_joint(bodies[body].joints.back());
     const BodyRecord& record = bodies[body];
     const Placement<double> absent{{}, 0, Motion::Static, Role::Absent, 0, 0, Quaternion<double>::identity()};
-    simulation->edit(
-        BodyEdit<double>{body, kPlacementField | kVelocityField | kLoadField | kNewBody, absent, {}, {}, {}});
+    simulation->edit(BodyEdit<double>{body, kPlacementField | kVelocityField | kInputField | kNewBody, absent});
     simulation->change_tree(tree_of(record.def), kNoTree);
     count_user(int(record.def.shape.index), -1);
     count_user(record.collider, -1);

@@ -45,24 +45,24 @@ void check_mass_fields(const BodyDef& def) {
 void check_definition(const BodyDef& def, const CookedGeometry& shape) {
     check_fields(def, shape);
     check_mass_fields(def);
-    ballast_of(def, shape);
+    mass_data_of(def, shape);
 }
 
-Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape) {
+MassData mass_data_of(const BodyDef& def, const CookedGeometry& shape) {
     if (def.motion != Motion::Dynamic) return {};
     const double mass = def.mass ? *def.mass : check::mass("density times volume", def.density * shape.volume);
-    Ballast ballast{mass, shape.unit_inertia * mass};
+    MassData mass_data{mass, shape.unit_inertia * mass};
     Transform<double> frame = shape.frame;
     if (def.centre) frame.position = vector_cast<double>(*def.centre);
     if (def.inertia) {
-        ballast.inertia = vector_cast<double>(def.inertia->moments);
+        mass_data.inertia = vector_cast<double>(def.inertia->moments);
         frame.rotation = check::rotation("inertia.axes", def.inertia->axes);
     }
     if (to_public(frame.position) != to_public(shape.frame.position) ||
         to_public(frame.rotation) != to_public(shape.frame.rotation)) {
-        ballast.frame = frame;
+        mass_data.frame = frame;
     }
-    return ballast;
+    return mass_data;
 }
 
 PackedSpatial<double> checked_velocity(const Velocity& velocity, Motion motion) {
@@ -81,20 +81,20 @@ PackedSpatial<double> allowed_velocity(const BodyDef& def, const Spatial<double>
 
 Placement<double> placement_of(const BodyRecord& body, const Transform<double>& pose) {
     const BodyDef& def = body.def;
-    const int wishes = (def.reports.contacts ? kReportsContacts : 0) | (def.reports.hits ? kReportsHits : 0) |
-                       (def.reports.sleep ? kReportsSleep : 0) | (def.reports.moves ? kReportsMoves : 0) |
-                       (def.can_sleep ? 0 : kStaysAwake);
-    return {pose.position,        body.collider,
-            def.motion,           def.sensor ? Role::Sensor : Role::Solid,
-            std::uint8_t(wishes), std::uint8_t(bits_of(def.locked_turn, def.motion)),
+    const int flags = (def.reports.contacts ? kReportsContacts : 0) | (def.reports.hits ? kReportsHits : 0) |
+                      (def.reports.sleep ? kReportsSleep : 0) | (def.reports.moves ? kReportsMoves : 0) |
+                      (def.can_sleep ? 0 : kStaysAwake);
+    return {pose.position,       body.collider,
+            def.motion,          def.sensor ? Role::Sensor : Role::Solid,
+            std::uint8_t(flags), std::uint8_t(bits_of(def.locked_turn, def.motion)),
             pose.rotation};
 }
 
-MakeUp<double> make_up_of(const BodyRecord& body, const Transform<double>& frame) {
+BodyProperties<double> properties_of(const BodyRecord& body, const Transform<double>& frame) {
     const BodyDef& def = body.def;
-    Vector4<double> inverse_mass{};
+    InverseMass<double> inverse_mass{};
     if (body.mass > 0)
-        inverse_mass = {1 / sqrt(body.inertia.x), 1 / sqrt(body.inertia.y), 1 / sqrt(body.inertia.z), 1 / body.mass};
+        inverse_mass = {{1 / sqrt(body.inertia.x), 1 / sqrt(body.inertia.y), 1 / sqrt(body.inertia.z)}, 1 / body.mass};
     return {inverse_mass,
             pack(unrotate(frame.rotation, vector_cast<double>(def.surface_velocity))),
             {def.linear_damping, def.angular_damping, def.gravity_scale, 0},

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-struct Ballast {
+struct MassData {
     double mass = 0;  // 0 unless the body is dynamic
     Vector3<double> inertia{};
     std::optional<Transform<double>> frame{};  // if its centre or its principal axes are not the shape's
@@ -14,7 +14,7 @@ struct Ballast {
 
 /// Throws if anything in the definition is bad.
 void check_definition(const BodyDef& def, const CookedGeometry& shape);
-Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape);
+MassData mass_data_of(const BodyDef& def, const CookedGeometry& shape);
 
 [[nodiscard]] PackedSpatial<double> checked_velocity(const Velocity& velocity, Motion motion);
 /// The same, less what the body's locks forbid.
@@ -22,7 +22,7 @@ Ballast ballast_of(const BodyDef& def, const CookedGeometry& shape);
 
 /// `pose` is the collider's.
 [[nodiscard]] Placement<double> placement_of(const BodyRecord& body, const Transform<double>& pose);
-[[nodiscard]] MakeUp<double> make_up_of(const BodyRecord& body, const Transform<double>& frame);
+[[nodiscard]] BodyProperties<double> properties_of(const BodyRecord& body, const Transform<double>& frame);
 [[nodiscard]] int tree_of(const BodyDef& def);
 
 }  // namespace cairn

@@ -9,7 +9,7 @@ constexpr double kLargestPush = 1e18;
 constexpr double kArrived = 1e-6;  // metres or radians
 
 /// The axis times the angle, the shorter way round.
-Vector3<double> turn_of(const Quaternion<double>& q) {
+Vector3<double> rotation_vector_of(const Quaternion<double>& q) {
     const double sine = length(q.xyz());
     return sine == 0 ? Vector3<double>{} : q.xyz() * (wrap_angle(2 * arctangent(sine, q.w)) / sine);
 }
@@ -25,46 +25,49 @@ void check_push(const Records& records, const Push& push) {
 std::optional<Spatial<double>> at_centre(const Records& records, Simulation& simulation, const Push& push) {
     const int body = int(push.body.index);
     if (records.bodies[body].mass == 0 || (push.linear == Vec3{} && push.angular == Vec3{})) return {};
-    Spatial<double> twist{vector_cast<double>(push.linear), vector_cast<double>(push.angular)};
+    Spatial<double> total{vector_cast<double>(push.linear), vector_cast<double>(push.angular)};
     if (push.point)
-        twist.angular += cross(vector_cast<double>(*push.point) - simulation.pose(body).position, twist.linear);
-    return twist;
+        total.angular += cross(vector_cast<double>(*push.point) - simulation.pose(body).position, total.linear);
+    return total;
 }
 
-bool is_on_errand(const Records& records, Simulation& simulation, int body) {
-    return records.bodies[body].def.motion == Motion::Kinematic && simulation.load(body).linear.w == double(kOnErrand);
+BodyEdit<double> input_edit(int body, InputKind kind, const Spatial<double>& value = {}) {
+    return {.key = body, .fields = kInputField, .input = BodyInput<double>::of(kind, value)};
+}
+
+bool has_target(const Records& records, Simulation& simulation, int body) {
+    return records.bodies[body].def.motion == Motion::Kinematic && simulation.input(body).is(InputKind::Target);
 }
 
 // A velocity that is set takes the place of a kinematic body's target.
-int cancels_errand(const BodyRecord& body) {
-    return body.def.motion == Motion::Kinematic ? kLoadField : 0;
+int cancels_target(const BodyRecord& body) {
+    return body.def.motion == Motion::Kinematic ? kInputField : 0;
 }
 
 }  // namespace
 
 std::optional<Transform<double>> World::Implementation::target_of(int body) const {
-    if (!is_on_errand(*this, *simulation, body)) return {};
-    const PackedSpatial<double> way = simulation->load(body);
+    if (!has_target(*this, *simulation, body)) return {};
+    const Spatial<double> to_go = simulation->input(body).value();
     const Transform<double> from = simulation->pose(body);
-    return Transform<double>{rotation_by(way.angular.xyz()) * from.rotation, from.position + way.linear.xyz()} *
+    return Transform<double>{rotation_by(to_go.angular) * from.rotation, from.position + to_go.linear} *
            inverse(collider_of(body).frame);
 }
 
-void World::Implementation::aim(int body, const Transform<double>& target) const {
+void World::Implementation::set_target(int body, const Transform<double>& target) const {
     const Transform<double> from = simulation->pose(body);
     const Transform<double> to = target * collider_of(body).frame;
-    // What is left is rounding, which must not keep the body's neighbours awake.
+    // Once the body has arrived, what is left is rounding, and must not keep its neighbours awake.
     const auto clean = [](const Vector3<double>& v) {
         return length_squared(v) < square(kArrived) ? Vector3<double>{} : v;
     };
-    const PackedSpatial<double> way{pack(clean(to.position - from.position), kOnErrand),
-                                    pack(clean(turn_of(to.rotation * inverse(from.rotation))))};
-    simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, way, {}});
+    const Spatial<double> to_go{clean(to.position - from.position),
+                                clean(rotation_vector_of(to.rotation * inverse(from.rotation)))};
+    simulation->edit(input_edit(body, InputKind::Target, to_go));
 }
 
-void World::Implementation::call_off_errand(int body) const {
-    if (is_on_errand(*this, *simulation, body))
-        simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, {{0, 0, 0, kErrandDone}, {}}, {}});
+void World::Implementation::cancel_target(int body) const {
+    if (has_target(*this, *simulation, body)) simulation->edit(input_edit(body, InputKind::TargetReached));
 }
 
 void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses) {
@@ -75,13 +78,9 @@ void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses
         };
         check_then_apply("poses", poses.size(), check, [&](std::size_t i) {
             const auto [body, pose] = check(i);
-            self.call_off_errand(body);
-            self.simulation->edit(BodyEdit<double>{body,
-                                                   kPlacementField,
-                                                   placement_of(self.bodies[body], pose * self.collider_of(body).frame),
-                                                   {},
-                                                   {},
-                                                   {}});
+            self.cancel_target(body);
+            self.simulation->edit(BodyEdit<double>{
+                body, kPlacementField, placement_of(self.bodies[body], pose * self.collider_of(body).frame)});
             // A reset puts the body where its definition says.
             if (!self.batch || !self.batch->is_building) return;
             self.bodies.edit(body).def.position = poses[i].position;
@@ -99,12 +98,8 @@ void World::set_velocity(std::span<const BodyId> bodies, std::span<const Velocit
         check_then_apply("velocities", velocities.size(), check, [&](std::size_t i) {
             const int body = int(bodies[i].index);
             const BodyRecord& record = self.bodies[body];
-            self.simulation->edit(BodyEdit<double>{body,
-                                                   kVelocityField | cancels_errand(record),
-                                                   {},
-                                                   allowed_velocity(record.def, unpack(check(i))),
-                                                   {},
-                                                   {}});
+            self.simulation->edit(BodyEdit<double>{
+                body, kVelocityField | cancels_target(record), {}, allowed_velocity(record.def, unpack(check(i)))});
         });
     });
 }
@@ -118,7 +113,7 @@ void World::move_kinematic(std::span<const BodyId> bodies, std::span<const Pose>
             return checked_pose(targets[i]);
         };
         check_then_apply("targets", targets.size(), check,
-                         [&](std::size_t i) { self.aim(int(bodies[i].index), check(i)); });
+                         [&](std::size_t i) { self.set_target(int(bodies[i].index), check(i)); });
     });
 }
 
@@ -133,7 +128,7 @@ void World::wake(std::span<const BodyId> bodies) {
     edit([&](Implementation& self) {
         const auto check = [&](std::size_t i) { return self.slot("body", bodies[i]); };
         check_then_apply("bodies", bodies.size(), check, [&](std::size_t i) {
-            self.simulation->edit(BodyEdit<double>{check(i), 0, {}, {}, {}, {}});
+            self.simulation->edit(BodyEdit<double>{check(i), 0});
         });
     });
 }
@@ -146,9 +141,9 @@ void World::apply_force(std::span<const Push> pushes) {
                 const int body = int(pushes[i].body.index);
                 const std::optional<Spatial<double>> force = at_centre(self, *self.simulation, pushes[i]);
                 if (!force) return;
-                const PackedSpatial<double> load = self.simulation->load(body);
-                if (load.linear.w == double(kPlainLoad))
-                    self.simulation->edit(BodyEdit<double>{body, kLoadField, {}, {}, load + pack(*force), {}});
+                const BodyInput<double> input = self.simulation->input(body);
+                if (input.is(InputKind::Force))
+                    self.simulation->edit(input_edit(body, InputKind::Force, input.value() + *force));
             });
     });
 }
@@ -161,9 +156,8 @@ void World::apply_impulse(std::span<const Push> pushes) {
             if (!impulse) return {};
             const BodyRecord& record = self.bodies[body];
             const Transform<double> pose = self.simulation->pose(body);
-            const BodyMass<double> mass =
-                Bodies<double>::mass_of(placement_of(record, pose), make_up_of(record, pose).inverse_mass);
-            return mass.unwhiten({impulse->linear * mass.inverse.w, mass.whitening() * impulse->angular});
+            const BodyMass<double> mass = mass_of(placement_of(record, pose), properties_of(record, pose).inverse_mass);
+            return mass.unwhiten({impulse->linear * mass.inverse.mass, mass.whitening() * impulse->angular});
         };
         const auto check = [&](std::size_t i) {
             check_push(self, pushes[i]);
@@ -177,7 +171,7 @@ void World::apply_impulse(std::span<const Push> pushes) {
             if (!change) return;
             const PackedSpatial<double> velocity =
                 allowed_velocity(self.bodies[body].def, self.simulation->velocity(body) + *change);
-            self.simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity, {}, {}});
+            self.simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity});
         });
     });
 }
@@ -185,7 +179,7 @@ void World::apply_impulse(std::span<const Push> pushes) {
 void World::apply_force(DeviceSpan<const std::array<float, 6>> forces) {
     call([&](Implementation& self) {
         check_span("forces", forces, self.bodies.size());
-        self.simulation->add_loads({forces.data, forces.size});
+        self.simulation->add_forces({forces.data, forces.size});
     });
 }
 

@@ -9,8 +9,8 @@
 
 namespace cairn {
 
-/// An array whose copies share their pages until one is changed, so that a snapshot costs little. Its changes can be
-/// undone until they are kept, and it must not be copied before then.
+/// A copy-on-write array: copies share their pages until one is changed, so that a snapshot costs little. Its changes
+/// can be undone until they are kept, and it must not be copied before then.
 template <class T>
 class CowArray {
 public:

@@ -10,13 +10,13 @@ namespace {
 
 void list_changes(const Records& records, std::vector<TouchChange> changes, Events& events) {
     for (TouchChange& change : changes) {
-        if (!change.is_visit && change.a > change.b) std::swap(change.a, change.b);
+        if (!change.with_sensor && change.a > change.b) std::swap(change.a, change.b);
     }
     std::ranges::sort(changes, {}, [](const TouchChange& c) { return Bits64(c.a) << 32 | Bits64(c.b); });
     for (const TouchChange& change : changes) {
         const auto a = records.handle<BodyId>(change.a);
         const auto b = records.handle<BodyId>(change.b);
-        if (change.is_visit) {
+        if (change.with_sensor) {
             (change.began ? events.sensors_entered : events.sensors_left).push_back({a, b});
         } else {
             (change.began ? events.contacts_begun : events.contacts_ended).push_back({a, b});
@@ -27,9 +27,9 @@ void list_changes(const Records& records, std::vector<TouchChange> changes, Even
 void list_hits(const Records& records, const std::vector<HitReport>& reports, std::vector<HitEvent>& hits) {
     for (const HitReport& hit : reports) {
         const auto [a, b] = std::minmax(hit.a, hit.b);
-        const Vec3 normal = to_public(hit.normal.xyz());
+        const Vec3 normal = to_public(hit.normal);
         hits.push_back({records.handle<BodyId>(a), records.handle<BodyId>(b), to_public(hit.point),
-                        a == hit.a ? normal : -normal, hit.normal.w});
+                        a == hit.a ? normal : -normal, hit.speed});
     }
     std::ranges::sort(hits, {}, [](const HitEvent& h) {
         return std::tuple(h.a.index, h.b.index, -h.speed, h.point.x, h.point.y, h.point.z, h.normal.x, h.normal.y,
@@ -48,31 +48,30 @@ void list_breaks(const Records& records, std::vector<int> joints, std::vector<Br
     }
 }
 
-void list_bodies(const Records& records, std::span<const std::uint8_t> activity, Events& events) {
+void list_bodies(const Records& records, std::span<const BodyEvents> of_body, Events& events) {
     // Most bodies may have moved, so that list is written in place, over the last step's.
-    events.moved.resize(std::ranges::count_if(activity, [](std::uint8_t flags) { return (flags & kMoved) != 0; }));
+    events.moved.resize(std::ranges::count(of_body, MotionEvent::Moved, &BodyEvents::motion));
     auto moved = events.moved.begin();
-    for (int body = 0; body < int(activity.size()); ++body) {
-        const std::uint8_t flags = activity[body];
-        if ((flags & kMoved) != 0) *moved++ = records.handle<BodyId>(body);
-        if ((flags & (kFellAsleep | kWoke | kFrozen)) == 0) continue;
-        if ((flags & kFellAsleep) != 0) events.fell_asleep.push_back(records.handle<BodyId>(body));
-        if ((flags & kWoke) != 0) events.woke.push_back(records.handle<BodyId>(body));
-        if ((flags & kFrozen) != 0) events.frozen.push_back(records.handle<BodyId>(body));
+    for (int body = 0; body < int(of_body.size()); ++body) {
+        const auto [sleep, motion] = of_body[body];
+        if (motion == MotionEvent::Moved) *moved++ = records.handle<BodyId>(body);
+        if (motion == MotionEvent::Frozen) events.frozen.push_back(records.handle<BodyId>(body));
+        if (sleep == SleepEvent::FellAsleep) events.fell_asleep.push_back(records.handle<BodyId>(body));
+        if (sleep == SleepEvent::Woke) events.woke.push_back(records.handle<BodyId>(body));
     }
 }
 
 }  // namespace
 
-void World::Implementation::take_in_step() {
+void World::Implementation::read_step_report() {
     StepReport report = simulation->report();
     events = {.moved = std::move(events.moved)};
-    list_changes(*this, std::move(report.changes), events);
+    list_changes(*this, std::move(report.touch_changes), events);
     list_hits(*this, report.hits, events.hits);
-    list_breaks(*this, std::move(report.broken), events.joints_broken);
-    list_bodies(*this, report.activity, events);
+    list_breaks(*this, std::move(report.broken_joints), events.joints_broken);
+    list_bodies(*this, report.of_body, events);
     act_on_events();
-    owed = nullptr;
+    deferred = nullptr;
     if (log_hook) log_step();
 }
 

@@ -32,15 +32,15 @@ struct World::Implementation : Records {
         }
     }
 
-    [[nodiscard]] bool is_settled() const { return !stepping && owed == nullptr; }
-    /// Finishes a step that is under way, and what is owed.
+    [[nodiscard]] bool is_settled() const { return !stepping && deferred == nullptr; }
+    /// Finishes a step that is under way, and any deferred work.
     void settle() {
         if (stepping) finish_step();
-        if (owed != nullptr) (this->*owed)();
+        if (deferred != nullptr) (this->*deferred)();
     }
 
-    /// For work that follows a point of no return. If there is no memory for it now, the next call does it first. It
-    /// clears `owed` once it is done.
+    /// For work that can't be given up, such as the events of a step that has been taken. If there is no memory for it
+    /// now, it is deferred, and the next call does it first. The work clears `deferred` once it is done.
     void do_when_possible(void (Implementation::*work)());
 
     // In shapes.cpp.
@@ -59,9 +59,9 @@ struct World::Implementation : Records {
 
     // In body_motion.cpp. These poses are those of the shape's frame too.
     [[nodiscard]] std::optional<Transform<double>> target_of(int body) const;
-    void aim(int body, const Transform<double>& target) const;
-    /// The body stops at the next step.
-    void call_off_errand(int body) const;
+    void set_target(int body, const Transform<double>& target) const;
+    /// If the body has a target, it stops at the next step instead.
+    void cancel_target(int body) const;
 
     // In joints.cpp.
     void attach(int joint);
@@ -75,17 +75,17 @@ struct World::Implementation : Records {
     void retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part, const std::optional<Part>& value);
 
     // In events.cpp.
-    void take_in_step();
+    void read_step_report();
     void log_step() const;
     void act_on_events();
     void freeze(int body);
 
     // In batch.cpp.
-    void complete_member();
+    void finish_building_world();
     void remove_abandoned_bodies();
 
     // In snapshots.cpp.
-    void restore(Records records, const StateHeader& header, const std::byte* state);
+    void restore(Records records, const SavedState& state);
 
     void finish_step();
     void send_settings() const;
@@ -110,7 +110,7 @@ struct World::Implementation : Records {
     bool stepping = false, regrew = false, in_transaction = false;
     std::future<void> cpu_step;
     std::exception_ptr step_failure;  // met by a call that can't throw
-    void (Implementation::*owed)() = nullptr;
+    void (Implementation::*deferred)() = nullptr;
 };
 
 /// Each public call goes through this or `edit`. Its work gets the implementation, with no step under way.

@@ -52,7 +52,7 @@ JointRecord with_rows(JointKind kind, std::size_t rows) {
 
 JointRecord describe(const BallJoint& ball) {
     JointRecord joint = rigid(JointKind::Cone, ball.anchor, frame_along(ball.axis));
-    joint.header.locked = kTravels;
+    joint.header.locked = kTranslations;
     Freedom cone;
     if (ball.cone) cone.limits = Limits{.upper = check::within("cone", *ball.cone, 0, kPi<double>)};
     return with_free(with_free(joint, kHeading, cone), kTwist, Freedom{.limits = ball.twist});

@@ -49,7 +49,7 @@ int checked_custom(const Records& records, JointId handle) {
 
 }  // namespace
 
-// To log a body would copy its list, and a hub's can be long.
+// It goes round the undo log, which would copy the body's whole list of joints, and a hub's can be long.
 void World::Implementation::attach(int joint) {
     for (const int body : {joints[joint].header.a, joints[joint].header.b}) {
         if (body == kFixed) continue;
@@ -86,13 +86,13 @@ void World::Implementation::send_joint(int joint, JointChange change) const {
     };
     const Transform<double> a = in_collider(record.header.a, record.frame_a);
     const Transform<double> b = in_collider(record.header.b, record.frame_b);
-    edit.anchors = {pack(a.position, 2 * reach), pack(b.position, record.length)};
+    edit.anchors = {a.position, 2 * reach, b.position, record.length};
     edit.axes = {a.rotation, b.rotation};
     simulation->edit(edit);
 }
 
 void World::Implementation::send_new_joint(int joint) const {
-    send_joint(joint, kNewOrGone);
+    send_joint(joint, kAddedOrRemoved);
     if (joints[joint].freedoms.empty()) return;
     for (int k = 0; k < kCoordinates; ++k) {
         if (joints[joint].is_free(k)) send_drive(joint, k, true);
@@ -107,7 +107,7 @@ void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal
 void World::Implementation::remove_joint(int joint) {
     const JointHeader header = joints[joint].header;
     simulation->edit(JointEdit<double>{joint,
-                                       kNewOrGone,
+                                       kAddedOrRemoved,
                                        {header.a, header.b, JointKind::None, 0, 1, 0, 0},
                                        {},
                                        {Quaternion<double>::identity(), Quaternion<double>::identity()},
@@ -154,7 +154,7 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
         if (const auto* custom = std::get_if<CustomJoint>(&def)) wide.equations = checked_equations(custom->rows);
         if (const auto* gear = std::get_if<GearJoint>(&def)) {
             record.geared = {int(gear->first.index), int(gear->second.index)};
-            wide.gearing = {record.geared, gear->ratio, 0, {kUnseen, kUnseen}};
+            wide.gearing = {record.geared, gear->ratio, 0, {kNotYetSeen, kNotYetSeen}};
         }
 
         const int joint = wide.key = self.joints.add(record);

@@ -4,7 +4,7 @@ namespace cairn {
 namespace {
 
 /// It must outlive the query.
-class CheckedFilter final : public Veto {
+class CheckedFilter final : public HostFilter {
 public:
     CheckedFilter(const Records& records, const Filter& filter) : records_(records), filter_(filter) {}
 
@@ -32,17 +32,17 @@ Line checked_line(const Ray& ray) {
             checked_reach("max_distance", ray.max_distance)};
 }
 
-Probe checked_probe(const Records& records, ShapeId shape, const Pose& pose) {
+QueryShape checked_query_shape(const Records& records, ShapeId shape, const Pose& pose) {
     const int slot = records.slot("shape", shape);
     const CookedGeometry& cooked = records.shapes[slot].data->cooked;
     if (!cooked.is_solid()) check::refuse("shape", "must be convex or a compound");
     return {slot, checked_pose(pose) * cooked.frame};
 }
 
-std::vector<Hit> hits_of(const Records& records, const std::vector<Finding>& findings) {
+std::vector<Hit> hits_of(const Records& records, const std::vector<QueryHit>& found_hits) {
     std::vector<Hit> hits;
-    hits.reserve(findings.size());
-    for (const Finding& f : findings)
+    hits.reserve(found_hits.size());
+    for (const QueryHit& f : found_hits)
         hits.push_back({records.handle<BodyId>(f.body), f.part, to_public(f.point), to_public(f.normal), f.distance});
     return hits;
 }
@@ -97,18 +97,18 @@ void World::cast_rays(std::span<const PackedRay> rays, std::span<PackedHit> hits
 
 std::optional<Hit> World::cast_shape(const ShapeCast& cast, const Filter& filter) const {
     return call([&](Implementation& self) {
-        const Probe probe = checked_probe(self, cast.shape, cast.pose);
+        const QueryShape query_shape = checked_query_shape(self, cast.shape, cast.pose);
         const Line path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
-        return first_of(
-            hits_of(self, self.simulation->queries().cast_shape(probe, path, CheckedFilter(self, filter).for_query())));
+        return first_of(hits_of(
+            self, self.simulation->queries().cast_shape(query_shape, path, CheckedFilter(self, filter).for_query())));
     });
 }
 
 std::vector<Hit> World::overlap(ShapeId shape, const Pose& pose, const Filter& filter, double margin) const {
     return call([&](Implementation& self) {
-        return hits_of(
-            self, self.simulation->queries().overlap(checked_probe(self, shape, pose), checked_reach("margin", margin),
-                                                     CheckedFilter(self, filter).for_query()));
+        return hits_of(self, self.simulation->queries().overlap(checked_query_shape(self, shape, pose),
+                                                                checked_reach("margin", margin),
+                                                                CheckedFilter(self, filter).for_query()));
     });
 }
 

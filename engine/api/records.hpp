@@ -4,8 +4,8 @@
 #include <cairn/world.hpp>
 
 #include "api/slots.hpp"
-#include "joints/joints.hpp"
-#include "world/shape_data.hpp"
+#include "geometry/shape_data.hpp"
+#include "state/joints.hpp"
 
 namespace cairn {
 
@@ -58,6 +58,14 @@ struct Records {
     Slots<JointRecord> joints;
     Settings settings;
     std::uint32_t tag = 0;  // in the world's handles
+
+    /// A transaction keeps or undoes each of these.
+    template <class Visit>
+    void for_each_slots(const Visit& visit) {
+        visit(shapes);
+        visit(bodies);
+        visit(joints);
+    }
 
     [[nodiscard]] const Slots<ShapeRecord>& slots_of(ShapeId /*kind*/) const { return shapes; }
     [[nodiscard]] const Slots<BodyRecord>& slots_of(BodyId /*kind*/) const { return bodies; }

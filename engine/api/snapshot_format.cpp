@@ -7,13 +7,15 @@
 #include <map>
 
 #include "api/body_def.hpp"
+#include "api/snapshot_version_1.hpp"
 #include "api/transfer.hpp"
+#include "checks/checks.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::array<char, 8> kMagic{'C', 'A', 'I', 'R', 'N', 'S', 'N', 'P'};
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 
 std::uint64_t checksum(std::span<const std::byte> bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
@@ -58,7 +60,7 @@ private:
 };
 
 template <class Record, class Pass>
-void transfer_slots(Archive& archive, Slots<Record>& slots, Pass&& pass) {
+void transfer_slots(Archive& archive, Slots<Record>& slots, std::uint32_t version, Pass&& pass) {
     const std::size_t count = archive.length(slots.size());
     for (int slot = 0; std::size_t(slot) < count; ++slot) {
         std::uint32_t generation = archive.reads() ? 0 : slots.generations[slot];
@@ -78,13 +80,23 @@ void transfer_slots(Archive& archive, Slots<Record>& slots, Pass&& pass) {
             if (archive.reads()) list->push_back(slot);
         }
     }
+    if (version == 1) return;
+    // Slots that have been dropped from the end keep their generations, so that their handles stay stale.
+    std::vector<std::uint32_t> dropped;
+    for (int slot = slots.size(); slot < slots.generations.size(); ++slot) dropped.push_back(slots.generations[slot]);
+    archive(dropped);
+    if (!archive.reads()) return;
+    for (const std::uint32_t generation : dropped) {
+        Archive::require(generation % 2 == 0);
+        slots.generations.push_back(generation);
+    }
 }
 
-void transfer_all(Archive& archive, Records& records, StateHeader& header) {
+void transfer_all(Archive& archive, Records& records, StateHeader& header, std::uint32_t version) {
     archive(header, records.tag, records.settings);
-    transfer_slots(archive, records.shapes, ShapeTransfer(archive));
-    transfer_slots(archive, records.bodies, archive);
-    transfer_slots(archive, records.joints, archive);
+    transfer_slots(archive, records.shapes, version, ShapeTransfer(archive));
+    transfer_slots(archive, records.bodies, version, archive);
+    transfer_slots(archive, records.joints, version, archive);
 }
 
 /// Each shape counts its users, and each tree its bodies.
@@ -124,22 +136,22 @@ void check_joints(const Records& records) {
 
 struct Opened {
     Archive archive;
+    std::uint32_t version = 0;
     Precision precision{};
 };
 
 Opened open(std::span<const std::byte> bytes) {
     std::array<char, 8> magic{};
-    std::uint32_t version = 0;
     std::uint64_t sum = 0;
-    if (bytes.size() < sizeof magic + sizeof version + sizeof sum) check::refuse("snapshot", "is too short to be one");
+    if (bytes.size() < sizeof magic + sizeof kVersion + sizeof sum) check::refuse("snapshot", "is too short to be one");
     Opened opened{Archive(bytes.first(bytes.size() - sizeof sum))};
-    opened.archive(magic, version);
+    opened.archive(magic, opened.version);
     if (magic != kMagic) check::refuse("snapshot", "these bytes are not a Cairn snapshot");
     Archive(bytes.last(sizeof sum))(sum);
     if (sum != checksum(bytes.first(bytes.size() - sizeof sum)))
         check::refuse("snapshot", "has been cut short or altered: its checksum is wrong");
-    if (version != kVersion) {
-        check::refuse("snapshot", "is of version " + std::to_string(version) + ", and this Cairn reads up to " +
+    if (opened.version < 1 || opened.version > kVersion) {
+        check::refuse("snapshot", "is of version " + std::to_string(opened.version) + ", and this Cairn reads up to " +
                                       std::to_string(kVersion) + "; upgrade it");
     }
     opened.archive(opened.precision);
@@ -147,38 +159,65 @@ Opened open(std::span<const std::byte> bytes) {
     return opened;
 }
 
+/// A list of the columns, and then their bytes.
+void read_columns(Archive& archive, std::vector<SavedColumn>& columns) {
+    archive(columns);
+    for (SavedColumn& column : columns) {
+        Archive::require(column.item_bytes > 0 && column.rows <= archive.rest().size() / column.item_bytes);
+        column.data = archive.take(column.bytes()).data();
+    }
+    Archive::require(archive.is_at_end());
+}
+
 }  // namespace
 
-std::vector<std::byte> write_snapshot(Precision precision, const Records& records, const StateHeader& header,
-                                      std::size_t state_bytes, const std::function<void(std::byte*)>& fill) {
+std::size_t bytes_of(std::span<const SavedColumn> columns) {
+    std::size_t total = 0;
+    for (const SavedColumn& column : columns) total += column.bytes();
+    return total;
+}
+
+void copy_columns(const Device& device, std::span<SavedColumn> columns, std::byte* to) {
+    for (SavedColumn& column : columns) {
+        device.start_copy(to, column.data, column.bytes());
+        column.data = std::exchange(to, to + column.bytes());
+    }
+}
+
+std::vector<std::byte> write_snapshot(const Device& device, Precision precision, Records records, SavedState state) {
     std::vector<std::byte> bytes;
     Archive archive(bytes);
     std::array<char, 8> magic = kMagic;
     std::uint32_t version = kVersion;
-    Records own_records = records;
-    StateHeader own_header = header;
     archive(magic, version, precision);
-    transfer_all(archive, own_records, own_header);
-    bytes.reserve(bytes.size() + state_bytes + sizeof(std::uint64_t));
-    bytes.resize(bytes.size() + state_bytes);
-    fill(bytes.data() + bytes.size() - state_bytes);
+    transfer_all(archive, records, state.header, version);
+    archive(state.columns);
+
+    const std::size_t start = bytes.size();
+    const std::size_t end = start + bytes_of(state.columns);
+    bytes.reserve(end + sizeof(std::uint64_t));
+    bytes.resize(end);
+    copy_columns(device, state.columns, bytes.data() + start);
+    device.backend().finish();
     std::uint64_t sum = checksum(bytes);
     archive(sum);
     return bytes;
 }
 
 ReadSnapshot read_snapshot(std::span<const std::byte> bytes) {
-    Opened opened = open(bytes);
+    auto [archive, version, precision] = open(bytes);
     ReadSnapshot read;
-    read.precision = opened.precision;
-    transfer_all(opened.archive, read.records, read.header);
-    const StateHeader& h = read.header;
+    read.precision = precision;
+    if (version == 1) version_1::give_layouts(archive);
+    transfer_all(archive, read.records, read.state.header, version);
+
+    const StateHeader& h = read.state.header;
     Archive::require(h.worlds == 1 && h.bodies == read.records.bodies.size() &&
                      h.joints == read.records.joints.size() &&
                      std::min({h.lists.bodies, h.lists.pairs, h.lists.manifolds}) >= 0 && h.lists.bodies <= h.bodies);
     check_bodies(read.records, h);
     check_joints(read.records);
-    read.state = opened.archive.rest();
+    version == 1 ? version_1::read_columns(archive.rest(), read) : read_columns(archive, read.state.columns);
     return read;
 }
 

@@ -1,23 +1,30 @@
-// A snapshot as bytes: "CAIRNSNP", a version, the records, the device's arrays, and an XXH3 checksum of all that.
+// A snapshot as bytes. docs/snapshot-format.md has the layout, and the rules by which it may change.
 #pragma once
 
+#include <deque>
+
 #include "api/records.hpp"
-#include "world/storage.hpp"
+#include "world/simulation.hpp"
 
 namespace cairn {
 
-/// Calls fill(state) with room for the device's arrays.
-[[nodiscard]] std::vector<std::byte> write_snapshot(Precision precision, const Records& records,
-                                                    const StateHeader& header, std::size_t state_bytes,
-                                                    const std::function<void(std::byte*)>& fill);
+/// Starts to copy each column to `to`, end to end, and points it at its copy. `to` may be any memory.
+void copy_columns(const Device& device, std::span<SavedColumn> columns, std::byte* to);
+
+[[nodiscard]] std::size_t bytes_of(std::span<const SavedColumn> columns);
+
+/// The state's columns may be in the device's memory.
+[[nodiscard]] std::vector<std::byte> write_snapshot(const Device& device, Precision precision, Records records,
+                                                    SavedState state);
 
 struct ReadSnapshot {
     Precision precision{};
     Records records;
-    StateHeader header{};
-    std::span<const std::byte> state;
+    SavedState state;  // its columns point into the bytes that were read, or into `migrated`
+    std::deque<std::vector<std::byte>> migrated;
 };
 
+/// Reads this version, and every earlier one.
 [[nodiscard]] ReadSnapshot read_snapshot(std::span<const std::byte> bytes);
 
 }  // namespace cairn

@@ -9,7 +9,7 @@ struct Snapshot::Contents {
     std::shared_ptr<Device> device;
     DeviceArray<Vector4<float>> memory{*device};  // counted in sixteens, since a table's count is an int
     std::optional<Records> records;
-    StateHeader header{};
+    SavedState state;  // its columns are in `memory`
 
     [[nodiscard]] std::byte* bytes() const { return reinterpret_cast<std::byte*>(memory.data()); }
 };
@@ -27,7 +27,7 @@ std::size_t Snapshot::memory_bytes() const noexcept {
     return contents_ ? contents_->memory.capacity() * sizeof(Vector4<float>) : 0;
 }
 
-void World::Implementation::restore(Records records, const StateHeader& header, const std::byte* state) {
+void World::Implementation::restore(Records records, const SavedState& state) {
     require_alone("restore");
     const Transaction transaction(*this);
     // Gravity comes before the state, or its change would wake what the snapshot has asleep.
@@ -35,7 +35,7 @@ void World::Implementation::restore(Records records, const StateHeader& header, 
     for (int slot = 0; slot < records.shapes.size(); ++slot)
         simulation->set_shape(slot, records.shapes[slot].data, records.shapes[slot].material);
     simulation->truncate_shapes(records.shapes.size());
-    simulation->restore(header, state);
+    simulation->restore(state);
     static_cast<Records&>(*this) = std::move(records);
     simulation->set_settings(settings);
     events = {};
@@ -44,9 +44,9 @@ void World::Implementation::restore(Records records, const StateHeader& header, 
 void World::save(Snapshot& snapshot) const {
     call([&](Implementation& self) {
         self.require_alone("save");
-        const StateHeader header = self.simulation->prepare_to_save();
+        SavedState state = self.simulation->state();
         Records records = self;  // before the snapshot loses what it holds
-        const std::size_t count = self.simulation->state_bytes(header) / sizeof(Vector4<float>) + 1;
+        const std::size_t count = bytes_of(state.columns) / sizeof(Vector4<float>) + 1;
         if (!snapshot.contents_ || snapshot.contents_->device != self.device ||
             count > std::size_t(snapshot.contents_->memory.capacity())) {
             auto larger = std::make_unique<Snapshot::Contents>(self.device);
@@ -54,8 +54,8 @@ void World::save(Snapshot& snapshot) const {
             snapshot.contents_ = std::move(larger);
         }
         snapshot.contents_->records = std::move(records);
-        snapshot.contents_->header = header;
-        self.simulation->save(header, snapshot.contents_->bytes());
+        copy_columns(*self.device, state.columns, snapshot.contents_->bytes());
+        snapshot.contents_->state = std::move(state);
     });
 }
 
@@ -65,19 +65,14 @@ void World::restore(const Snapshot& snapshot) {
         const Snapshot::Contents& contents = *snapshot.contents_;
         if (contents.device != self.device)
             check::refuse("snapshot", "is another world's; save that world as bytes instead");
-        self.restore(*contents.records, contents.header, contents.bytes());
+        self.restore(*contents.records, contents.state);
     });
 }
 
 std::vector<std::byte> World::save() const {
     return call([&](Implementation& self) {
         self.require_alone("save");
-        const StateHeader header = self.simulation->prepare_to_save();
-        return write_snapshot(self.precision, self, header, self.simulation->state_bytes(header),
-                              [&](std::byte* state) {
-                                  self.simulation->save(header, state);
-                                  self.device->backend().finish();
-                              });
+        return write_snapshot(*self.device, self.precision, self, self.simulation->state());
     });
 }
 
@@ -89,10 +84,8 @@ void World::restore(std::span<const std::byte> bytes) {
                                           (read.precision == Precision::Float ? "float" : "double") +
                                           ", and needs a world of that precision");
         }
-        if (read.state.size() != self.simulation->state_bytes(read.header))
-            check::refuse("snapshot", "its state is not of the size that it states");
         read.records.settings.profile = self.settings.profile;
-        self.restore(std::move(read.records), read.header, read.state.data());
+        self.restore(std::move(read.records), read.state);
         self.device->backend().finish();
     });
 }

@@ -30,17 +30,13 @@ void Transaction::begin() noexcept {
 }
 
 void Transaction::keep() noexcept {
-    world_.shapes.keep();
-    world_.bodies.keep();
-    world_.joints.keep();
+    world_.for_each_slots([](auto& slots) { slots.keep(); });
     world_.joined.clear();
     world_.simulation->keep_edits({world_.bodies.size(), world_.joints.size()});
 }
 
 void Transaction::undo() noexcept {
-    world_.shapes.undo();
-    world_.bodies.undo();
-    world_.joints.undo();
+    world_.for_each_slots([](auto& slots) { slots.undo(); });
     world_.detach_undone();
     world_.settings = settings_;
     if (world_.batch) world_.batch->forget_shapes_not_in(world_.shapes);

@@ -1,61 +1,95 @@
-// The members that a snapshot holds of each struct, in order. A change here needs a new version of the format.
+// The members that a snapshot holds of each struct.
+//
+// To add a member to a record, add it here under a new name. An older snapshot then leaves it at its default. A stored
+// name keeps its meaning and its type for ever, and so do the order of a variant's alternatives and the values of an
+// enum.
 #pragma once
 
 #include "api/archive.hpp"
 #include "api/records.hpp"
-#include "world/storage.hpp"
+#include "world/simulation.hpp"
 
 namespace cairn {
 
 // clang-format off
+
+// These will never gain a member, so they are stored with no names.
 inline void transfer(Archive& a, Vec3& v) { a(v.x, v.y, v.z); }
 inline void transfer(Archive& a, Quat& q) { a(q.x, q.y, q.z, q.w); }
 inline void transfer(Archive& a, Vector3<double>& v) { a(v.x, v.y, v.z); }
 inline void transfer(Archive& a, Quaternion<double>& q) { a(q.x, q.y, q.z, q.w); }
 inline void transfer(Archive& a, Transform<double>& t) { a(t.rotation, t.position); }
 inline void transfer(Archive& a, ShapeId& id) { a(id.index, id.generation, id.world); }
-
-inline void transfer(Archive& a, Material& m) { a(m.friction, m.restitution, m.rolling_resistance); }
-inline void transfer(Archive& a, Box& box) { a(box.half_extents); }
-inline void transfer(Archive& a, Sphere& sphere) { a(sphere.radius); }
-inline void transfer(Archive& a, Capsule& capsule) { a(capsule.radius, capsule.half_height); }
-inline void transfer(Archive& a, Cylinder& cylinder) { a(cylinder.radius, cylinder.half_height); }
-inline void transfer(Archive& a, Hull& hull) { a(hull.points); }
-inline void transfer(Archive& a, Mesh& mesh) { a(mesh.vertices, mesh.triangles); }
-inline void transfer(Archive& a, HeightField& f) { a(f.columns, f.heights, f.spacing_x, f.spacing_z); }
-inline void transfer(Archive& /*a*/, Plane& /*plane*/) {}
-inline void transfer(Archive& a, Compound& compound) { a(compound.children); }
-inline void transfer(Archive& a, Child& c) { a(c.geometry, c.position, c.rotation, c.material, c.relative_density); }
-
-inline void transfer(Archive& a, Inertia& inertia) { a(inertia.moments, inertia.axes); }
 inline void transfer(Archive& a, AxisSet& axes) { a(axes.x, axes.y, axes.z); }
-inline void transfer(Archive& a, Reports& r) { a(r.contacts, r.hits, r.sleep, r.moves); }
-inline void transfer(Archive& a, Limits& limits) { a(limits.lower, limits.upper); }
-inline void transfer(Archive& a, Motor& motor) { a(motor.speed, motor.target, motor.max_force); }
-inline void transfer(Archive& a, Spring& s) { a(s.stiffness, s.damping, s.target, s.speed, s.max_force); }
-inline void transfer(Archive& a, Freedom& freedom) { a(freedom.limits, freedom.motor, freedom.spring); }
-inline void transfer(Archive& a, Settings& s) { a(s.gravity, s.substeps, s.sleep, s.hit_speed); }
+
+inline void transfer(Archive& a, Box& b) { a.record({"Box", "half_extents"}, b.half_extents); }
+inline void transfer(Archive& a, Sphere& s) { a.record({"Sphere", "radius"}, s.radius); }
+inline void transfer(Archive& a, Capsule& c) { a.record({"Capsule", "radius half_height"}, c.radius, c.half_height); }
+inline void transfer(Archive& a, Cylinder& c) { a.record({"Cylinder", "radius half_height"}, c.radius, c.half_height); }
+inline void transfer(Archive& a, Hull& h) { a.record({"Hull", "points"}, h.points); }
+inline void transfer(Archive& a, Mesh& m) { a.record({"Mesh", "vertices triangles"}, m.vertices, m.triangles); }
+inline void transfer(Archive& a, Plane& /*plane*/) { a.record({"Plane", ""}); }
+inline void transfer(Archive& a, Compound& c) { a.record({"Compound", "children"}, c.children); }
+inline void transfer(Archive& a, Inertia& i) { a.record({"Inertia", "moments axes"}, i.moments, i.axes); }
+inline void transfer(Archive& a, Limits& l) { a.record({"Limits", "lower upper"}, l.lower, l.upper); }
 // clang-format on
 
-// The pose and the velocities are in the device's arrays.
+inline void transfer(Archive& a, HeightField& f) {
+    a.record({"HeightField", "columns heights spacing_x spacing_z"}, f.columns, f.heights, f.spacing_x, f.spacing_z);
+}
+
+inline void transfer(Archive& a, Material& m) {
+    a.record({"Material", "friction restitution rolling_resistance"}, m.friction, m.restitution, m.rolling_resistance);
+}
+
+inline void transfer(Archive& a, Child& c) {
+    a.record({"Child", "geometry position rotation material relative_density"}, c.geometry, c.position, c.rotation,
+             c.material, c.relative_density);
+}
+
+inline void transfer(Archive& a, Reports& r) {
+    a.record({"Reports", "contacts hits sleep moves"}, r.contacts, r.hits, r.sleep, r.moves);
+}
+
+inline void transfer(Archive& a, Motor& m) {
+    a.record({"Motor", "speed target max_force"}, m.speed, m.target, m.max_force);
+}
+
+inline void transfer(Archive& a, Spring& s) {
+    a.record({"Spring", "stiffness damping target speed max_force"}, s.stiffness, s.damping, s.target, s.speed,
+             s.max_force);
+}
+
+inline void transfer(Archive& a, Freedom& f) {
+    a.record({"Freedom", "limits motor spring"}, f.limits, f.motor, f.spring);
+}
+
+inline void transfer(Archive& a, Settings& s) {
+    a.record({"Settings", "gravity substeps sleep hit_speed"}, s.gravity, s.substeps, s.sleep, s.hit_speed);
+}
+
+// The pose and the velocities are in the device's columns.
 inline void transfer(Archive& a, BodyRecord& body) {
     BodyDef& d = body.def;
-    a(d.shape, d.motion, d.density, d.mass, d.linear_damping, d.angular_damping, d.surface_velocity, d.centre,
-      d.inertia, d.gravity_scale, d.locked_travel, d.locked_turn, d.can_sleep, d.layers, d.mask, d.sensor, d.reports,
-      d.user_data);
-    a(body.collider, body.mass, body.inertia, body.world, body.local, body.joints);
+    a.record({"Body",
+              "shape motion density given_mass linear_damping angular_damping surface_velocity centre given_inertia "
+              "gravity_scale locked_travel locked_turn can_sleep layers mask sensor reports user_data collider mass "
+              "inertia world local joints"},
+             d.shape, d.motion, d.density, d.mass, d.linear_damping, d.angular_damping, d.surface_velocity, d.centre,
+             d.inertia, d.gravity_scale, d.locked_travel, d.locked_turn, d.can_sleep, d.layers, d.mask, d.sensor,
+             d.reports, d.user_data, body.collider, body.mass, body.inertia, body.world, body.local, body.joints);
 }
 
 inline void transfer(Archive& a, JointRecord& joint) {
-    JointHeader& h = joint.header;
-    a(h.a, h.b, h.kind, h.locked, h.bodies_collide, h.breakable);
-    a(joint.free, joint.frame_a, joint.frame_b, joint.length, joint.strength.force, joint.strength.torque,
-      joint.user_data, joint.geared);
-
     // One for each coordinate, or none.
     std::vector<Freedom> freedoms;
     for (int k = 0; k < kCoordinates && !joint.freedoms.empty(); ++k) freedoms.push_back(joint.freedom(k));
-    a(freedoms);
+    JointHeader& h = joint.header;
+    a.record({"Joint",
+              "a b kind locked bodies_collide breakable free frame_a frame_b length break_force break_torque user_data "
+              "geared freedoms"},
+             h.a, h.b, h.kind, h.locked, h.bodies_collide, h.breakable, joint.free, joint.frame_a, joint.frame_b,
+             joint.length, joint.strength.force, joint.strength.torque, joint.user_data, joint.geared, freedoms);
     if (!a.reads() || freedoms.empty()) return;
     Archive::require(freedoms.size() == kCoordinates);
     for (int k = 0; k < kCoordinates; ++k) {
@@ -64,8 +98,14 @@ inline void transfer(Archive& a, JointRecord& joint) {
 }
 
 inline void transfer(Archive& a, StateHeader& h) {
-    a(h.time_step, h.features, h.wake_all, h.worlds, h.bodies, h.joints, h.leaves, h.lists.bodies, h.lists.pairs,
-      h.lists.manifolds);
+    a.record({"StateHeader", "time_step features wakes_all worlds bodies joints leaves listed_bodies pairs manifolds"},
+             h.time_step, h.features, h.wakes_all, h.worlds, h.bodies, h.joints, h.leaves, h.lists.bodies,
+             h.lists.pairs, h.lists.manifolds);
+}
+
+// Its bytes come later.
+inline void transfer(Archive& a, SavedColumn& c) {
+    a.record({"Column", "name is_cache item_bytes rows"}, c.name, c.is_cache, c.item_bytes, c.rows);
 }
 
 }  // namespace cairn

@@ -64,7 +64,7 @@ World::Implementation& World::Implementation::of(const std::unique_ptr<Implement
 }
 
 void World::Implementation::do_when_possible(void (Implementation::*work)()) {
-    owed = work;
+    deferred = work;
     try {
         (this->*work)();
     } catch (const std::bad_alloc&) {
@@ -76,7 +76,7 @@ void World::Implementation::finish_step() {
     if (step_failure) std::rethrow_exception(std::exchange(step_failure, nullptr));
     if (cpu_step.valid()) cpu_step.get();
     regrew = simulation->finish_step();
-    do_when_possible(&Implementation::take_in_step);
+    do_when_possible(&Implementation::read_step_report);
 }
 
 void World::Implementation::send_settings() const {
@@ -171,7 +171,7 @@ bool World::contains(JointId joint) const noexcept {
     try {
         call([](const Implementation& /*self*/) {});
     } catch (...) {
-        if (self_->owed == nullptr) {
+        if (self_->deferred == nullptr) {
             self_->step_failure = std::current_exception();
             self_->stepping = true;
         }

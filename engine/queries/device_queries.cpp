@@ -1,4 +1,3 @@
-#include "broad_phase/order_leaves.hpp"
 #include "compute/launch.hpp"
 #include "queries/queries.hpp"
 #include "queries/ray_cast.hpp"
@@ -8,14 +7,15 @@ namespace {
 
 template <class Real>
 struct FitQueryTree {
-    StepView<Real> step;
-    QueryView<Real> view;
-    TreeSurvey* survey;
+    QueryTreeView<Real> view;
 
     CAIRN_KERNEL void operator()(Team& team) const {
+        // Queries see all the worlds of a batch as one.
         const auto box_of = [&](int body) { return bounds_of(view.shapes, view.placement[body]); };
-        if (survey != nullptr)
-            OrderLeaves<Real, decltype(box_of)>{step, box_of, view.leaf_count, *survey, view.leaves}(team);
+        if (view.survey != nullptr) {
+            OrderLeaves<decltype(box_of)>{box_of,       view.bodies,     1,          view.leaf_count,
+                                          *view.survey, view.sort_space, view.leaves}(team);
+        }
         Tree::refit(team, view.nodes, view.leaf_count, [&](int leaf) { return box_of(view.leaves[leaf]); });
     }
 };
@@ -34,7 +34,7 @@ struct CastRay {
         const Vector3<Real> origin{ray.origin[0], ray.origin[1], ray.origin[2]};
         const Vector3<Real> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
         const Real size = length_squared(direction);
-        Finding hit;
+        QueryHit hit;
         if (size > kTiny<Real> && size < square(kHuge<Real>) && length_squared(origin) < square(kHuge<Real>) &&
             ray.max_distance >= 0) {
             BodyFilter own = filter;
@@ -51,8 +51,8 @@ struct CastRay {
 }  // namespace
 
 template <class Real>
-void fit_query_tree(Device& device, const StepView<Real>& step, const QueryView<Real>& view, TreeSurvey* survey) {
-    if (view.leaf_count > 0) run(device, step.room.bodies, FitQueryTree<Real>{step, view, survey});
+void fit_query_tree(Device& device, const QueryTreeView<Real>& view) {
+    if (view.leaf_count > 0) run(device, view.bodies, FitQueryTree<Real>{view});
 }
 
 template <class Real>
@@ -61,8 +61,8 @@ void cast_rays(Device& device, const QueryView<Real>& view, std::span<const Pack
     for_each(device, int(rays.size()), CastRay<Real>{view, rays.data(), hits, filter});
 }
 
-template void fit_query_tree(Device&, const StepView<float>&, const QueryView<float>&, TreeSurvey*);
-template void fit_query_tree(Device&, const StepView<double>&, const QueryView<double>&, TreeSurvey*);
+template void fit_query_tree(Device&, const QueryTreeView<float>&);
+template void fit_query_tree(Device&, const QueryTreeView<double>&);
 template void cast_rays(Device&, const QueryView<float>&, std::span<const PackedRay>, PackedHit*, const BodyFilter&);
 template void cast_rays(Device&, const QueryView<double>&, std::span<const PackedRay>, PackedHit*, const BodyFilter&);
 

@@ -13,13 +13,13 @@ constexpr int kMaxCastAdvances = 48;
 // So is one that gains less than this on a surface for each metre that it goes.
 constexpr double kLeastClosing = 1e-6;
 
-std::vector<Finding> listed(const Finding& finding) {
-    return finding.body < 0 ? std::vector<Finding>{} : std::vector{finding};
+std::vector<QueryHit> listed(const QueryHit& hit) {
+    return hit.body < 0 ? std::vector<QueryHit>{} : std::vector{hit};
 }
 
 /// A convex part that belongs to no body.
 template <class Real>
-struct LoosePart {
+struct QueryPart {
     Part<Real> part;
     Transform<double> pose;
 
@@ -31,44 +31,44 @@ struct LoosePart {
 };
 
 template <class Real>
-std::vector<LoosePart<Real>> parts_of(const QueryView<Real>& view, const Probe& probe) {
-    std::vector<LoosePart<Real>> parts;
-    for (int i = 0; i < std::max(view.shapes[probe.shape].parts, 1); ++i) {
-        const Piece<Real> piece = view.shapes.piece(probe.shape, i);
-        const Transform<Real> on = piece.on(Quaternion<Real>::identity());
-        parts.push_back({piece.part(), probe.pose * Transform<double>{quaternion_cast<double>(on.rotation),
-                                                                      vector_cast<double>(on.position)}});
+std::vector<QueryPart<Real>> parts_of(const QueryView<Real>& view, const QueryShape& query_shape) {
+    std::vector<QueryPart<Real>> parts;
+    for (int i = 0; i < std::max(view.shapes[query_shape.shape].parts, 1); ++i) {
+        const ShapePart<Real> shape_part = view.shapes.part(query_shape.shape, i);
+        const Transform<Real> on = shape_part.on(Quaternion<Real>::identity());
+        parts.push_back({shape_part.convex(), query_shape.pose * Transform<double>{quaternion_cast<double>(on.rotation),
+                                                                                   vector_cast<double>(on.position)}});
     }
     return parts;
 }
 
-/// How a loose part stands to a part of a body.
-struct Nearness {
+/// How near a query's part is to a part of a body.
+struct Proximity {
     /// Where they are further apart than the margin, or the contact is a neighbouring triangle's, it has no body, and
     /// its distance is a lower bound along its normal.
-    Finding nearest;
-    /// The finding's normal may be that of a face near by. This one parts the two by `gap`.
+    QueryHit nearest;
+    /// The nearest hit's normal may be that of a face near by. This one parts the two by `gap`.
     Vector3<double> axis;
     double gap;
 };
 
 template <class Real>
-CAIRN_OUTLINED Nearness nearness(const QueryView<Real>& view, const LoosePart<Real>& loose, int body, int index,
-                                 double margin) {
+CAIRN_OUTLINED Proximity proximity(const QueryView<Real>& view, const QueryPart<Real>& query, int body, int index,
+                                   double margin) {
     constexpr Real kSameContact = Real(0.999);  // the least cosine between a patch's normal and the exact one
     const Placement<Real>& place = view.placement[body];
-    const Piece<Real> piece = view.shapes.piece(place.shape, index);
-    const Transform<Real> on = piece.on(place.rotation);
+    const ShapePart<Real> shape_part = view.shapes.part(place.shape, index);
+    const Transform<Real> on = shape_part.on(place.rotation);
     const Quaternion<double> axes = quaternion_cast<double>(on.rotation);
     const auto in_world = [&](const Vector3<Real>& v) { return rotate(axes, vector_cast<double>(v)); };
     const Transform<double> pose =
-        inverse(Transform<double>{axes, place.position + vector_cast<double>(on.position)}) * loose.pose;
+        inverse(Transform<double>{axes, place.position + vector_cast<double>(on.position)}) * query.pose;
     const Approach<Real> parts =
-        approach(view.shapes.colliders, loose.part, piece.part(),
+        approach(view.shapes.colliders, query.part, shape_part.convex(),
                  {quaternion_cast<Real>(pose.rotation), vector_cast<Real>(pose.position)}, Real(margin), {});
     const ContactPatch<Real> patch = parts.patch(Real(margin));
     const geometry::Separation<Real>& exact = parts.exact;
-    Nearness found{{.normal = in_world(patch.normal), .distance = patch.gap}, in_world(exact.normal), exact.gap};
+    Proximity found{{.normal = in_world(patch.normal), .distance = patch.gap}, in_world(exact.normal), exact.gap};
     if (patch.count == 0) return found;
 
     const ContactPoint<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
@@ -80,30 +80,30 @@ CAIRN_OUTLINED Nearness nearness(const QueryView<Real>& view, const LoosePart<Re
         on_body = add_scaled(exact.point, exact.normal, -(parts.pair.a.radius + exact.gap));
         gap = exact.gap;
     }
-    found.nearest = {body, view.shapes.number_of(piece), loose.pose.position + in_world(on_body), found.nearest.normal,
-                     gap};
+    found.nearest = {body, view.shapes.number_of(shape_part), query.pose.position + in_world(on_body),
+                     found.nearest.normal, gap};
     return found;
 }
 
 /// For parts that may be far apart. Over a long gap, a small error in the normal carries the point off the surface. So
 /// the point is found again from close by.
 template <class Real>
-Finding nearest_from_afar(const QueryView<Real>& view, LoosePart<Real> loose, int body, int index, double margin) {
-    auto [far, axis, gap] = nearness(view, loose, body, index, margin);
-    if (far.body < 0 || gap <= loose.part.collider.inner_radius) return far;
-    loose.pose.position = add_scaled(loose.pose.position, axis, -0.99 * gap);
-    const Finding near = nearness(view, loose, body, index, far.distance).nearest;
+QueryHit nearest_from_afar(const QueryView<Real>& view, QueryPart<Real> query, int body, int index, double margin) {
+    auto [far, axis, gap] = proximity(view, query, body, index, margin);
+    if (far.body < 0 || gap <= query.part.collider.inner_radius) return far;
+    query.pose.position = add_scaled(query.pose.position, axis, -0.99 * gap);
+    const QueryHit near = proximity(view, query, body, index, far.distance).nearest;
     if (near.body >= 0) far.point = near.point;
     return far;
 }
 
-/// Calls visit(body, part) for the parts that a loose one may meet. measure(box, direction) makes the measure of the
+/// Calls visit(body, part) for the parts that a query's part may meet. measure(box, direction) makes the measure of the
 /// distance to a node, from that part's box and the direction, in the frame of the node's tree.
 template <class Real, class Measure, class Limit, class Visit>
-void for_each_near(const QueryView<Real>& view, const LoosePart<Real>& loose, const Vector3<double>& direction,
+void for_each_near(const QueryView<Real>& view, const QueryPart<Real>& query, const Vector3<double>& direction,
                    const BodyFilter& filter, const Measure& measure, const Limit& limit, const Visit& visit) {
     const auto search = [&](const Tree& tree, const auto& visit_leaf) {
-        tree.for_each_nearest(measure(loose.bounds(0), direction), limit, visit_leaf);
+        tree.for_each_nearest(measure(query.bounds(0), direction), limit, visit_leaf);
     };
     view.for_each_body(filter, search, [&](int body) {
         const Placement<Real>& place = view.placement[body];
@@ -112,7 +112,7 @@ void for_each_near(const QueryView<Real>& view, const LoosePart<Real>& loose, co
         const Transform<double> into =
             inverse(Transform<double>{quaternion_cast<double>(place.rotation), place.position});
         const Bounds box =
-            LoosePart<Real>{loose.part, into * loose.pose}.bounds(8 * kEpsilon<float> * shape.collider.outer_radius);
+            QueryPart<Real>{query.part, into * query.pose}.bounds(8 * kEpsilon<float> * shape.collider.outer_radius);
         view.shapes.tree_of(shape).for_each_nearest(measure(box, rotate(into.rotation, direction)), limit,
                                                     [&](int part) { visit(body, part); });
     });
@@ -125,20 +125,20 @@ auto gap_from(const Bounds& own, const Vector3<double>& /*direction*/) {
     };
 }
 
-/// Advances as far as it surely can, again and again (Mirtich 1996).
+/// Conservative advancement (Mirtich 1996): moves the query's part as far as it surely can go, again and again.
 template <class Real>
-Finding first_touch(const QueryView<Real>& view, LoosePart<Real> loose, int body, int part,
-                    const Vector3<double>& direction, double reach) {
-    const Vector3<double> start = loose.pose.position;
+QueryHit first_touch(const QueryView<Real>& view, QueryPart<Real> query, int body, int part,
+                     const Vector3<double>& direction, double reach) {
+    const Vector3<double> start = query.pose.position;
     const Placement<Real>& place = view.placement[body];
-    const double size = loose.part.collider.inner_radius;
+    const double size = query.part.collider.inner_radius;
     const double tolerance = 1e-4 * size + 4 * kEpsilon<Real> *
                                                lesser<double>(view.shapes[place.shape].collider.inner_radius,
                                                               length(start - place.position));
     double distance = 0;
     for (int advances = 0; advances < kMaxCastAdvances && distance <= reach; ++advances) {
-        loose.pose.position = add_scaled(start, direction, distance);
-        auto [near, axis, gap] = nearness(view, loose, body, part, lesser(reach - distance, 4 * size) + tolerance);
+        query.pose.position = add_scaled(start, direction, distance);
+        auto [near, axis, gap] = proximity(view, query, body, part, lesser(reach - distance, 4 * size) + tolerance);
         const double closing = -dot(direction, near.normal);
         const bool is_closing = closing > kLeastClosing;
         if (gap > tolerance && (is_closing || near.body >= 0)) {
@@ -160,28 +160,29 @@ Finding first_touch(const QueryView<Real>& view, LoosePart<Real> loose, int body
 }  // namespace
 
 template <class Real>
-std::vector<Finding> QueriesIn<Real>::cast_ray(const Line& ray, RayHits hits, const BodyFilter& filter) const {
+std::vector<QueryHit> QueriesIn<Real>::cast_ray(const Line& ray, RayHits hits, const BodyFilter& filter) const {
     const Vector3<Real> direction = vector_cast<Real>(ray.direction);
     if (hits == RayHits::Closest) return listed(closest_hit(view, ray.origin, direction, ray.reach, filter));
-    std::vector<Finding> findings;
+    std::vector<QueryHit> found_hits;
     double reach = ray.reach;
-    const auto take = [&](const Finding& finding) {
-        findings.push_back(finding);
+    const auto take = [&](const QueryHit& hit) {
+        found_hits.push_back(hit);
         if (hits == RayHits::Any) reach = -1;
     };
     RayCast<Real, decltype(take)>{view, ray.origin, direction, reach, take}(filter);
-    std::ranges::sort(findings, {}, [](const Finding& f) { return std::tuple(f.distance, f.body, f.part); });
-    return findings;
+    std::ranges::sort(found_hits, {}, [](const QueryHit& f) { return std::tuple(f.distance, f.body, f.part); });
+    return found_hits;
 }
 
 template <class Real>
-std::vector<Finding> QueriesIn<Real>::cast_shape(const Probe& probe, const Line& path, const BodyFilter& filter) const {
-    Finding best{.distance = path.reach};
-    for (const LoosePart<Real>& loose : parts_of(view, probe)) {
+std::vector<QueryHit> QueriesIn<Real>::cast_shape(const QueryShape& query_shape, const Line& path,
+                                                  const BodyFilter& filter) const {
+    QueryHit best{.distance = path.reach};
+    for (const QueryPart<Real>& query : parts_of(view, query_shape)) {
         for_each_near(
-            view, loose, path.direction, filter, Beam::of<double>, [&] { return float(best.distance); },
+            view, query, path.direction, filter, SweptBox::of<double>, [&] { return float(best.distance); },
             [&](int body, int part) {
-                const Finding touch = first_touch(view, loose, body, part, path.direction, path.reach);
+                const QueryHit touch = first_touch(view, query, body, part, path.direction, path.reach);
                 if (touch.body >= 0 && touch.precedes(best)) best = touch;
             });
     }
@@ -189,36 +190,37 @@ std::vector<Finding> QueriesIn<Real>::cast_shape(const Probe& probe, const Line&
 }
 
 template <class Real>
-std::vector<Finding> QueriesIn<Real>::overlap(const Probe& probe, double margin, const BodyFilter& filter) const {
-    std::vector<Finding> findings;
-    for (const LoosePart<Real>& loose : parts_of(view, probe)) {
+std::vector<QueryHit> QueriesIn<Real>::overlap(const QueryShape& query_shape, double margin,
+                                               const BodyFilter& filter) const {
+    std::vector<QueryHit> found_hits;
+    for (const QueryPart<Real>& query : parts_of(view, query_shape)) {
         for_each_near(
-            view, loose, {}, filter, gap_from, [&] { return float(margin); },
+            view, query, {}, filter, gap_from, [&] { return float(margin); },
             [&](int body, int part) {
-                if (const Finding near = nearest_from_afar(view, loose, body, part, margin); near.body >= 0)
-                    findings.push_back(near);
+                if (const QueryHit near = nearest_from_afar(view, query, body, part, margin); near.body >= 0)
+                    found_hits.push_back(near);
             });
     }
-    std::ranges::sort(findings, {}, [](const Finding& f) {
+    std::ranges::sort(found_hits, {}, [](const QueryHit& f) {
         return std::tuple(f.body, f.part, f.distance, f.point.x, f.point.y, f.point.z);
     });
-    const auto same_part = [](const Finding& x, const Finding& y) { return x.body == y.body && x.part == y.part; };
-    findings.erase(std::unique(findings.begin(), findings.end(), same_part), findings.end());
-    return findings;
+    const auto same_part = [](const QueryHit& x, const QueryHit& y) { return x.body == y.body && x.part == y.part; };
+    found_hits.erase(std::unique(found_hits.begin(), found_hits.end(), same_part), found_hits.end());
+    return found_hits;
 }
 
 template <class Real>
-std::vector<Finding> QueriesIn<Real>::closest_point(const Vector3<double>& point, double reach,
-                                                    const BodyFilter& filter) const {
+std::vector<QueryHit> QueriesIn<Real>::closest_point(const Vector3<double>& point, double reach,
+                                                     const BodyFilter& filter) const {
     // The geometry wants a size for its tolerances.
     constexpr Real kRadius = Real(1.0 / 128);
-    const LoosePart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, 0},
+    const QueryPart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, 0},
                                {Quaternion<double>::identity(), point}};
-    Finding best{.distance = reach};
+    QueryHit best{.distance = reach};
     for_each_near(
         view, ball, {}, filter, gap_from, [&] { return float(greater(best.distance, 0.0)); },
         [&](int body, int part) {
-            Finding near = nearest_from_afar(view, ball, body, part, reach);
+            QueryHit near = nearest_from_afar(view, ball, body, part, reach);
             near.distance += kRadius;
             if (near.body >= 0 && near.precedes(best)) best = near;
         });

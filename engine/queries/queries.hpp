@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "compute/device.hpp"
+#include "geometry/order_leaves.hpp"
 #include "queries/query_view.hpp"
-#include "world/step_view.hpp"
 
 namespace cairn {
 
@@ -16,40 +16,41 @@ struct Line {
 };
 
 /// A convex shape or a compound, with the pose of its collider.
-struct Probe {
+struct QueryShape {
     int shape;
     Transform<double> pose;
 };
 
 enum class RayHits { Closest, Any, All };
 
-/// Queries on the host. Each gives its findings in order.
+/// Queries on the host. Each gives its hits in order.
 class Queries {
 public:
     virtual ~Queries() = default;
 
-    [[nodiscard]] virtual std::vector<Finding> cast_ray(const Line& ray, RayHits hits,
+    [[nodiscard]] virtual std::vector<QueryHit> cast_ray(const Line& ray, RayHits hits,
+                                                         const BodyFilter& filter) const = 0;
+    /// At most one.
+    [[nodiscard]] virtual std::vector<QueryHit> cast_shape(const QueryShape& query_shape, const Line& path,
+                                                           const BodyFilter& filter) const = 0;
+    [[nodiscard]] virtual std::vector<QueryHit> overlap(const QueryShape& query_shape, double margin,
                                                         const BodyFilter& filter) const = 0;
     /// At most one.
-    [[nodiscard]] virtual std::vector<Finding> cast_shape(const Probe& probe, const Line& path,
-                                                          const BodyFilter& filter) const = 0;
-    [[nodiscard]] virtual std::vector<Finding> overlap(const Probe& probe, double margin,
-                                                       const BodyFilter& filter) const = 0;
-    /// At most one.
-    [[nodiscard]] virtual std::vector<Finding> closest_point(const Vector3<double>& point, double reach,
-                                                             const BodyFilter& filter) const = 0;
+    [[nodiscard]] virtual std::vector<QueryHit> closest_point(const Vector3<double>& point, double reach,
+                                                              const BodyFilter& filter) const = 0;
 };
 
 template <class Real>
 class QueriesIn final : public Queries {
 public:
-    [[nodiscard]] std::vector<Finding> cast_ray(const Line& ray, RayHits hits, const BodyFilter& filter) const override;
-    [[nodiscard]] std::vector<Finding> cast_shape(const Probe& probe, const Line& path,
-                                                  const BodyFilter& filter) const override;
-    [[nodiscard]] std::vector<Finding> overlap(const Probe& probe, double margin,
-                                               const BodyFilter& filter) const override;
-    [[nodiscard]] std::vector<Finding> closest_point(const Vector3<double>& point, double reach,
-                                                     const BodyFilter& filter) const override;
+    [[nodiscard]] std::vector<QueryHit> cast_ray(const Line& ray, RayHits hits,
+                                                 const BodyFilter& filter) const override;
+    [[nodiscard]] std::vector<QueryHit> cast_shape(const QueryShape& query_shape, const Line& path,
+                                                   const BodyFilter& filter) const override;
+    [[nodiscard]] std::vector<QueryHit> overlap(const QueryShape& query_shape, double margin,
+                                                const BodyFilter& filter) const override;
+    [[nodiscard]] std::vector<QueryHit> closest_point(const Vector3<double>& point, double reach,
+                                                      const BodyFilter& filter) const override;
 
     QueryView<Real> view{};
 };
@@ -57,9 +58,22 @@ public:
 extern template class QueriesIn<float>;
 extern template class QueriesIn<double>;
 
-/// Fits a view's tree to the bodies. Given a survey, which starts as zeros, it first puts the leaves in order.
 template <class Real>
-void fit_query_tree(Device& device, const StepView<Real>& step, const QueryView<Real>& view, TreeSurvey* survey);
+struct QueryTreeView {
+    Shapes<Real> shapes;
+    const Placement<Real>* placement;
+    int bodies, leaf_count;  // the second leaves out removed bodies
+
+    // Written.
+    Bounds* nodes;
+    int* leaves;
+    BoxSurvey* survey;             // zeros, or null to leave the leaves in the order that they have
+    SortSpace<Bits64> sort_space;  // for each body
+};
+
+/// Fits the tree that queries search to the bodies, where they are now.
+template <class Real>
+void fit_query_tree(Device& device, const QueryTreeView<Real>& view);
 
 /// All of these are in device memory.
 template <class Real>

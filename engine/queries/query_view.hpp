@@ -3,14 +3,14 @@
 
 #include <cairn/query.hpp>
 
-#include "world/bodies.hpp"
-#include "world/shapes.hpp"
+#include "state/bodies.hpp"
+#include "state/shapes.hpp"
 
 namespace cairn {
 
-/// A test that only the host can make.
-struct Veto {
-    virtual ~Veto() = default;
+/// The user's own test of a body, which only the host can call.
+struct HostFilter {
+    virtual ~HostFilter() = default;
     [[nodiscard]] virtual bool accepts(int body) const = 0;
 };
 
@@ -19,17 +19,17 @@ struct BodyFilter {
     int ignore;
     unsigned motions;  // a bit for each Motion
     bool sensors;
-    const Veto* veto;  // or null
+    const HostFilter* on_host;  // or null
 };
 
 /// As Hit, with indices.
-struct Finding {
+struct QueryHit {
     int body = -1;
     int part = 0;
     Vector3<double> point{}, normal{};
     double distance = 0;
 
-    [[nodiscard]] CAIRN_KERNEL bool precedes(const Finding& other) const {
+    [[nodiscard]] CAIRN_KERNEL bool precedes(const QueryHit& other) const {
         if (distance != other.distance) return distance < other.distance;
         return other.body < 0 || (body != other.body ? body < other.body : part < other.part);
     }
@@ -40,11 +40,11 @@ struct QueryView {
     Shapes<Real> shapes;
     const Placement<Real>* placement;
     const Identity* identity;
-    Bounds* nodes;  // of one tree over all the bodies, fitted to them where they are
-    int* leaves;
+    const Bounds* nodes;  // of one tree over all the bodies, fitted to them where they are
+    const int* leaves;
     int leaf_count;
-    const int* strays;  // bodies that have been edited since
-    int stray_count;
+    const int* edited;  // bodies that have been moved since, which every query tries
+    int edited_count;
 
     [[nodiscard]] CAIRN_KERNEL Tree tree() const { return {nodes, leaf_count}; }
 
@@ -54,24 +54,24 @@ struct QueryView {
         const bool passes = body != filter.ignore && (filter.motions >> int(place.motion) & 1) != 0 &&
                             (identity[body].layers & filter.mask) != 0;
 #ifndef __CUDA_ARCH__
-        if (passes && filter.veto != nullptr) return filter.veto->accepts(body);
+        if (passes && filter.on_host != nullptr) return filter.on_host->accepts(body);
 #endif
         return passes;
     }
 
-    /// Calls visit(body) once for each stray, and each body whose leaf search(tree, visit_leaf) finds.
+    /// Calls visit(body) once for each edited body, and for each other whose leaf search(tree, visit_leaf) finds.
     template <class Search, class Visit>
     CAIRN_KERNEL void for_each_body(const BodyFilter& filter, const Search& search, const Visit& visit) const {
         const auto visit_leaf = [&](int leaf) {
             const int body = leaves[leaf];
-            for (int i = 0; i < stray_count; ++i) {
-                if (strays[i] == body) return;
+            for (int i = 0; i < edited_count; ++i) {
+                if (edited[i] == body) return;
             }
             if (passes(body, filter)) visit(body);
         };
 #ifndef __CUDA_ARCH__
-        for (int i = 0; i < stray_count; ++i) {
-            if (passes(strays[i], filter)) visit(strays[i]);
+        for (int i = 0; i < edited_count; ++i) {
+            if (passes(edited[i], filter)) visit(edited[i]);
         }
 #endif
         search(tree(), visit_leaf);

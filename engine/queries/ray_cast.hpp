@@ -6,12 +6,12 @@
 namespace cairn {
 
 /// A ray, or a box that moves along one, for searching a tree. It errs towards meeting a node.
-struct Beam {
+struct SweptBox {
     Vector3<float> low, high;  // the box at the start
     Vector3<float> per_metre;
 
     template <class T>
-    CAIRN_KERNEL static Beam of(const Bounds& start, const Vector3<T>& direction) {
+    CAIRN_KERNEL static SweptBox of(const Bounds& start, const Vector3<T>& direction) {
         const auto inverse = [](float d) { return 1 / (abs(d) > kTiny<float> ? d : kTiny<float>); };
         return {start.low.xyz(),
                 start.high.xyz(),
@@ -30,7 +30,7 @@ struct Beam {
     }
 };
 
-/// Calls take(finding) for each part that a ray meets within `reach`, which `take` may shorten.
+/// Calls take(hit) for each part that a ray meets within `reach`, which `take` may shorten.
 template <class Real, class Take>
 struct RayCast {
     const QueryView<Real>& view;
@@ -40,12 +40,12 @@ struct RayCast {
     Take take;
 
     CAIRN_KERNEL void operator()(const BodyFilter& filter) const {
-        const Beam beam = Beam::of(Bounds::around(origin, {}), direction);
+        const SweptBox swept_box = SweptBox::of(Bounds::around(origin, {}), direction);
         view.for_each_body(
             filter,
             [&](const Tree& tree, const auto& visit) {
                 tree.for_each_nearest(
-                    beam, [&] { return float(reach); }, visit);
+                    swept_box, [&] { return float(reach); }, visit);
             },
             [&](int body) { meet(body); });
     }
@@ -60,32 +60,33 @@ private:
             greater(-dot(vector_cast<Real>(apart), direction) - 2 * shape.collider.outer_radius, Real(0));
         const Vector3<Real> start = vector_cast<Real>(add_scaled(apart, vector_cast<double>(direction), skipped));
         const auto meet_part = [&](int index) {
-            const Piece<Real> piece = view.shapes.piece(place.shape, index);
-            const Transform<Real> pose = piece.on(place.rotation);
+            const ShapePart<Real> shape_part = view.shapes.part(place.shape, index);
+            const Transform<Real> pose = shape_part.on(place.rotation);
             RaySpan<Real> span{unrotate(pose.rotation, start - pose.position), unrotate(pose.rotation, direction)};
-            span.clip_to(view.shapes.colliders, piece.part());
+            span.clip_to(view.shapes.colliders, shape_part.convex());
             const double distance = double(skipped) + double(greater(span.enter, Real(0)));
             if (span.is_empty() || span.leave < 0 || distance > reach) return;
             const Vector3<Real> normal = span.enter < 0 ? -direction : rotate(pose.rotation, span.normal);
-            take(Finding{body, view.shapes.number_of(piece),
-                         add_scaled(origin, vector_cast<double>(direction), distance), vector_cast<double>(normal),
-                         distance});
+            take(QueryHit{body, view.shapes.number_of(shape_part),
+                          add_scaled(origin, vector_cast<double>(direction), distance), vector_cast<double>(normal),
+                          distance});
         };
         if (shape.parts == 0) return meet_part(0);
         const Vector3<Real> local = unrotate(place.rotation, start);
         const float rounding = 8 * kEpsilon<float> * float(length(local) + shape.collider.outer_radius);
-        const Beam beam = Beam::of(Bounds::around(local, splat(rounding)), unrotate(place.rotation, direction));
+        const SweptBox swept_box =
+            SweptBox::of(Bounds::around(local, splat(rounding)), unrotate(place.rotation, direction));
         view.shapes.tree_of(shape).for_each_nearest(
-            beam, [&] { return float(reach - double(skipped)); }, meet_part);
+            swept_box, [&] { return float(reach - double(skipped)); }, meet_part);
     }
 };
 
 template <class Real>
-CAIRN_KERNEL Finding closest_hit(const QueryView<Real>& view, const Vector3<double>& origin,
-                                 const Vector3<Real>& direction, double reach, const BodyFilter& filter) {
-    Finding best{.distance = reach};
-    const auto take = [&](const Finding& finding) {
-        if (finding.precedes(best)) best = finding;
+CAIRN_KERNEL QueryHit closest_hit(const QueryView<Real>& view, const Vector3<double>& origin,
+                                  const Vector3<Real>& direction, double reach, const BodyFilter& filter) {
+    QueryHit best{.distance = reach};
+    const auto take = [&](const QueryHit& hit) {
+        if (hit.precedes(best)) best = hit;
     };
     RayCast<Real, decltype(take)>{view, origin, direction, best.distance, take}(filter);
     return best;

@@ -1,16 +1,14 @@
 #include "reports/readings.hpp"
 
 #include "compute/launch.hpp"
-#include "contacts/contact.hpp"
-#include "joints/joint_ends.hpp"
-#include "reports/state_hash.hpp"
+#include "stages/joints/joint_ends.hpp"
 
 namespace cairn {
 namespace {
 
 template <class Real>
 struct ReadPose {
-    Placement<Real>* placement;
+    const Placement<Real>* placement;
     const Transform<Real>* given_frames;
     RenderPose* poses;
 
@@ -42,22 +40,24 @@ struct ReadVelocity {
 
 template <class Real>
 struct ReadJoint {
-    StepView<Real> view;
+    StateView<Real> view;
     int first;
     JointReading* readings;
 
     CAIRN_KERNEL void operator()(int i) const {
         const int joint = first + i;
         const JointHeader header = view.joints.header[joint];
-        const JointFrames<Real> frames = frames_of(view, joint, header, Real(0));
+        const JointAtStart<Real> now{view.bodies, view.joints, joint, header};
+        const JointFrames<Real> frames = now.frames();
         std::array<Row<Real>, kCoordinates> rows = frames.rows(view.joints.axes[joint]);
-        const JointMemory memory = view.joints.memory[joint];
-        rows[kTwist].gap += turns_at(rows[kTwist].gap, Real(memory.twist), Real(memory.turns)) * (2 * kPi<Real>);
+        const JointHistory history = view.joints.history[joint];
+        rows[kTwist].gap +=
+            revolutions_at(rows[kTwist].gap, Real(history.twist), Real(history.revolutions)) * (2 * kPi<Real>);
         if (header.kind == JointKind::Distance && header.locks(kAlongX))
-            rows[kAlongX].gap += view.joints.anchors[joint].b.w;
+            rows[kAlongX].gap += view.joints.anchors[joint].rod_length;
 
         JointReading reading{};
-        Spatial<Real> load{};
+        Spatial<Real> on_b{};
         for (int k = 0; k < kCoordinates; ++k) {
             Row<Real>& row = rows[k];
             if (header.is_wide()) row = wide_row(joint, header, k);
@@ -69,13 +69,13 @@ struct ReadJoint {
             for (const int kind : {kSpringRow, kMotorRow}) {
                 if (header.has_row(k, kind)) reading.drive_force[k] += view.joints.drive_forces[joint][k][kind];
             }
-            load = {add_scaled(load.linear, row.b.linear, force), add_scaled(load.angular, row.b.angular, force)};
+            on_b = {add_scaled(on_b.linear, row.b.linear, force), add_scaled(on_b.angular, row.b.angular, force)};
         }
         if (header.kind == JointKind::Gear) reading.drive_force[kAlongX] = reading.row_force[kAlongX];
-        reading.force = vector_cast<double>(load.linear);
-        reading.torque = vector_cast<double>(load.angular - cross(frames.arm_b(), load.linear));
-        reading.anchor_a = centre_of(view, joint, header.a) + vector_cast<double>(frames.arm_a());
-        reading.anchor_b = centre_of(view, joint, header.b) + vector_cast<double>(frames.arm_b());
+        reading.force = vector_cast<double>(on_b.linear);
+        reading.torque = vector_cast<double>(on_b.angular - cross(frames.arm_b(), on_b.linear));
+        reading.anchor_a = now.centre_of(header.a) + vector_cast<double>(frames.arm_a());
+        reading.anchor_b = now.centre_of(header.b) + vector_cast<double>(frames.arm_b());
         readings[i] = reading;
     }
 
@@ -89,23 +89,23 @@ private:
 
 template <class Real>
 struct ReadContact {
-    StepView<Real> view;
+    StateView<Real> view;
     int body;
     ContactReading* readings;
-    int room;
+    int capacity;
     int* count;
 
     CAIRN_KERNEL void operator()(int manifold) const {
-        const ManifoldHeader header = view.old_manifolds.header[manifold];
-        const PairKey key = view.old_pairs.keys[header.pair];
-        if (header.tag.rule == ColourRule::None || (body != kFixed && body != key.a && body != key.b)) return;
+        const ManifoldHeader header = view.contacts.manifolds.header[manifold];
+        const PairKey key = view.contacts.pairs.keys[header.pair];
+        if (!header.is_constraint() || (body != kFixed && body != key.a && body != key.b)) return;
         if (view.bodies.box[key.a].is_empty() || view.bodies.box[key.b].is_empty()) return;
-        const ManifoldPoints<Real>& made = view.old_manifolds.points[manifold];
-        const ContactForces<Real>& forces = view.old_manifolds.forces[manifold];
+        const ManifoldPoints<Real>& made = view.contacts.manifolds.points[manifold];
+        const ContactForces<Real>& forces = view.contacts.manifolds.forces[manifold];
         const Placement<Real> a = view.bodies.placement[key.a];
         const Placement<Real> b = view.bodies.placement[key.b];
-        const Piece<Real> piece_a = view.shapes.piece(a.shape, key.child_a);
-        const Piece<Real> piece_b = view.shapes.piece(b.shape, key.child_b);
+        const ShapePart<Real> part_a = view.shapes.part(a.shape, key.child_a);
+        const ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
 
         Real total = 0;
         Vector3<Real> moment{};
@@ -115,26 +115,27 @@ struct ReadContact {
             moment = add_scaled(moment, made.points[k].position, forces.normal[k]);
             if (made.points[k].gap < deepest.gap) deepest = made.points[k];
         }
-        const Real slop = Real(kSlopPerMargin) * lesser(piece_a.shape->margin(), piece_b.shape->margin());
-        if (total == 0 && (deepest.gap > slop || made.lead > 0)) return;
+        const Real slop = Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
+        if (total == 0 && (deepest.gap > slop || made.time_of_impact > 0)) return;
         const int place = claim(*count, 1);
-        if (place >= room) return;
+        if (place >= capacity) return;
 
         // The points are along the axes that b had when they were found.
-        const Quaternion<Real> axes =
-            piece_b.on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(), made.lead - view.time_step()))
-                .rotation;
+        const Quaternion<Real> axes = part_b
+                                          .on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(),
+                                                   made.time_of_impact - view.settings->time_step))
+                                          .rotation;
         const Vector3<Real> point =
-            piece_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
+            part_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
         readings[place] = {
             key.a,
             key.b,
-            view.shapes.number_of(piece_a),
-            view.shapes.number_of(piece_b),
+            view.shapes.number_of(part_a),
+            view.shapes.number_of(part_b),
             header.tag.colour,
             a.position + vector_cast<double>(point),
-            vector_cast<double>(rotate(axes, view.old_pairs.axis[header.pair])),
-            vector_cast<double>(forces.sliding.xyz() * PairMaterial<Real>(*piece_a.shape, *piece_b.shape).friction),
+            vector_cast<double>(rotate(axes, view.contacts.pairs.axis[header.pair])),
+            vector_cast<double>(forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction),
             deepest.gap,
             total};
     }
@@ -158,15 +159,9 @@ void Readings<Real>::joints(Range joints, JointReading* readings) const {
 }
 
 template <class Real>
-void Readings<Real>::contacts(int body, ContactReading* readings, int room, int* count) const {
-    for_each(device, {&view.old_counts->manifolds, view.room.manifolds},
-             ReadContact<Real>{view, body, readings, room, count});
-}
-
-template <class Real>
-void Readings<Real>::hash(Bits64* sums) const {
-    const int items = std::max({view.room.bodies, view.room.joints, view.room.manifolds, 1});
-    for_each(device, items, StateHash<Real>{view, sums});
+void Readings<Real>::contacts(int body, ContactReading* readings, int capacity, int* count) const {
+    for_each(device, {&view.contacts.counts->manifolds, view.capacities.manifolds},
+             ReadContact<Real>{view, body, readings, capacity, count});
 }
 
 template struct Readings<float>;

@@ -5,7 +5,7 @@
 #include <cairn/joint.hpp>
 
 #include "compute/device.hpp"
-#include "world/step_view.hpp"
+#include "reports/state_view.hpp"
 
 namespace cairn {
 
@@ -23,15 +23,13 @@ struct ContactReading {
 template <class Real>
 struct Readings {
     Device& device;
-    const StepView<Real>& view;
+    StateView<Real> view;
 
     void poses(int bodies, RenderPose* poses) const;
     void velocities(int bodies, std::array<float, 6>* velocities) const;
     void joints(Range joints, JointReading* readings) const;
     /// Of one body, or with kFixed of all. Adds to `count`, and lists as many as there is room for, in no order.
-    void contacts(int body, ContactReading* readings, int room, int* count) const;
-    /// Adds to each world's sum. A world's hash does not depend on where its bodies are stored.
-    void hash(Bits64* sums) const;
+    void contacts(int body, ContactReading* readings, int capacity, int* count) const;
 };
 
 }  // namespace cairn

@@ -1,37 +1,55 @@
 #pragma once
 
 #include "world/edit_queue.hpp"
-#include "world/rounding.hpp"
 
 namespace cairn {
 
-/// The bodies as the host sees them: copies of the device's arrays, with the edits that wait written over them. A copy
-/// is fetched only when it is read.
+/// The bodies' columns, and the bodies as the host sees them: copies of those columns, with the edits that wait written
+/// over them. A copy is fetched only when it is read.
 template <class Real>
-class BodyStore {
+class BodyStore final : public Store {
 public:
-    BodyStore(Device& device, const StepView<Real>& view)
-        : view_(view), edits_(device), placements_(device), velocities_(device), loads_(device), identities_(device) {}
+    explicit BodyStore(const WorldContext<Real>& world)
+        : Store(world.storage),
+          world_(world),
+          edits_(world.device),
+          placements_(world.device),
+          velocities_(world.device),
+          inputs_(world.device),
+          identities_(world.device) {
+        Bodies<Real>& b = world.columns.bodies;
+        world.storage.add_table(kRowForEachBody, RowOwner::Body)
+            .core_state("body.placement", b.placement)
+            .core_state("body.velocity", b.velocity)
+            .core_state("body.input", b.input)
+            .core_state("body.inverse_mass", b.inverse_mass)
+            .core_state("body.surface_velocity", b.surface_velocity)
+            .core_state("body.coefficients", b.coefficients)
+            .core_state("body.locked_translation", b.locked_translation)
+            .core_state("body.identity", b.identity)
+            .core_state("body.sleep", b.sleep)
+            .core_state("body.substeps", b.substeps)
+            .cache(kContactCache, "body.box", b.box, Bounds::empty());
+    }
 
     void edit(const BodyEdit<double>& given) {
+        is_edited_ = true;
         const int body = given.key;
         BodyEdit<Real>& edit = edits_.at(body);
-        count_ = std::max(count_, body + 1);
         edit.fields |= given.fields;
-        if ((given.fields & kPlacementField) != 0)
-            placements_.write(body, edit.placement = rounded<Real>(given.placement));
-        if ((given.fields & kVelocityField) != 0)
-            velocities_.write(body, edit.velocity = rounded<Real>(given.velocity));
-        if ((given.fields & kLoadField) != 0) loads_.write(body, edit.load = rounded<Real>(given.load));
-        if ((given.fields & kMakeUpField) != 0)
-            identities_.write(body, (edit.make_up = rounded<Real>(given.make_up)).identity);
+        if (given.has(kPlacementField)) placements_.write(body, edit.placement = rounded(given.placement));
+        if (given.has(kVelocityField)) velocities_.write(body, edit.velocity = cairn::rounded<Real>(given.velocity));
+        if (given.has(kInputField)) inputs_.write(body, edit.input = {cairn::rounded<Real>(given.input.packed)});
+        if (given.has(kPropertiesField))
+            identities_.write(body, (edit.properties = rounded(given.properties)).identity);
     }
 
     const Placement<Real>* placements() {
-        return fetched(placements_, view_.bodies.placement, kPlacementField, [](auto& e) { return e.placement; });
+        return fetched(placements_, bodies().placement, kPlacementField, [](auto& e) { return e.placement; });
     }
+
     const Identity* identities() {
-        return fetched(identities_, view_.bodies.identity, kMakeUpField, [](auto& e) { return e.make_up.identity; });
+        return fetched(identities_, bodies().identity, kPropertiesField, [](auto& e) { return e.properties.identity; });
     }
 
     Placement<Real> placement(int body) {
@@ -40,83 +58,107 @@ public:
 
     PackedSpatial<Real> velocity(int body) {
         if (waits(body, kVelocityField)) return edits_.find(body)->velocity;
-        return fetched(velocities_, view_.bodies.velocity, kVelocityField, [](auto& e) { return e.velocity; })[body];
+        return fetched(velocities_, bodies().velocity, kVelocityField, [](auto& e) { return e.velocity; })[body];
     }
 
-    PackedSpatial<Real> load(int body) {
-        if (waits(body, kLoadField)) return edits_.find(body)->load;
-        if (!loads_on_device_) return {};
-        return fetched(loads_, view_.bodies.load, kLoadField, [](auto& e) { return e.load; })[body];
+    BodyInput<Real> input(int body) {
+        if (waits(body, kInputField)) return edits_.find(body)->input;
+        if (!inputs_on_device_) return {};
+        return fetched(inputs_, bodies().input, kInputField, [](auto& e) { return e.input; })[body];
     }
 
-    void send() {
-        loads_on_device_ |= !edits_.waiting().empty();
-        edits_.send(view_);
-        sent_ = count_;
+    /// By a kernel, and not by an edit.
+    void inputs_changed() {
+        inputs_.is_fresh = false;
+        inputs_on_device_ = true;
     }
 
-    void keep() noexcept { edits_.keep(); }
+    void keep_edits() noexcept override {
+        edits_.keep();
+        is_edited_ = false;
+    }
 
-    void undo(int count) noexcept {
+    void undo_edits() noexcept override {
+        // A refused argument must not cost the host its copies.
+        if (!std::exchange(is_edited_, false)) return;
         edits_.undo();
-        count_ = count;
-        placements_.fresh = velocities_.fresh = loads_.fresh = identities_.fresh = false;
+        placements_.is_fresh = velocities_.is_fresh = inputs_.is_fresh = identities_.is_fresh = false;
     }
 
-    void truncate(int count) noexcept { edits_.truncate(count_ = count); }
+    void truncated() noexcept override { edits_.truncate(world_.settings.bodies); }
 
-    void loads_changed() {
-        loads_.fresh = false;
-        loads_on_device_ = true;
+    void send_edits() override {
+        inputs_on_device_ |= !edits_.waiting().empty();
+        edits_.send(edit_view(world_.columns));
+        sent_ = world_.settings.bodies;
     }
 
-    void stepped() { placements_.fresh = velocities_.fresh = loads_.fresh = loads_on_device_ = false; }
+    void stepped() override {
+        placements_.is_fresh = velocities_.is_fresh = inputs_.is_fresh = inputs_on_device_ = false;
+    }
 
-    void restored(int count) {
+    void restored() override {
         edits_.clear();
         stepped();
-        loads_changed();
-        identities_.fresh = false;
-        sent_ = count_ = count;
+        inputs_changed();
+        identities_.is_fresh = false;
+        sent_ = world_.settings.bodies;
     }
 
 private:
     template <class T>
-    struct Mirror {
-        explicit Mirror(Device& device) : items(device) {}
+    struct HostCopy {
+        explicit HostCopy(Device& device) : items(device) {}
 
         void write(std::size_t body, const T& value) {
-            fresh = fresh && body < items.capacity();
-            if (fresh) items.data()[body] = value;
+            is_fresh = is_fresh && body < items.capacity();
+            if (is_fresh) items.data()[body] = value;
         }
 
         HostArray<T> items;
-        bool fresh = false;
+        bool is_fresh = false;
     };
+
+    static Placement<Real> rounded(const Placement<double>& p) {
+        return {p.position, p.shape, p.motion, p.role, p.flags, p.locked_rotation, quaternion_cast<Real>(p.rotation)};
+    }
+
+    static BodyProperties<Real> rounded(const BodyProperties<double>& p) {
+        const BodyCoefficients<double>& c = p.coefficients;
+        return {{vector_cast<Real>(p.inverse_mass.inertia_root), Real(p.inverse_mass.mass)},
+                cairn::rounded<Real>(p.surface_velocity),
+                {Real(c.linear_damping), Real(c.angular_damping), Real(c.gravity_scale), 0},
+                p.identity,
+                p.locked_translation};
+    }
+
+    [[nodiscard]] const Bodies<Real>& bodies() const { return world_.columns.bodies; }
 
     [[nodiscard]] bool waits(int body, BodyField field) const {
         const BodyEdit<Real>* edit = edits_.find(body);
-        return edit != nullptr && (edit->fields & field) != 0;
+        return edit != nullptr && edit->has(field);
     }
 
     template <class T, class ValueOf>
-    const T* fetched(Mirror<T>& mirror, const T* array, BodyField field, const ValueOf& value_of) {
-        if (mirror.fresh) return mirror.items.data();
-        T* items = mirror.items.download(array, sent_, count_);
+    const T* fetched(HostCopy<T>& copy, const T* column, BodyField field, const ValueOf& value_of) {
+        if (copy.is_fresh) return copy.items.data();
+        T* items = copy.items.download(column, sent_, world_.settings.bodies);
         for (const BodyEdit<Real>& edit : edits_.waiting()) {
-            if ((edit.fields & field) != 0) items[edit.key] = value_of(edit);
+            if (edit.has(field)) items[edit.key] = value_of(edit);
         }
-        mirror.fresh = true;
+        copy.is_fresh = true;
         return items;
     }
 
-    const StepView<Real>& view_;
+    WorldContext<Real> world_;
     EditQueue<BodyEdit<Real>> edits_;
-    Mirror<Placement<Real>> placements_;
-    Mirror<PackedSpatial<Real>> velocities_, loads_;
-    Mirror<Identity> identities_;
-    int count_ = 0, sent_ = 0;
-    bool loads_on_device_ = false;  // otherwise no dynamic body has one there
+    HostCopy<Placement<Real>> placements_;
+    HostCopy<PackedSpatial<Real>> velocities_;
+    HostCopy<BodyInput<Real>> inputs_;
+    HostCopy<Identity> identities_;
+    int sent_ = 0;                   // how many bodies the device has
+    bool is_edited_ = false;         // in this transaction
+    bool inputs_on_device_ = false;  // if not, no body has a force or a target there
 };
 
 }  // namespace cairn

@@ -4,10 +4,27 @@
 #include <vector>
 
 #include "compute/arrays.hpp"
+#include "world/columns.hpp"
 #include "world/edits.hpp"
 #include "world/undo_log.hpp"
 
 namespace cairn {
+
+template <class Real>
+EditView<Real> edit_view(const WorldColumns<Real>& columns) {
+    return {columns.settings, columns.bodies, columns.joints, columns.joined};
+}
+
+/// From one precision to another.
+template <class Real, class From>
+Vector4<Real> rounded(const Vector4<From>& v) {
+    return {Real(v.x), Real(v.y), Real(v.z), Real(v.w)};
+}
+
+template <class Real, class From>
+PackedSpatial<Real> rounded(const PackedSpatial<From>& v) {
+    return {rounded<Real>(v.linear), rounded<Real>(v.angular)};
+}
 
 /// Edits that wait on the host, at most one for each key.
 template <class Edit>
@@ -34,7 +51,7 @@ public:
     [[nodiscard]] const std::vector<Edit>& waiting() const { return waiting_; }
 
     template <class Real>
-    void send(const StepView<Real>& view) {
+    void send(const EditView<Real>& view) {
         for (std::size_t first = 0; first < waiting_.size(); first += kMostAtOnce) {
             const auto part =
                 std::span<const Edit>(waiting_).subspan(first, std::min(waiting_.size() - first, kMostAtOnce));
@@ -51,7 +68,7 @@ public:
         log_.undo(waiting_);
     }
 
-    /// Drops the edits of the keys from `count` up, and gives the others to be mended. It can't be undone.
+    /// Drops the edits of the keys from `count` up, and returns the others for the caller to mend. It can't be undone.
     std::span<Edit> truncate(int count) noexcept {
         std::erase_if(waiting_, [&](const Edit& edit) { return edit.key >= count; });
         std::ranges::fill(places_, kNone);

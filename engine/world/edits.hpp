@@ -1,43 +1,47 @@
-// What the host sends to the device between steps. An edit overwrites, so sending two is the same as sending their
-// merger, and it makes no difference when they are sent.
+// What the host sends to the device between steps. An edit overwrites, so to send two is the same as to send their
+// merger, and it makes no difference when they are sent. The host works in double, and a store rounds to its precision.
 #pragma once
 
 #include <span>
 
 #include "compute/device.hpp"
-#include "world/step_view.hpp"
+#include "state/views.hpp"
 
 namespace cairn {
 
-enum BodyField { kPlacementField = 1, kVelocityField = 2, kLoadField = 4, kMakeUpField = 8, kNewBody = 16 };
+enum BodyField { kPlacementField = 1, kVelocityField = 2, kInputField = 4, kPropertiesField = 8, kNewBody = 16 };
 
-/// What a body is made of.
+/// The columns of a body that no step changes.
 template <class Real>
-struct MakeUp {
-    Vector4<Real> inverse_mass;
+struct BodyProperties {
+    InverseMass<Real> inverse_mass;
     Vector4<Real> surface_velocity;
-    Traits<Real> traits;
+    BodyCoefficients<Real> coefficients;
     Identity identity;
-    int locked_travel;
+    int locked_translation;
 };
 
 /// Any edit wakes its body.
 template <class Real>
 struct BodyEdit {
-    int key;  // the body
-    int fields;
-    Placement<Real> placement;
-    PackedSpatial<Real> velocity, load;
-    MakeUp<Real> make_up;
+    int key;     // the body
+    int fields;  // of BodyField: the members that count
+    Placement<Real> placement{};
+    PackedSpatial<Real> velocity{};
+    BodyInput<Real> input{};
+    BodyProperties<Real> properties{};
+
+    [[nodiscard]] CAIRN_KERNEL bool has(BodyField field) const { return (fields & field) != 0; }
 };
 
-enum JointChange { kRetuned, kNewOrGone };
+/// A joint that is only retuned keeps its forces and its history.
+enum JointChange { kRetuned, kAddedOrRemoved };
 
 template <class Real>
 struct JointEdit {
     int key;  // the joint
     int change;
-    JointHeader header;  // of one that has gone, this has its bodies and no kind
+    JointHeader header;  // of one that has been removed, this has its bodies and no kind
     JointAnchors<Real> anchors;
     JointAxes<Real> axes;
     Vector3<double> world_anchor;
@@ -46,8 +50,8 @@ struct JointEdit {
 
 template <class Real>
 struct DriveEdit {
-    int key;  // kCoordinates · joint + coordinate
-    int sets_goal;
+    int key;        // kCoordinates · joint + coordinate
+    int sets_goal;  // if not, the goal that the device has stays
     Drive<Real> drive;
 };
 
@@ -58,19 +62,30 @@ struct WideEdit {
     Gearing gearing;
 };
 
+template <class Real>
+struct EditView {
+    const StepSettings<Real>* settings;
+
+    // Written.
+    Bodies<Real> bodies;
+    Joints<Real> joints;
+    JoinedPairs<Access::Write> joined;
+};
+
 /// Takes edits that are in device memory, and of which no two have the same key.
 template <class Real, template <class> class Edit>
-void apply_edits(Device& device, const StepView<Real>& view, std::span<const Edit<Real>> edits);
+void apply_edits(Device& device, const EditView<Real>& view, std::span<const Edit<Real>> edits);
 
 /// Fills the set of joined pairs from the first `count` joints.
 template <class Real>
-void list_joined_pairs(Device& device, const StepView<Real>& view, int count);
+void list_joined_pairs(Device& device, const EditView<Real>& view, int count);
 
-/// These two read arrays that the user keeps in device memory.
+/// From an array that the user keeps in device memory.
 template <class Real>
-void add_loads(Device& device, const StepView<Real>& view, std::span<const std::array<float, 6>> loads);
-/// A coordinate of kCoordinates means each joint's main one.
+void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces);
+
+/// The same. A coordinate of kCoordinates means each joint's main one.
 template <class Real>
-void set_goals(Device& device, const StepView<Real>& view, std::span<const float> goals, int coordinate);
+void set_goals(Device& device, const EditView<Real>& view, std::span<const float> goals, int coordinate);
 
 }  // namespace cairn

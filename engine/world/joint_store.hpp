@@ -1,79 +1,122 @@
 #pragma once
 
+#include <bit>
+
 #include "world/edit_queue.hpp"
-#include "world/rounding.hpp"
 
 namespace cairn {
 
-/// The edits of joints that wait for the next step.
+/// The joints' columns, and the edits of joints that wait on the host.
 template <class Real>
-class JointStore {
+class JointStore final : public Store {
 public:
-    JointStore(Device& device, const StepView<Real>& view)
-        : device_(device), view_(view), joints_(device), drives_(device), wide_(device) {}
+    explicit JointStore(const WorldContext<Real>& world)
+        : Store(world.storage), world_(world), joints_(world.device), drives_(world.device), wide_(world.device) {
+        Storage& storage = world.storage;
+        Joints<Real>& j = world.columns.joints;
+        storage.add_table(kRowForEachJoint, RowOwner::Joint)
+            .core_state("joint.header", j.header)
+            .core_state("joint.anchors", j.anchors)
+            .core_state("joint.world_anchor", j.world_anchor)
+            .core_state("joint.axes", j.axes)
+            .core_state("joint.history", j.history)
+            .cache(kJointForceCache, "joint.forces", j.forces);
+        storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); }, RowOwner::Joint)
+            .core_state("joint.drives", j.drives)
+            .cache(kJointForceCache, "joint.drive_forces", j.drive_forces);
+        storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); }, RowOwner::Joint)
+            .core_state("joint.equations", j.equations)
+            .core_state("joint.gearing", j.gearing);
+        storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); }, RowOwner::Joint)
+            .core_state("joint.strength", j.strength);
+        storage.add_table(bucket_count).derived(world.columns.joined.buckets);
+    }
 
-    void edit(const JointEdit<double>& given) {
-        JointEdit<Real>& edit = joints_.at(given.key);
-        const int change = std::max(edit.change, given.change);
-        edit = rounded<Real>(given);
-        edit.change = change;
-        pairs_changed_ |= change == kNewOrGone;
+    void edit(const JointEdit<double>& j) {
+        JointEdit<Real>& edit = joints_.at(j.key);
+        edit = {j.key,
+                std::max(edit.change, j.change),
+                j.header,
+                {vector_cast<Real>(j.anchors.a), Real(j.anchors.strain_size), vector_cast<Real>(j.anchors.b),
+                 Real(j.anchors.rod_length)},
+                {quaternion_cast<Real>(j.axes.a), quaternion_cast<Real>(j.axes.b)},
+                j.world_anchor,
+                {Real(j.strength.force), Real(j.strength.torque)}};
+        pairs_changed_ |= edit.change == kAddedOrRemoved;
     }
 
     void edit(const DriveEdit<double>& given) {
+        const Drive<double>& d = given.drive;
         DriveEdit<Real>& edit = drives_.at(given.key);
-        edit = {given.key, edit.sets_goal | given.sets_goal, rounded<Real>(given.drive)};
+        edit.sets_goal |= given.sets_goal;
+        edit.drive = {Real(d.lower),     Real(d.upper),   Real(d.goal),   Real(d.motor_force), Real(d.is_servo),
+                      Real(d.stiffness), Real(d.damping), Real(d.target), Real(d.speed),       Real(d.spring_force)};
     }
 
     void edit(const WideEdit<double>& given) {
         WideEdit<Real>& edit = wide_.at(given.key);
-        std::ranges::transform(given.equations, edit.equations.begin(), [](const auto& e) { return rounded<Real>(e); });
+        std::ranges::transform(given.equations, edit.equations.begin(), [](const CustomEquation<double>& e) {
+            return CustomEquation<Real>{unpack(rounded<Real>(pack(e.a))),
+                                        unpack(rounded<Real>(pack(e.b))),
+                                        Real(e.speed),
+                                        Real(e.error),
+                                        Real(e.lower),
+                                        Real(e.upper),
+                                        e.friction_row,
+                                        e.has_error};
+        });
         edit.gearing = given.gearing;
     }
 
-    void send(int count) {
-        joints_.send(view_);
-        drives_.send(view_);
-        wide_.send(view_);
-        if (std::exchange(pairs_changed_, false) && count > 0) list_joined_pairs(device_, view_, count);
+    void keep_edits() noexcept override {
+        for_each_queue([](auto& queue) { queue.keep(); });
     }
 
-    void keep() noexcept {
-        joints_.keep();
-        drives_.keep();
-        wide_.keep();
+    void undo_edits() noexcept override {
+        for_each_queue([](auto& queue) { queue.undo(); });
     }
 
-    void undo() noexcept {
-        joints_.undo();
-        drives_.undo();
-        wide_.undo();
-    }
-
-    void truncate(int joints, int bodies) noexcept {
-        drives_.truncate(kCoordinates * joints);
-        wide_.truncate(joints);
-        // A removed joint's edit wakes its bodies, which may be among those forgotten.
-        for (JointEdit<Real>& edit : joints_.truncate(joints)) {
-            if (edit.header.a >= bodies) edit.header.a = kFixed;
-            if (edit.header.b >= bodies) edit.header.b = kFixed;
+    void truncated() noexcept override {
+        const StepSettings<Real>& counts = world_.settings;
+        drives_.truncate(kCoordinates * counts.joints);
+        wide_.truncate(counts.joints);
+        // A removed joint's edit wakes its bodies, which may be among those dropped.
+        for (JointEdit<Real>& edit : joints_.truncate(counts.joints)) {
+            if (edit.header.a >= counts.bodies) edit.header.a = kFixed;
+            if (edit.header.b >= counts.bodies) edit.header.b = kFixed;
         }
     }
 
-    void restored() {
-        joints_.clear();
-        drives_.clear();
-        wide_.clear();
+    void send_edits() override {
+        world_.columns.joined.mask = unsigned(bucket_count(world_.storage.capacities())) - 1;
+        const EditView<Real> view = edit_view(world_.columns);
+        for_each_queue([&](auto& queue) { queue.send(view); });
+        if (std::exchange(pairs_changed_, false) && world_.settings.joints > 0)
+            list_joined_pairs(world_.device, view, world_.settings.joints);
+    }
+
+    void restored() override {
+        for_each_queue([](auto& queue) { queue.clear(); });
         pairs_changed_ = true;
     }
 
 private:
-    Device& device_;
-    const StepView<Real>& view_;
+    static std::size_t bucket_count(const Sizes& capacities) {
+        return std::bit_ceil(2 * std::size_t(capacities.joints));
+    }
+
+    template <class Visit>
+    void for_each_queue(const Visit& visit) {
+        visit(joints_);
+        visit(drives_);
+        visit(wide_);
+    }
+
+    WorldContext<Real> world_;
     EditQueue<JointEdit<Real>> joints_;
     EditQueue<DriveEdit<Real>> drives_;
     EditQueue<WideEdit<Real>> wide_;
-    bool pairs_changed_ = false;
+    bool pairs_changed_ = false;  // so the set of joined pairs must be made again
 };
 
 }  // namespace cairn

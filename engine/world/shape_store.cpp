@@ -19,7 +19,8 @@ Transform<Real> rounded(const Transform<double>& transform) {
 }  // namespace
 
 template <class Real>
-ShapeStore<Real>::ShapeStore(Device& device, Shapes<Real>& view) : device_(device) {
+ShapeStore<Real>::ShapeStore(const WorldContext<Real>& world) : Store(world.storage), device_(world.device) {
+    Shapes<Real>& view = world.columns.shapes;
     for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders,
                    colliders_.arrays());
     mirror(view.children, children_);
@@ -44,14 +45,14 @@ typename ShapeStore<Real>::Copy& ShapeStore<Real>::mirror(Pointer& pointer, cons
 
 template <class Real>
 void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) {
-    if (torn_) rebuild();
+    if (is_stale_) rebuild();
     const std::size_t count = std::max<std::size_t>(slots_.size(), slot + 1);
     shapes_.resize(count);
     given_frames_.resize(count);
     slots_.resize(count);
     if (slots_[slot].data == data && slots_[slot].material == material) return;
     log_.save(slot, slots_[slot]);
-    torn_ = true;
+    is_stale_ = true;
     if (const std::shared_ptr<const ShapeData>& old = slots_[slot].data) {
         release(old->cooked);
         for (const CookedChild& child : old->cooked.children) release(*child.geometry);
@@ -61,7 +62,7 @@ void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& dat
     fill(slot);
     for (Copy* copy : by_slot_) copy->sent = std::min<std::size_t>(copy->sent, slot);
     if (2 * dead_weight_ > weight_ + slots_.size() + kLeastWeightToRebuild) rebuild();
-    torn_ = false;
+    is_stale_ = false;
 }
 
 template <class Real>
@@ -70,8 +71,8 @@ void ShapeStore<Real>::truncate(int count) {
 }
 
 template <class Real>
-void ShapeStore<Real>::undo() noexcept {
-    torn_ |= !log_.saved().empty() || slots_.size() != log_.kept_size();
+void ShapeStore<Real>::undo_edits() noexcept {
+    is_stale_ |= !log_.saved().empty() || slots_.size() != log_.kept_size();
     log_.undo(slots_);
 }
 
@@ -124,18 +125,18 @@ void ShapeStore<Real>::rebuild() {
     weight_ = dead_weight_ = 0;
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) fill(slot);
     for (Copy& copy : copies_) copy.sent = 0;
-    torn_ = false;
+    is_stale_ = false;
 }
 
 template <class Real>
 Shapes<Real> ShapeStore<Real>::on_host() {
-    if (torn_) rebuild();
+    if (is_stale_) rebuild();
     return {shapes_.data(), given_frames_.data(), children_.data(), nodes_.data(), colliders_.view()};
 }
 
 template <class Real>
-bool ShapeStore<Real>::upload() {
-    if (torn_) rebuild();
+bool ShapeStore<Real>::reserve(const Sizes& /*capacities*/) {
+    if (is_stale_) rebuild();
     bool moved = false;
     for (const Copy& copy : copies_) moved |= copy.upload();
     return moved;

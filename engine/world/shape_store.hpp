@@ -4,10 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compute/table.hpp"
+#include "geometry/shape_data.hpp"
 #include "shapes/collider_table.hpp"
-#include "world/shape_data.hpp"
-#include "world/shapes.hpp"
+#include "world/columns.hpp"
 #include "world/undo_log.hpp"
 
 namespace cairn {
@@ -15,21 +14,21 @@ namespace cairn {
 /// A world's shapes, on the host and on the device. Geometry is added at the ends of the arrays, and they are made
 /// again once half of what they hold belongs to no shape.
 template <class Real>
-class ShapeStore {
+class ShapeStore final : public Store {
 public:
-    ShapeStore(Device& device, Shapes<Real>& view);
+    explicit ShapeStore(const WorldContext<Real>& world);
 
     /// With no data, the slot is empty.
     void set(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material);
     /// Empties the slots from `count` on.
     void truncate(int count);
-    void keep() noexcept { log_.restart(slots_.size()); }
-    void undo() noexcept;
+    void keep_edits() noexcept override { log_.restart(slots_.size()); }
+    void undo_edits() noexcept override;
 
     /// Valid until the next change.
     [[nodiscard]] Shapes<Real> on_host();
-    /// Says whether a pointer of the view changed.
-    bool upload();
+    /// Uploads what has changed, too.
+    bool reserve(const Sizes& capacities) override;
 
 private:
     struct Slot {
@@ -63,7 +62,7 @@ private:
     std::vector<Slot> slots_;
     UndoLog<Slot> log_;
     std::unordered_map<const CookedGeometry*, Placed> placed_;
-    std::size_t weight_ = 0, dead_weight_ = 0;
+    std::size_t weight_ = 0, dead_weight_ = 0;  // about how many items the arrays hold, and how many are unused
 
     ColliderTable<Real> colliders_;
     std::vector<Shape<Real>> shapes_;
@@ -72,7 +71,7 @@ private:
     std::vector<Bounds> nodes_;
     std::deque<Copy> copies_;
     std::array<Copy*, 2> by_slot_{};
-    bool torn_ = false;  // an edit was cut short or undone, so only `slots_` can be trusted
+    bool is_stale_ = false;  // an edit was cut short or undone, so only `slots_` can be trusted
 };
 
 extern template class ShapeStore<float>;

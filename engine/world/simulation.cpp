@@ -1,17 +1,19 @@
 #include "world/simulation.hpp"
 
-#include "queries/query_store.hpp"
-#include "reports/reading_store.hpp"
 #include "world/body_store.hpp"
+#include "world/gravity_store.hpp"
 #include "world/joint_store.hpp"
+#include "world/query_store.hpp"
+#include "world/reading_store.hpp"
 #include "world/shape_store.hpp"
 #include "world/stepper.hpp"
+#include "world/workspace.hpp"
 
 namespace cairn {
 namespace {
 
 // Fewer sleepers cost little where they are.
-constexpr int kLeastToShelve = 256;
+constexpr int kLeastSleepersToSetAside = 256;
 
 Grouping grouping_for(const Device& device, const TestModes& modes) {
     Grouping grouping = device.is_cuda() ? Grouping{device.gpu().multiprocessors, {192, 1280}, 1280}
@@ -23,14 +25,15 @@ Grouping grouping_for(const Device& device, const TestModes& modes) {
 
 int features_of(const BodyEdit<double>& edit) {
     int features = 0;
-    if ((edit.fields & (kLoadField | kNewBody)) == kLoadField) features |= kLoads;
-    if ((edit.fields & kMakeUpField) == 0) return features;
+    if ((edit.fields & (kInputField | kNewBody)) == kInputField) features |= kBodyInputs;
+    if (!edit.has(kPropertiesField)) return features;
     const bool sensor = edit.placement.role == Role::Sensor;
-    if (length_squared(edit.make_up.surface_velocity.xyz()) > 0) features |= kSurfaceVelocity;
-    if (edit.make_up.locked_travel != 0) features |= kLockedTravel;
-    if (sensor || edit.make_up.identity.layers != 1 || edit.make_up.identity.mask != kAllLayers) features |= kFilters;
-    if (sensor || (edit.placement.wishes & (kReportsContacts | kReportsHits)) != 0) features |= kTouchReports;
-    if ((edit.placement.wishes & (kReportsSleep | kReportsMoves)) != 0) features |= kBodyReports;
+    if (length_squared(edit.properties.surface_velocity.xyz()) > 0) features |= kSurfaceVelocity;
+    if (edit.properties.locked_translation != 0) features |= kLockedTranslation;
+    if (sensor || edit.properties.identity.layers != 1 || edit.properties.identity.mask != kAllLayers)
+        features |= kFilters;
+    if (sensor || (edit.placement.flags & (kReportsContacts | kReportsHits)) != 0) features |= kTouchEvents;
+    if ((edit.placement.flags & (kReportsSleep | kReportsMoves)) != 0) features |= kBodyEvents;
     return features;
 }
 
@@ -39,41 +42,35 @@ int features_of(const ShapeData& shape, const Material& material) {
     return material.restitution > 0 || std::ranges::any_of(shape.cooked.children, bounces) ? kRestitution : 0;
 }
 
+Sizes sizes_of(const StateHeader& h) {
+    return {
+        {{h.lists.pairs, h.lists.manifolds, 0}, h.bodies, h.joints}, h.features, h.worlds, h.leaves, h.lists.bodies};
+}
+
 template <class Real>
 class SimulationIn final : public Simulation {
 public:
     SimulationIn(Device& device, const TestModes& modes)
-        : device_(device), modes_(modes), storage_(device, modes.tight_lists) {
-        view_.grouping = grouping_for(device, modes);
+        : device_(device),
+          storage_(device, modes.tight_lists),
+          contacts_(world_, modes.least_sleepers_to_set_aside.value_or(kLeastSleepersToSetAside)),
+          stepper_(world_, contacts_, grouping_for(device, modes)) {
+        if (modes.add_store) store_of_test_ = modes.add_store(device, storage_);
     }
 
-    void begin_edits() noexcept override {
-        kept_setting_ = setting_;
-        touched_bodies_ = false;
-    }
+    void begin_edits() noexcept override { kept_settings_ = settings_; }
 
     void keep_edits(const SlotCounts& counts) noexcept override {
-        shapes_.keep();
-        bodies_.keep();
-        joints_.keep();
-        gravity_log_.restart(gravities_.size());
-        if (counts.bodies == setting_.bodies && counts.joints == setting_.joints) return;
-        setting_.bodies = counts.bodies;
-        setting_.joints = counts.joints;
-        bodies_.truncate(counts.bodies);
-        joints_.truncate(counts.joints, counts.bodies);
-        queries_.stepped();
+        tell_stores(&Store::keep_edits);
+        if (counts.bodies == settings_.bodies && counts.joints == settings_.joints) return;
+        settings_.bodies = counts.bodies;
+        settings_.joints = counts.joints;
+        tell_stores(&Store::truncated);
     }
 
     void undo_edits() noexcept override {
-        setting_ = kept_setting_;
-        shapes_.undo();
-        joints_.undo();
-        gravity_log_.undo(gravities_);
-        // A refused argument must not cost the host its copies.
-        if (!touched_bodies_) return;
-        bodies_.undo(setting_.bodies);
-        queries_.stepped();
+        settings_ = kept_settings_;
+        tell_stores(&Store::undo_edits);
     }
 
     void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) override {
@@ -84,10 +81,9 @@ public:
     void truncate_shapes(int count) override { shapes_.truncate(count); }
 
     void edit(const BodyEdit<double>& edit) override {
-        touched_bodies_ = true;
         bodies_.edit(edit);
-        setting_.bodies = std::max(setting_.bodies, edit.key + 1);
-        if ((edit.fields & kPlacementField) != 0) queries_.body_moved(edit.key);
+        settings_.bodies = std::max(settings_.bodies, edit.key + 1);
+        if (edit.has(kPlacementField)) queries_.body_moved(edit.key);
         note_edit(features_of(edit));
     }
 
@@ -95,15 +91,15 @@ public:
         if (from == to) return;
         for (const int kind : {from, to}) {
             if (kind == kNoTree) continue;
-            setting_.leaves[kind] += kind == to ? 1 : -1;
-            setting_.new_leaves[kind] = 1;
+            settings_.leaves[kind] += kind == to ? 1 : -1;
+            settings_.leaves_changed[kind] = 1;
         }
         queries_.bodies_came_or_went();
     }
 
     void edit(const JointEdit<double>& edit) override {
         joints_.edit(edit);
-        setting_.joints = std::max(setting_.joints, edit.key + 1);
+        settings_.joints = std::max(settings_.joints, edit.key + 1);
         const bool large = edit.header.kind != JointKind::None && edit.header.kind != JointKind::Point;
         note_edit((large ? kLargeJoints : 0) | (edit.header.breakable ? kBreakable : 0));
     }
@@ -123,67 +119,61 @@ public:
     }
 
     void set_settings(const Settings& settings) override {
-        setting_.substeps = settings.substeps;
-        setting_.sleep = settings.sleep;
-        setting_.hit_speed = Real(settings.hit_speed);
+        settings_.substeps = settings.substeps;
+        settings_.allows_sleep = settings.sleep;
+        settings_.hit_speed = Real(settings.hit_speed);
         profile_ = settings.profile;
     }
 
     void set_gravity(int world, const Vec3& gravity) override {
-        const Vector3<double> given = vector_cast<double>(gravity);
-        const bool has_stepped = world < worlds_stepped_;
-        setting_.worlds = std::max(setting_.worlds, world + 1);
-        gravities_.resize(setting_.worlds);
-        gravity_log_.save(world, gravities_[world]);
-        const Vector4<Real> old = std::exchange(gravities_[world], rounded<Real>(pack(given, length(given))));
-        if (length_squared(old.xyz() - gravities_[world].xyz()) > 0 && has_stepped) setting_.wake_all = 1;
-        gravity_changed_ = true;
+        settings_.worlds = std::max(settings_.worlds, world + 1);
+        if (gravity_.set(world, vector_cast<double>(gravity)) && world < worlds_stepped_) settings_.wakes_all = 1;
         note_edit(0);
     }
 
-    void add_loads(std::span<const std::array<float, 6>> loads) override {
-        note_edit(kLoads);
-        cairn::add_loads(device_, sent_view(), loads);
-        bodies_.loads_changed();
+    void add_forces(std::span<const std::array<float, 6>> forces) override {
+        note_edit(kBodyInputs);
+        send_edits();
+        cairn::add_forces(device_, edit_view(columns_), forces);
+        bodies_.inputs_changed();
     }
 
     void set_goals(std::span<const float> goals, int coordinate) override {
         note_edit(0);
-        cairn::set_goals(device_, sent_view(), goals, coordinate);
+        send_edits();
+        cairn::set_goals(device_, edit_view(columns_), goals, coordinate);
     }
 
     void start_step(double time_step) override {
-        last_time_step_ = std::exchange(setting_.time_step, Real(time_step));
+        last_time_step_ = std::exchange(settings_.time_step, Real(time_step));
         attempt_step([&] {
-            sent_view();
-            // If memory runs out while a list grows, the next step must make room again.
-            edited_ = true;
+            send_edits();
             // Once the step is committed, it is too late to lack a buffer.
-            activity_.reserve(setting_.bodies);
-            stepper_.start(setting_, profile_);
+            body_events_.reserve(settings_.bodies);
+            stepper_.start(profile_);
         });
     }
 
     bool finish_step() override {
         const int regrowths = stepper_.regrowths();
         attempt_step([&] { counts_ = stepper_.finish(); });
-        edited_ = false;
-        setting_.new_leaves = {};
-        setting_.wake_all = 0;
-        worlds_stepped_ = setting_.bodies > 0 ? setting_.worlds : 0;
-        bodies_.stepped();
-        queries_.stepped();
-        readings_.state_changed();
+        counts_.contacts += contacts_.sleeping_manifolds();
+        contacts_.take_new_list(counts_);
+        settings_.leaves_changed = {};
+        settings_.wakes_all = 0;
+        worlds_stepped_ = settings_.bodies > 0 ? settings_.worlds : 0;
+        tell_stores(&Store::stepped);
         return stepper_.regrowths() > regrowths;
     }
 
     StepReport report() override {
-        const ReportCounts& counts = counts_.reports;
-        const std::size_t active = counts.frozen > 0 || (setting_.features & kBodyReports) != 0 ? setting_.bodies : 0;
-        return {device_.download(view_.reports.changes, counts.changes),
-                device_.download(view_.reports.hits, counts.hits),
-                device_.download(view_.reports.broken, counts.broken),
-                {activity_.download(view_.bodies.activity, active), active}};
+        const EventCounts& counts = counts_.events;
+        const EventLists& lists = columns_.events;
+        const std::size_t bodies = counts.frozen_bodies > 0 || settings_.uses(kBodyEvents) ? settings_.bodies : 0;
+        return {device_.download(lists.touch_changes, counts.touch_changes),
+                device_.download(lists.hits, counts.hits),
+                device_.download(lists.broken_joints, counts.broken_joints),
+                {body_events_.download(lists.of_body, bodies), bodies}};
     }
 
     Transform<double> pose(int body) override {
@@ -193,7 +183,7 @@ public:
 
     Transform<double> frozen_pose(int body) override {
         Placement<Real> place{};
-        device_.copy(&place, view_.bodies.placement + body, 1);
+        device_.copy(&place, columns_.bodies.placement + body, 1);
         return {normalised(quaternion_cast<double>(place.rotation)), place.position};
     }
 
@@ -202,42 +192,37 @@ public:
         return {vector_cast<double>(velocity.linear), vector_cast<double>(velocity.angular)};
     }
 
-    PackedSpatial<double> load(int body) override {
-        const PackedSpatial<Real> load = bodies_.load(body);
-        return {pack(vector_cast<double>(load.linear), load.linear.w), pack(vector_cast<double>(load.angular))};
-    }
+    BodyInput<double> input(int body) override { return {rounded<double>(bodies_.input(body).packed)}; }
 
     BodyActivity activity(int body) override {
-        sent_view();
-        const auto [rest, island] = readings_.body(body, setting_.bodies);
-        return {rest.sleep == kAsleep, substeps_of(rest.tier),
-                std::uint32_t(body < counts_.graph.bodies ? island : body)};
+        send_edits();
+        const auto [is_asleep, tier, island] = readings_.body(body);
+        return {is_asleep, substeps_of(tier), std::uint32_t(body < counts_.lists.bodies ? island : body)};
     }
 
     const RenderPose* poses(bool on_device) override {
-        sent_view();
-        return on_device ? readings_.device_poses(setting_.bodies) : readings_.poses(setting_.bodies);
+        send_edits();
+        return on_device ? readings_.device_poses() : readings_.poses();
     }
 
     const std::array<float, 6>* device_velocities() override {
-        sent_view();
-        return readings_.device_velocities(setting_.bodies);
+        send_edits();
+        return readings_.device_velocities();
     }
 
     JointReading joint(int joint) override {
-        sent_view();
-        return readings_.joint(joint, setting_.joints);
+        send_edits();
+        return readings_.joint(joint);
     }
 
     std::vector<ContactReading> contacts(int body) override {
-        sent_view();
-        return readings_.contacts(body, stepper_.shelf_view());
+        send_edits();
+        return readings_.contacts(body, contacts_.sleeping_list());
     }
 
     std::vector<Bits64> hashes() override {
-        sent_view();
-        stepper_.clear_shelf();
-        return readings_.hashes(setting_.worlds);
+        const Sizes counts = sizes_of(whole_state());
+        return readings_.hashes(storage_.columns_to_hash(counts));
     }
 
     [[nodiscard]] Statistics statistics() const override {
@@ -247,9 +232,9 @@ public:
             if (const int bodies = counts.large_bodies + counts.small_bodies; bodies > 0)
                 substeps.push_back({substeps_of(tier), bodies});
         }
-        return {.bodies = live_bodies(),
+        return {.bodies = settings_.leaves[kDynamicTree] + settings_.leaves[kFixedTree],
                 .awake_bodies = counts_.islands.awake_bodies,
-                .pairs = counts_.lists.pairs,
+                .pairs = contacts_.counts().pairs,
                 .contacts = counts_.contacts,
                 .colours = count_bits(counts_.graph.colours),
                 .hubs = counts_.graph.hubs,
@@ -261,70 +246,52 @@ public:
 
     const Queries& queries() override {
         if (!queries_.is_fetched()) {
-            sent_view();
-            queries_.fetch(live_bodies());
+            send_edits();
+            queries_.fetch();
         }
         return queries_.on_host(shapes_.on_host(), bodies_.placements(), bodies_.identities());
     }
 
     void cast_rays(std::span<const PackedRay> rays, PackedHit* hits, const BodyFilter& filter) override {
-        sent_view();
-        cairn::cast_rays(device_, queries_.on_device(live_bodies()), rays, hits, filter);
+        send_edits();
+        cairn::cast_rays(device_, queries_.on_device(), rays, hits, filter);
     }
 
-    StateHeader prepare_to_save() override {
-        sent_view();
-        stepper_.clear_shelf();
-        return {setting_.time_step, setting_.features, setting_.wake_all, setting_.worlds,
-                setting_.bodies,    setting_.joints,   setting_.leaves,   counts_.lists};
+    SavedState state() override {
+        const StateHeader header = whole_state();
+        return {header, storage_.columns_to_save(sizes_of(header))};
     }
 
-    [[nodiscard]] std::size_t state_bytes(const StateHeader& header) const override {
-        std::size_t total = 0;
-        storage_.visit_state(header, [&](std::byte*, std::size_t bytes) { total += bytes; });
-        return total;
-    }
+    void restore(const SavedState& state) override {
+        StateHeader header = state.header;
+        const std::vector<std::string_view> dropped = storage_.check(state.columns, sizes_of(header));
+        if (std::ranges::find(dropped, kContactCache) != dropped.end()) header.lists = {};
+        Sizes needed = sizes_of(header);
+        needed.features |= settings_.features;
+        make_room(needed);
 
-    void save(const StateHeader& header, std::byte* to) override {
-        storage_.visit_state(header, [&](std::byte* array, std::size_t bytes) {
-            device_.start_copy(std::exchange(to, to + bytes), array, bytes);
-        });
-    }
-
-    void restore(const StateHeader& header, const std::byte* from) override {
-        StepSetting<Real> setting = setting_;
-        setting.time_step = Real(header.time_step);
-        setting.features |= header.features;
-        setting.wake_all = header.wake_all;
-        setting.bodies = header.bodies;
-        setting.joints = header.joints;
-        setting.leaves = header.leaves;
-        setting.new_leaves = {1, 1};
-        make_room(setting, header.lists);
-        setting_ = setting;
-        storage_.forget_features_but(header.features);
-        storage_.visit_state(header, [&](std::byte* array, std::size_t bytes) {
-            device_.start_copy(array, std::exchange(from, from + bytes), bytes);
-        });
-        stepper_.restart(header.lists);
+        storage_.restore(state.columns, dropped, sizes_of(header));
+        settings_.time_step = Real(header.time_step);
+        settings_.features = needed.features;
+        settings_.wakes_all = header.wakes_all;
+        settings_.bodies = header.bodies;
+        settings_.joints = header.joints;
+        settings_.leaves = header.leaves;
+        settings_.leaves_changed = {1, 1};
         counts_ = {};
-        counts_.lists = header.lists;
-        worlds_stepped_ = header.lists.bodies > 0 ? header.worlds : 0;
-        bodies_.restored(header.bodies);
-        joints_.restored();
-        queries_.stepped();
-        queries_.bodies_came_or_went();
+        worlds_stepped_ = state.header.lists.bodies > 0 ? header.worlds : 0;
+        contacts_.replaced_by(header.lists);
+        tell_stores(&Store::restored);
         note_edit(0);
     }
 
 private:
-    [[nodiscard]] int live_bodies() const { return setting_.leaves[kDynamicTree] + setting_.leaves[kFixedTree]; }
     [[nodiscard]] int substeps_of(int tier) const {
-        return sent_setting_.substeps > 0 ? sent_setting_.substeps : substeps_of_tier(tier);
+        return sent_settings_.substeps > 0 ? sent_settings_.substeps : substeps_of_tier(tier);
     }
 
     void note_edit(int features) {
-        setting_.features |= features;
+        settings_.features |= features;
         edited_ = true;
         readings_.state_changed();
     }
@@ -334,58 +301,68 @@ private:
         try {
             work();
         } catch (...) {
-            setting_.time_step = last_time_step_;
-            setting_.new_leaves = {1, 1};  // the trees hold the boxes of the failed try
+            settings_.time_step = last_time_step_;
+            settings_.leaves_changed = {1, 1};  // the trees hold the boxes of the failed try
             throw;
         }
     }
 
-    void make_room(const StepSetting<Real>& setting, const ListCounts& lists) {
-        try {
-            const bool grew = storage_.reserve(setting, lists);
-            if (shapes_.upload() || grew) stepper_.forget_launches();
-        } catch (...) {
-            stepper_.forget_launches();
-            edited_ = lacks_room_ = true;
-            throw;
-        }
+    void tell_stores(void (Store::*call)()) {
+        for (Store* store : storage_.stores()) (store->*call)();
+    }
+
+    [[nodiscard]] StateHeader header() const {
+        return {settings_.time_step, settings_.features, settings_.wakes_all, settings_.worlds,
+                settings_.bodies,    settings_.joints,   settings_.leaves,    contacts_.counts()};
+    }
+
+    // Leaves the whole state in the columns that a snapshot holds, with no edit waiting and no pair set aside.
+    StateHeader whole_state() {
+        send_edits();
+        contacts_.put_back_sleeping_pairs();
+        return header();
+    }
+
+    void make_room(const Sizes& needed) {
+        lacks_room_ = true;
+        storage_.reserve(needed);
         lacks_room_ = false;
-        sent_ = {setting.bodies, setting.joints};
+        sent_ = {needed.bodies, needed.joints};
     }
 
-    // The view, once all that waits has been sent.
-    const StepView<Real>& sent_view() {
-        if (edited_) make_room(setting_, counts_.lists);
-        if (setting_ != sent_setting_) device_.copy(view_.setting, &setting_, 1);
-        sent_setting_ = setting_;
-        if (!edited_) return view_;
-        if (std::exchange(gravity_changed_, false)) device_.upload(view_.gravity, gravities_);
-        bodies_.send();
-        joints_.send(setting_.joints);
+    // Sends the device all that waits.
+    void send_edits() {
+        if (edited_ || !storage_.is_whole()) make_room(sizes_of(header()));
+        if (settings_ != sent_settings_) device_.copy(columns_.settings, &settings_, 1);
+        sent_settings_ = settings_;
+        if (edited_) tell_stores(&Store::send_edits);
         edited_ = false;
-        return view_;
     }
 
     Device& device_;
-    TestModes modes_;
-    Storage<Real> storage_;
-    StepView<Real>& view_ = storage_.view;
-    Stepper<Real> stepper_{device_, storage_, modes_.least_to_shelve.value_or(kLeastToShelve)};
-    ShapeStore<Real> shapes_{device_, view_.shapes};
-    BodyStore<Real> bodies_{device_, view_};
-    JointStore<Real> joints_{device_, view_};
-    QueryStore<Real> queries_{device_, view_};
-    ReadingStore<Real> readings_{device_, view_};
-    HostArray<std::uint8_t> activity_{device_};
+    StepSettings<Real> settings_{}, kept_settings_{}, sent_settings_{};
+    WorldColumns<Real> columns_{};
+    std::shared_ptr<Store> store_of_test_;  // here, since its pointers must outlive the Storage
+    Storage storage_;
+    WorldContext<Real> world_{device_, storage_, columns_, settings_};
 
-    std::vector<Vector4<Real>> gravities_;
-    UndoLog<Vector4<Real>> gravity_log_;
-    StepSetting<Real> setting_{}, kept_setting_{}, sent_setting_{};
+    // The stores. Each adds itself to the Storage, and its edits are sent in this order.
+    GravityStore<Real> gravity_{world_};
+    ShapeStore<Real> shapes_{world_};
+    BodyStore<Real> bodies_{world_};
+    JointStore<Real> joints_{world_};
+    ContactStore<Real> contacts_;
+    Workspace<Real> workspace_{world_};
+    QueryStore<Real> queries_{world_};
+    ReadingStore<Real> readings_{world_};
+
+    Stepper<Real> stepper_;
+    StepCounts counts_{};  // of the last step, or zeros after a restore
+    HostArray<BodyEvents> body_events_{device_};
     Real last_time_step_ = 0;
-    StepCounts counts_{};
     SlotCounts sent_;
     int worlds_stepped_ = 0;
-    bool edited_ = true, lacks_room_ = false, touched_bodies_ = false, gravity_changed_ = false, profile_ = false;
+    bool edited_ = true, lacks_room_ = false, profile_ = false;
 };
 
 }  // namespace

@@ -2,10 +2,11 @@
 
 #include <memory>
 
+#include "geometry/shape_data.hpp"
 #include "queries/queries.hpp"
 #include "reports/readings.hpp"
+#include "state/events.hpp"
 #include "world/edits.hpp"
-#include "world/shape_data.hpp"
 #include "world/storage.hpp"
 #include "world/test_modes.hpp"
 
@@ -13,10 +14,25 @@ namespace cairn {
 
 /// What the events of a step are made from.
 struct StepReport {
-    std::vector<TouchChange> changes;
+    std::vector<TouchChange> touch_changes;
     std::vector<HitReport> hits;
-    std::vector<int> broken;
-    std::span<const std::uint8_t> activity;  // of each body, or empty if none has an event
+    std::vector<int> broken_joints;
+    std::span<const BodyEvents> of_body;  // empty if none has an event
+};
+
+/// The sizes of a saved state, and the little of it that the host keeps.
+struct StateHeader {
+    double time_step;
+    int features, wakes_all;
+    int worlds, bodies, joints;
+    std::array<int, kTreeKinds> leaves;
+    ListCounts lists;
+};
+
+/// All of a snapshot that is the Simulation's. Its columns are in memory that something else owns.
+struct SavedState {
+    StateHeader header{};
+    std::vector<SavedColumn> columns;
 };
 
 struct SlotCounts {
@@ -34,7 +50,7 @@ public:
     virtual ~Simulation() = default;
 
     // Edits. They are made between begin_edits and one of the two that follow it. No read that sends them to the device
-    // may come in between: only a body's pose, velocity and load.
+    // may come in between: only a body's pose, velocity and input.
 
     virtual void begin_edits() noexcept = 0;
     /// Also forgets the slots past these counts, which were never sent, and whose things have been removed.
@@ -50,7 +66,7 @@ public:
     virtual void edit(const JointEdit<double>& edit) = 0;
     virtual void edit(const DriveEdit<double>& edit) = 0;
     virtual void edit(const WideEdit<double>& edit) = 0;
-    /// What the device has, if it has since had no room for more.
+    /// How many slots the device has been sent, if it has since had no room for more.
     [[nodiscard]] virtual std::optional<SlotCounts> sent_before_lack_of_room() const = 0;
     virtual void set_settings(const Settings& settings) = 0;
     /// Adds worlds up to that one.
@@ -58,7 +74,7 @@ public:
 
     // These go to the device at once, so they can't be undone.
 
-    virtual void add_loads(std::span<const std::array<float, 6>> on_device) = 0;
+    virtual void add_forces(std::span<const std::array<float, 6>> on_device) = 0;
     virtual void set_goals(std::span<const float> on_device, int coordinate) = 0;
 
     // Stepping. On the CPU, start_step does most of the work.
@@ -76,7 +92,7 @@ public:
     /// The same for a body that the last step froze. It takes no memory, so a step that is done cannot fail.
     virtual Transform<double> frozen_pose(int body) = 0;
     virtual Spatial<double> velocity(int body) = 0;
-    virtual PackedSpatial<double> load(int body) = 0;
+    virtual BodyInput<double> input(int body) = 0;
     virtual BodyActivity activity(int body) = 0;
     virtual const RenderPose* poses(bool on_device) = 0;
     virtual const std::array<float, 6>* device_velocities() = 0;
@@ -89,13 +105,12 @@ public:
     virtual const Queries& queries() = 0;
     virtual void cast_rays(std::span<const PackedRay> on_device, PackedHit* hits, const BodyFilter& filter) = 0;
 
-    // Snapshots. The state's arrays lie end to end, in any memory. The caller looks after shapes and settings.
+    // Snapshots. The caller looks after shapes and settings.
 
-    virtual StateHeader prepare_to_save() = 0;
-    [[nodiscard]] virtual std::size_t state_bytes(const StateHeader& header) const = 0;
-    /// These two only start their copies. A restore is an edit, but one that can't be undone once it has returned.
-    virtual void save(const StateHeader& header, std::byte* to) = 0;
-    virtual void restore(const StateHeader& header, const std::byte* from) = 0;
+    /// Its columns are the device's own, so they must be copied before the next call.
+    virtual SavedState state() = 0;
+    /// It only starts its copies. It is an edit, but one that can't be undone once it has returned.
+    virtual void restore(const SavedState& state) = 0;
 };
 
 }  // namespace cairn

@@ -1,13 +1,14 @@
 #include "world/stepper.hpp"
 
-#include "broad_phase/pair_limit.hpp"
-#include "world/stages.hpp"
+#include <cairn/error.hpp>
+
+#include "world/stage_views.hpp"
 
 namespace cairn {
 namespace {
 
 // More than launch_stages has. Room for their times is made first, since nothing may fail after the commit.
-constexpr int kMostStages = 16;
+constexpr int kMostStages = 20;
 
 void check_pairs(int pairs, int bodies) {
     if (pairs <= most_pairs(bodies)) return;
@@ -20,62 +21,86 @@ void check_pairs(int pairs, int bodies) {
 
 template <class Real>
 void Stepper<Real>::launch_stages() {
-    launch("broad phase", find_pairs);
-    launch("narrow phase", make_manifolds);
-    launch("islands", update_islands);
-    side_by_side([&] { launch("colouring", colour_constraints); }, [&] { launch("bodies", load_bodies); });
-    launch("rows", assemble_rows);
-    launch("solve", simplest_solve());
-    if (uses(kTouchReports | kRestitution)) {
-        launch("forces", remember_forces);
-        if (uses(kTouchReports)) launch("events", report_touches);
-        if (uses(kRestitution)) launch("bounce", bounce);
-        move_bodies();
-    } else {
-        side_by_side([&] { launch("forces", remember_forces); }, [&] { move_bodies(); });
-    }
-    hand_over_counts(device_, storage_.view.counts, counts_.data());
+    Device& device = world_.device;
+    const StageViews<Real> views{world_.columns, world_.storage.capacities()};
+    const auto uses = [&](int features) { return world_.settings.uses(features); };
+    const auto stage = [&](const char* name, auto launch, const auto& view) {
+        launch(device, view);
+        end_of(name);
+    };
+
+    predict_motion(device, views.motion());
+    stage("broad phase", find_pairs<Real>, views.broad_phase());
+    stage("narrow phase", make_manifolds<Real>, views.narrow_phase());
+
+    clear_graph(device, views.graph());
+    const auto contacts = [&] { add_contacts(device, views.contacts()); };
+    views.capacities.joints > 0 ? concurrently(contacts, [&] { add_joints(device, views.joints()); }) : contacts();
+    end_of("constraints");
+    stage("islands", find_islands<Real>, views.islands(grouping_));
+    concurrently([&] { stage("colouring", colour_constraints<Real>, views.graph()); },
+                 [&] { stage("bodies", prepare_bodies<Real>, views.prepare_bodies()); });
+
+    stage("rows", assemble_rows<Real>, views.solve());
+    stage("solve", simplest_substeps(), views.substeps());
+
+    // Events need the stored forces, and restitution overwrites the impulses that those come from.
+    const auto forces = [&] { stage("forces", store_forces<Real>, views.store_forces()); };
+    const bool forces_first = uses(kTouchEvents | kRestitution);
+    if (forces_first) forces();
+    if (uses(kTouchEvents)) stage("events", list_touch_events<Real>, views.events());
+    if (uses(kRestitution)) stage("bounce", apply_restitution<Real>, views.restitution());
+    concurrently(
+        [&] {
+            if (!forces_first) forces();
+            stage("sleep", update_sleep<Real>, views.sleep());
+        },
+        [&] {
+            stage("deflections", stop_deflected_bodies<Real>, views.continuous());
+            stage("commit", commit<Real>, views.commit());
+        });
+    read_back_counts(device, world_.columns.counts, counts_.data());
 }
 
 template <class Real>
-void Stepper<Real>::move_bodies() {
-    launch("deflections", sweep_deflected_bodies);
-    launch("commit", commit);
+typename Stepper<Real>::TakeSubsteps Stepper<Real>::simplest_substeps() const {
+    if (world_.settings.uses(kLargeJoints)) return take_substeps<ConstraintSet::Any, Real>;
+    if (world_.storage.capacities().joints > 0) return take_substeps<ConstraintSet::ContactsAndBallJoints, Real>;
+    return take_substeps<ConstraintSet::Contacts, Real>;
 }
 
 template <class Real>
-typename Stepper<Real>::Stage Stepper<Real>::simplest_solve() const {
-    if (uses(kLargeJoints)) return solve<Real>;
-    return storage_.view.has_joints() ? solve_points<Real> : solve_contacts<Real>;
-}
-
-template <class Real>
-void Stepper<Real>::launch(const char* name, Stage stage) {
-    stage(device_, storage_.view);
+void Stepper<Real>::end_of(const char* stage) {
     if (!profile_) return;
-    timed_.push_back({name, 0});
-    device_.backend().mark_time(int(timed_.size()));
+    timed_.push_back({stage, 0});
+    world_.device.backend().mark_time(int(timed_.size()));
 }
 
-// A profile times one stage at a time.
+// A profile times one stage at a time. std::cref keeps std::function from allocating.
 template <class Real>
-void Stepper<Real>::side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
-    Backend& backend = device_.backend();
-    profile_ ? backend.Backend::side_by_side(first, second) : backend.side_by_side(first, second);
+template <class First, class Second>
+void Stepper<Real>::concurrently(const First& first, const Second& second) {
+    if (!profile_) return world_.device.backend().side_by_side(std::cref(first), std::cref(second));
+    first();
+    second();
 }
 
 template <class Real>
 void Stepper<Real>::try_step() {
+    Backend& backend = world_.device.backend();
     timed_.clear();
     if (!profile_) {
-        if (!recordings_[0]) recordings_[0] = device_.backend().record([this] { launch_stages(); });
-        return recordings_[0]();
+        const unsigned version = world_.storage.layout_version();
+        if (std::exchange(layout_version_, version) != version) graphs_ = {};
+        LaunchGraph& graph = graphs_[contacts_.swaps() % 2];
+        if (!graph) graph = backend.record([this] { launch_stages(); });
+        return graph();
     }
     timed_.reserve(kMostStages);
-    device_.backend().reserve_marks(kMostStages);
-    device_.backend().mark_time(0);
+    backend.reserve_marks(kMostStages);
+    backend.mark_time(0);
     launch_stages();
-    for (int i = 0; i < std::ssize(timed_); ++i) timed_[i].milliseconds = device_.backend().milliseconds_after(i);
+    for (int i = 0; i < std::ssize(timed_); ++i) timed_[i].milliseconds = backend.milliseconds_after(i);
 }
 
 template <class Real>
@@ -87,101 +112,29 @@ std::vector<StageTime> Stepper<Real>::stage_times() const {
 }
 
 template <class Real>
-void Stepper<Real>::start(const StepSetting<Real>& setting, bool profile) {
-    if (std::exchange(features_, setting.features) != setting.features) forget_launches();
+void Stepper<Real>::start(bool profile) {
     profile_ = profile;
-    bodies_ = setting.bodies;
-    searchers_ = setting.leaves[kDynamicTree];
     counts_.reserve(1);
-    if (!std::exchange(counts_are_clear_, false)) device_.backend().fill(storage_.view.counts, 0, sizeof(StepCounts));
+    if (!std::exchange(counts_are_clear_, false))
+        world_.device.backend().fill(world_.columns.counts, 0, sizeof(StepCounts));
     try_step();
 }
 
 template <class Real>
 StepCounts Stepper<Real>::finish() {
-    for (device_.backend().finish(); counts_.data()->overflowed; device_.backend().finish()) {
-        if (uses(kLoads)) take_back_errands(device_, storage_.view);
-        if (counts_.data()->shelf_roused) {
-            clear_shelf();
+    const Retry& retry = counts_.data()->retry;
+    for (world_.device.backend().finish(); retry.requested; world_.device.backend().finish()) {
+        if (retry.needs_sleeping_pairs) {
+            contacts_.put_back_sleeping_pairs();
         } else {
-            check_pairs(counts_.data()->needed.pairs, bodies_);
+            check_pairs(retry.needed.pairs, world_.settings.bodies);
             ++regrowths_;
-            forget_launches();
-            storage_.grow(counts_.data()->needed);
+            world_.storage.reserve_lists(retry.needed, true);
         }
         try_step();
     }
     counts_are_clear_ = true;
-    StepCounts counts = *counts_.data();
-    live_ = counts.lists;
-    counts.contacts += shelf_.counts.manifolds;
-    counts.lists = lists();
-    swap_lists();
-    shelve_sleepers(counts.islands.awake_bodies);
-    return counts;
-}
-
-template <class Real>
-void Stepper<Real>::swap_lists() {
-    storage_.swap_lists();
-    std::swap(recordings_[0], recordings_[1]);
-}
-
-template <class Real>
-void Stepper<Real>::unshelve_pairs() {
-    if (!shelf_.in_use()) return;
-    const ListCounts all = lists();
-    if (all.pairs > storage_.view.room.pairs || all.manifolds > storage_.view.room.manifolds) forget_launches();
-    storage_.reserve(all);
-    unshelve(device_, storage_.view, shelf_.shelf);
-    swap_lists();
-    live_ = all;
-    shelf_.counts = {};
-}
-
-template <class Real>
-void Stepper<Real>::use_shelf(bool used) {
-    const StepView<Real>& view = storage_.view;
-    device_.backend().fill(view.uses_shelf, used, sizeof(int));
-    if (!used) device_.backend().fill(view.islands.shelved, 0, view.room.bodies * sizeof(int));
-}
-
-template <class Real>
-void Stepper<Real>::clear_shelf() {
-    if (!shelf_.in_use()) return;
-    unshelve_pairs();
-    restart(live_);
-}
-
-template <class Real>
-void Stepper<Real>::restart(const ListCounts& lists) {
-    if (shelf_is_marked_) use_shelf(shelf_is_marked_ = false);
-    shelf_.disturbed();
-    live_ = lists;
-}
-
-template <class Real>
-void Stepper<Real>::shelve_sleepers(int awake) {
-    const ListCounts all = lists();
-    const bool fits = all.pairs <= storage_.view.room.pairs && all.manifolds <= storage_.view.room.manifolds;
-    if (!shelf_.is_worthwhile(searchers_ - awake, awake) || !fits) return;
-    unshelve_pairs();
-    if (!shelf_.reserve(all)) return restart(live_);
-    use_shelf(shelf_is_marked_ = true);
-    shelve(device_, storage_.view, shelf_.shelf);
-    swap_lists();
-    device_.copy(&shelf_.counts, shelf_.shelf.counts, 1);
-    live_ = {all.bodies, all.pairs - shelf_.counts.pairs, all.manifolds - shelf_.counts.manifolds};
-}
-
-template <class Real>
-std::optional<StepView<Real>> Stepper<Real>::shelf_view() const {
-    if (!shelf_.in_use()) return {};
-    StepView<Real> view = storage_.view;
-    view.old_pairs = shelf_.shelf.pairs;
-    view.old_manifolds = shelf_.shelf.manifolds;
-    view.old_counts = shelf_.shelf.counts;
-    return view;
+    return *counts_.data();
 }
 
 template class Stepper<float>;

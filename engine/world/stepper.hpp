@@ -1,73 +1,51 @@
 #pragma once
 
 #include <cairn/statistics.hpp>
-#include <optional>
 
 #include "compute/arrays.hpp"
-#include "islands/shelf_store.hpp"
-#include "world/storage.hpp"
+#include "world/contact_store.hpp"
 
 namespace cairn {
 
-/// Launches the stages of a step, and takes it again for as long as a list overflows. Memory can be lacking only
-/// before a try, when the state is still the last step's.
+/// Launches the stages of a step in order, and takes the step again for as long as it requests a Retry. Memory can be
+/// lacking only before a try, when the state is still the last step's.
 template <class Real>
 class Stepper {
 public:
-    Stepper(Device& device, Storage<Real>& storage, int least_to_shelve)
-        : device_(device), storage_(storage), shelf_(device, least_to_shelve), counts_(device) {}
+    Stepper(const WorldContext<Real>& world, ContactStore<Real>& contacts, const Grouping& grouping)
+        : world_(world), contacts_(contacts), grouping_(grouping), counts_(world.device) {}
 
-    void start(const StepSetting<Real>& setting, bool profile);
-
-    /// Waits for the step, and makes its lists the old ones.
+    /// Every edit must have been sent.
+    void start(bool profile);
+    /// Waits for the step.
     StepCounts finish();
-    /// Call this before anything in the view changes.
-    void forget_launches() { recordings_ = {}; }
-
-    /// Puts every shelved pair back in the lists.
-    void clear_shelf();
-    /// For a state that is about to be overwritten.
-    void restart(const ListCounts& lists);
-    /// The view with the shelf in place of the old lists, if it is in use.
-    [[nodiscard]] std::optional<StepView<Real>> shelf_view() const;
-    /// The shelved ones included.
-    [[nodiscard]] ListCounts lists() const {
-        return {live_.bodies, live_.pairs + shelf_.counts.pairs, live_.manifolds + shelf_.counts.manifolds};
-    }
 
     [[nodiscard]] int regrowths() const { return regrowths_; }
     [[nodiscard]] std::vector<StageTime> stage_times() const;
 
 private:
-    using Stage = void (*)(Device&, const StepView<Real>&);
+    using TakeSubsteps = void (*)(Device&, const SubstepView<Real>&);
 
     struct TimedStage {
         const char* name;
         double milliseconds;
     };
 
-    [[nodiscard]] bool uses(int features) const { return (features_ & features) != 0; }
-    [[nodiscard]] Stage simplest_solve() const;
-    void launch_stages();
-    void move_bodies();
-    void launch(const char* name, Stage stage);
-    void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
     void try_step();
-    void swap_lists();
-    void unshelve_pairs();
-    void use_shelf(bool used);
-    void shelve_sleepers(int awake);
+    void launch_stages();
+    [[nodiscard]] TakeSubsteps simplest_substeps() const;
+    /// For a profile: all that was launched since the last call has this name.
+    void end_of(const char* stage);
+    template <class First, class Second>
+    void concurrently(const First& first, const Second& second);
 
-    Device& device_;
-    Storage<Real>& storage_;
-    ShelfStore<Real> shelf_;
-    ListCounts live_{};
-    bool shelf_is_marked_ = false;
-    int bodies_ = 0, searchers_ = 0;
-    std::array<LaunchGraph, 2> recordings_;  // for each way round of the lists
+    WorldContext<Real> world_;
+    ContactStore<Real>& contacts_;
+    Grouping grouping_;
+    std::array<LaunchGraph, 2> graphs_;  // for each way round of the old and the new list
+    unsigned layout_version_ = 0;        // that they were recorded with
     HostArray<StepCounts> counts_;
     bool counts_are_clear_ = false;  // on the device, as a whole step leaves them
-    int features_ = 0;
     bool profile_ = false;
     int regrowths_ = 0;
     std::vector<TimedStage> timed_;
@@ -75,5 +53,8 @@ private:
 
 extern template class Stepper<float>;
 extern template class Stepper<double>;
+
+/// Moves the counts to memory from Backend::allocate_host, and leaves zeros. A kernel starts sooner than a copy does.
+void read_back_counts(Device& device, StepCounts* counts, StepCounts* on_host);
 
 }  // namespace cairn

@@ -1,10 +1,10 @@
 #include "world/storage.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <utility>
+#include <cstring>
+#include <string>
 
-#include "geometry/tree.hpp"
+#include "checks/checks.hpp"
 
 namespace cairn {
 namespace {
@@ -17,185 +17,159 @@ constexpr double kRowsPerJoint = 6;
 // A list that overflows gets this share more than it asked for.
 constexpr double kListSpare = 0.3;
 
-// A table starts at just the size asked for, which suits a world that is built once, and then grows by halves.
-bool reserve_items(Table& table, std::size_t count) {
-    return table.reserve(count, table.capacity() > 0 ? 0.5 : 0);
+int grown(int capacity, double needed, double spare) {
+    if (needed <= capacity) return capacity;
+    return int(std::max(needed, std::min(needed + needed * spare, double(Table::kMaxRows))));
+}
+
+// The first room is just what is asked for, which suits a world that is built once. After that it grows by halves.
+int grown(int capacity, int needed) {
+    return grown(capacity, needed, capacity > 0 ? 0.5 : 0);
+}
+
+const SavedColumn* find(std::span<const SavedColumn> columns, std::string_view name) {
+    const auto found = std::ranges::find(columns, name, &SavedColumn::name);
+    return found == columns.end() ? nullptr : &*found;
+}
+
+[[noreturn]] void refuse_column(std::string_view name, const char* fault) {
+    check::refuse("snapshot", "its column \"" + std::string(name) + "\" " + fault);
 }
 
 }  // namespace
 
-template <class Real>
-Storage<Real>::Storage(Device& device, bool tight) : device_(device), tight_(tight) {
-    singles_.bind(Lifetime::Kept, view.setting, view.counts, view.uses_shelf);
-    singles_.bind(Lifetime::State, view.old_counts);
-    worlds_.bind(Lifetime::Kept, view.gravity);
-    problem_.groups.bind(Lifetime::Step, view.islands.plans);
-    for (int kind = 0; kind < kTreeKinds; ++kind) {
-        BodyTree& tree = view.broad_phase.trees[kind];
-        singles_.bind(Lifetime::Kept, tree.moves);
-        nodes_[kind].bind(Lifetime::Kept, tree.nodes);
-        leaves_[kind].bind(Lifetime::Kept, tree.bodies);
-    }
-    bind_bodies();
-    bind_lists();
-    singles_.reserve(0);
-    view.problem.graph.counts = &view.counts->graph;
+std::byte* Storage::TableColumns::Saved::memory() const {
+    std::byte* memory = nullptr;
+    std::memcpy(&memory, pointer, sizeof memory);
+    return memory;
 }
 
-template <class Real>
-void Storage<Real>::bind_bodies() {
-    Bodies<Real>& b = view.bodies;
-    bodies_.bind(Lifetime::State, b.placement, b.velocity, b.load, b.inverse_mass, b.surface_velocity, b.traits,
-                 b.identity, b.rest, b.box, b.locked_travel);
-    bodies_.bind(Lifetime::Step, b.new_box, b.activity, b.gravity, b.sweep, b.outside, b.unconstrained, b.clear_travel);
-    BroadPhase& broad = view.broad_phase;
-    bodies_.bind(Lifetime::Step, broad.sort_space.first, broad.sort_space.second, broad.searchers, broad.found_before);
-    Islands& i = view.islands;
-    bodies_.bind(Lifetime::Step, i.parent, i.island_of, i.rank, i.islands, i.awake);
-    bodies_.bind(Lifetime::Kept, i.last_island, i.shelved);
-
-    Joints<Real>& j = view.joints;
-    joints_.bind(Lifetime::State, j.header, j.anchors, j.world_anchor, j.axes, j.forces, j.memory);
-    joint_blocks_.bind(Lifetime::Step, j.blocks.header, j.blocks.anchors, j.blocks.axes, j.blocks.apart,
-                       j.blocks.progress);
-    drives_.bind(Lifetime::State, j.drives, j.drive_forces);
-    wide_joints_.bind(Lifetime::State, j.equations, j.gearing);
-    breakable_.bind(Lifetime::State, j.strength);
-    breakable_.bind(Lifetime::Step, j.summed, view.reports.broken);
-    joined_.bind(Lifetime::Kept, j.joined.slots);
+bool Storage::TableColumns::Saved::starts_as_zeros() const {
+    return std::ranges::all_of(initial, [](std::byte each) { return each == std::byte{0}; });
 }
 
-template <class Real>
-void Storage<Real>::bind_lists() {
-    const auto bind = [&](Pairs<Real>& pairs, Manifolds<Real>& manifolds, Lifetime lifetime) {
-        pairs_.bind(lifetime, pairs.keys, pairs.axis, pairs.manifold);
-        manifolds_.bind(lifetime, manifolds.header, manifolds.points, manifolds.forces);
-    };
-    bind(view.pairs, view.manifolds, Lifetime::Step);
-    bind(view.old_pairs, view.old_manifolds, Lifetime::List);
-    firsts_.bind(Lifetime::Kept, view.pairs.first_of);
-    firsts_.bind(Lifetime::State, view.old_pairs.first_of);
-    pairs_.bind(Lifetime::Step, view.broad_phase.found, view.broad_phase.kept_before, view.narrow_phase.treatment);
-    overlaps_.bind(Lifetime::Step, view.broad_phase.overlaps);
-    manifolds_.bind(Lifetime::Step, view.narrow_phase.near);
-    constraints_.bind(Lifetime::Step, view.islands.links);
-    changes_.bind(Lifetime::Step, view.reports.changes);
-    hits_.bind(Lifetime::Step, view.reports.hits);
+Storage::TableColumns& Storage::add_table(RowCount rows, RowOwner owner) {
+    return tables_.emplace_back(device_, rows, owner);
 }
 
-// Other tables follow the capacities of these. If one cannot, these go back, or every later call would fail as well.
-template <class Real>
-template <class Grow>
-bool Storage<Real>::all_or_none(const Grow& grow) {
-    const std::array<Table*, 8> leaders{&bodies_, &joints_,    &leaves_[0],   &leaves_[1],
-                                        &pairs_,  &manifolds_, &constraints_, &problem_.rows};
-    std::array<int, 8> capacities{};
-    std::ranges::transform(leaders, capacities.begin(), &Table::capacity);
-    try {
-        return grow();
-    } catch (...) {
-        for (std::size_t i = 0; i < leaders.size(); ++i) leaders[i]->revert_to(capacities[i]);
-        throw;
-    }
-}
-
-template <class Real>
-bool Storage<Real>::reserve(const StepSetting<Real>& setting, const ListCounts& lists) {
-    return all_or_none([&] { return reserve_tables(setting, lists); });
-}
-
-template <class Real>
-bool Storage<Real>::reserve_tables(const StepSetting<Real>& setting, const ListCounts& lists) {
-    features_ = setting.features;
-    bool grew = reserve_items(worlds_, setting.worlds);
-    grew |= reserve_items(bodies_, setting.bodies);
-    grew |= reserve_items(joints_, setting.joints);
-    grew |= firsts_.reserve(bodies_.capacity());
-    grew |= drives_.reserve(if_used(kDrives, joints_.capacity()));
-    grew |= wide_joints_.reserve(if_used(kWideRows, joints_.capacity()));
-    grew |= breakable_.reserve(if_used(kBreakable, joints_.capacity()));
-    grew |= joined_.reserve(std::bit_ceil(2U * joints_.capacity()));
-    grew |= problem_.bodies.reserve(bodies_.capacity());
-    grew |= problem_.groups.reserve(bodies_.capacity() / kLeastGroupBodies + 2 * kTiers);
-    for (int kind = 0; kind < kTreeKinds; ++kind) {
-        grew |= reserve_items(leaves_[kind], setting.leaves[kind]);
-        grew |= nodes_[kind].reserve(Tree::node_count(leaves_[kind].capacity()));
-    }
-    view.joints.joined.mask = joined_.capacity() - 1;
-    view.room.bodies = bodies_.capacity();
-    view.room.joints = joints_.capacity();
-    view.room.groups = problem_.groups.capacity();
-    view.problem.bodies.locks = (features_ & kLockedTravel) != 0 ? view.bodies.locked_travel : nullptr;
+void Storage::reserve(const Sizes& needed) {
+    Sizes next = capacities_;
+    next.features = needed.features;
+    next.worlds = grown(next.worlds, needed.worlds);
+    next.listed_bodies = next.bodies = grown(next.bodies, needed.bodies);
+    next.joints = grown(next.joints, needed.joints);
+    for (int kind = 0; kind < kTreeKinds; ++kind) next.leaves[kind] = grown(next.leaves[kind], needed.leaves[kind]);
 
     const auto guess = [&](double for_each_body, double for_each_joint) {
-        return tight_ ? 0
-                      : std::size_t(for_each_body * leaves_[kDynamicTree].capacity() +
-                                    for_each_joint * joints_.capacity());
+        return tight_ ? 0 : for_each_body * next.leaves[kDynamicTree] + for_each_joint * next.joints;
     };
-    return reserve_lists(std::max<std::size_t>(guess(kPairsPerBody, 0), lists.pairs),
-                         std::max<std::size_t>(guess(kManifoldsPerBody, 0), lists.manifolds),
-                         guess(kRowsPerBody, kRowsPerJoint), 0) ||
-           grew;
+    next.pairs = grown(next.pairs, std::max<double>(guess(kPairsPerBody, 0), needed.pairs), 0);
+    next.manifolds = grown(next.manifolds, std::max<double>(guess(kManifoldsPerBody, 0), needed.manifolds), 0);
+    next.rows = grown(next.rows, guess(kRowsPerBody, kRowsPerJoint), 0);
+    grow_to(next);
 }
 
-template <class Real>
-void Storage<Real>::grow(const Room& needed) {
-    all_or_none([&] { return reserve_lists(needed.pairs, needed.manifolds, needed.rows, tight_ ? 0 : kListSpare); });
+void Storage::reserve_lists(const ListSizes& needed, bool may_grow_on) {
+    Sizes next = capacities_;
+    for (const auto list : {&ListSizes::pairs, &ListSizes::manifolds, &ListSizes::rows})
+        next.*list = grown(next.*list, needed.*list, may_grow_on && !tight_ ? kListSpare : 0);
+    grow_to(next);
 }
 
-template <class Real>
-bool Storage<Real>::reserve(const ListCounts& lists) {
-    return all_or_none([&] { return reserve_lists(lists.pairs, lists.manifolds, 0, 0); });
+// A table that has grown keeps its memory even if a later one fails, so the old capacities can always be had again.
+void Storage::grow_to(const Sizes& capacities) {
+    bool changed = !std::exchange(is_whole_, false) || capacities != capacities_;
+    for (TableColumns& table : tables_) {
+        changed |= table.table_.reserve(table.rows_(capacities));
+        for (Saved& column : table.saved_) {
+            const std::size_t rows = table.table_.capacity();
+            const std::size_t first = std::exchange(column.initialised_rows, rows);
+            if (first < rows && !column.starts_as_zeros()) initialise(column, first, rows);
+        }
+    }
+    for (Store* store : stores_) changed |= store->reserve(capacities);
+    capacities_ = capacities;
+    layout_version_ += changed;
+    is_whole_ = true;
 }
 
-template <class Real>
-bool Storage<Real>::reserve_lists(std::size_t pairs, std::size_t manifolds, std::size_t rows, double spare) {
-    bool grew = pairs_.reserve(pairs, spare);
-    grew |= overlaps_.reserve(2 * std::size_t(pairs_.capacity()));
-    grew |= manifolds_.reserve(manifolds, spare);
-    grew |= problem_.rows.reserve(rows, spare);
-    grew |= problem_.bounds.reserve(if_used(kWideRows, problem_.rows.capacity()));
-    grew |= problem_.wide_rows.reserve(if_used(kWideRows, problem_.rows.capacity()));
-    grew |= changes_.reserve(if_used(kTouchReports, 2 * std::size_t(manifolds_.capacity())));
-    grew |= hits_.reserve(if_used(kTouchReports, manifolds_.capacity()));
-    grew |= constraints_.reserve(std::size_t(joints_.capacity()) + manifolds_.capacity());
-    grew |= problem_.reserve_constraints(constraints_.capacity());
-    grew |= joint_blocks_.reserve(joints_.capacity() > 0 ? constraints_.capacity() : 0);
-    view.room.pairs = pairs_.capacity();
-    view.room.overlaps = overlaps_.capacity();
-    view.room.manifolds = manifolds_.capacity();
-    view.room.rows = problem_.rows.capacity();
-    return grew;
+// A value that is not zeros is sent once, and then copied on the device in runs that double.
+void Storage::initialise(const Saved& column, std::size_t first_row, std::size_t end_row) const {
+    if (first_row >= end_row) return;
+    const std::size_t item = column.initial.size();
+    const std::size_t bytes = (end_row - first_row) * item;
+    std::byte* const first = column.memory() + first_row * item;
+    if (column.starts_as_zeros()) return device_.backend().fill(first, 0, bytes);
+    device_.start_copy(first, column.initial.data(), item);
+    for (std::size_t done = item; done < bytes; done *= 2)
+        device_.start_copy(first + done, first, std::min(done, bytes - done));
 }
 
-template <class Real>
-void Storage<Real>::swap_lists() {
-    std::swap(view.pairs, view.old_pairs);
-    std::swap(view.manifolds, view.old_manifolds);
+std::vector<SavedColumn> Storage::columns_to_save(const Sizes& counts) const {
+    std::vector<SavedColumn> columns;
+    for (const TableColumns& table : tables_) {
+        const std::size_t rows = table.rows_(counts);
+        for (const Saved& column : table.saved_) {
+            if (rows > 0)
+                columns.push_back(
+                    {column.name, column.kind == Kind::Cache, column.initial.size(), rows, column.memory()});
+        }
+    }
+    return columns;
 }
 
-template <class Real>
-void Storage<Real>::visit_state(const StateHeader& header,
-                                const std::function<void(std::byte*, std::size_t)>& visit) const {
-    singles_.visit_state(1, visit);
-    bodies_.visit_state(header.bodies, visit);
-    firsts_.visit_state(header.lists.bodies + 1, visit);
-    joints_.visit_state(header.joints, visit);
-    if ((header.features & kDrives) != 0) drives_.visit_state(header.joints, visit);
-    if ((header.features & kWideRows) != 0) wide_joints_.visit_state(header.joints, visit);
-    if ((header.features & kBreakable) != 0) breakable_.visit_state(header.joints, visit);
-    pairs_.visit_state(header.lists.pairs, visit);
-    manifolds_.visit_state(header.lists.manifolds, visit);
+std::vector<std::string_view> Storage::check(std::span<const SavedColumn> columns, const Sizes& counts) const {
+    std::vector<std::string_view> known, dropped;
+    for (const TableColumns& table : tables_) {
+        const std::size_t rows = table.rows_(counts);
+        for (const Saved& column : table.saved_) {
+            known.push_back(column.name);
+            const SavedColumn* saved = find(columns, column.name);
+            if (saved != nullptr && saved->rows != rows) refuse_column(column.name, "has the wrong count of rows");
+            if (rows == 0 || (saved != nullptr && saved->item_bytes == column.initial.size())) continue;
+            if (column.kind == Kind::Cache) {
+                dropped.push_back(column.cache);
+            } else if (saved != nullptr) {
+                refuse_column(column.name, "has items of the wrong size");
+            } else if (column.kind == Kind::CoreState) {
+                refuse_column(column.name, "is missing");
+            }
+        }
+    }
+    for (const SavedColumn& saved : columns) {
+        if (!saved.is_cache && std::ranges::find(known, saved.name) == known.end())
+            refuse_column(saved.name, "holds state that this Cairn does not know; upgrade it");
+    }
+    return dropped;
 }
 
-template <class Real>
-void Storage<Real>::forget_features_but(int features) {
-    if ((features & kDrives) != 0) return;
-    drives_.visit_state(drives_.capacity(),
-                        [&](std::byte* memory, std::size_t bytes) { device_.backend().fill(memory, 0, bytes); });
+void Storage::restore(std::span<const SavedColumn> columns, std::span<const std::string_view> dropped,
+                      const Sizes& counts) {
+    // The world may use features that the snapshot did not, and their columns must not keep what they held.
+    Sizes own = counts;
+    own.features = capacities_.features;
+    for (const TableColumns& table : tables_) {
+        for (const Saved& column : table.saved_) {
+            const bool is_dropped = std::ranges::find(dropped, column.cache) != dropped.end();
+            const SavedColumn* saved = is_dropped ? nullptr : find(columns, column.name);
+            if (saved != nullptr) device_.start_copy(column.memory(), saved->data, saved->bytes());
+            // Rows past the snapshot's will be new again.
+            const std::size_t end = column.kind == Kind::State ? column.initialised_rows : table.rows_(own);
+            initialise(column, saved != nullptr ? saved->rows : 0, end);
+        }
+    }
 }
 
-template class Storage<float>;
-template class Storage<double>;
+std::vector<HashedColumn> Storage::columns_to_hash(const Sizes& counts) const {
+    std::vector<HashedColumn> columns;
+    for (const TableColumns& table : tables_) {
+        for (const Saved& column : table.saved_) {
+            if (column.kind == Kind::State)
+                columns.push_back(
+                    {column.name, table.owner_, int(table.rows_(counts)), column.memory(), column.initial});
+        }
+    }
+    return columns;
+}
 
 }  // namespace cairn

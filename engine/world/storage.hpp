@@ -1,66 +1,206 @@
+// The one registry of a world's memory. A Store declares its tables and columns here, once. From that follow their
+// growth, their place in snapshots and in the hash, and the calls that keep or undo the store's edits.
 #pragma once
 
-#include <cstdint>
+#include <deque>
+#include <span>
+#include <string_view>
+#include <vector>
 
 #include "compute/table.hpp"
-#include "world/step_view.hpp"
+#include "reports/state_hash.hpp"
+#include "state/step.hpp"
 
 namespace cairn {
 
-/// The sizes of a saved state, and the little of it that the host keeps.
-struct StateHeader {
-    double time_step;
-    int features, wake_all;
-    int worlds, bodies, joints;
+/// How many there are of each thing, or how many there is room for.
+struct Sizes : Capacities {
+    int features;
+    int worlds;
     std::array<int, kTreeKinds> leaves;
-    ListCounts lists;
+    int listed_bodies;  // those that the list of pairs covers
+
+    /// For the rows of a table that takes no memory until the world uses one of these features.
+    [[nodiscard]] std::size_t if_used(int feature, std::size_t count) const {
+        return (features & feature) != 0 ? count : 0;
+    }
+
+    friend bool operator==(const Sizes&, const Sizes&) = default;
 };
 
-/// The one registry of a world's device memory. It says which arrays are state, and grows them all.
-template <class Real>
+/// How many rows a table has, for these sizes.
+using RowCount = std::size_t (*)(const Sizes& sizes);
+
+/// One column of a snapshot, in any memory.
+struct SavedColumn {
+    std::string_view name;
+    bool is_cache = false;
+    std::uint64_t item_bytes = 0, rows = 0;
+    const std::byte* data = nullptr;
+
+    [[nodiscard]] std::size_t bytes() const { return item_bytes * rows; }
+};
+
+class Storage;
+
+/// One kind of thing that a world holds, with its edits that wait on the host and its copies of what the device has.
+/// Each store is a member of its Simulation, and adds itself to the Storage.
+class Store {
+public:
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    virtual ~Store() = default;
+
+    /// A Transaction ends with one of these two.
+    virtual void keep_edits() noexcept {}
+    virtual void undo_edits() noexcept {}
+    /// Slots at the end, which were never sent to the device, have been dropped from the counts of bodies or joints.
+    virtual void truncated() noexcept {}
+
+    /// Makes room in any memory that the store keeps outside its tables. Says whether any moved.
+    virtual bool reserve(const Sizes& /*capacities*/) { return false; }
+    /// There is room for them.
+    virtual void send_edits() {}
+
+    /// The device's state has changed, by a step or by a restore. Neither may fail for lack of memory.
+    virtual void stepped() {}
+    virtual void restored() {}
+
+protected:
+    explicit Store(Storage& storage);
+};
+
 class Storage {
 public:
+    /// Binds pointers to the columns of one table. They must outlive the Storage, which repoints them as it grows.
+    ///
+    /// A snapshot finds a column by its name, so a name is never used again for another meaning or another layout.
+    class TableColumns {
+    public:
+        TableColumns(Device& device, RowCount rows, RowOwner owner) : table_(device), rows_(rows), owner_(owner) {}
+
+        /// Written before they are read, within a step.
+        template <class... T>
+        TableColumns& scratch(T*&... columns) {
+            table_.bind(Lifetime::Step, columns...);
+            return *this;
+        }
+
+        /// They start as zeros and survive growth, but no result depends on what they were before a restore.
+        template <class... T>
+        TableColumns& derived(T*&... columns) {
+            table_.bind(Lifetime::Kept, columns...);
+            return *this;
+        }
+
+        /// Physical state. It is `initial` in new rows, and after the restore of a snapshot that lacks the column. Rows
+        /// that differ from that go into the hash, so that to add a column changes no hash of a world that does not use
+        /// it. `T` has no padding.
+        template <class T>
+        TableColumns& state(std::string_view name, T*& column, const T& initial = {}) {
+            return saved(name, Kind::State, {}, Lifetime::Kept, column, initial);
+        }
+
+        /// Physical state that every snapshot has, and for which hash_state has a digest of its own.
+        template <class T>
+        TableColumns& core_state(std::string_view name, T*& column) {
+            return saved(name, Kind::CoreState, {}, Lifetime::Kept, column, T{});
+        }
+
+        /// Part of a cache: state that later bits depend on, but that a world can do without. If a snapshot lacks any
+        /// column of a cache, the whole cache is dropped, and its columns are `initial`.
+        template <class T>
+        TableColumns& cache(std::string_view cache, std::string_view name, T*& column, const T& initial = {}) {
+            return saved(name, Kind::Cache, cache, Lifetime::Kept, column, initial);
+        }
+
+        /// The same, for a list whose rows past its length are never read.
+        template <class T>
+        TableColumns& cached_list(std::string_view cache, std::string_view name, T*& column) {
+            return saved(name, Kind::Cache, cache, Lifetime::List, column, T{});
+        }
+
+    private:
+        friend class Storage;
+        enum class Kind { CoreState, State, Cache };
+
+        struct Saved {
+            std::string_view name;
+            Kind kind;
+            std::string_view cache;
+            const void* pointer;  // the address of the bound pointer
+            std::vector<std::byte> initial;
+            std::size_t initialised_rows = 0;
+
+            [[nodiscard]] std::byte* memory() const;
+            [[nodiscard]] bool starts_as_zeros() const;
+        };
+
+        template <class T>
+        TableColumns& saved(std::string_view name, Kind kind, std::string_view cache, Lifetime lifetime, T*& column,
+                            const T& initial) {
+            table_.bind(lifetime, column);
+            const auto bytes = std::as_bytes(std::span(&initial, 1));
+            saved_.push_back({name, kind, cache, &column, {bytes.begin(), bytes.end()}});
+            return *this;
+        }
+
+        Table table_;
+        RowCount rows_;
+        RowOwner owner_;
+        std::vector<Saved> saved_;
+    };
+
     /// With `tight`, lists get no more room than they have asked for.
-    Storage(Device& device, bool tight);
+    Storage(Device& device, bool tight) : device_(device), tight_(tight) {}
 
-    /// Makes room for the counts in a setting, with a guess at the lists that they will need. Says whether `view`
-    /// changed.
-    bool reserve(const StepSetting<Real>& setting, const ListCounts& lists);
-    /// Makes room for the lists that a step has asked for.
-    void grow(const Room& needed);
-    bool reserve(const ListCounts& lists);
-    /// After a step, its lists become the old ones.
-    void swap_lists();
+    /// `owner` says which world of a batch each row is hashed into.
+    TableColumns& add_table(RowCount rows, RowOwner owner = RowOwner::FirstWorld);
 
-    /// Calls visit(memory, bytes) for each array of the state.
-    void visit_state(const StateHeader& header, const std::function<void(std::byte*, std::size_t)>& visit) const;
-    /// Clears the state of the other features, as if they had never been used.
-    void forget_features_but(int features);
+    [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
 
-    StepView<Real> view{};
+    // Growth. If it throws, the capacities stay as they were, and nothing may be launched until it has succeeded.
+
+    /// Makes room for these counts, and for a guess at the lists that they will need.
+    void reserve(const Sizes& needed);
+    /// Makes room for these lists, with some to spare if `may_grow_on`.
+    void reserve_lists(const ListSizes& needed, bool may_grow_on);
+
+    [[nodiscard]] bool is_whole() const { return is_whole_; }
+    [[nodiscard]] const Sizes& capacities() const { return capacities_; }
+    /// It changes whenever a pointer, a capacity or the features do, and so outdates any recorded launch.
+    [[nodiscard]] unsigned layout_version() const { return layout_version_; }
+
+    // Snapshots and the hash. `counts` are those of the state in question.
+
+    /// The columns of the present state, where they are on the device.
+    [[nodiscard]] std::vector<SavedColumn> columns_to_save(const Sizes& counts) const;
+    /// Refuses columns that could not be restored whole. Returns the caches that must be dropped.
+    [[nodiscard]] std::vector<std::string_view> check(std::span<const SavedColumn> columns, const Sizes& counts) const;
+    /// Only starts its copies, and takes no memory. There must be room.
+    void restore(std::span<const SavedColumn> columns, std::span<const std::string_view> dropped, const Sizes& counts);
+    /// The columns that are declared with `state`.
+    [[nodiscard]] std::vector<HashedColumn> columns_to_hash(const Sizes& counts) const;
 
 private:
-    void bind_bodies();
-    void bind_lists();
-    [[nodiscard]] std::size_t if_used(int features, std::size_t count) const {
-        return (features_ & features) != 0 ? count : 0;
-    }
-    template <class Grow>
-    bool all_or_none(const Grow& grow);
-    bool reserve_tables(const StepSetting<Real>& setting, const ListCounts& lists);
-    bool reserve_lists(std::size_t pairs, std::size_t manifolds, std::size_t rows, double spare);
+    friend class Store;
+    using Saved = TableColumns::Saved;
+    using Kind = TableColumns::Kind;
+
+    void grow_to(const Sizes& capacities);
+    void initialise(const Saved& column, std::size_t first_row, std::size_t end_row) const;
 
     Device& device_;
     bool tight_;
-    int features_ = 0;
-    Table singles_{device_}, worlds_{device_}, bodies_{device_}, firsts_{device_}, joints_{device_}, joined_{device_};
-    Table pairs_{device_}, overlaps_{device_}, manifolds_{device_}, constraints_{device_}, joint_blocks_{device_};
-    Table drives_{device_}, wide_joints_{device_}, breakable_{device_}, changes_{device_}, hits_{device_};
-    std::array<Table, kTreeKinds> nodes_{Table(device_), Table(device_)}, leaves_{Table(device_), Table(device_)};
-    ProblemTables<Real> problem_{device_, view.problem};
+    std::vector<Store*> stores_;
+    std::deque<TableColumns> tables_;
+    Sizes capacities_{};
+    bool is_whole_ = false;
+    unsigned layout_version_ = 0;
 };
 
-extern template class Storage<float>;
-extern template class Storage<double>;
+inline Store::Store(Storage& storage) {
+    storage.stores_.push_back(this);
+}
 
 }  // namespace cairn

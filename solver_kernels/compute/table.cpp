@@ -7,12 +7,6 @@
 #include "cairn/error.hpp"
 
 namespace cairn {
-namespace {
-
-// Kernels index with int, and need headroom to stride past the end.
-constexpr std::size_t kMaxItems = std::size_t{1} << 30;
-
-}  // namespace
 
 std::byte* Table::Column::memory() const {
     std::byte* memory = nullptr;
@@ -30,12 +24,12 @@ Table::~Table() {
 
 bool Table::reserve(std::size_t count, double spare) {
     if (whole_ && count <= static_cast<std::size_t>(capacity_)) return false;
-    if (count > kMaxItems) {
+    if (count > kMaxRows) {
         throw Error(Error::Kind::OutOfMemory, "a buffer would need " + std::to_string(count) + " items; the limit is " +
-                                                  std::to_string(kMaxItems));
+                                                  std::to_string(kMaxRows));
     }
     const auto wanted = count + static_cast<std::size_t>(static_cast<double>(count) * spare);
-    const std::size_t capacity = std::clamp(wanted, static_cast<std::size_t>(capacity_), kMaxItems);
+    const std::size_t capacity = std::clamp(wanted, static_cast<std::size_t>(capacity_), kMaxRows);
     whole_ = false;
     for (Column& column : columns_) grow(column, (capacity + 1) * column.item_bytes);
     capacity_ = static_cast<int>(capacity);
@@ -61,13 +55,6 @@ void Table::release(Column& column) {
     if (column.bytes > 0) device_.release(column.memory(), column.bytes);
     column.point_at(nullptr);
     column.bytes = 0;
-}
-
-void Table::visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const {
-    for (const Column& column : columns_) {
-        if (column.lifetime == Lifetime::State || column.lifetime == Lifetime::List)
-            visit(column.memory(), count * column.item_bytes);
-    }
 }
 
 }  // namespace cairn

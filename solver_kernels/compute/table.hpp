@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <type_traits>
 #include <vector>
 
@@ -10,10 +9,9 @@
 namespace cairn {
 
 enum class Lifetime {
-    Step,   ///< Written before it is read, within a step. Growth loses it.
-    Kept,   ///< Survives growth and starts as zeros, but could be worked out again. No part of the state.
-    State,  ///< Kept, and part of the state that a snapshot holds.
-    List,   ///< The same, but new room need not be zeros, so the host touches none of it until it is used.
+    Step,  ///< Written before it is read, within a step. Growth loses it.
+    Kept,  ///< Survives growth, and new room is zeros.
+    List,  ///< Survives growth, but new room need not be zeros, so the host touches none of it until it is used.
 };
 
 /// Device arrays that share a capacity and grow together.
@@ -22,6 +20,9 @@ enum class Lifetime {
 /// and repoints them when it grows, so a view must outlive its tables. Two bound pointers may be swapped.
 class Table {
 public:
+    /// Kernels index with int, and need headroom to stride past the end.
+    static constexpr std::size_t kMaxRows = std::size_t{1} << 30;
+
     explicit Table(Device& device) : device_(device) {}
     Table(const Table&) = delete;
     Table& operator=(const Table&) = delete;
@@ -38,11 +39,6 @@ public:
     bool reserve(std::size_t count, double spare = 0);
 
     [[nodiscard]] int capacity() const { return capacity_; }
-    /// Goes back to a capacity that it once had. It keeps its memory.
-    void revert_to(int capacity) { capacity_ = capacity; }
-
-    /// Calls `visit(memory, bytes)` for the first `count` items of each array that holds state.
-    void visit_state(int count, const std::function<void(std::byte*, std::size_t)>& visit) const;
 
 private:
     struct Column {

@@ -1,3 +1,4 @@
+// A block is all the rows of one constraint. One thread solves them, with the velocities of both bodies in registers.
 #pragma once
 
 #include <cstddef>
@@ -7,48 +8,62 @@
 
 namespace cairn {
 
-/// The rows of this many neighbouring blocks are interleaved, so that a warp's loads coalesce.
+/// The rows of this many neighbouring blocks are interleaved as a bundle, so that a warp's loads coalesce.
 inline constexpr int kBundle = 32;
 
-/// What a block is, and how it is treated. A contact's rows are its normals, then a disc of two friction rows, then
-/// perhaps a twist row, then perhaps a disc of two rolling rows. Any other block has rows with bounds of their own.
-enum BlockFlag : std::uint8_t {
-    kContact = 1,
-    kSplitA = 2,    // body a is a hub, and this block works on a share of its mass
-    kSplitB = 4,    // the same of body b
-    kResummed = 8,  // one of its bodies sums its slots again at each substep
-    kActive = 16,   // takes part in a sweep that is only for some islands
-    kWide = 32,     // the linear parts of its rows are not opposite
-    kPressed = 64,  // a contact that has had an impulse in this step
+/// What a constraint is, which decides how its rows are laid out and solved.
+enum class ConstraintKind : std::uint8_t {
+    /// Rows that each have bounds of their own, or none. LcpSolver's rows are all of this kind.
+    Joint,
+    /// A normal row for each point, then two rows of sliding friction, then perhaps one of torsional friction, then
+    /// perhaps two of rolling resistance. The sum of the normal impulses bounds all the others.
+    Contact,
 };
 
-/// All the rows of one manifold or one joint. One thread solves them.
+inline constexpr int kConstraintKinds = 2;
+
+enum BlockFlag : std::uint8_t {
+    kSplitA = 1,    // body a is a hub, and this block works on a share of its mass
+    kSplitB = 2,    // the same of body b
+    kResummed = 4,  // one of its bodies sums its partials again at each substep; see PartialRun
+    kSelected = 8,  // takes part in a sweep that is only for some islands
+    kWide = 16,     // the linear parts of its rows are not opposite, so both are stored
+    kPressed = 32,  // a contact that has had a normal impulse in this step
+};
+
 struct alignas(16) Block {
     int a, b;  // bodies, or kFixed
     int first_row;
     std::uint16_t rows;
-    std::uint8_t leading;  // how many are a contact's normals, or how many at the front have no bounds
+    std::uint8_t leading_rows : 4;  // a contact's normal rows, or a joint's rows that have no bounds; they come first
+    ConstraintKind kind : 4;
     std::uint8_t flags;
 
+    /// Where the kth row is stored.
     CAIRN_KERNEL std::ptrdiff_t row(int k) const { return first_row + std::ptrdiff_t{kBundle} * k; }
     CAIRN_KERNEL bool has(int flag) const { return (flags & flag) != 0; }
-    /// What multiplies a contact's compliance. A split block's impulse lags behind its need, and a lagging spring is
-    /// stable only while its compliance is over half of its ERP. So its points together are no stiffer than one.
-    /// A lone point has no others to share its load, and is as stiff as that rule allows.
-    CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(leading) : leading == 1 ? 0.8F : 1; }
+    CAIRN_KERNEL bool is_contact() const { return kind == ConstraintKind::Contact; }
+    /// Of a contact.
+    CAIRN_KERNEL int points() const { return leading_rows; }
+
+    /// The factor on a contact's compliance. A hub answers an impulse only after the sweep, and a spring with that lag
+    /// is stable only while its compliance is over half of its ERP. So all the points of a split block together are no
+    /// stiffer than one point. A lone point has no others to share its load, and is as stiff as that rule allows.
+    CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(points()) : points() == 1 ? 0.8F : 1; }
 };
 
-/// A block's place among those that change one of its bodies in a sweep, and how many they are.
-struct Turn {
-    std::uint8_t own, count;
+/// A block's place in the queue at one of its bodies. In a sweep, `count` blocks change that body's velocity, one after
+/// another in the order of their colours, and this one is number `index`.
+struct Ticket {
+    std::uint8_t index, count;
 };
 
-struct alignas(4) BlockTurns {
-    Turn a, b;
+struct alignas(4) BlockTickets {
+    Ticket a, b;
 };
 
-/// Where a block leaves M⁻¹Jᵀλ for each of its bodies, for the reductions to sum.
-struct alignas(8) BlockSlots {
+/// A partial is one block's term of a body's M⁻¹Jᵀλ. These are where a block writes its two, for the reductions to sum.
+struct alignas(8) BlockPartials {
     int a, b;
 };
 

@@ -16,40 +16,34 @@
 
 namespace cairn {
 
-/// The first pass over a new graph, in three steps that a caller may share with work of its own. The graph's counts
-/// must start as zeros, but for those that are given.
-struct CountDegrees {
-    const Graph& graph;
+/// Clears what the graph keeps for a body. It comes before any constraint is counted.
+CAIRN_KERNEL void clear_body(const Graph& graph, int body) {
+    Zero<Degree>{graph.degree}(body);
+    Zero<Bits64>{graph.colours_held}(body);
+    Zero<Bits64>{graph.bids[0]}(body);
+    Zero<Bits64>{graph.bids[1]}(body);
+    Zero<Range>{graph.split_partials}(body);
+}
 
-    CAIRN_KERNEL void clear(int body) const {
-        Zero<Degree>{graph.degree}(body);
-        Zero<Bits64>{graph.colours_held}(body);
-        Zero<Bits64>{graph.bids[0]}(body);
-        Zero<Bits64>{graph.bids[1]}(body);
-        Zero<Range>{graph.split_slots}(body);
-    }
-
-    CAIRN_KERNEL void add(const Constraint& c) const {
-        add(c, c.a);
-        add(c, c.b);
-    }
-
-    CAIRN_KERNEL void note_hub(const Degree& degree) const {
-        if (!degree.is_hub()) return;
-        atomic_add(graph.counts->hubs, 1);
-        atomic_max(graph.counts->largest_hub, degree.all);
-    }
-
-private:
-    CAIRN_KERNEL void add(const Constraint& c, int body) const {
-        if (c.rows == 0 || body == kFixed) return;
-        Degree& degree = graph.degree[body];
-        atomic_add(degree.all, 1);
+/// Adds a constraint to the degrees of its bodies, and notes any hub that this makes. Threads may do so at once.
+CAIRN_KERNEL void count_degrees(Degree* degrees, GraphCounts& counts, const Constraint& c) {
+    if (c.rows == 0) return;
+    const auto count_at = [&](int body) {
+        if (body == kFixed) return 0;
+        Degree& degree = degrees[body];
         if (c.firm()) atomic_add(degree.firm, 1);
-        if (!c.contact) atomic_add(degree.joints, 1);
-    }
-};
+        if (!c.is_contact()) atomic_add(degree.joints, 1);
+        return atomic_add(degree.all, 1) + 1;
+    };
+    const int of_a = count_at(c.a);
+    const int of_b = count_at(c.b);
+    if (greater(of_a, of_b) <= kHubDegree) return;
+    atomic_max(counts.largest_hub, greater(of_a, of_b));
+    if (const int new_hubs = int(of_a == kHubDegree + 1) + int(of_b == kHubDegree + 1); new_hubs > 0)
+        atomic_add(counts.hubs, new_hubs);
+}
 
+/// Takes a graph whose degrees have been counted and whose bodies have groups, with the last step's colours in `tags`.
 class Colouring {
 public:
     CAIRN_KERNEL explicit Colouring(const Graph& graph) : graph_(graph) {}
@@ -62,10 +56,11 @@ public:
             if (can_improve(i)) bid(i, 0);
         });
         int round = 0;
-        while (graph_.counts->pending[round % 3] > kFewItems) hold_round(team, round++);
-        // Counts only fall, so a thread that reads one late still leaves the loop above.
+        while (graph_.counts->bidders[round % 3] > kFewItems) hold_round(team, round++);
+        // The last few rounds cost less on one thread block. The count of bidders only falls, so a thread that reads
+        // it late still leaves the loop above.
         team.alone([&](Team& few) {
-            for (int next = round; graph_.counts->pending[next % 3] > 0; ++next) hold_round(few, next);
+            for (int next = round; graph_.counts->bidders[next % 3] > 0; ++next) hold_round(few, next);
         });
     }
 
@@ -78,8 +73,8 @@ private:
     };
 
     CAIRN_KERNEL void hold_round(Team& team, int round) const {
-        team.for_each(graph_.counts->pending[round % 3], [&](int k) {
-            if (k == 0) graph_.counts->pending[(round + 2) % 3] = 0;
+        team.for_each(graph_.counts->bidders[round % 3], [&](int k) {
+            if (k == 0) graph_.counts->bidders[(round + 2) % 3] = 0;
             const int i = bidders(round)[k].value;
             wins(i, round) ? take(i) : bid(i, round + 1);
         });
@@ -98,7 +93,7 @@ private:
         if (must_split(a) || must_split(b)) {
             return !b.is_hub() ? ColourRule::SplitA : !a.is_hub() ? ColourRule::SplitB : ColourRule::SplitBoth;
         }
-        // The ground has the last word, so that nothing is left pushed into it.
+        // The ground is solved last, so that a sweep leaves nothing moving into it.
         if (c.on_ground()) return ColourRule::Highest;
         return a.is_hub() || b.is_hub() ? ColourRule::AfterHubs : ColourRule::Lowest;
     }
@@ -111,6 +106,7 @@ private:
         return lowest_bit(tag.rule == ColourRule::AfterHubs ? free >> kHubDegree << kHubDegree : free);
     }
 
+    // Lets a constraint hold its last colour, unless its rule has changed.
     CAIRN_KERNEL void keep(int i, bool any_hubs) const {
         const Constraint c = graph_.constraints[i];
         if (c.rows == 0) graph_.tags[i] = {};
@@ -129,12 +125,13 @@ private:
     }
 
     CAIRN_KERNEL Keyed<unsigned>* bidders(int round) const {
-        return round % 2 == 0 ? graph_.sort_space.first : graph_.sort_space.second;
+        return round % 2 == 0 ? graph_.sort_space[0] : graph_.sort_space[1];
     }
 
     CAIRN_KERNEL Bits64* bids(int round) const { return round % 2 == 0 ? graph_.bids[0] : graph_.bids[1]; }
 
-    // A later round outbids every earlier one, so bids need no clearing.
+    // From the top bit down: the round, a hash, and the index. A later round outbids every earlier one, so bids need no
+    // clearing.
     CAIRN_KERNEL Bits64 offer(int i, int round) const {
         return Bits64(round + 1) << 50 | Bits64(mix(graph_.constraints[i].hash, round) >> 12) << 30 | Bits64(i);
     }
@@ -143,7 +140,7 @@ private:
         const Ends e = ends(i);
         if (e.a != kFixed) atomic_max(bids(round)[e.a], offer(i, round));
         if (e.b != kFixed) atomic_max(bids(round)[e.b], offer(i, round));
-        append(graph_.counts->pending[round % 3], 1, [list = bidders(round), i](int k) { list[k] = {0, i}; });
+        append(graph_.counts->bidders[round % 3], 1, [list = bidders(round), i](int k) { list[k] = {0, i}; });
     }
 
     CAIRN_KERNEL bool wins(int i, int round) const {

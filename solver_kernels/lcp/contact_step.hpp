@@ -1,3 +1,4 @@
+// One sweep's work on a contact block. ConstraintKind::Contact lists its rows.
 #pragma once
 
 #include <array>
@@ -7,35 +8,37 @@
 
 namespace cairn {
 
-/// The rows of one contact, in registers. Unless kOftenSummed, it frees them early, and its impulse reads them again.
-template <class Site, bool kOftenSummed, class T = typename Site::Value>
+/// The rows of one contact, in registers. With kKeepsRows they stay there for impulse(). Without, their registers come
+/// free sooner and impulse() loads them again, which suits a world where it is seldom called.
+template <class BlockAccess, bool kKeepsRows, class T = typename BlockAccess::Value>
 class ContactStep {
 public:
     static constexpr int kMaxNormals = 4;
 
-    CAIRN_KERNEL explicit ContactStep(const Site& site) : site_(site), block_(site.block) {
-        normals_[0] = site.row(0);
-        sliding_ = {site.row(block_.leading), site.row(block_.leading + 1)};
+    CAIRN_KERNEL explicit ContactStep(const BlockAccess& access) : access_(access), block_(access.block) {
+        normals_[0] = access.row(0);
+        sliding_ = {access.row(block_.points()), access.row(block_.points() + 1)};
         CAIRN_UNROLL
         for (int k = 1; k < kMaxNormals; ++k) {
-            normals_[k] = k < block_.leading ? site.row(k) : Row<T>{};
+            normals_[k] = k < block_.points() ? access.row(k) : Row<T>{};
             normals_[k].a.linear = normals_[0].a.linear;
             normals_[k].b.linear = normals_[0].b.linear;
             normals_[k].adcfm = normals_[0].adcfm;
         }
-        twist_ = twists() ? site.row(block_.leading + 2) : Row<T>{};
+        torsion_ = has_torsion() ? access.row(block_.points() + 2) : Row<T>{};
     }
 
     template <class Visit>
     CAIRN_KERNEL void for_each_normal(const Visit& visit) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            if (k < block_.leading) visit(normals_[k]);
+            if (k < block_.points()) visit(normals_[k]);
         }
     }
 
-    /// A gap that is still open at the end of a step is the next one's to close. Braking for it now would spoil a
-    /// bounce, and deflect what was going to miss. But rounding must not let one corner of a face land alone.
+    /// For the last substep: switches off the speculative points, whose gaps are the next step's to close. To brake for
+    /// them now would spoil a bounce, and deflect a body that was going to miss. But if one point has landed, those
+    /// within kLevel stay on, so that rounding can't make a flat face land on one corner.
     CAIRN_KERNEL void leave_open_gaps() {
         const auto is_open = [](const Row<T>& row, T past) { return row.lambda == T(0) && row.gap > past * row.ad; };
         T level(0);
@@ -43,9 +46,10 @@ public:
         for_each_normal([&](Row<T>& row) { row.gap = select(is_open(row, level), T(kHuge<double>), row.gap); });
     }
 
+    /// Works out J·M⁻¹·Jᵀ among the normal rows.
     CAIRN_KERNEL void couple(const Mobility<T>& mobility) {
         coupling_ = {};
-        if (block_.leading == 1) return;
+        if (block_.points() == 1) return;
         CAIRN_UNROLL
         for (int i = 0; i < kMaxNormals; ++i) {
             CAIRN_UNROLL
@@ -54,20 +58,20 @@ public:
     }
 
     CAIRN_KERNEL void solve(BodyPair<T>& pair) {
-        if (block_.leading == 1) {
-            pair.push(normals_[0], greater(unclamped(normals_[0], normals_[0].speed(pair.a, pair.b)), T(0)));
+        if (block_.points() == 1) {
+            pair.apply_impulse(normals_[0], greater(unclamped(normals_[0], normals_[0].speed(pair.a, pair.b)), T(0)));
         } else {
-            solve_normals(block_.leading, pair);
+            solve_normals(block_.points(), pair);
         }
-        // Friction rows are scaled by their coefficients, so each is bounded by the load itself.
-        const T most = load();
+        // Friction rows are scaled by their coefficients, so the normal impulse itself bounds each.
+        const T most = normal_impulse();
         solve_disc(sliding_, most, pair);
-        if (twists()) {
-            const T lambda = fma(-twist_.ad, twist_.spin(pair.a, pair.b), twist_.lambda + twist_.rhs);
-            pair.turn(twist_, clamp(lambda, -most, most));
+        if (has_torsion()) {
+            const T lambda = fma(-torsion_.ad, torsion_.angular_speed(pair.a, pair.b), torsion_.lambda + torsion_.rhs);
+            pair.apply_angular_impulse(torsion_, clamp(lambda, -most, most));
         }
-        if (const int k = block_.leading + 3; block_.rows > k) {
-            std::array<Row<T>, 2> rolling{site_.row(k), site_.row(k + 1)};
+        if (const int k = block_.points() + 3; block_.rows > k) {
+            std::array<Row<T>, 2> rolling{access_.row(k), access_.row(k + 1)};
             solve_disc(rolling, most, pair);
             store(k, rolling);
         }
@@ -76,25 +80,25 @@ public:
     CAIRN_KERNEL void store() const {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxNormals; ++k) {
-            if (k < block_.leading) site_.set_lambda(k, normals_[k].lambda);
+            if (k < block_.points()) access_.set_lambda(k, normals_[k].lambda);
         }
-        store(block_.leading, sliding_);
-        if (twists()) site_.set_lambda(block_.leading + 2, twist_.lambda);
-        site_.note_pressed(load() > T(0));
+        store(block_.points(), sliding_);
+        if (has_torsion()) access_.set_lambda(block_.points() + 2, torsion_.lambda);
+        access_.note_pressed(normal_impulse() > T(0));
     }
 
     [[nodiscard]] CAIRN_KERNEL BlockImpulse<T> impulse() const {
         BlockImpulse<T> sum;
-        if constexpr (kOftenSummed) {
+        if constexpr (kKeepsRows) {
             CAIRN_UNROLL
             for (int k = 0; k < kMaxNormals; ++k) {
-                if (k < block_.leading) sum.add(normals_[k]);
+                if (k < block_.points()) sum.add(normals_[k]);
             }
             sum.add(sliding_[0]);
             sum.add(sliding_[1]);
-            sum.add(twist_);
+            sum.add(torsion_);
         }
-        for (int k = kOftenSummed ? block_.leading + 3 : 0; k < block_.rows; ++k) sum.add(site_.row(k));
+        for (int k = kKeepsRows ? block_.points() + 3 : 0; k < block_.rows; ++k) sum.add(access_.row(k));
         return sum;
     }
 
@@ -102,16 +106,18 @@ private:
     static constexpr int kPasses = 4;
     static constexpr double kLevel = 1e-4;  // metres: points this near land with one that has landed
 
+    // In a symmetric matrix of which the lower triangle is stored.
     CAIRN_KERNEL static constexpr int entry(int i, int j) { return i >= j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 
-    [[nodiscard]] CAIRN_KERNEL bool twists() const { return block_.rows > block_.leading + 2; }
+    [[nodiscard]] CAIRN_KERNEL bool has_torsion() const { return block_.rows > block_.points() + 2; }
 
-    [[nodiscard]] CAIRN_KERNEL T load() const {
+    [[nodiscard]] CAIRN_KERNEL T normal_impulse() const {
         return ((normals_[0].lambda + normals_[1].lambda) + normals_[2].lambda) + normals_[3].lambda;
     }
 
-    // One pass over several points leaves a twist behind, which keeps a wall swaying and throws overlapping boxes
-    // apart. More passes cost little: they work on λ and the rows' speeds alone, and the bodies are pushed once.
+    // Projected Gauss–Seidel among the points. One pass would leave a net torque behind, which keeps a wall swaying and
+    // throws overlapping boxes apart. More passes cost little: they update only λ and the rows' speeds, and the bodies
+    // get the impulses once, at the end.
     CAIRN_KERNEL void solve_normals(int count, BodyPair<T>& pair) {
         std::array<T, kMaxNormals> speeds;
         std::array<T, kMaxNormals> before;
@@ -125,7 +131,8 @@ private:
             CAIRN_UNROLL
             for (int i = 0; i < kMaxNormals; ++i) {
                 Row<T>& row = normals_[i];
-                // Each row waits for the last, so this is as short as it can be. The sign of a zero is lost in λ.
+                // Each row depends on the one before, so this is kept as short as it can be. quick_max may give either
+                // sign of zero, which makes no difference once it is added to λ.
                 const T change = quick_max(-row.lambda, fma(-row.ad, speeds[i], fma(-row.adcfm, row.lambda, row.rhs)));
                 CAIRN_UNROLL
                 for (int j = 0; j < kMaxNormals; ++j) speeds[j] = fma(coupling_[entry(i, j)], change, speeds[j]);
@@ -135,30 +142,31 @@ private:
         CAIRN_UNROLL
         for (int i = 0; i < kMaxNormals; ++i) {
             exchange(normals_[i].lambda, before[i]);
-            if (i < count) pair.push(normals_[i], before[i]);
+            if (i < count) pair.apply_impulse(normals_[i], before[i]);
         }
     }
 
+    // Two friction rows, whose impulses together are bounded by a disc.
     CAIRN_KERNEL static void solve_disc(std::array<Row<T>, 2>& disc, T radius, BodyPair<T>& pair) {
         auto& [u, v] = disc;
         T along_u = unclamped(u, u.speed(pair.a, pair.b));
         T along_v = unclamped(v, v.speed(pair.a, pair.b));
         clamp_to_disc(along_u, along_v, radius);
-        pair.push(u, along_u);
-        pair.push(v, along_v);
+        pair.apply_impulse(u, along_u);
+        pair.apply_impulse(v, along_v);
     }
 
     CAIRN_KERNEL void store(int k, const std::array<Row<T>, 2>& disc) const {
-        site_.set_lambda(k, disc[0].lambda);
-        site_.set_lambda(k + 1, disc[1].lambda);
+        access_.set_lambda(k, disc[0].lambda);
+        access_.set_lambda(k + 1, disc[1].lambda);
     }
 
-    const Site& site_;
+    const BlockAccess& access_;
     const Block& block_;
     std::array<Row<T>, kMaxNormals> normals_;
     std::array<T, kMaxNormals*(kMaxNormals + 1) / 2> coupling_;
     std::array<Row<T>, 2> sliding_;
-    Row<T> twist_;
+    Row<T> torsion_;
 };
 
 }  // namespace cairn

@@ -5,45 +5,62 @@
 #include <array>
 #include <cstdint>
 
+#include "compute/access.hpp"
 #include "compute/range.hpp"
 #include "compute/sort.hpp"
-#include "compute/table.hpp"
 #include "lcp/block.hpp"
 #include "lcp/bodies.hpp"
 
 namespace cairn {
 
 inline constexpr int kColours = 64;
+
 /// A body with more constraints than this is a hub. Any other constraint then finds a colour below 2·24.
 inline constexpr int kHubDegree = 24;
+
 /// A hub with no more than this many firm constraints keeps them unsplit. They take colours from kHubDegree up, of
 /// which their other body can hold 23, so 16 always fit.
 inline constexpr int kMaxFirmDegree = 16;
+
 /// The group of a body that is not solved: a fixed one, or a sleeper.
 inline constexpr int kNoGroup = -1;
-/// The ways to sort blocks within a colour, so that a warp's blocks are alike.
+
+/// Within a colour, blocks are sorted by form, so that the threads of a warp run the same code. A contact's form is its
+/// count of points less one. Then comes the form of a plain ball joint, and then those of all other joints. These three
+/// classes are the three runs of a Wave.
 inline constexpr int kFormBits = 3;
-/// The first forms of the second and third runs of a Wave.
 inline constexpr unsigned kFirstJointForm = 4, kFirstLargeJointForm = 5;
 
-/// What will become a block.
+/// An edge of the graph. If its bodies are awake, it becomes a Block, whose members of the same names it gives.
 struct alignas(16) Constraint {
-    int a, b;                 // bodies, or kFixed
-    std::uint32_t hash;       // of ids that are local to the world; breaks ties
-    std::uint32_t rows : 16;  // 0 if it is not in use
-    std::uint32_t leading : 8;
-    std::uint32_t form : kFormBits;
-    std::uint32_t contact : 1;
-    std::uint32_t wide : 1 = 0;
+    int a, b;            // bodies, or kFixed
+    std::uint32_t hash;  // of ids that are local to the world; it breaks ties in the colouring
+    std::uint16_t rows;  // 0 if it is not in use
+    ConstraintKind kind;
+    std::uint8_t leading_rows : 4;
+    std::uint8_t form : kFormBits;
+    std::uint8_t wide : 1;
 
+    /// One that the solver can move.
     CAIRN_KERNEL int some_body() const { return a == kFixed ? b : a; }
-    CAIRN_KERNEL bool on_ground() const { return contact && (a == kFixed || b == kFixed); }
-    /// A hub settles only if its joints and its contacts with the ground act on all of its mass.
-    CAIRN_KERNEL bool firm() const { return !contact || on_ground(); }
+    CAIRN_KERNEL bool is_contact() const { return kind == ConstraintKind::Contact; }
+    CAIRN_KERNEL bool on_ground() const { return is_contact() && (a == kFixed || b == kFixed); }
+
+    /// Joints and contacts with the ground are firm. They are stiffer than other contacts, and act on all of a hub's
+    /// mass, since it would not settle otherwise.
+    CAIRN_KERNEL bool firm() const { return !is_contact() || on_ground(); }
 };
 
-/// Which colours a constraint may have.
-enum class ColourRule : std::uint8_t { None, Lowest, Highest, AfterHubs, SplitA, SplitB, SplitBoth };
+/// Which of the free colours a constraint takes. Snapshots hold these values.
+enum class ColourRule : std::uint8_t {
+    None,       // it has no colour
+    Lowest,     // the usual rule
+    Highest,    // for a contact with the ground, so that it is solved last
+    AfterHubs,  // the lowest from kHubDegree up, for an unsplit constraint on a hub
+    SplitA,     // the lowest that body b has free, since hub a is only read
+    SplitB,
+    SplitBoth,
+};
 
 /// A colour holds from step to step for as long as its rule does. Zeros mean no colour.
 struct alignas(4) ColourTag {
@@ -55,73 +72,90 @@ struct alignas(4) ColourTag {
     CAIRN_KERNEL bool splits_b() const { return rule == ColourRule::SplitB || rule == ColourRule::SplitBoth; }
 };
 
+/// How many constraints a body has.
 struct alignas(16) Degree {
     int all, firm, joints, unused;
 
     CAIRN_KERNEL bool is_hub() const { return all > kHubDegree; }
 };
 
-/// A body's slots, apart from a hub's split ones.
-struct alignas(8) SlotRun {
+/// Where a body's partials lie, apart from a hub's split ones.
+struct alignas(8) PartialRun {
     int first;
     unsigned count : 30;
-    unsigned resummed : 1;  // joints get new rows within a step, and a hub's velocity is a sum already
+    /// Its warm start must be summed from its partials at every substep: a joint's Jacobian changes within a step, and
+    /// a hub's velocity comes from such a sum. Other bodies take a short cut, and sum them only once.
+    unsigned resummed : 1;
     unsigned is_hub : 1;
 };
 
 /// Whole islands that one team solves. How islands are grouped never affects a result.
 struct Group {
     std::array<Wave, kColours> waves;  // the blocks of each colour that is in `colours`
-    Bits64 colours;
+    Bits64 colours;                    // a bit for each that is in use
     Range blocks;
     int has_wide_rows;
     int has_hubs;
 };
 
 struct GraphCounts {
-    int bodies, constraints, groups;  // given
+    // Given by whoever fills the graph. The rest start as zeros.
+    int bodies, constraints, groups;
+    std::array<int, kConstraintKinds> first_of_kind;  // constraints are listed kind by kind
+
     int blocks, rows, hubs;
-    int split_sides;       // how many slots belong to the split sides of blocks
-    int first_split_slot;  // they follow the slots of the other sides
-    int largest_hub;
-    std::array<int, 3> pending;
-    Bits64 colours;
+    int split_sides;             // how many partials belong to the split sides of blocks
+    int first_split_partial;     // they follow the partials of the other sides
+    int largest_hub;             // its degree
+    std::array<int, 3> bidders;  // in the colouring's last, present and next round, by the round's number modulo 3
+    Bits64 colours;              // a bit for each that any group uses
 };
 
-struct Graph {
-    GraphCounts* counts;
+template <Access kAccess>
+struct GraphColumns {
+    Column<GraphCounts, kAccess> counts;
+
     // For each constraint.
-    Constraint* constraints;
-    ColourTag* tags;
+    Column<Constraint, kAccess> constraints;
+    Column<ColourTag, kAccess> tags;
+
     // For each body.
-    int* group_of;
-    Degree* degree;
-    Bits64* colours_held;
-    std::array<Bits64*, 2> bids;
-    SlotRun* slot_runs;
-    Range* split_slots;  // of a hub, counting from `first_split_slot`
+    Column<int, kAccess> group_of;
+    Column<Degree, kAccess> degree;
+    Column<Bits64, kAccess> colours_held;         // a bit for each
+    std::array<Column<Bits64, kAccess>, 2> bids;  // the highest, in even and in odd rounds of the colouring
+    Column<PartialRun, kAccess> partial_runs;
+    Column<Range, kAccess> split_partials;  // of a hub, counting from `first_split_partial`
+
     // For each block.
-    Block* blocks;
-    BlockTurns* turns;
-    BlockSlots* slots_of;
-    int* source;  // its constraint
+    Column<Block, kAccess> blocks;
+    Column<BlockTickets, kAccess> tickets;
+    Column<BlockPartials, kAccess> partials_of;
+    Column<int, kAccess> item_of;  // its number among the constraints of its kind: which joint, or which manifold
+
     // For each bundle.
-    int* bundle_rows;
+    Column<int, kAccess> bundle_rows;  // at first the most rows of any of its blocks, and then where its rows begin
+
     // For each side of each constraint.
-    int* hub_of;  // by split slot
-    SortSpace<unsigned> sort_space;
+    Column<int, kAccess> hub_of;  // by split partial
+    std::array<Column<Keyed<unsigned>, kAccess>, 2> sort_space;
+
     // For each group.
-    Group* groups;
+    Column<Group, kAccess> groups;
+
+    /// The index in `constraints` and `tags` of a joint or a manifold.
+    CAIRN_KERNEL int constraint_of(ConstraintKind kind, int item) const {
+        return counts->first_of_kind[int(kind)] + item;
+    }
 
     CAIRN_KERNEL bool is_solved(const Constraint& c) const { return c.rows > 0 && group_of[c.some_body()] != kNoGroup; }
 
-    void bind(Table& each_body, Table& each_constraint, Table& each_bundle, Table& each_side, Table& each_group) {
-        each_body.bind(Lifetime::Step, group_of, degree, colours_held, bids[0], bids[1], slot_runs, split_slots);
-        each_constraint.bind(Lifetime::Step, constraints, tags, blocks, turns, slots_of, source);
-        each_bundle.bind(Lifetime::Step, bundle_rows);
-        each_side.bind(Lifetime::Step, hub_of, sort_space.first, sort_space.second);
-        each_group.bind(Lifetime::Step, groups);
+    CAIRN_KERNEL int group_of_block(const Block& block) const {
+        return group_of[block.a == kFixed ? block.b : block.a];
     }
 };
+
+using Graph = GraphColumns<Access::Write>;
+using ConstGraph = GraphColumns<Access::Read>;
 
 }  // namespace cairn

@@ -10,7 +10,7 @@ template <class Real>
 struct Integrate {
     Real h;
 
-    /// The velocity that outside forces alone would lead to. Damping is exact, so it does not depend on `h`.
+    /// The velocity that external forces alone would lead to. Damping is exact, so it does not depend on `h`.
     CAIRN_KERNEL Spatial<Real> velocity(const Spatial<Real>& v, const Spatial<Real>& acceleration, Real linear_damping,
                                         Real angular_damping) const {
         Spatial<Real> next{add_scaled(v.linear, acceleration.linear, h),
@@ -20,17 +20,17 @@ struct Integrate {
         return next;
     }
 
-    CAIRN_KERNEL Spatial<Real> travel(const Spatial<Real>& so_far, const Spatial<Real>& v) const {
+    CAIRN_KERNEL Spatial<Real> delta_pose(const Spatial<Real>& so_far, const Spatial<Real>& v) const {
         return {add_scaled(so_far.linear, v.linear, h), add_scaled(so_far.angular, v.angular, h)};
     }
 
-    /// Turns a body as if it were free, and returns its new whitened angular velocity.
+    /// Rotates a body as if no torque acted on it, and returns its new whitened angular velocity.
     ///
     /// Its kinetic energy is split into that of a sphere and a term for each axis that differs from the middle one.
     /// Each term alone gives an exact rotation (McLachlan 1993). So angular momentum is kept exactly, energy does not
     /// drift, and a body with an axis of symmetry has no error at all.
-    CAIRN_KERNEL Vector3<Real> turn(BodyMass<Real>& mass, const Vector3<Real>& spin) const {
-        const Vector3<Real> root = mass.inverse.xyz();
+    CAIRN_KERNEL Vector3<Real> rotate_freely(BodyMass<Real>& mass, const Vector3<Real>& spin) const {
+        const Vector3<Real> root = mass.inverse.inertia_root;
         if (mass.is_isotropic() || mass.is_locked()) {
             mass.frame = normalised(rotation_by(multiply_each(spin, root * h)) * mass.frame);
             return spin;

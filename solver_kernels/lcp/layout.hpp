@@ -5,51 +5,54 @@
 
 namespace cairn {
 
-/// Turns coloured constraints into blocks, in order of group, colour and form, and gives them their rows and slots.
-/// A body's slots are in the order of their colours, so that their sum is the same on every device.
+/// Makes coloured constraints into blocks, in order of group, colour and form, and gives them their rows and partials.
+/// A body's partials are in the order of their colours, so that their sum is the same on every device.
 class LayOutBlocks {
 public:
     CAIRN_KERNEL explicit LayOutBlocks(const Graph& graph) : graph_(graph) {}
 
-    /// Returns how many rows the blocks need. The team has yet to wait for its last step.
+    /// Returns how many rows the blocks need. Its last parallel step has been started, and not waited for.
     CAIRN_KERNEL int operator()(Team& team) const {
         const int count = graph_.counts->constraints;
         const int groups = graph_.counts->groups;
         const bool has_hubs = graph_.counts->hubs > 0;
         const int bodies = graph_.counts->bodies;
         team.for_each(greater(greater(count, bodies), groups), [&](int i) {
-            if (i < bodies) graph_.slot_runs[i] = slot_run(i);
+            if (i < bodies) graph_.partial_runs[i] = partial_run(i);
             if (i < count) make_key(i);
             if (i < groups) clear(graph_.groups[i]);
         });
-        const Sorted<unsigned> sorted = sort(team, graph_.sort_space, count, kGroupShift + bits_for(groups));
+        const Sorted<unsigned> sorted = sort(team, sort_space(), count, kGroupShift + bits_for(groups));
         for_each_run(team, sorted, kFormBits, [&](int i, bool starts, bool ends) { place(sorted, i, starts, ends); });
-        // One scan serves both, so the rows' sums start from the count of slots.
+        // One scan places the bodies' partials and then the bundles' rows, so the count of partials must be taken off
+        // the places of the rows.
         const int total = team.scan(
             bodies + divide_up(sorted.count, kBundle),
             [&](int i) {
                 return i < bodies ? count_bits(graph_.colours_held[i]) : graph_.bundle_rows[i - bodies] * kBundle;
             },
             [&](int i, int first) {
-                if (i < bodies) graph_.slot_runs[i].first = first;
+                if (i < bodies) graph_.partial_runs[i].first = first;
                 if (i >= bodies) graph_.bundle_rows[i - bodies] = first;
             });
-        const int slots = sorted.count > 0 ? graph_.bundle_rows[0] : 0;
-        const int rows = total - slots;
+        const int partials = sorted.count > 0 ? graph_.bundle_rows[0] : 0;
+        const int rows = total - partials;
         team.start(0, greater(sorted.count, 1), [&](int i) {
-            if (i < sorted.count) make_block(i, slots);
+            if (i < sorted.count) make_block(i, sorted.items[i].value, partials);
             if (i > 0) return;
             graph_.counts->blocks = sorted.count;
             graph_.counts->rows = rows;
-            graph_.counts->first_split_slot = slots;
+            graph_.counts->first_split_partial = partials;
         });
         if (has_hubs) team.wait();
-        if (has_hubs) assign_split_slots(team, sorted.count, slots);
+        if (has_hubs) assign_split_partials(team, sorted.count, partials);
         return rows;
     }
 
 private:
-    static constexpr int kGroupShift = 6 + kFormBits;
+    static constexpr int kGroupShift = 6 + kFormBits;  // a key is the group, six bits of colour, and the form
+
+    CAIRN_KERNEL SortSpace<unsigned> sort_space() const { return {graph_.sort_space[0], graph_.sort_space[1]}; }
 
     CAIRN_KERNEL static void clear(Group& group) {
         group.colours = 0;
@@ -65,16 +68,17 @@ private:
         if (graph_.is_solved(c)) {
             item = {unsigned(graph_.group_of[c.some_body()] << kGroupShift | tag.colour << kFormBits) | c.form, i};
         }
-        graph_.sort_space.first[i] = item;
+        graph_.sort_space[0][i] = item;
     }
 
+    // Gives the ith of the sorted constraints to the ith block, and notes where its wave and its group begin and end.
     CAIRN_KERNEL void place(Sorted<unsigned> sorted, int i, bool starts_wave, bool ends_wave) const {
         const auto group_at = [&](int j) { return int(sorted.items[j].key >> kGroupShift); };
         const Keyed<unsigned> item = sorted.items[i];
         const Constraint c = graph_.constraints[item.value];
         const int colour = int(item.key >> kFormBits) % kColours;
         Group& group = graph_.groups[group_at(i)];
-        graph_.source[i] = item.value;
+        graph_.item_of[i] = item.value - graph_.constraint_of(c.kind, 0);
         atomic_max(graph_.bundle_rows[i / kBundle], int(c.rows));
         if (c.wide) atomic_max(group.has_wide_rows, 1);
         std::array<int, 4>& edges = group.waves[colour].edges;
@@ -97,50 +101,50 @@ private:
         }
     }
 
-    CAIRN_KERNEL static Turn turn_at(Bits64 held, int colour) {
+    CAIRN_KERNEL static Ticket ticket_at(Bits64 held, int colour) {
         return {std::uint8_t(count_bits(held & ((Bits64{1} << colour) - 1))), std::uint8_t(count_bits(held))};
     }
 
-    CAIRN_KERNEL SlotRun slot_run(int body) const {
+    CAIRN_KERNEL PartialRun partial_run(int body) const {
         const Degree degree = graph_.degree[body];
         return {0, unsigned(count_bits(graph_.colours_held[body])), degree.joints > 0 || degree.is_hub(),
                 degree.is_hub()};
     }
 
-    CAIRN_KERNEL void make_block(int i, int rows_from) const {
-        const Constraint c = graph_.constraints[graph_.source[i]];
-        const ColourTag tag = graph_.tags[graph_.source[i]];
+    CAIRN_KERNEL void make_block(int i, int constraint, int rows_from) const {
+        const Constraint c = graph_.constraints[constraint];
+        const ColourTag tag = graph_.tags[constraint];
         const int first_row = graph_.bundle_rows[i / kBundle] - rows_from + i % kBundle;
-        const SlotRun of_a = gather(graph_.slot_runs, c.a);
-        const SlotRun of_b = gather(graph_.slot_runs, c.b);
+        const PartialRun of_a = gather(graph_.partial_runs, c.a);
+        const PartialRun of_b = gather(graph_.partial_runs, c.b);
         const Bits64 held_a = gather(graph_.colours_held, c.a);
         const Bits64 held_b = gather(graph_.colours_held, c.b);
         load_together();
-        const BlockTurns turns{turn_at(held_a, tag.colour), turn_at(held_b, tag.colour)};
-        const int flags = (c.contact ? kContact : 0) | (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
+        const BlockTickets tickets{ticket_at(held_a, tag.colour), ticket_at(held_b, tag.colour)};
+        const int flags = (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
                           (of_a.resummed || of_b.resummed ? kResummed : 0) | (c.wide ? kWide : 0);
-        graph_.blocks[i] = {c.a, c.b, first_row, std::uint16_t(c.rows), std::uint8_t(c.leading), std::uint8_t(flags)};
-        graph_.turns[i] = turns;
-        graph_.slots_of[i] = {c.a == kFixed ? -1 : of_a.first + turns.a.own,
-                              c.b == kFixed ? -1 : of_b.first + turns.b.own};
+        graph_.blocks[i] = Block{c.a, c.b, first_row, c.rows, c.leading_rows, c.kind, std::uint8_t(flags)};
+        graph_.tickets[i] = tickets;
+        graph_.partials_of[i] = {c.a == kFixed ? -1 : of_a.first + tickets.a.index,
+                                 c.b == kFixed ? -1 : of_b.first + tickets.b.index};
     }
 
-    // The split sides of blocks, sorted by hub, so that each hub's slots lie together for the tree reduction.
-    CAIRN_KERNEL void assign_split_slots(Team& team, int blocks, int first_slot) const {
+    // The split sides of blocks, sorted by hub, so that each hub's partials lie together for the tree reduction.
+    CAIRN_KERNEL void assign_split_partials(Team& team, int blocks, int first_partial) const {
         team.for_each(blocks, [&](int i) {
             const Block block = graph_.blocks[i];
-            graph_.sort_space.first[2 * i] = {unsigned(block.a), block.has(kSplitA) ? 2 * i : -1};
-            graph_.sort_space.first[2 * i + 1] = {unsigned(block.b), block.has(kSplitB) ? 2 * i + 1 : -1};
+            graph_.sort_space[0][2 * i] = {unsigned(block.a), block.has(kSplitA) ? 2 * i : -1};
+            graph_.sort_space[0][2 * i + 1] = {unsigned(block.b), block.has(kSplitB) ? 2 * i + 1 : -1};
         });
-        const Sorted<unsigned> sides = sort(team, graph_.sort_space, 2 * blocks, bits_for(graph_.counts->bodies));
+        const Sorted<unsigned> sides = sort(team, sort_space(), 2 * blocks, bits_for(graph_.counts->bodies));
         for_each_run(team, sides, 0, [&](int i, bool starts, bool ends) {
             const int hub = int(sides.items[i].key);
             const int side = sides.items[i].value;
-            BlockSlots& slots = graph_.slots_of[side / 2];
-            (side % 2 == 0 ? slots.a : slots.b) = first_slot + i;
+            BlockPartials& partials = graph_.partials_of[side / 2];
+            (side % 2 == 0 ? partials.a : partials.b) = first_partial + i;
             graph_.hub_of[i] = hub;
-            if (starts) graph_.split_slots[hub].begin = i;
-            if (ends) graph_.split_slots[hub].end = i + 1;
+            if (starts) graph_.split_partials[hub].begin = i;
+            if (ends) graph_.split_partials[hub].end = i + 1;
             if (starts) atomic_store(graph_.groups[graph_.group_of[hub]].has_hubs, 1);
             if (i == 0) graph_.counts->split_sides = sides.count;
         });

@@ -12,15 +12,15 @@ struct BodyPair {
     Mobility<T> mobility;
 
     /// Sets a row's λ, and adds M⁻¹Jᵀ times the change to the velocities.
-    CAIRN_KERNEL void push(Row<T>& row, T lambda) {
+    CAIRN_KERNEL void apply_impulse(Row<T>& row, T lambda) {
         const T change = lambda - row.lambda;
         a.linear = add_scaled(a.linear, row.a.linear, change * mobility.linear_a);
         b.linear = add_scaled(b.linear, row.b.linear, change * mobility.linear_b);
-        turn(row, lambda);
+        apply_angular_impulse(row, lambda);
     }
 
     /// The same, for a row with no linear part.
-    CAIRN_KERNEL void turn(Row<T>& row, T lambda) {
+    CAIRN_KERNEL void apply_angular_impulse(Row<T>& row, T lambda) {
         const T change = lambda - row.lambda;
         a.angular = add_scaled(a.angular, row.a.angular, change * mobility.angular_a);
         b.angular = add_scaled(b.angular, row.b.angular, change * mobility.angular_b);
@@ -50,23 +50,26 @@ struct Softness {
     }
 };
 
-/// Aims a row at what one sweep should reach. A soft sweep pushes a gap closed with a spring. A relaxing sweep is
-/// rigid and does not push, which takes the push back out of the velocities. In both, the open gap of a one-sided row
-/// may close within the substep, and no more.
+/// Adds to a row's right-hand side the bias that one sweep calls for.
+///   - In a soft sweep, the row is a spring that closes its gap C at the speed −rate·C, up to `max_speed`.
+///   - In a relaxing sweep, it is rigid and has no bias. That takes the spring's push back out of the velocities.
+///   - In both, a one-sided row whose gap is still open is speculative: it is rigid, with the bias −C/h, so the gap may
+///     close within the substep, and no more.
+/// A row is stored soft, with Ad = 1/(K·(1 + compliance)). To make it rigid, that factor is taken out again.
 template <class T>
-struct Aim {
+struct SoftBias {
     bool soft;
     T inverse_substep;
-    T max_push;  // a speed
+    T max_speed;
     Softness<T> softness;
 
     template <class Mask>
     CAIRN_KERNEL void operator()(Row<T>& row, Mask one_sided) const {
         const auto open = one_sided && row.gap > T(0);
         const auto rigid = open || !soft;
-        const T push = soft ? lesser(-row.gap * softness.rate, max_push * row.ad) : T(0);
+        const T bias = soft ? lesser(-row.gap * softness.rate, max_speed * row.ad) : T(0);
         const T stiffen = select(rigid && row.adcfm > T(0), T(1) + softness.compliance, T(1));
-        row.rhs = (row.rhs + select(open, -row.gap * inverse_substep, push)) * stiffen;
+        row.rhs = (row.rhs + select(open, -row.gap * inverse_substep, bias)) * stiffen;
         row.ad = row.ad * stiffen;
         row.adcfm = select(rigid, T(0), row.adcfm);
     }

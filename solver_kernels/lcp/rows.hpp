@@ -1,5 +1,13 @@
-// Constraint rows. With impulses λ the problem is (J·M⁻¹·Jᵀ + diag(cfm))·λ = rhs + w, where λ is within its bounds and
-// complementary to w.
+// Constraint rows. A row is one scalar constraint C on two bodies, with the rate Ċ = J·v. With impulses λ the problem
+// is
+//     (J·M⁻¹·Jᵀ + diag(cfm))·λ = rhs + w,
+// where each λ is within its bounds, and w is 0 unless λ is at one. The names are those of ODE's quickstep:
+//     cfm    constraint force mixing, which makes a row soft
+//     K      J·M⁻¹·Jᵀ of one row: the inverse of its effective mass
+//     Ad     ω / (K + cfm), where ω is the over-relaxation
+//     Adcfm  Ad·cfm
+// A row is slim if the linear parts of its J are opposite, as they are for contacts and most joints. If not, it is
+// wide.
 #pragma once
 
 #include "compute/intrinsics.hpp"
@@ -13,17 +21,17 @@ template <class T>
 struct Row {
     Spatial<T> a, b;  // the Jacobian; ComputeInvMJT whitens it
     T rhs;            // the speed to reach; ComputeAdcfmB multiplies it by `ad`
-    T gap;            // the error in position, which is multiplied likewise
+    T gap;            // C, the error in position, which is multiplied likewise
     T lambda;
     T ad, adcfm;
 
     /// J·v
     CAIRN_KERNEL T speed(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
-        return (dot(a.linear, of_a.linear) + dot(b.linear, of_b.linear)) + spin(of_a, of_b);
+        return (dot(a.linear, of_a.linear) + dot(b.linear, of_b.linear)) + angular_speed(of_a, of_b);
     }
 
     /// The same, for a row with no linear part.
-    CAIRN_KERNEL T spin(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
+    CAIRN_KERNEL T angular_speed(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
         return dot(a.angular, of_a.angular) + dot(b.angular, of_b.angular);
     }
 
@@ -41,7 +49,7 @@ struct Row {
     }
 };
 
-/// How easily a block moves its bodies. A block that has one nth of a hub's mass moves it n times as easily.
+/// M⁻¹ of a block's two bodies, for whitened velocities. A block that has one nth of a hub's mass sees n times its M⁻¹.
 template <class T>
 struct alignas(Vector4<T>) Mobility {
     T linear_a, linear_b;    // 1/mass
@@ -61,16 +69,19 @@ struct alignas(16) RowBounds {
     int friction_index;
 };
 
-/// Rows by columns. A slim row, whose linear parts are opposite, stores only that of body a.
-template <class Real>
+/// The stored rows. A slim row stores the linear part of body a only.
+template <class Real, Access kAccess = Access::Write>
 struct Rows {
-    Vector4<Real>* linear;     // w: adcfm
-    Vector4<Real>* angular_a;  // w: ad
-    Vector4<Real>* angular_b;  // w: rhs
-    Vector4<Real>* linear_b;   // wide rows only
-    Real* gap;
-    Real* lambda;
-    RowBounds<Real>* bounds;  // not for a contact, nor for a block's leading rows
+    Column<Vector4<Real>, kAccess> linear;     // w: adcfm
+    Column<Vector4<Real>, kAccess> angular_a;  // w: ad
+    Column<Vector4<Real>, kAccess> angular_b;  // w: rhs
+    Column<Vector4<Real>, kAccess> linear_b;   // wide rows only
+    Column<Real, kAccess> gap;
+    Column<Real, kAccess> lambda;
+    Column<RowBounds<Real>, kAccess> bounds;  // not for a contact, nor for a block's leading rows
+
+    CAIRN_KERNEL Real ad(std::ptrdiff_t i) const { return angular_a[i].w; }
+    CAIRN_KERNEL Real adcfm(std::ptrdiff_t i) const { return linear[i].w; }
 
     CAIRN_KERNEL Row<Real> load(std::ptrdiff_t i, bool wide = false) const {
         Row<Real> row = slim(i, linear[i], angular_a[i], angular_b[i]);
@@ -78,7 +89,7 @@ struct Rows {
         return row;
     }
 
-    /// A slim row, for a sweep. The cache is left to the bodies, which every colour reads.
+    /// Loads a slim row past the cache. A sweep reads each row once, so the cache is better left to the bodies.
     CAIRN_KERNEL Row<Real> stream(std::ptrdiff_t i) const {
         return slim(i, load_once(linear[i]), load_once(angular_a[i]), load_once(angular_b[i]));
     }
@@ -104,5 +115,8 @@ struct Rows {
         lambda[i] = row.lambda;
     }
 };
+
+template <class Real>
+using ConstRows = Rows<Real, Access::Read>;
 
 }  // namespace cairn

@@ -2,11 +2,12 @@
 
 #include "compute/relay.hpp"
 #include "lcp/strided_reduction.hpp"
-#include "lcp/sweep_setting.hpp"
+#include "lcp/sweep_settings.hpp"
 
 namespace cairn {
 
-/// Reads and writes what belongs to one block. SimdBlock does the same for several at once.
+/// Reads and writes the memory of one block. SimdBlock has the same members for several blocks at once, so code that is
+/// a template over the two, as a `BlockAccess`, serves CUDA and the CPU's vector lanes alike.
 template <class Real>
 struct ScalarBlock {
     using Value = Real;
@@ -15,9 +16,9 @@ struct ScalarBlock {
     int index;
     const Block& block;
     Relay relay{};
-    BlockTurns turns{};  // for a sweep
+    BlockTickets tickets{};  // for a sweep
 
-    /// From an array with a record for each block.
+    /// This block's record, from an array that has one for each block.
     template <class Record>
     [[nodiscard]] CAIRN_KERNEL Record own(const Record* all) const {
         return all[index];
@@ -54,34 +55,36 @@ struct ScalarBlock {
         if (pressed && !block.has(kPressed)) problem.graph.blocks[index].flags = block.flags | kPressed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Real>, 2> take_travel(const Lap& lap) const {
-        if (lap.travel_turn < 0) return of_bodies(problem.bodies.travel);
-        const auto parts =
-            relay.take(&problem.bodies.travel->linear, {block.a, lap.travel_turn}, {block.b, lap.travel_turn});
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Real>, 2> take_delta_poses(const SweepTickets& sweep) const {
+        if (sweep.delta_pose_ticket < 0) return of_bodies(problem.bodies.delta_pose);
+        const auto parts = relay.take(&problem.bodies.delta_pose->linear, {block.a, sweep.delta_pose_ticket},
+                                      {block.b, sweep.delta_pose_ticket});
         return {{{parts[0], parts[1]}, {parts[2], parts[3]}}};
     }
 
-    /// Waits for the block's turn at both of its bodies.
-    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility, const Lap& lap) const {
-        const auto parts =
-            relay.take(&problem.bodies.velocity->linear, {block.a, lap.of(turns.a)}, {block.b, lap.of(turns.b)});
+    /// Waits until the block's tickets come up at both of its bodies.
+    [[nodiscard]] CAIRN_KERNEL BodyPair<Real> take_velocities(const Mobility<Real>& mobility,
+                                                              const SweepTickets& sweep) const {
+        const auto parts = relay.take(&problem.bodies.velocity->linear, {block.a, sweep.of(tickets.a)},
+                                      {block.b, sweep.of(tickets.b)});
         return {{parts[0], parts[1]}, {parts[2], parts[3]}, mobility};
     }
 
-    /// A split side only reads its hub.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, const Lap& lap) const {
-        const Spatial<Real> a = problem.bodies.unlocked(block.a, pair.a);
-        const Spatial<Real> b = problem.bodies.unlocked(block.b, pair.b);
-        relay.give<Real>(&problem.bodies.velocity->linear, {block.has(kSplitA) ? kFixed : block.a, lap.after(turns.a)},
-                         {block.has(kSplitB) ? kFixed : block.b, lap.after(turns.b)},
+    /// Hands both bodies on to the next tickets. A split side only reads its hub, and hands nothing on.
+    CAIRN_KERNEL void give_velocities(const BodyPair<Real>& pair, const SweepTickets& sweep) const {
+        const Spatial<Real> a = problem.bodies.with_locks(block.a, pair.a);
+        const Spatial<Real> b = problem.bodies.with_locks(block.b, pair.b);
+        relay.give<Real>(&problem.bodies.velocity->linear,
+                         {block.has(kSplitA) ? kFixed : block.a, sweep.after(tickets.a)},
+                         {block.has(kSplitB) ? kFixed : block.b, sweep.after(tickets.b)},
                          {a.linear, a.angular, b.linear, b.angular});
     }
 
-    [[nodiscard]] CAIRN_KERNEL BlockSlots slots() const { return problem.graph.slots_of[index]; }
+    [[nodiscard]] CAIRN_KERNEL BlockPartials partials() const { return problem.graph.partials_of[index]; }
 
-    CAIRN_KERNEL void fill_slots(BlockSlots slots, const BlockImpulse<Real>& impulse,
-                                 const Mobility<Real>& mobility) const {
-        impulse.write_slots(problem, slots, mobility);
+    CAIRN_KERNEL void write_partials(BlockPartials partials, const BlockImpulse<Real>& impulse,
+                                     const Mobility<Real>& mobility) const {
+        impulse.write_partials(problem, partials, mobility);
     }
 };
 

@@ -23,8 +23,8 @@ public:
         int count = 1;
         for (; count < most; ++count) {
             const Block& next = blocks[range.begin + count];
-            const bool alike = next.rows == first.rows && next.leading == first.leading &&
-                               (next.flags | kPressed) == (first.flags | kPressed);
+            const bool alike = next.rows == first.rows && next.leading_rows == first.leading_rows &&
+                               next.kind == first.kind && (next.flags | kPressed) == (first.flags | kPressed);
             if (!alike || !passes(range.begin + count)) break;
         }
         return count;
@@ -109,38 +109,38 @@ public:
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;
     }
 
-    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Value>, 2> take_travel(const Lap& /*lap*/) const {
-        return of_bodies(problem_.bodies.travel);
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Value>, 2> take_delta_poses(const SweepTickets& /*sweep*/) const {
+        return of_bodies(problem_.bodies.delta_pose);
     }
 
     [[nodiscard]] CAIRN_KERNEL BodyPair<Value> take_velocities(const Mobility<Value>& mobility,
-                                                               const Lap& /*lap*/) const {
+                                                               const SweepTickets& /*sweep*/) const {
         return {load(problem_.bodies.velocity, a_), load(problem_.bodies.velocity, b_), mobility};
     }
 
-    /// For blocks that are not split, and whose bodies have no locks. The CPU needs no turns.
-    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, const Lap& /*lap*/) const {
+    /// For blocks that are not split, and whose bodies have no locks. The CPU needs no tickets.
+    CAIRN_KERNEL void give_velocities(const BodyPair<Value>& pair, const SweepTickets& /*sweep*/) const {
         store(problem_.bodies.velocity, a_, pair.a);
         store(problem_.bodies.velocity, b_, pair.b);
     }
 
-    struct Slots {
+    struct Partials {
         std::array<int, kCount> a, b;
     };
 
-    [[nodiscard]] CAIRN_KERNEL Slots slots() const {
-        Slots slots;
+    [[nodiscard]] CAIRN_KERNEL Partials partials() const {
+        Partials partials;
         for (int k = 0; k < kCount; ++k) {
-            slots.a[k] = problem_.graph.slots_of[index_[k]].a;
-            slots.b[k] = problem_.graph.slots_of[index_[k]].b;
+            partials.a[k] = problem_.graph.partials_of[index_[k]].a;
+            partials.b[k] = problem_.graph.partials_of[index_[k]].b;
         }
-        return slots;
+        return partials;
     }
 
-    CAIRN_KERNEL void fill_slots(const Slots& slots, const BlockImpulse<Value>& impulse,
-                                 const Mobility<Value>& mobility) const {
-        store(problem_.slots, slots.a, impulse.slot_a(mobility));
-        store(problem_.slots, slots.b, impulse.slot_b(mobility));
+    CAIRN_KERNEL void write_partials(const Partials& partials, const BlockImpulse<Value>& impulse,
+                                     const Mobility<Value>& mobility) const {
+        store(problem_.partials, partials.a, impulse.partial_a(mobility));
+        store(problem_.partials, partials.b, impulse.partial_b(mobility));
     }
 
 private:
@@ -181,18 +181,18 @@ private:
                 load_lanes<Real>([&](int k) { return &each[k]->angular.x; }).xyz()};
     }
 
-    CAIRN_KERNEL static void store(PackedSpatial<Real>* all, const Indices& at, const Spatial<Value>& twist) {
+    CAIRN_KERNEL static void store(PackedSpatial<Real>* all, const Indices& at, const Spatial<Value>& spatial) {
         PackedSpatial<Real> unwanted;
         std::array<PackedSpatial<Real>*, kCount> each;
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) each[k] = at[k] < 0 ? &unwanted : all + at[k];
-        store_lanes(pack(twist.linear), [&](int k) { return &each[k]->linear.x; });
-        store_lanes(pack(twist.angular), [&](int k) { return &each[k]->angular.x; });
+        store_lanes(pack(spatial.linear), [&](int k) { return &each[k]->linear.x; });
+        store_lanes(pack(spatial.angular), [&](int k) { return &each[k]->angular.x; });
     }
 
     const Problem<Real>& problem_;
     Indices index_, a_, b_, first_row_;
-    bool rows_adjoin_;
+    bool rows_adjoin_;  // the blocks are neighbours in one bundle, so their rows load as whole vectors
 };
 
 }  // namespace cairn

@@ -3,53 +3,56 @@
 
 #include "lcp/contact_step.hpp"
 #include "lcp/row_by_row.hpp"
-#include "lcp/sweep_setting.hpp"
+#include "lcp/sweep_settings.hpp"
 #include "lcp/tree_reduction.hpp"
 
 namespace cairn {
 
-/// Solves a block. A step holds its rows, and does all that it can before the block waits for its bodies, or after it
-/// has handed them on. `Site` is a ScalarBlock or a SimdBlock.
+/// Solves one block. `BlockAccess` is a ScalarBlock or a SimdBlock.
+///
+/// A `Step` holds the block's rows. Other blocks wait while this one has the velocities, so a step does all that it can
+/// outside that time: its constructor loads or makes the rows, solve(pair) changes the velocities, store() writes λ,
+/// and impulse() returns Jᵀλ.
 template <class Real>
 struct SorLcp {
     const Problem<Real>& problem;
-    const SweepSetting<Real>& setting;
+    const SweepSettings<Real>& settings;
 
     /// For a block of wide rows.
     CAIRN_KERNEL void operator()(int i, Relay relay = {}) const {
         const Block block = problem.graph.blocks[i];
-        solve_row_by_row({problem, i, block, relay, problem.graph.turns[i]}, problem.mobility[i]);
+        solve_row_by_row({problem, i, block, relay, problem.graph.tickets[i]}, problem.mobility[i]);
     }
 
-    CAIRN_KERNEL void solve_row_by_row(const ScalarBlock<Real>& site, const Mobility<Real>& mobility) const {
-        RowByRowStep<Real> step{site, setting.template joint_aim<Real>()};
-        solve(site, mobility, step);
+    CAIRN_KERNEL void solve_row_by_row(const ScalarBlock<Real>& access, const Mobility<Real>& mobility) const {
+        RowByRowStep<Real> step{access, settings.template joint_bias<Real>()};
+        solve(access, mobility, step);
     }
 
-    template <bool kOftenSummed = true, class Site, class T>
-    CAIRN_KERNEL void solve_contact(const Site& site, const Mobility<T>& mobility) const {
-        ContactStep<Site, kOftenSummed> step(site);
-        const std::array<Spatial<T>, 2> travel = site.take_travel(setting.lap);
-        const Aim<T> aim = setting.template contact_aim<T>(site.block, site.has_fixed_body());
-        // A contact keeps its Jacobian through the step, and follows its gap by how far its bodies have travelled.
+    template <bool kKeepsRows = true, class BlockAccess, class T>
+    CAIRN_KERNEL void solve_contact(const BlockAccess& access, const Mobility<T>& mobility) const {
+        ContactStep<BlockAccess, kKeepsRows> step(access);
+        const std::array<Spatial<T>, 2> moved = access.take_delta_poses(settings.tickets);
+        const SoftBias<T> bias = settings.template contact_bias<T>(access.block, access.has_fixed_body());
+        // A contact keeps its Jacobian through the step, so its gap is C₀ + J·Δx. `rhs` is the speed of a fixed body.
         step.for_each_normal([&](Row<T>& row) {
-            row.gap = fma(row.ad, row.speed(travel[0], travel[1]), fma(T(-setting.elapsed), row.rhs, row.gap));
+            row.gap = fma(row.ad, row.speed(moved[0], moved[1]), fma(T(-settings.elapsed), row.rhs, row.gap));
         });
-        if (setting.ends_step) step.leave_open_gaps();
-        step.for_each_normal([&](Row<T>& row) { aim(row, true); });
+        if (settings.ends_step) step.leave_open_gaps();
+        step.for_each_normal([&](Row<T>& row) { bias(row, true); });
         step.couple(mobility);
-        solve(site, mobility, step);
+        solve(access, mobility, step);
     }
 
-    template <class Site, class T, class Step>
-    CAIRN_KERNEL void solve(const Site& site, const Mobility<T>& mobility, Step& step) const {
-        const bool is_summed = site.block.has(kSplitA | kSplitB | (setting.soft ? 0 : kResummed));
-        const auto slots = is_summed ? site.slots() : decltype(site.slots()){};
-        BodyPair<T> pair = site.take_velocities(mobility, setting.lap);
+    template <class BlockAccess, class T, class Step>
+    CAIRN_KERNEL void solve(const BlockAccess& access, const Mobility<T>& mobility, Step& step) const {
+        const bool is_summed = access.block.has(kSplitA | kSplitB | (settings.soft ? 0 : kResummed));
+        const auto partials = is_summed ? access.partials() : decltype(access.partials()){};
+        BodyPair<T> pair = access.take_velocities(mobility, settings.tickets);
         step.solve(pair);
-        site.give_velocities(pair, setting.lap);
+        access.give_velocities(pair, settings.tickets);
         step.store();
-        if (is_summed) site.fill_slots(slots, step.impulse(), mobility);
+        if (is_summed) access.write_partials(partials, step.impulse(), mobility);
     }
 };
 

@@ -1,4 +1,4 @@
-// fc = M⁻¹Jᵀλ for each body, without atomics: each block leaves its part in a slot, and each body sums its own.
+// fc = M⁻¹Jᵀλ for each body, without atomics: each block writes its term as a partial, and each body sums its own.
 #pragma once
 
 #include "compute/warp.hpp"
@@ -16,51 +16,52 @@ struct BlockImpulse {
         b = {add_scaled(b.linear, row.b.linear, row.lambda), add_scaled(b.angular, row.b.angular, row.lambda)};
     }
 
-    /// A slot holds the change to the whole body, even where the block has only a share of it.
-    CAIRN_KERNEL Spatial<Real> slot_a(const Mobility<Real>& m) const {
+    /// A partial holds the change to the whole body, even where the block has only a share of it.
+    CAIRN_KERNEL Spatial<Real> partial_a(const Mobility<Real>& m) const {
         return {a.linear * (m.linear_a / m.angular_a), a.angular};
     }
-    CAIRN_KERNEL Spatial<Real> slot_b(const Mobility<Real>& m) const {
+    CAIRN_KERNEL Spatial<Real> partial_b(const Mobility<Real>& m) const {
         return {b.linear * (m.linear_b / m.angular_b), b.angular};
     }
 
-    CAIRN_KERNEL void write_slots(const Problem<Real>& problem, BlockSlots slots, const Mobility<Real>& m) const {
-        store_scattered(problem.slots, slots.a, slots.b, {pack(slot_a(m)), pack(slot_b(m))});
+    CAIRN_KERNEL void write_partials(const Problem<Real>& problem, BlockPartials partials,
+                                     const Mobility<Real>& m) const {
+        store_scattered(problem.partials, partials.a, partials.b, {pack(partial_a(m)), pack(partial_b(m))});
     }
 };
 
-/// Writes a block's slots from its stored rows.
+/// Writes a block's partials from its stored rows.
 template <class Real>
-struct WriteSlots {
+struct WritePartials {
     const Problem<Real>& problem;
 
     CAIRN_KERNEL void operator()(int i) const {
         const Block block = problem.graph.blocks[i];
         BlockImpulse<Real> impulse;
         for (int k = 0; k < block.rows; ++k) impulse.add(problem.rows.load(block.row(k), block.has(kWide)));
-        impulse.write_slots(problem, problem.graph.slots_of[i], problem.mobility[i]);
+        impulse.write_partials(problem, problem.graph.partials_of[i], problem.mobility[i]);
     }
 };
 
-/// One thread sums one body's slots, in order. A hub's split slots must have been through the tree reduction.
+/// One thread sums one body's partials, in order. A hub's split partials must have been through the tree reduction.
 template <class Real>
 struct ReduceStrided {
     const Problem<Real>& problem;
 
-    CAIRN_KERNEL Spatial<Real> operator()(int body) const { return (*this)(body, problem.graph.slot_runs[body]); }
+    CAIRN_KERNEL Spatial<Real> operator()(int body) const { return (*this)(body, problem.graph.partial_runs[body]); }
 
-    CAIRN_KERNEL Spatial<Real> operator()(int body, SlotRun run) const {
+    CAIRN_KERNEL Spatial<Real> operator()(int body, PartialRun run) const {
         constexpr int kAtOnce = 6;  // loads that wait together
-        const bool is_split = run.is_hub && problem.graph.split_slots[body].end > 0;
+        const bool is_split = run.is_hub && problem.graph.split_partials[body].end > 0;
         Spatial<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Spatial<Real>{};
         const int count = run.count;
         for (int done = 0; done < count; done += kAtOnce) {
-            std::array<PackedSpatial<Real>, kAtOnce> slots;
+            std::array<PackedSpatial<Real>, kAtOnce> partials;
             CAIRN_UNROLL
             for (int k = 0; k < kAtOnce; ++k)
-                slots[k] = gather(problem.slots, done + k < count ? run.first + done + k : kFixed);
+                partials[k] = gather(problem.partials, done + k < count ? run.first + done + k : kFixed);
             CAIRN_UNROLL
-            for (const PackedSpatial<Real>& slot : slots) sum = sum + unpack(slot);
+            for (const PackedSpatial<Real>& partial : partials) sum = sum + unpack(partial);
         }
         return sum;
     }

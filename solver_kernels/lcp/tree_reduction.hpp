@@ -30,7 +30,7 @@ struct ReduceTree {
     }
 };
 
-/// Sums the split slots of each hub for which included(hub) holds.
+/// Sums the split partials of each hub for which included(hub) holds.
 template <class Real>
 struct ReduceHubs {
     const Problem<Real>& problem;
@@ -42,21 +42,21 @@ struct ReduceHubs {
         const Graph& graph = problem.graph;
         const SolverBodies<Real>& bodies = problem.bodies;
         const int count = graph.counts->split_sides;
-        PackedSpatial<Real>* slots = problem.slots + graph.counts->first_split_slot;
+        PackedSpatial<Real>* partials = problem.partials + graph.counts->first_split_partial;
         const auto run_of = [&](int i) {
-            return included(graph.hub_of[i]) ? graph.split_slots[graph.hub_of[i]] : Range{-1, -1};
+            return included(graph.hub_of[i]) ? graph.split_partials[graph.hub_of[i]] : Range{-1, -1};
         };
-        ReduceTree<PackedSpatial<Real>>{slots, count, graph.counts->largest_hub}(team, run_of);
+        ReduceTree<PackedSpatial<Real>>{partials, count, graph.counts->largest_hub}(team, run_of);
         team.for_each(count, [&](int i) {
             if (run_of(i).begin != i) return;
             const int hub = graph.hub_of[i];
             if (after_sweep) {
                 PackedSpatial<Real>& velocity = bodies.velocity[hub];
-                const Spatial<Real> gained = unpack(velocity) + (unpack(slots[i]) - unpack(bodies.split_sum[hub]));
-                // The w's say whose turn it is.
+                const Spatial<Real> gained = unpack(velocity) + (unpack(partials[i]) - unpack(bodies.split_sum[hub]));
+                // Each w holds the relay's ticket, which must stay.
                 velocity = {pack(gained.linear, velocity.linear.w), pack(gained.angular, velocity.angular.w)};
             }
-            bodies.split_sum[hub] = slots[i];
+            bodies.split_sum[hub] = partials[i];
         });
     }
 };

@@ -15,7 +15,7 @@ BodyMass<Real> mass_of(const LcpBody& body) {
     };
     return {
         quaternion_cast<Real>(check::rotation("rotation", body.rotation)),
-        {root(body.inertia.x), root(body.inertia.y), root(body.inertia.z), Real(1 / check::mass("mass", body.mass))}};
+        {{root(body.inertia.x), root(body.inertia.y), root(body.inertia.z)}, Real(1 / check::mass("mass", body.mass))}};
 }
 
 template <class Real>
@@ -57,9 +57,7 @@ struct LcpSolver<T>::Implementation {
     void upload(const std::vector<BodyMass<T>>& masses, const GivenRows<T>& rows) {
         const Graph& graph = view.problem.graph;
         singles.reserve(1);
-        tables.groups.reserve(1);
-        tables.bodies.reserve(masses.size());
-        tables.reserve_constraints(rows.constraints.size());
+        tables.reserve({masses.size(), rows.constraints.size(), 1, 0, 0});
         constraints.reserve(rows.constraints.size());
         given.reserve(rows.rows.size());
         GraphCounts counts{};
@@ -96,10 +94,8 @@ LcpResult LcpSolver<T>::Implementation::solve(std::span<const LcpBody> bodies, s
     const auto size = static_cast<int>(std::max(bodies.size(), sorted.constraints.size()));
     upload(masses, sorted);
     lay_out(device, view.problem.graph, size);
-    const int laid_out = device.download(view.problem.graph.counts, 1).front().rows;
-    tables.rows.reserve(laid_out);
-    tables.bounds.reserve(laid_out);
-    tables.wide_rows.reserve(laid_out);
+    const std::size_t laid_out = device.download(view.problem.graph.counts, 1).front().rows;
+    tables.reserve({bodies.size(), sorted.constraints.size(), 1, laid_out, laid_out});
     view.sweeps = options.sweeps;
     view.tolerance = T(options.tolerance);
     view.relaxation = T(options.relaxation);

@@ -16,32 +16,31 @@ struct LayOut {
 
     CAIRN_KERNEL void operator()(Team& team) const {
         team.for_each(graph.counts->bodies, [&](int body) {
-            CountDegrees{graph}.clear(body);
+            clear_body(graph, body);
             Zero<int>{graph.group_of}(body);
         });
         team.for_each(graph.counts->constraints, [&](int i) {
-            CountDegrees{graph}.add(graph.constraints[i]);
+            count_degrees(graph.degree, *graph.counts, graph.constraints[i]);
             Zero<ColourTag>{graph.tags}(i);
         });
-        team.for_each(graph.counts->bodies, [&](int body) { CountDegrees{graph}.note_hub(graph.degree[body]); });
         Colouring{graph}(team);
         LayOutBlocks{graph}(team);
     }
 };
 
-// To a tolerance, each sweep's change of λ is taken as a gradient, and steps along conjugate directions are added
-// (Silcowitz-Hansen, Niebe and Erleben 2010).
+// Sweeps a given number of times, or until a tolerance is met. In the second case, sweeps are accelerated by nonlinear
+// conjugate gradients, which take each sweep's change of λ for the gradient (Silcowitz-Hansen, Niebe and Erleben 2010).
 template <class Real>
 struct Solve : GivenProblem<Real> {
     using GivenProblem<Real>::problem;
 
     CAIRN_KERNEL void operator()(Team& team) const {
-        const SweepSetting<Real> setting{true, false, 0, 0, 0, 0, 0, {}, {}, {}};
+        const SweepSettings<Real> settings{true, false, false, 0, 0, 0, 0, {}, {}, {}};
         team.for_each(problem.graph.counts->blocks, [&](int i) { assemble(i); });
         sum_velocities(team);
         int taken = 0;
         for (Real last_change = 0; taken < this->sweeps;) {
-            start_sweep(team, problem, problem.graph.groups[0], SorLcp<Real>{problem, setting},
+            start_sweep(team, problem, problem.graph.groups[0], SorLcp<Real>{problem, settings},
                         [](int) { return true; });
             team.wait();
             if (++taken == this->sweeps || this->tolerance == 0) continue;
@@ -63,10 +62,11 @@ struct Solve : GivenProblem<Real> {
     }
 
 private:
+    // Calls kernel(where a row is stored, where it was given) for each row of block i.
     template <class Kernel>
     CAIRN_KERNEL void for_rows_of(int i, const Kernel& kernel) const {
         const Block block = problem.graph.blocks[i];
-        const int first = this->first_given[problem.graph.source[i]];
+        const int first = this->first_given[problem.graph.item_of[i]];
         for (int k = 0; k < block.rows; ++k) kernel(int(block.row(k)), first + k);
     }
 
@@ -92,7 +92,7 @@ private:
     }
 
     CAIRN_KERNEL void sum_velocities(Team& team) const {
-        team.for_each(problem.graph.counts->blocks, WriteSlots<Real>{problem});
+        team.for_each(problem.graph.counts->blocks, WritePartials<Real>{problem});
         if (problem.graph.counts->hubs > 0) ReduceHubs<Real>{problem, false}(team, [](int) { return true; });
         team.for_each(problem.graph.counts->bodies,
                       [&](int body) { problem.bodies.velocity[body] = pack(ReduceStrided<Real>{problem}(body)); });
@@ -139,10 +139,10 @@ struct MoveBody {
         MovingBody<Real>& body = bodies[i];
         BodyMass<Real>& mass = body.mass;
         const Integrate<Real> integrate{time_step};
-        const Spatial<Real> acceleration{body.load.linear * mass.inverse.w, mass.whitening() * body.load.angular};
+        const Spatial<Real> acceleration{body.force.linear * mass.inverse.mass, mass.whitening() * body.force.angular};
         const Spatial<Real> velocity = integrate.velocity(mass.whiten(body.velocity + body.change), acceleration, 0, 0);
-        body.position += vector_cast<double>(integrate.travel({}, velocity).linear);
-        const Vector3<Real> spin = integrate.turn(mass, velocity.angular);
+        body.position += vector_cast<double>(integrate.delta_pose({}, velocity).linear);
+        const Vector3<Real> spin = integrate.rotate_freely(mass, velocity.angular);
         body.velocity = mass.unwhiten({velocity.linear, spin});
     }
 };

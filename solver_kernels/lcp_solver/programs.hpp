@@ -44,7 +44,7 @@ template <class Real>
 struct MovingBody {
     BodyMass<Real> mass;
     Vector3<double> position;
-    Spatial<Real> velocity, load, change;  // `load` is the force and the torque
+    Spatial<Real> velocity, force, change;
 };
 
 /// Colours the constraints and lays out their blocks. `size` is about the count of bodies or constraints.

@@ -92,16 +92,17 @@ void play(unsigned seed, WorldDef def, const Way& way, std::vector<RandomGame::R
 void check_against_cpu(DeviceKind device, std::vector<Way> ways) {
     const Precision precision = each_precision();
     const int seed = GENERATE(range(0, game_count()));
-    ways.insert(ways.end(), {{"with reads", Detour::Reads},
-                             {"with rollbacks", Detour::Rollbacks},
-                             {"through bytes", Detour::NewWorlds},
-                             {"tight", Detour::None, 1, {.tight_lists = true}},
-                             {"with failed steps", Detour::FailedSteps, 1, {.tight_lists = true}},
-                             {"shelved", Detour::None, 1, {.least_to_shelve = 1}},
-                             {"shelved with reads", Detour::Reads, 1, {.tight_lists = true, .least_to_shelve = 1}},
-                             {"shelved with rollbacks", Detour::Rollbacks, 1, {.least_to_shelve = 1}},
-                             {"all large", Detour::None, 1, {.largest_small_island = 0}},
-                             {"all small", Detour::None, 1, {.largest_small_island = kEveryIsland}}});
+    ways.insert(ways.end(),
+                {{"with reads", Detour::Reads},
+                 {"with rollbacks", Detour::Rollbacks},
+                 {"through bytes", Detour::NewWorlds},
+                 {"tight", Detour::None, 1, {.tight_lists = true}},
+                 {"with failed steps", Detour::FailedSteps, 1, {.tight_lists = true}},
+                 {"set aside", Detour::None, 1, {.least_sleepers_to_set_aside = 1}},
+                 {"set aside with reads", Detour::Reads, 1, {.tight_lists = true, .least_sleepers_to_set_aside = 1}},
+                 {"set aside with rollbacks", Detour::Rollbacks, 1, {.least_sleepers_to_set_aside = 1}},
+                 {"all large", Detour::None, 1, {.largest_small_island = 0}},
+                 {"all small", Detour::None, 1, {.largest_small_island = kEveryIsland}}});
     std::vector<RandomGame::Report> reports;
     play(seed, {.device = DeviceKind::Cpu, .precision = precision}, {"first"}, reports);
     for (const Way& way : ways) play(seed, {.device = device, .precision = precision}, way, reports);

@@ -93,7 +93,7 @@ Moves floor_and_crates() {
             add_shape(Box{{0.5, 0.5, 0.5}}), add_body({.position = 0.5 * kY}), add_body({.position = 1.5 * kY})};
 }
 
-/// Crates fall asleep and are shelved. Then one is hit, a joint breaks and a body is frozen.
+/// Crates fall asleep and their pairs are set aside. Then one is hit, a joint breaks and a body is frozen.
 Moves steps() {
     Moves moves(10, step);
     moves.insert(moves.end(),
@@ -272,7 +272,7 @@ Script<Game> script_of(const Moves& moves, DeviceKind device, bool tight_lists) 
     const WorldDef def{.device = device, .threads = 1, .log = [](LogLevel, std::string_view) {}};
     // Every world starts from these, so that all have the same handles.
     const auto start = [=, empty = World(def).save()] {
-        Game game{TestModes{.tight_lists = tight_lists, .least_to_shelve = 1}.make_world(def)};
+        Game game{TestModes{.tight_lists = tight_lists, .least_sleepers_to_set_aside = 1}.make_world(def)};
         game.world.restore(empty);
         return game;
     };

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "device_programs.hpp"
-#include "lcp/sweep_setting.hpp"
+#include "lcp/sweep_settings.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/random.hpp"
@@ -44,7 +44,10 @@ std::vector<Constraint> random_graph(TestRandom& random, int count) {
         const int a = random.below(kBodies);
         const int kind = random.below(10);
         const int b = kind == 0 ? kFixed : random.below(kind == 1 ? 4 : kBodies);
-        if (a != b) constraints.push_back({a, b, unsigned(random.below(1 << 30)), 1, 1, 0, random.below(50) > 0});
+        if (a == b) continue;
+        const auto hash = unsigned(random.below(1 << 30));
+        const ConstraintKind its_kind = random.below(50) > 0 ? ConstraintKind::Contact : ConstraintKind::Joint;
+        constraints.push_back({a, b, hash, 1, its_kind, 1, 0, 0});
     }
     return constraints;
 }
@@ -59,28 +62,29 @@ void check_valid(const std::vector<Constraint>& constraints, const std::vector<C
     }
 }
 
-// A sweep on CUDA would wait for ever for a turn that is out of order.
-void check_turns(const std::vector<Constraint>& constraints, const Schedule& schedule, const std::vector<Lap>& laps) {
-    std::vector<int> turn_of(kBodies);
+// A sweep on CUDA would wait for ever for a ticket that is out of order.
+void check_tickets(const std::vector<Constraint>& constraints, const Schedule& schedule,
+                   const std::vector<SweepTickets>& sweeps) {
+    std::vector<int> number_at(kBodies);
     std::set<int> changed;
-    int out_of_turn = 0;
-    for (const Lap& lap : laps) {
-        const auto take = [&](int body, bool is_split, Turn turn) {
+    int out_of_order = 0;
+    for (const SweepTickets& sweep : sweeps) {
+        const auto take = [&](int body, bool is_split, Ticket ticket) {
             if (body == kFixed) return;
-            out_of_turn += int(lap.of(turn) != turn_of[body]);
+            out_of_order += int(sweep.of(ticket) != number_at[body]);
             if (is_split) return;
-            turn_of[body] = lap.after(turn);
+            number_at[body] = sweep.after(ticket);
             changed.insert(body);
         };
-        for (int& turn : turn_of) turn += int(lap.moves_first);
+        for (int& number : number_at) number += int(sweep.integrates_first);
         for (std::size_t block = 0; block < constraints.size(); ++block) {
-            const int i = schedule.source[block];
-            take(constraints[i].a, schedule.tags[i].splits_a(), schedule.turns[block].a);
-            take(constraints[i].b, schedule.tags[i].splits_b(), schedule.turns[block].b);
+            const int i = schedule.item_of[block];
+            take(constraints[i].a, schedule.tags[i].splits_a(), schedule.tickets[block].a);
+            take(constraints[i].b, schedule.tags[i].splits_b(), schedule.tickets[block].b);
         }
     }
-    CHECK(out_of_turn == 0);
-    CHECK(std::ranges::all_of(changed, [&](int body) { return turn_of[body] == 0; }));
+    CHECK(out_of_order == 0);
+    CHECK(std::ranges::all_of(changed, [&](int body) { return number_at[body] == 0; }));
 }
 
 int changed_colours(const std::vector<ColourTag>& a, const std::vector<ColourTag>& b) {
@@ -102,8 +106,8 @@ std::vector<ColourTag> colour_changing_graph(Device& device) {
         }
         const Schedule schedule = schedule_on(device, kBodies, constraints, tags);
         const std::vector<ColourTag> before = std::exchange(tags, schedule.tags);
-        check_turns(constraints, schedule, {Lap{}});
-        check_turns(constraints, schedule, {{0, true, false}, {1, true, false}, {2, true, true}});
+        check_tickets(constraints, schedule, {SweepTickets{}});
+        check_tickets(constraints, schedule, {{0, true, false}, {1, true, false}, {2, true, true}});
         check_valid(constraints, tags);
         CHECK(changed_colours(before, tags) < 12'000 / 4);
     }
@@ -131,7 +135,7 @@ TEST_CASE("GPU: scan and sort agree with the standard library") {
     check_scan_and_sort(device);
 }
 
-TEST_CASE("Colours and turns are valid, mostly kept, and the same in any order of work") {
+TEST_CASE("Colours and tickets are valid, mostly kept, and the same in any order of work") {
     Device shuffled({DeviceKind::Cpu, 3, nullptr, 7});
     check_colours_match_one_thread(shuffled);
 }

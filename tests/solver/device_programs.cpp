@@ -1,5 +1,6 @@
 #include "device_programs.hpp"
 
+#include "compute/arrays.hpp"
 #include "compute/launch.hpp"
 #include "lcp/colouring.hpp"
 #include "lcp/layout.hpp"
@@ -36,11 +37,11 @@ struct Colour {
 
     CAIRN_KERNEL void operator()(Team& team) const {
         team.for_each(graph.counts->bodies, [&](int body) {
-            CountDegrees{graph}.clear(body);
+            clear_body(graph, body);
             graph.group_of[body] = 0;
         });
-        team.for_each(graph.counts->constraints, [&](int i) { CountDegrees{graph}.add(graph.constraints[i]); });
-        team.for_each(graph.counts->bodies, [&](int body) { CountDegrees{graph}.note_hub(graph.degree[body]); });
+        team.for_each(graph.counts->constraints,
+                      [&](int i) { count_degrees(graph.degree, *graph.counts, graph.constraints[i]); });
         Colouring{graph}(team);
         LayOutBlocks{graph}(team);
     }
@@ -72,10 +73,9 @@ Schedule schedule_on(Device& device, int bodies, const std::vector<Constraint>& 
                      const std::vector<ColourTag>& tags) {
     Problem<float> problem{};
     ProblemTables<float> tables(device, problem);
-    tables.bodies.bind(Lifetime::Step, problem.graph.counts);
-    tables.bodies.reserve(bodies);
-    tables.reserve_constraints(constraints.size());
-    tables.groups.reserve(1);
+    tables.reserve({std::size_t(bodies), constraints.size(), 1, 0, 0});
+    DeviceArray<GraphCounts> counts_on_device(device);
+    problem.graph.counts = counts_on_device.reserve(1);
     GraphCounts counts{};
     counts.groups = 1;
     counts.bodies = bodies;
@@ -85,6 +85,6 @@ Schedule schedule_on(Device& device, int bodies, const std::vector<Constraint>& 
     device.upload(problem.graph.tags, tags);
     run(device, counts.constraints, Colour{problem.graph});
     const Graph& graph = problem.graph;
-    return {device.download(graph.tags, tags.size()), device.download(graph.source, tags.size()),
-            device.download(graph.turns, tags.size())};
+    return {device.download(graph.tags, tags.size()), device.download(graph.item_of, tags.size()),
+            device.download(graph.tickets, tags.size())};
 }

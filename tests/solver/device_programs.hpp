@@ -14,8 +14,8 @@ std::vector<cairn::Keyed<unsigned>> sort_on(cairn::Device& device, const std::ve
 struct Schedule {
     std::vector<cairn::ColourTag> tags;
     // For each block.
-    std::vector<int> source;
-    std::vector<cairn::BlockTurns> turns;
+    std::vector<int> item_of;
+    std::vector<cairn::BlockTickets> tickets;
 };
 
 /// Colours constraints that already have these tags, and lays them out.

@@ -125,14 +125,14 @@ TEST_CASE("Threads and order and grouping and overflowing lists do not change th
     }
 }
 
-TEST_CASE("Shelving the pairs of sleepers does not change the bits", "[bits]") {
+TEST_CASE("Setting aside the pairs of sleepers does not change the bits", "[bits]") {
     const Precision precision = each_precision();
     Scene scene = mixed_scene();
     scene.steps = 500;
-    const std::uint64_t expected = run(scene, precision, {.modes = {.least_to_shelve = kEveryIsland}}).hash;
-    CHECK(run(scene, precision, {.modes = {.least_to_shelve = 1}}).hash == expected);
-    CHECK(run(scene, precision, {.modes = {.shuffle_seed = 3, .tight_lists = true, .least_to_shelve = 1}}).hash ==
-          expected);
+    const std::uint64_t expected = run(scene, precision, {.modes = {.least_sleepers_to_set_aside = kEveryIsland}}).hash;
+    CHECK(run(scene, precision, {.modes = {.least_sleepers_to_set_aside = 1}}).hash == expected);
+    CHECK(run(scene, precision, {.modes = {.shuffle_seed = 3, .tight_lists = true, .least_sleepers_to_set_aside = 1}})
+              .hash == expected);
 }
 
 TEST_CASE("The small scenes end with their golden hashes", "[bits][golden]") {
@@ -168,7 +168,7 @@ TEST_CASE("The GPU matches the CPU under any grouping and with overflowing lists
         CHECK(tight.regrowths > plain.regrowths);
         CHECK(on_gpu({.largest_small_island = 0}).hash == expected);
         CHECK(on_gpu({.largest_small_island = 8, .teams = 2}).hash == expected);
-        CHECK(on_gpu({.least_to_shelve = 1}).hash == expected);
+        CHECK(on_gpu({.least_sleepers_to_set_aside = 1}).hash == expected);
         CHECK(on_gpu({.largest_small_island = kEveryIsland}).hash == expected);
     }
 }

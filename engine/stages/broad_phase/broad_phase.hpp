@@ -1,0 +1,70 @@
+// The broad phase keeps its pairs from step to step. Each body has a padded box, and only those that get a new one
+// search the trees. What they find is merged with the last step's pairs in which neither box has moved.
+#pragma once
+
+#include "geometry/order_leaves.hpp"
+#include "state/views.hpp"
+
+namespace cairn {
+
+/// The box of a body that is searching overlaps that of a leaf. Their parts may make any number of pairs.
+struct alignas(8) Overlap {
+    int searcher;
+    unsigned leaf : 31;
+    unsigned tree : 1;  // a TreeKind
+};
+
+struct BroadPhaseCounts {
+    std::array<int, kTreeKinds> moved_boxes;
+    std::array<BoxSurvey, kTreeKinds> surveys;
+    int searchers, overlaps, found;
+};
+
+/// What no other stage uses.
+struct BroadPhaseScratch {
+    /// For each tree, how many boxes have moved since its leaves were put in order. It lasts from step to step.
+    int* moves_since_ordering;
+
+    // For each body.
+    SortSpace<Bits64> sort_space;
+    int* searchers;     // the bodies that search in this step
+    int* found_before;  // at first how many pairs were found with it as a, and then how many with an earlier a
+
+    // For each side of each pair.
+    Overlap* overlaps;
+
+    // For each pair.
+    PairKey* found;    // in order of a
+    int* kept_before;  // how many of the last step's pairs before it are kept
+};
+
+template <class Real>
+struct BroadPhaseView : StepInputs<Real> {
+    JoinedPairs<Access::Read> joined;
+    ConstPairList<Real> old;  // the last step's
+
+    // Written, for each body.
+    std::uint8_t* box_moved;
+    Bounds* new_box;             // if its box moved
+    std::uint8_t* lost_contact;  // it had a contact with a body that has been replaced
+
+    // Written.
+    BodyTrees<Access::Write> trees;
+    Pairs<Real> pairs;        // each with the manifold that it had in the last step
+    ListCounts* list_counts;  // of bodies and pairs
+    BroadPhaseCounts* counts;
+    BroadPhaseScratch scratch;
+    Retry* retry;
+
+    [[nodiscard]] CAIRN_KERNEL Bounds box_of(int body) const {
+        return box_moved[body] ? new_box[body] : this->bodies.box[body];
+    }
+
+    [[nodiscard]] CAIRN_KERNEL int overlap_capacity() const { return 2 * this->capacities.pairs; }
+};
+
+/// Lists the pairs of parts whose boxes overlap.
+template <class Real>
+void find_pairs(Device& device, const BroadPhaseView<Real>& view);
+
+}  // namespace cairn

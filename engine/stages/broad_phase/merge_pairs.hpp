@@ -1,0 +1,87 @@
+#pragma once
+
+#include "stages/broad_phase/broad_phase.hpp"
+
+namespace cairn {
+
+/// Makes this step's list of pairs: those of the last step in which no box has moved, and those just found. Every
+/// pair's place comes from counting the pairs before it, and it carries on its axis and its last manifold.
+template <class Real>
+struct MergePairs {
+    BroadPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        const BroadPhaseScratch& scratch = view.scratch;
+        const int bodies = view.settings->bodies;
+        const int old_count = view.old.counts->pairs;
+        const int found = view.counts->found;
+        // One scan counts the pairs found for each body, and goes on to count the old pairs that are kept. Only those
+        // found that had room in the list have been counted by body.
+        const int listed = unsigned(found) > unsigned(view.capacities.pairs) ? view.capacities.pairs : found;
+        const int first_pair = bodies + 1;
+        const auto count_at = [&](int i) {
+            if (i < first_pair) return i < bodies ? scratch.found_before[i] : 0;
+            return int(i - first_pair < old_count && is_kept(view.old.pairs.keys[i - first_pair]));
+        };
+        const int total = team.scan(first_pair + old_count + 1, count_at, [&](int i, int before) {
+            if (i < first_pair) scratch.found_before[i] = before;
+            if (i >= first_pair) scratch.kept_before[i - first_pair] = before - listed;
+        });
+        const int kept = total - listed;
+        if (!view.retry->fits(team, view.capacities, &ListSizes::pairs, static_cast<long long>(kept) + unsigned(found)))
+            return;
+
+        team.for_each(found, [&](int i) {
+            const PairKey key = view.pairs.keys[i];
+            scratch.found[scratch.found_before[key.a] + view.pairs.manifold[i]] = key;
+        });
+        team.start(0, greater(greater(old_count, found), bodies + 1), [&](int i) {
+            if (i < old_count) place_if_kept(i);
+            if (i < found) place_found(scratch.found[i]);
+            if (i <= bodies)
+                view.pairs.first_of[i] = scratch.kept_before[view.old.first_of(i)] + scratch.found_before[i];
+            if (i == 0) *view.list_counts = {bodies, kept + found, 0};
+        });
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL bool is_kept(const PairKey& key) const {
+        return (view.box_moved[key.a] | view.box_moved[key.b]) == 0;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_replaced(const PairKey& key) const {
+        return ((view.motion.flags[key.a] | view.motion.flags[key.b]) & kReplaced) != 0;
+    }
+
+    CAIRN_KERNEL void place_if_kept(int old) const {
+        const PairKey key = view.old.pairs.keys[old];
+        if (is_kept(key)) return place(key, old, true);
+        if (!is_replaced(key) || view.old.pairs.manifold[old] == kNoManifold) return;
+        if (!view.old.manifolds.header[view.old.pairs.manifold[old]].is_constraint()) return;
+        atomic_store(view.lost_contact[key.a], 1);
+        atomic_store(view.lost_contact[key.b], 1);
+    }
+
+    CAIRN_KERNEL void place_found(const PairKey& key) const {
+        const int end = view.old.first_of(key.a + 1);
+        const int old = view.old.pairs.place_of(key, {view.old.first_of(key.a), end});
+        place(key, old, old < end && !key.precedes(view.old.pairs.keys[old]) && !is_replaced(key));
+    }
+
+    // `old` is where the key is in the last step's list, or where it would have been.
+    CAIRN_KERNEL void place(const PairKey& key, int old, bool was_there) const {
+        const BroadPhaseScratch& scratch = view.scratch;
+        const int first = scratch.found_before[key.a];
+        const int end = scratch.found_before[key.a + 1];
+        int i = scratch.kept_before[old] + first;
+        const Vector3<Real> axis = was_there ? view.old.pairs.axis[old] : Vector3<Real>{};
+        const int manifold = was_there ? view.old.pairs.manifold[old] : kNoManifold;
+        load_together();
+        for (int k = first; k < end; ++k) i += scratch.found[k].precedes(key);
+        view.pairs.keys[i] = key;
+        view.pairs.axis[i] = axis;
+        view.pairs.manifold[i] = manifold;
+    }
+};
+
+}  // namespace cairn

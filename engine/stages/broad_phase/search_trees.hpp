@@ -1,0 +1,109 @@
+// OverlapBuffer every pair in which a box has moved, each once. They are left in the new list in no order. For the
+// merge, the place of each one's manifold holds its rank among the pairs found with the same body a.
+#pragma once
+
+#include "stages/broad_phase/broad_phase.hpp"
+#include "state/part_search.hpp"
+
+namespace cairn {
+
+/// Makes the pairs of one overlap. Two bodies whose boxes have both moved find each other, and only the first does so.
+template <class Real>
+struct MakePairs {
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
+
+    BroadPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const { make(view, view.scratch.overlaps[i]); }
+
+    CAIRN_KERNEL static void make(const BroadPhaseView<Real>& view, const Overlap overlap) {
+        const int body = overlap.searcher;
+        const int other = view.trees.bodies[overlap.tree][overlap.leaf];
+        const bool other_moved = view.box_moved[other];
+        if (overlap.tree == kDynamicTree ? other_moved && other <= body : !other_moved && !view.box_moved[body]) return;
+        if (!view.may_pair(view.joined, body, other)) return;
+        const Shape<Real>& shape = view.shapes[view.bodies.placement[body].shape];
+        const Shape<Real>& other_shape = view.shapes[view.bodies.placement[other].shape];
+        const Real excess = shape.collider.outer_radius - other_shape.collider.outer_radius;
+        const bool other_first =
+            view.bodies.placement[other].searches() && (excess > 0 || (excess == 0 && other < body));
+        if (shape.parts > 0 || other_shape.parts > 0) return search_parts(view, body, other, other_first);
+        add(view, {body, other, 0, 0}, other_first);
+    }
+
+private:
+    CAIRN_KERNEL static void add(const BroadPhaseView<Real>& view, PairKey key, bool reversed) {
+        if (reversed) key = {key.b, key.a, key.child_b, key.child_a};
+        append(view.counts->found, 1, [&view, key](int i) {
+            if (i < 0 || i >= view.capacities.pairs) return;
+            view.pairs.keys[i] = key;
+            view.pairs.manifold[i] = atomic_add(view.scratch.found_before[key.a], 1);
+        });
+    }
+
+    CAIRN_OUTLINED static void search_parts(const BroadPhaseView<Real>& view, int body, int other, bool other_first) {
+        const Bounds box = view.box_of(body);
+        const bool whole = view.shapes[view.bodies.placement[body].shape].parts == 0;
+        for_each_part(view, body, view.box_of(other).clipped_to(box), [&](int own) {
+            for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
+                add(view, {body, other, own, child}, other_first);
+            });
+        });
+    }
+};
+
+/// Lists the leaves that a searcher's box overlaps. Making the pairs of an overlap takes a long chain of loads, so that
+/// is left to a thread of its own in the next launch. Once the list is full, the searcher makes them itself.
+template <class Real>
+struct SearchTrees {
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 10 : 6;
+    static constexpr int kThreadsEach = kBranches;
+
+    BroadPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(int searcher) const {
+        const int body = view.scratch.searchers[searcher];
+        const bool moved = view.box_moved[body];
+        const Bounds own = view.box_of(body);
+        const Octets octets(searcher, view.counts->searchers);
+        OverlapBuffer buffer;
+        for (int kind = 0; kind < kTreeKinds; ++kind) {
+            Bounds box = moved || kind == kFixedTree ? own : Bounds::empty();
+            const Tree tree(view.trees.nodes[kind], view.settings->leaves[kind]);
+            tree.for_each_overlap(octets, box, [&](int leaf) {
+                buffer.items[buffer.count++] = {body, unsigned(leaf), unsigned(kind)};
+                // Threads that search together must leave together, so one that gives up goes on with an empty box.
+                if (buffer.count == OverlapBuffer::kSize && !flush(buffer)) box = Bounds::empty();
+            });
+        }
+        flush(buffer);
+    }
+
+private:
+    // Overlaps are appended several at a time, since every searcher takes its places from one counter.
+    struct OverlapBuffer {
+        static constexpr int kSize = 12;
+        std::array<Overlap, kSize> items;
+        int count = 0;
+    };
+
+    // False once there are so many pairs that the step will be refused.
+    CAIRN_OUTLINED bool flush(OverlapBuffer& buffer) const {
+        const bool has_room = recent(view.counts->overlaps) < view.overlap_capacity();
+        append(view.counts->overlaps, has_room ? buffer.count : 0, buffer,
+               [this, has_room](int first, const OverlapBuffer& given) {
+                   for (int k = 0; k < given.count; ++k) {
+                       if (has_room && first + k < view.overlap_capacity()) {
+                           view.scratch.overlaps[first + k] = given.items[k];
+                       } else {
+                           MakePairs<Real>::make(view, given.items[k]);
+                       }
+                   }
+               });
+        buffer.count = 0;
+        return has_room ||
+               atomic_load(view.counts->found) <= greater(view.capacities.pairs, most_pairs(view.settings->bodies));
+    }
+};
+
+}  // namespace cairn

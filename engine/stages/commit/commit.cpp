@@ -1,0 +1,91 @@
+#include "stages/commit/commit.hpp"
+
+#include "compute/launch.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+struct CommitBody {
+    CommitView<Real> view;
+
+    CAIRN_KERNEL void operator()(int body) const {
+        if (view.will_retry()) return;
+        if (body == 0) *view.old_list_counts = *view.list_counts;
+        if (view.box_moved[body]) view.box[body] = view.new_box[body];
+        view.last_island[body] = view.islands.root_of[body];
+        if (view.uses(kBodyInputs)) use_up_input(body);
+        view.events[body].motion = view.motion.is(body, kInputNotFinite) ? freeze(body)
+                                   : view.was_solved(body)               ? commit_solved(body)
+                                                                         : commit_unsolved(body);
+    }
+
+private:
+    // A force lasts for one step. A kinematic body keeps the velocity that took it to its target until the next step,
+    // and then stops.
+    CAIRN_KERNEL void use_up_input(int body) const {
+        const BodyInput<Real> input = view.input[body];
+        if (!input.is(InputKind::Force)) view.velocity[body] = view.motion.velocity[body];
+        view.input[body] =
+            BodyInput<Real>::of(input.is(InputKind::Target) ? InputKind::TargetReached : InputKind::Force);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL MotionEvent commit_solved(int body) const {
+        const BodyMass<Real> mass = view.solved.mass[body];
+        const Spatial<Real> velocity = mass.unwhiten(view.solved.with_locks(body, unpack(view.solved.velocity[body])));
+        const Vector3<Real> displacement =
+            view.solved.with_locks(body, {view.safe_displacement[body].xyz(), {}}).linear;
+        const Island& island = view.islands.of_body(body);
+        view.substeps[body] = {island.demand, island.tier};
+        return move(body, {mass.frame, vector_cast<double>(displacement)}, velocity);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL MotionEvent commit_unsolved(int body) const {
+        if (view.motion.is(body, kStill)) return MotionEvent::None;
+        const Placement<Real>& place = view.bodies.placement[body];
+        if (place.is_dynamic()) view.velocity[body] = {};  // it is falling asleep
+        const Spatial<Real> velocity = unpack(view.motion.velocity[body]);
+        if (place.is_dynamic() || !is_moving(velocity)) return MotionEvent::None;
+        return move(body,
+                    {spun(place.rotation, velocity.angular, view.time_step()),
+                     vector_cast<double>(velocity.linear) * double(view.time_step())},
+                    velocity);
+    }
+
+    struct Move {
+        Quaternion<Real> new_rotation;
+        Vector3<double> displacement;
+    };
+
+    [[nodiscard]] CAIRN_KERNEL MotionEvent move(int body, const Move& move, const Spatial<Real>& velocity) const {
+        Placement<Real>& place = view.placement[body];
+        const Vector3<double> position = place.position + move.displacement;
+        const Vector3<double> far = abs_each(position);
+        // A NaN fails each of these comparisons.
+        const bool in_range =
+            far.x <= kWorldRange && far.y <= kWorldRange && far.z <= kWorldRange && abs(move.new_rotation.w) < 2 &&
+            length_squared(velocity.linear) + length_squared(velocity.angular) <= square(Real(kMaxSpeed));
+        if (!in_range) return freeze(body);
+        place.position = position;
+        place.rotation = move.new_rotation;
+        view.velocity[body] = pack(velocity);
+        return (place.flags & kReportsMoves) != 0 ? MotionEvent::Moved : MotionEvent::None;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL MotionEvent freeze(int body) const {
+        view.velocity[body] = {};
+        accumulate(view.event_counts->frozen_bodies, 1);
+        return MotionEvent::Frozen;
+    }
+};
+
+}  // namespace
+
+template <class Real>
+void commit(Device& device, const CommitView<Real>& view) {
+    for_each(device, {&view.settings->bodies, view.capacities.bodies}, CommitBody<Real>{view});
+}
+
+CAIRN_INSTANTIATE_STAGE(commit, CommitView);
+
+}  // namespace cairn

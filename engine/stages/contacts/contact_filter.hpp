@@ -1,0 +1,139 @@
+// The contacts that the narrow phase finds, but that would be wrong to solve.
+#pragma once
+
+#include "geometry/collision/collide.hpp"
+#include "stages/contacts/placed_manifold.hpp"
+
+namespace cairn {
+
+/// Ghost collisions between separate parts. A floor made of several fixed bodies, or of a compound's children, has
+/// edges at its seams, on which a sliding body would trip. A contact is at a seam if the body already touches a face of
+/// another part, and the edge lies in that face's plane with nothing above it. Within one mesh, cooking has dealt with
+/// such edges.
+template <class Real>
+struct SeamContacts {
+    const ManifoldInputs<Real>& view;
+
+    /// For a manifold whose body b is fixed.
+    [[nodiscard]] CAIRN_KERNEL bool is_at_seam(int manifold, const PairKey& key) const {
+        constexpr int kAtOnce = 8;  // pairs whose loads wait together
+        const int end = view.pairs.first_of[key.a + 1];
+        for (int first = view.pairs.first_of[key.a]; first < end; first += kAtOnce) {
+            unsigned on_faces = 0;
+            CAIRN_UNROLL
+            for (int k = 0; k < kAtOnce; ++k) {
+                const int other = view.pairs.manifold[lesser(first + k, end - 1)];
+                const bool on_face = view.manifolds.header[other == kNoManifold ? manifold : other].on_face_of_b != 0;
+                on_faces |= unsigned(on_face && first + k < end && other != kNoManifold && other != manifold) << k;
+            }
+            for (; on_faces != 0; on_faces &= on_faces - 1) {
+                if (is_seam_with(manifold, key, first + lowest_bit(on_faces))) return true;
+            }
+        }
+        return false;
+    }
+
+private:
+    static constexpr Real kSameNormal = 1 - Real(1e-6);
+
+    [[nodiscard]] CAIRN_KERNEL bool is_seam_with(int manifold, const PairKey& key, int i) const {
+        const Placement<Real>& floor = view.bodies.placement[view.pairs.keys[i].b];
+        const bool own_mesh =
+            view.pairs.keys[i].b == key.b && view.shapes[floor.shape].collider.kind == ShapeKind::Mesh;
+        return !own_mesh && !floor.searches() && lies_in_face(manifold, view.pairs.manifold[i]);
+    }
+
+    // A manifold in the world's axes, measured from its part b's centre.
+    struct Contact {
+        MovingPair<Real> pair;
+        const ManifoldPoints<Real>& made;
+        int count;
+        Vector3<Real> axis;
+        Transform<Real> b = pair.part_b.on(pair.b.rotation);
+
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(b.rotation, axis); }
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> point_on_b(int k) const {
+            return rotate(b.rotation, add_scaled(made.position + made.points[k].position, axis, -made.points[k].gap));
+        }
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Contact contact(int manifold) const {
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        return {{view, view.pairs.keys[header.pair]},
+                view.manifolds.points[manifold],
+                header.count,
+                view.pairs.axis[header.pair]};
+    }
+
+    [[nodiscard]] CAIRN_OUTLINED bool lies_in_face(int manifold, int face_manifold) const {
+        const Contact edge = contact(manifold);
+        const Contact face = contact(face_manifold);
+        const Vector3<Real> up = face.normal();
+        if (dot(up, edge.normal()) > kSameNormal || face.made.time_of_impact > edge.made.time_of_impact) return false;
+
+        Real sunk = 0;
+        for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].gap);
+        const Real slop = edge.pair.slop();
+        const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) +
+                                       (face.b.position - edge.b.position) + face.point_on_b(0));
+        const Vector3<Real> local_up = unrotate(edge.b.rotation, up);
+        if (dot(local_up, support_point(view.shapes.colliders, edge.pair.convex_b(), local_up)) > level + slop)
+            return false;
+        for (int k = 0; k < edge.count; ++k) {
+            if (dot(up, edge.point_on_b(k)) < level - sunk - slop) return false;
+        }
+        return true;
+    }
+};
+
+/// A fast body gets a speculative contact with everything on its path, even behind a wall. The solver has too few
+/// sweeps to take back all the impulse that it first gives such a contact. So a contact is dropped as occluded if one
+/// of its bodies would have to be wholly through a wall to make it. If the wall sends that body aside instead, the
+/// continuous stage finds what it meets.
+template <class Real>
+struct OccludedContacts {
+    const ManifoldInputs<Real>& view;
+
+    [[nodiscard]] CAIRN_KERNEL bool is_occluded(const PairKey key, Real time_of_impact) const {
+        return time_of_impact > 0 &&
+               (is_stopped(key.a, key.b, time_of_impact) || is_stopped(key.b, key.a, time_of_impact));
+    }
+
+private:
+    // A dynamic body is a wall to one that is this many times lighter.
+    static constexpr Real kWallMass = 16;
+
+    // Whether a wall stops a body before it can reach another at that time.
+    [[nodiscard]] CAIRN_OUTLINED bool is_stopped(int body, int target, Real time) const {
+        if (!view.bodies.placement[body].is_dynamic()) return false;
+        for (int i = view.pairs.first_of[body]; i < view.pairs.first_of[body + 1]; ++i) {
+            const int manifold = view.pairs.manifold[i];
+            const PairKey key = view.pairs.keys[i];
+            if (manifold == kNoManifold || key.b == target || view.manifolds.header[manifold].count == 0) continue;
+            if (kWallMass * view.bodies.inverse_mass[key.b].mass > view.bodies.inverse_mass[body].mass) continue;
+            if (stops(manifold, key, time)) return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool stops(int manifold, const PairKey& key, Real time) const {
+        const MovingPair<Real> pair{view, key};
+        if (pair.has_sensor()) return false;
+        const PlacedManifold<Real> wall(view, pair, manifold);
+        const int count = view.manifolds.header[manifold].count;
+        Vector3<Real> middle{};
+        Real gap = kHuge<Real>;
+        for (int k = 0; k < count; ++k) {
+            middle = add_scaled(middle, wall.points[k].position, 1 / Real(count));
+            gap = lesser(gap, wall.points[k].gap);
+        }
+        const Collider<Real>& collider = view.shapes[pair.a.shape].collider;
+        const Real depth = -fma(dot(pair.velocity, wall.normal), time - wall.time_of_impact, gap);
+        // A hit far from its centre may only spin the body.
+        const bool is_central = length(cross(middle, wall.normal)) <= collider.outer_radius / 2;
+        return time > wall.time_of_impact && depth > collider.outer_radius && is_central &&
+               (pair.b.is_dynamic() || !SeamContacts<Real>{view}.is_at_seam(manifold, key));
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,230 @@
+// The equations of a contact. They are made once a step, and keep their Jacobians through its substeps.
+//
+// Each row has Ċ = J·v, where v = [v_a, ω_a, v_b, ω_b]. If b is fixed, its terms go to the right-hand side.
+//     n          the normal, from b to a
+//     t₁, t₂     two tangents
+//     r_a, r_b   from the centres of mass to a point
+//     Λ          the sum of the impulses of the normal rows
+//
+// Normal, at each point. C is the gap there.
+//     Ċ = n·(v_a + ω_a × r_a − v_b − ω_b × r_b)
+//     J = [n, r_a × n, −n, n × r_b]                  C ≥ 0, λ ≥ 0, and one of them is 0
+//
+// The rows of friction have no C: they hold Ċ at 0, as far as their bounds allow. Each is multiplied by its
+// coefficient, so that Λ bounds them all. They act at the middle of the touching points, whose mean distance from there
+// is ρ.
+//
+// Sliding, with the coefficient μ. s is the velocity of b's surface against a's, as on a conveyor surface_velocity.
+//     Ċ = μ·t·(v_a + ω_a × r_a − v_b − ω_b × r_b − s)
+//     J = μ·[t, r_a × t, −t, t × r_b]                λ₁² + λ₂² ≤ Λ²
+//
+// Torsion, with k the greater of μ·ρ and μ_r.
+//     Ċ = k·n·(ω_a − ω_b)
+//     J = k·[0, n, 0, −n]                            |λ| ≤ Λ
+//
+// Rolling, with the rolling resistance μ_r, which is a length.
+//     Ċ = μ_r·t·(ω_a − ω_b)
+//     J = μ_r·[0, t, 0, −t]                          λ₁² + λ₂² ≤ Λ²
+#pragma once
+
+#include "lcp/adcfm_b.hpp"
+#include "lcp/inv_mjt.hpp"
+#include "lcp/scalar_block.hpp"
+#include "stages/contacts/placed_manifold.hpp"
+
+namespace cairn {
+
+/// All that a contact's rows are made from. Gathering it takes branches, and making the rows takes none, so that part
+/// can run in SIMD lanes.
+template <class T>
+struct ContactInputs {
+    PosedManifold<T> manifold;
+    BodyMass<T> mass_a, mass_b;
+    PackedSpatial<T> velocity_a, velocity_b;
+    ContactForces<T> forces;
+    Mobility<T> mobility;
+    Vector3<T> surface_velocity;  // of b's surface, less that of a's
+    T slop;
+    T friction, rolling_resistance;
+    T substep, compliance;
+
+    CAIRN_KERNEL static ContactInputs of(const SolveView<T>& view, int index) {
+        const Block block = view.problem.graph.blocks[index];
+        const int manifold = view.problem.graph.item_of[index];
+        const ManifoldPoints<T> made = view.manifolds.points[manifold].first(block.points());
+        const ContactForces<T>& last = view.manifolds.forces[manifold];
+        const ContactForces<T> forces{last.normal, last.sliding, last.torsion,
+                                      block.rows > block.points() + 3 ? last.rolling : Vector4<T>{}};
+        const int pair_index = view.manifolds.header[manifold].pair;
+        const auto substep = view.substep_of(block);
+        load_together();
+        const MovingPair<T> pair{view, view.pairs.keys[pair_index]};
+        const PairMaterial<T> material(pair.shape_a(), pair.shape_b());
+        const BodyMass<T> mass_a = mass_of(pair.a, view.bodies.inverse_mass[pair.key.a]);
+        const BodyMass<T> mass_b = mass_of(pair.b, view.bodies.inverse_mass[pair.key.b]);
+        const auto surface = [&](int body, const Placement<T>& place) {
+            const Vector3<T> local =
+                view.uses(kSurfaceVelocity) ? view.bodies.surface_velocity[body].xyz() : Vector3<T>{};
+            return length_squared(local) > 0 ? rotate(place.rotation, local) : Vector3<T>{};
+        };
+        // Most contacts' rows do not depend on the velocities, which saves loading them.
+        const bool needs_velocities = made.time_of_impact > 0 || block.b == kFixed || block.points() >= 3;
+        return {PosedManifold<T>::of(pair, made, view.pairs.axis[pair_index]),
+                mass_a,
+                mass_b,
+                needs_velocities ? view.motion.velocity[pair.key.a] : PackedSpatial<T>{},
+                needs_velocities ? view.motion.velocity[pair.key.b] : PackedSpatial<T>{},
+                forces,
+                view.problem.mobility_of(block, mass_a.inverse.mass, block.b == kFixed ? 0 : mass_b.inverse.mass),
+                surface(pair.key.b, pair.b) - surface(pair.key.a, pair.a),
+                pair.slop(),
+                material.friction,
+                material.rolling_resistance,
+                substep.h,
+                (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance};
+    }
+};
+
+/// `BlockAccess` is a ScalarBlock or a SimdBlock.
+template <class BlockAccess, class T = typename BlockAccess::Value>
+class AssembleContact {
+public:
+    CAIRN_KERNEL AssembleContact(const BlockAccess& access, const ContactInputs<T>& inputs, T time_step)
+        : access_(access),
+          block_(access.block),
+          inputs_(inputs),
+          time_step_(time_step),
+          whiten_(inputs.mass_a, inputs.mass_b),
+          scale_{inputs.mobility, 1},
+          placed_(inputs.manifold, block_.points()) {}
+
+    CAIRN_KERNEL void operator()() {
+        const auto partials = access_.partials();
+        add_normals(inputs_.forces);
+        add_friction(inputs_.forces);
+        access_.write_partials(partials, impulse_, inputs_.mobility);
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL Row<T> linear_row(const Vector3<T>& direction, const Vector3<T>& arm) const {
+        return with_jacobian({direction, cross(arm, direction)}, {-direction, cross(direction, arm + placed_.offset)});
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Row<T> angular_row(const Vector3<T>& axis) const {
+        return with_jacobian({{}, axis}, {{}, -axis});
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Row<T> with_jacobian(const Spatial<T>& a, const Spatial<T>& b) const {
+        const T of_b =
+            dot(b.linear, inputs_.velocity_b.linear.xyz()) + dot(b.angular, inputs_.velocity_b.angular.xyz());
+        return {a, b, select(access_.has_fixed_body(), -of_b, T(0)), 0, 0, 0, 0};
+    }
+
+    CAIRN_KERNEL void store(int k, const Row<T>& row) {
+        access_.set_row(k, row);
+        impulse_.add(row);
+    }
+
+    CAIRN_KERNEL void add_normals(const ContactForces<T>& forces) {
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) {
+            if (k >= block_.points()) continue;
+            Row<T> row = linear_row(placed_.normal, placed_.points[k].position);
+            // The gap was measured at the time of impact, and is taken back from there to the start of the step.
+            const T speed = row.speed(unpack(inputs_.velocity_a), unpack(inputs_.velocity_b));
+            row.gap = fma(greater(-speed, T(0)), placed_.time_of_impact, placed_.points[k].gap);
+            row.lambda = forces.normal[k] * inputs_.substep;
+            whiten_(row);
+            scale_(row, 0, inputs_.compliance);
+            store(k, row);
+        }
+    }
+
+    struct FrictionPatch {
+        Vector3<T> middle;
+        T radius;  // ρ
+    };
+
+    // A point counts for less the further it is from touching.
+    [[nodiscard]] CAIRN_KERNEL FrictionPatch friction_patch() const {
+        if (block_.points() == 1) return {placed_.points[0].position, 0};
+        T least_gap = placed_.points[0].gap;
+        CAIRN_UNROLL
+        for (int k = 1; k < kMaxPoints; ++k)
+            least_gap = k < block_.points() ? lesser(least_gap, placed_.points[k].gap) : least_gap;
+        const T fade = 1 / (2 * inputs_.slop);
+        const T touching = greater(least_gap, T(0));
+        std::array<T, kMaxPoints> weights{};
+        Vector3<T> middle{};
+        T total = 0;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) {
+            if (k < block_.points()) weights[k] = clamp(fma(touching - placed_.points[k].gap, fade, T(1)), T(0), T(1));
+            middle = add_scaled(middle, placed_.points[k].position, weights[k]);
+            total += weights[k];
+        }
+        middle = middle * (1 / total);
+        T spread = 0;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k)
+            spread = fma(weights[k], length(placed_.points[k].position - middle), spread);
+        return {middle, spread / total};
+    }
+
+    CAIRN_KERNEL void add_disc(int k, Row<T> u, Row<T> v, T force_u, T force_v) {
+        u.lambda = force_u * inputs_.substep;
+        v.lambda = force_v * inputs_.substep;
+        whiten_(u);
+        whiten_(v);
+        scale_(u, v);
+        store(k, u);
+        store(k + 1, v);
+    }
+
+    // A row keeps its direction for the whole step, so a body that rides on a turntable would follow the tangent of its
+    // circle and drift outwards. This velocity, added to the surface's, makes it follow the chord instead.
+    [[nodiscard]] CAIRN_KERNEL Vector3<T> chord_correction() const {
+        if (block_.points() < 3) return {};
+        const Vector3<T> of_a = inputs_.velocity_a.angular.xyz();
+        const Vector3<T> of_b = inputs_.velocity_b.angular.xyz();
+        const Vector3<T> shared = of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + T(kTiny<double>)), T(0), T(1));
+        return cross(shared, cross(shared, placed_.offset)) * (time_step_ / 2);
+    }
+
+    CAIRN_KERNEL void add_friction(const ContactForces<T>& forces) {
+        const FrictionPatch patch = friction_patch();
+        const Vector3<T> u = perpendicular(placed_.normal);
+        const Vector3<T> v = cross(placed_.normal, u);
+        const Vector3<T> surface_velocity = inputs_.surface_velocity + chord_correction();
+        const auto sliding = [&](const Vector3<T>& tangent) {
+            Row<T> row = linear_row(tangent * inputs_.friction, patch.middle);
+            row.rhs += dot(row.a.linear, surface_velocity);
+            return row;
+        };
+        add_disc(block_.points(), sliding(u), sliding(v), dot(forces.sliding, u), dot(forces.sliding, v));
+        if (block_.rows == block_.points() + 2) return;
+
+        Row<T> torsion =
+            angular_row(placed_.normal * greater(inputs_.friction * patch.radius, inputs_.rolling_resistance));
+        torsion.lambda = forces.torsion * inputs_.substep;
+        whiten_(torsion);
+        scale_(torsion, 0, 0);
+        store(block_.points() + 2, torsion);
+        if (block_.rows == block_.points() + 3) return;
+
+        add_disc(block_.points() + 3, angular_row(u * inputs_.rolling_resistance),
+                 angular_row(v * inputs_.rolling_resistance), dot(forces.rolling.xyz(), u),
+                 dot(forces.rolling.xyz(), v));
+    }
+
+    const BlockAccess& access_;
+    const Block& block_;
+    const ContactInputs<T>& inputs_;
+    T time_step_;
+    ComputeInvMJT<T> whiten_;
+    ComputeAdcfmB<T> scale_;
+    PlacedManifold<T> placed_;
+    BlockImpulse<T> impulse_;
+};
+
+}  // namespace cairn

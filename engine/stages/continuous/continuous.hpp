@@ -1,0 +1,23 @@
+// Continuous collision has two parts. The narrow phase follows each fast pair along its predicted path, and gives it
+// the contact of its first touch. This stage is for a body that a hit within the step has sent off that path.
+#pragma once
+
+#include "state/views.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct ContinuousView : SolvedInputs<Real> {
+    JoinedPairs<Access::Read> joined;
+    BodyTrees<Access::Read> trees;
+
+    // Written, for each solved body: as much of its displacement as takes it through nothing.
+    Vector4<Real>* safe_displacement;
+};
+
+/// Casts a ball that fits inside each deflected body along its real path, and stops the body short of whatever the ball
+/// meets. The body keeps its velocity, and the next step finds that contact.
+template <class Real>
+void stop_deflected_bodies(Device& device, const ContinuousView<Real>& view);
+
+}  // namespace cairn

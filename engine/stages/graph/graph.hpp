@@ -1,0 +1,24 @@
+// The graph of bodies and constraints is cleared here, and filled by each kind of constraint. Once its islands are
+// known, it is coloured here.
+#pragma once
+
+#include "state/views.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct GraphView : ManifoldInputs<Real> {
+    // Written.
+    Graph graph;
+    Retry* retry;
+};
+
+/// Leaves a graph with bodies and no edges, and gives each kind of constraint its range of indices.
+template <class Real>
+void clear_graph(Device& device, const GraphView<Real>& view);
+
+/// Colours the constraints of the awake islands, and lays them out as blocks. The last stage that can request a retry.
+template <class Real>
+void colour_constraints(Device& device, const GraphView<Real>& view);
+
+}  // namespace cairn

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "stages/islands/islands.hpp"
+
+namespace cairn {
+
+/// Numbers the groups, and shares the device's teams among them so that each has about the same work.
+struct PlanGroups {
+    const Grouping& grouping;
+    IslandCounts& counts;
+
+    CAIRN_KERNEL void operator()() const {
+        static_assert(kTiers <= kMaxSharedJobs);
+        long long work = 0;
+        int spare = grouping.teams;  // after one for each tier's large group, and one for its small groups
+        for (int k = 0; k < kTiers; ++k) {
+            const TierCounts tier = counts.tiers[k];
+            work += work_of(k, tier.large_bodies + tier.small_bodies);
+            spare -= int(tier.large_bodies > 0) + int(has_small_groups(tier));
+        }
+        Cursor at{};
+        long long small_work = work;
+        for (int k = 0; k < kTiers; ++k) {
+            const TierCounts tier = counts.tiers[k];
+            counts.tiers[k].first_body = at.body;
+            at.body += tier.large_bodies + tier.small_bodies;
+            if (tier.large_bodies == 0) continue;
+            const int bodies = tier.large_bodies + (has_small_groups(tier) ? 0 : tier.small_bodies);
+            const int extra = int(lesser<long long>(work_of(k, bodies) * spare / work, bodies / kLeastTeamBodies));
+            counts.tiers[k].large_group = at.group;
+            // On a device that has too few teams, all of them take the large groups one after another.
+            counts.jobs.crews[at.group++] = spare < 0 ? Range{0, grouping.teams} : Range{at.team, at.team + 1 + extra};
+            at.team += spare < 0 ? 0 : 1 + extra;
+            small_work -= work_of(k, bodies);
+        }
+        counts.awake_bodies = at.body;
+        counts.jobs.shared = at.group;
+        counts.jobs.loners = {at.team, grouping.teams};
+        counts.jobs.count = number_small_groups(at, small_work);
+    }
+
+private:
+    // With fewer bodies than this for each, more teams are no faster.
+    static constexpr int kLeastTeamBodies = 8;
+
+    struct Cursor {
+        int body, group, team;
+    };
+
+    CAIRN_KERNEL static long long work_of(int tier, int bodies) {
+        return static_cast<long long>(bodies) * substeps_of_tier(tier);
+    }
+
+    // A few small islands cost less inside a large group than in groups of their own.
+    CAIRN_KERNEL static bool has_small_groups(const TierCounts& tier) { return tier.small_bodies > tier.large_bodies; }
+
+    [[nodiscard]] CAIRN_KERNEL int number_small_groups(Cursor at, long long work) const {
+        int teams = grouping.teams - at.team;
+        for (const TierCounts& tier : counts.tiers) teams -= int(has_small_groups(tier));
+        // The groups with the most substeps come first, since nothing can shorten them.
+        for (int k = kTiers - 1; k >= 0; --k) {
+            TierCounts& tier = counts.tiers[k];
+            tier.first_small_group = has_small_groups(tier) ? at.group : kNoGroup;
+            if (!has_small_groups(tier)) continue;
+            const long long share = work / work_of(k, greater(teams, 1)) + 1;
+            const long long rounds = (share - 1) / grouping.most_group_bodies + 1;
+            tier.group_bodies = greater(int((share - 1) / rounds + 1), kLeastGroupBodies);
+            at.group += divide_up(tier.small_bodies, tier.group_bodies);
+        }
+        return at.group;
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "compute/warp.hpp"
+#include "math/hash.hpp"
+#include "math/scalar.hpp"
+
+namespace cairn {
+
+/// Disjoint sets that any number of threads may join at once (Jaiganesh and Burtscher 2018). A root is always hooked
+/// to one with a lower scrambled index. So the order of the joins does not change a set's root, and the rows of a large
+/// heap do not make long chains.
+struct UnionFind {
+    int* parent;
+
+    CAIRN_KERNEL static unsigned scrambled(int i) { return mix(0, i); }
+
+    [[nodiscard]] CAIRN_KERNEL int root(int i) const {
+        const Warp warp;
+        for (int above = recent(parent[i]); above != i;) {
+            const int next = recent(parent[above]);
+            if (next != above) atomic_store(parent[i], next);
+            i = above;
+            above = next;
+        }
+        warp.rejoin();
+        return i;
+    }
+
+    /// Climbs towards both roots at once, so that the two chains of loads overlap.
+    CAIRN_KERNEL void join(int a, int b) const {
+        Climber low{a, recent(parent[a])};
+        Climber high{b, recent(parent[b])};
+        while (low.above != high.above) {
+            if (scrambled(low.above) < scrambled(high.above)) exchange(low, high);
+            if (low.above == low.at) {
+                low.above = compare_exchange(parent[low.at], low.at, high.above);
+                if (low.above == low.at) return;
+            }
+            const int over_low = recent(parent[low.above]);
+            const int over_high = recent(parent[high.above]);
+            climb(low, over_low);
+            climb(high, over_high);
+        }
+    }
+
+private:
+    struct Climber {
+        int at, above;
+    };
+
+    CAIRN_KERNEL void climb(Climber& climber, int next) const {
+        if (next != climber.above) atomic_store(parent[climber.at], next);
+        climber = {climber.above, next};
+    }
+};
+
+}  // namespace cairn

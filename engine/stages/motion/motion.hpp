@@ -1,0 +1,27 @@
+#pragma once
+
+#include "state/sleeping_pairs.hpp"
+#include "state/views.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct MotionView {
+    const StepSettings<Real>* settings;
+    Capacities capacities;
+    Shapes<Real> shapes;
+    ConstBodies<Real> bodies;
+    const Gravity<Real>* gravity;  // for each world
+    SetAsideBodies<Access::Read> set_aside;
+
+    // Written.
+    PredictedMotion<Real> motion;
+    Retry* retry;
+};
+
+/// Works out how each body would move through the step if nothing touched it: its gravity, the velocity that takes a
+/// kinematic body to its target, and whether it is still.
+template <class Real>
+void predict_motion(Device& device, const MotionView<Real>& view);
+
+}  // namespace cairn

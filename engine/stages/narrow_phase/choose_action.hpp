@@ -1,0 +1,109 @@
+// Decides what each pair needs, and brings those that need the same together, so that a warp's threads agree.
+#pragma once
+
+#include "geometry/collision/collide.hpp"
+#include "geometry/gap_bound.hpp"
+#include "stages/narrow_phase/narrow_phase.hpp"
+#include "state/moving_pair.hpp"
+
+namespace cairn {
+
+/// Pairs are sorted by these, so the costly ones come first. To the first two, the pair's PairKind is added.
+enum PairAction {
+    kCollideContinuously = 0,  // it may well need conservative advancement
+    kCollide = kPairKinds,
+    kKeepManifold = 2 * kPairKinds,  // it has barely moved
+    kFarApart = -1,                  // it needs no manifold
+};
+
+/// Bounds the gap along a normal in the world's frame, from a time at which it is known to the end of the step.
+template <class Real>
+CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real time, Real gap) {
+    const typename MovingPair<Real>::Poses end = pair.at(pair.view.time_step());
+    return {gap,
+            gap_along(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(), end.a_in_b,
+                      unrotate(end.rotation_b, normal)),
+            pair.spin_acceleration() * square(pair.view.time_step() - time) / 2};
+}
+
+template <class Real>
+struct ChooseAction {
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
+
+    NarrowPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const int action = choose(i);
+        view.scratch.action[i] = std::int8_t(action);
+        if (action == kFarApart) view.pair_manifold[i] = kNoManifold;
+        accumulate(*view.costly_manifolds, int(action >= 0 && action <= kCollide + int(PairKind::PolyhedronTriangle)));
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL int choose(int i) const {
+        const PairKey key = view.pair_keys[i];
+        const int old = view.pair_manifold[i];
+        const Vector3<Real> axis = view.pair_axis[i];
+        load_together();
+        const int points = old != kNoManifold ? view.old_manifolds.header[old].count : 0;
+        const bool touched = points > 0;
+        if ((view.motion.flags[key.a] & view.motion.flags[key.b] & kStill) != 0)
+            return touched ? kKeepManifold : kFarApart;
+        const MovingPair<Real> pair{view, key};
+        if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, axis)) {
+            return touched ? kKeepManifold : kFarApart;
+        }
+        const bool is_continuous = pair.is_fast() && !(touched && view.old_manifolds.header[old].was_pressed());
+        return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
+               (is_continuous ? kCollideContinuously : kCollide);
+    }
+
+    // Contact points stay put on flat faces and straight edges, but on a curved surface the least rotation moves them.
+    // A cylinder that has three points or more is standing on its flat end.
+    CAIRN_KERNEL static bool is_faceted(const Shape<Real>& shape, int points) {
+        const ShapeKind kind = shape.collider.kind;
+        return kind == ShapeKind::Cylinder ? points >= 3 : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
+    }
+
+    CAIRN_KERNEL static bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, int points) {
+        if (!is_faceted(pair.shape_a(), points) || !is_faceted(pair.shape_b(), points) || old.time_of_impact > 0)
+            return false;
+        const Transform<Real> now = pair.at(0).a_in_b;
+        const Real angle = 2 * length((inverse(old.rotation) * now.rotation).xyz());
+        const Real shift = fma(angle, pair.shape_a().collider.outer_radius, length(now.position - old.position));
+        return shift < pair.slop() && pair.most_closing() < pair.margin() / 2;
+    }
+
+    // Whether their bounding spheres, or their last separating axis, keep them apart for the whole step.
+    [[nodiscard]] CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) const {
+        const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
+        const Real margin = pair.margin();
+        const typename MovingPair<Real>::Poses now = pair.at(0);
+        if (length_squared(now.a_in_b.position) > square(radii + margin + pair.most_closing())) return true;
+        if (length_squared(axis) == 0) return false;
+        const Real gap = gap_along(view.shapes.colliders, pair.convex_a(), pair.convex_b(), now.a_in_b, axis);
+        const Vector3<Real> normal = rotate(now.rotation_b, axis);
+        if (gap > fma(pair.closing_speed(normal), view.time_step(), margin)) return true;
+        return gap > margin && pair.is_fast() && bound_gap(pair, normal, Real(0), gap).least() > margin;
+    }
+};
+
+/// Gives each pair that is not far apart its place in the list of manifolds.
+template <class Real>
+struct SortPairs {
+    NarrowPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        if (view.will_retry()) return;
+        const int count = team.partition(
+            view.list_counts->pairs, [&](int i) { return int(view.scratch.action[i]); },
+            [&](int i, int manifold) {
+                if (manifold < view.capacities.manifolds) view.scratch.near[manifold] = {i, view.pair_manifold[i]};
+                view.pair_manifold[i] = manifold;
+            });
+        if (!view.retry->fits(team, view.capacities, &ListSizes::manifolds, count)) return;
+        team.start(0, 1, [&](int) { view.list_counts->manifolds = count; });
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "state/views.hpp"
+
+namespace cairn {
+
+/// A pair that gets a manifold.
+struct alignas(8) NearPair {
+    int pair;
+    int old_manifold;  // or kNoManifold
+};
+
+/// What no other stage uses.
+struct NarrowPhaseScratch {
+    std::int8_t* action;  // for each pair, a PairAction
+    NearPair* near;       // for each manifold
+};
+
+template <class Real>
+struct NarrowPhaseView : StepInputs<Real> {
+    const PairKey* pair_keys;
+    ConstManifolds<Real> old_manifolds;
+
+    // Written.
+    Vector3<Real>* pair_axis;
+    int* pair_manifold;  // comes in as the pair's old manifold, and goes out as its new one
+    Manifolds<Real> manifolds;
+    ListCounts* list_counts;  // of manifolds
+    int* costly_manifolds;    // how many, at the front of the list, take long to make
+    NarrowPhaseScratch scratch;
+    Retry* retry;
+};
+
+/// Finds where the pairs touch, or will within the step.
+template <class Real>
+void make_manifolds(Device& device, const NarrowPhaseView<Real>& view);
+
+}  // namespace cairn

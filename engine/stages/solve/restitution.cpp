@@ -1,0 +1,88 @@
+// Restitution comes after the substeps. The points that were hit get their rebound speeds as targets, and some more
+// relaxing sweeps pass those on. Only the islands in which something bounces are swept again, so that the others'
+// results do not depend on the group that they are in.
+#include "stages/contacts/solved_contact.hpp"
+#include "stages/solve/run_on_groups.hpp"
+#include "stages/solve/solve_block.hpp"
+#include "state/moving_pair.hpp"
+
+namespace cairn {
+namespace {
+
+template <class Real>
+struct ApplyRestitution {
+    static constexpr int kThreads = 256;  // so that each has the registers for a block's rows
+
+    const RestitutionView<Real>& view;
+    int index;  // of the group
+    Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], view.time_step());
+
+    CAIRN_KERNEL void operator()(Team& team) const {
+        const Graph& graph = view.problem.graph;
+        const Group& group = graph.groups[index];
+        team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
+            if (!graph.blocks[i].is_contact() || !set_rebound_speeds(i)) return;
+            set_flags(view.island_at_root[view.islands.root_of[graph.blocks[i].a]].flags, kBounces);
+            set_flags(view.plans[index].bounces, 1);
+        });
+        if (!view.plans[index].bounces) return;
+        team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
+            Block& block = graph.blocks[i];
+            if (bounces(block.a == kFixed ? block.b : block.a)) block.flags |= kSelected;
+        });
+        const auto included = [&](int hub) { return graph.group_of[hub] == index && bounces(hub); };
+        const SweepSettings<Real> settings = substep.sweep(false, substep.count, true);
+        for (int pass = 0; pass < kBounceSweeps; ++pass) {
+            start_sweep(team, view.problem, group, SolveBlock<Real>{view, settings}, included);
+            team.wait();
+        }
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL bool bounces(int body) const {
+        return (view.islands.of_body(body).flags & kBounces) != 0;
+    }
+
+    // Says whether any point of the contact was hit in this step.
+    //
+    // Under an acceleration a, the substeps keep (u + a·h/2)² + 2·a·gap constant, where u is the speed of approach. The
+    // rebound is worked out from that, so a restitution of 1 neither gains nor loses energy, wherever in the step the
+    // hit was.
+    [[nodiscard]] CAIRN_KERNEL bool set_rebound_speeds(int i) const {
+        const Problem<Real>& problem = view.problem;
+        const Block block = problem.graph.blocks[i];
+        const MovingPair<Real> pair{view, view.pairs.keys[view.manifolds.header[problem.graph.item_of[i]].pair]};
+        const Real restitution = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution;
+        if (restitution == 0) return false;
+        const SolvedContact<Real> solved(view, problem.bodies.delta_pose, block);
+        const Real dt = view.time_step();
+        bool any = false;
+        for (int k = 0; k < block.points(); ++k) {
+            Row<Real> row = problem.rows.load(block.row(k));
+            const auto [first_speed, closed, last_gap, acceleration] = solved.of(row);
+            const Real approach = fma(acceleration, substep.h / 2, first_speed);
+            const Real speed = sqrt(greater(fma(2 * acceleration, closed, square(approach)), Real(0)));
+            const Real least = fma(Real(kLeastBounceSteps) * dt, abs(acceleration), Real(kSleepSpeed));
+            if (last_gap > pair.slop() / 4 || approach <= 0 || speed < least) continue;
+            // A sweep takes `rhs` for the speed of a fixed body that has been closing the gap all through the step. The
+            // gap is widened to make up for that, less the slop, so that the point still counts as touching.
+            const Real rebound = fma(restitution, speed, acceleration * substep.h / 2);
+            row.rhs = fma(row.ad, rebound, row.rhs);
+            row.gap = fma(row.ad, fma(rebound, dt, -pair.slop()), row.gap);
+            problem.rows.store(block.row(k), row);
+            any = true;
+        }
+        return any;
+    }
+};
+
+}  // namespace
+
+template <class Real>
+void apply_restitution(Device& device, const RestitutionView<Real>& view) {
+    run_on_groups<ApplyRestitution<Real>>(device, view);
+}
+
+CAIRN_INSTANTIATE_STAGE(apply_restitution, RestitutionView);
+
+}  // namespace cairn

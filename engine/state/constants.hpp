@@ -1,0 +1,72 @@
+// The numbers that set the engine's behaviour, each with its reason. A change to any but the last group changes
+// results.
+#pragma once
+
+#include "math/scalar.hpp"
+
+namespace cairn {
+
+// Contact generation.
+
+/// Metres. Parts this close get a contact before they touch, so that a body at rest never loses one.
+inline constexpr double kContactMargin = 0.02;
+/// The margin of a small body is this share of its radius.
+inline constexpr double kMarginPerRadius = 0.25;
+/// Parts count as touching within this share of the margin.
+inline constexpr double kSlopPerMargin = 0.125;
+/// A pair that can move less than this many margins in a step needs no continuous collision: it can't stray from its
+/// contact planes.
+inline constexpr double kSlowMargins = 2;
+/// Conservative advancement that has not settled after this many advances takes the contact that it has reached, which
+/// is safe.
+inline constexpr int kMaxAdvances = 16;
+/// A body's box in the broad phase is padded by this share of its radius, and by this many steps of motion.
+inline constexpr double kPaddingPerRadius = 0.08;
+inline constexpr double kPaddingSteps = 2;
+
+// The solver. Frequencies are in radians a substep, so that stiffness rises with the count of substeps.
+
+/// One sweep can't carry a load through a deep stack, so impulses there lag by some substeps. A spring with that lag
+/// rings unless its frequency is under 1. Less damping leaves it more margin, and so it settles sooner.
+inline constexpr double kContactFrequency = 0.88;
+inline constexpr double kContactDamping = 4;
+/// The ground and joints are stiffer: a body pushed through a floor, or a joint that opens, is easier to see.
+inline constexpr double kFirmFrequency = 1.8;
+inline constexpr double kGroundDamping = 5;
+inline constexpr double kJointDamping = 2;
+/// Metres a second. Bodies that overlap part no faster than this.
+inline constexpr double kMaxSeparationSpeed = 3;
+/// Strain is measured against a body's size. A few millimetres of overlap can't be seen, so a small body counts as this
+/// many metres, or as this many times its own size if that is less.
+inline constexpr double kLeastStrainSize = 0.4;
+inline constexpr double kMostStrainSizes = 4;
+/// The strain of a contact with a hub counts this many times. Large islands are allowed more strain because a deep heap
+/// gives anyway, but a hub's contacts give because its mass is split, so they get no such allowance.
+inline constexpr float kHubStrain = 3;
+
+/// A hit bounces if it is faster than this many steps of gravity, plus the speed of sleep. Slower ones would never
+/// come to rest.
+inline constexpr double kLeastBounceSteps = 2;
+/// The sweeps that pass a bounce on through an island.
+inline constexpr int kBounceSweeps = 8;
+
+// Sleep.
+
+/// An island sleeps once no point of it has been faster than this many metres a second, for this many seconds.
+inline constexpr double kSleepSpeed = 0.05;
+inline constexpr double kSleepTime = 0.5;
+/// A small body must also move less than this many radii a second.
+inline constexpr double kSleepRadiiPerSecond = 0.5;
+
+// Limits.
+
+/// Metres, and metres or radians a second. A body that goes past either is frozen.
+inline constexpr double kWorldRange = 1e9;
+inline constexpr double kMaxSpeed = 1e9;
+
+/// A tree has eight levels of eight branches.
+inline constexpr int kMaxBodies = 1 << 24;
+inline constexpr int kMaxJoints = 1 << 26;
+inline constexpr int kMaxSubsteps = 1024;
+
+}  // namespace cairn

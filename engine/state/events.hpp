@@ -1,0 +1,44 @@
+// What a step lists for the host's events. The lists are in no order, and have room for the most that there can be.
+#pragma once
+
+#include <cstdint>
+
+#include "math/vector.hpp"
+
+namespace cairn {
+
+/// Two bodies began to touch, or stopped.
+struct alignas(16) TouchChange {
+    int a, b;
+    int with_sensor;  // if so, a is the sensor
+    int began;
+};
+
+struct alignas(16) HitReport {
+    int a, b;
+    Vector3<double> point;
+    Vector3<float> normal;
+    float speed;
+};
+
+enum class SleepEvent : std::uint8_t { None, FellAsleep, Woke };
+enum class MotionEvent : std::uint8_t { None, Moved, Frozen };
+
+/// What happened to one body. Two stages that run at once write one member each.
+struct BodyEvents {
+    SleepEvent sleep;
+    MotionEvent motion;
+};
+
+struct EventCounts {
+    int touch_changes, hits, broken_joints, frozen_bodies;
+};
+
+struct EventLists {
+    TouchChange* touch_changes;
+    HitReport* hits;
+    int* broken_joints;
+    BodyEvents* of_body;
+};
+
+}  // namespace cairn

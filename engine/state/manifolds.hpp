@@ -1,0 +1,72 @@
+// Contact manifolds: up to four points at which a pair of parts touches, or soon will, and the forces there.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "geometry/collision/contact_patch.hpp"
+#include "lcp/graph.hpp"
+
+namespace cairn {
+
+/// The points are as ContactPatch has them: along b's axes, from a's centre. The normal is the pair's axis.
+template <class Real>
+struct ManifoldPoints {
+    Quaternion<Real> rotation;  // of a in b's frame, when the points were found
+    Vector3<Real> position;     // likewise
+    Real time_of_impact;        // how far into the step that was; 0 unless the pair is fast
+    std::array<ContactPoint<Real>, kMaxPoints> points;
+
+    /// A copy that loads only the first few points.
+    [[nodiscard]] CAIRN_KERNEL ManifoldPoints first(int count) const {
+        ManifoldPoints copy{rotation, position, time_of_impact, {}};
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) copy.points[k] = k < count ? points[k] : ContactPoint<Real>{};
+        return copy;
+    }
+};
+
+/// The last substep's impulses divided by its length, from which the next step warm-starts. Those of friction are also
+/// divided by their coefficients. Vectors are in the world's frame.
+template <class Real>
+struct alignas(Vector4<Real>) ContactForces {
+    alignas(Vector4<Real>) std::array<Real, kMaxPoints> normal;
+    Vector3<Real> sliding;
+    Real torsion;  // about the normal
+    Vector4<Real> rolling;
+};
+
+/// How a pair touches, for events. It is noted only if one of the bodies asks for them.
+enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
+
+/// What a contact carried in the last step.
+struct ContactLoad {
+    float force;         // normal
+    float acceleration;  // that this force alone would give its rows
+};
+
+struct alignas(4) ManifoldHeader {
+    int pair;
+    std::int16_t count;         // of points; may be 0
+    std::uint8_t on_face_of_b;  // as in ContactPatch
+    Touch touch;
+    ColourTag tag;
+    ContactLoad load;
+
+    [[nodiscard]] CAIRN_KERNEL bool was_pressed() const { return count > 0 && load.force > 0; }
+    /// Whether it has been solved as a contact. A sensor's manifold never is, nor one that has been filtered out.
+    [[nodiscard]] CAIRN_KERNEL bool is_constraint() const { return tag.rule != ColourRule::None; }
+};
+
+/// One for each pair that is near, in order of the pairs' PairAction and then of their keys.
+template <class Real, Access kAccess = Access::Write>
+struct Manifolds {
+    Column<ManifoldHeader, kAccess> header;
+    Column<ManifoldPoints<Real>, kAccess> points;
+    Column<ContactForces<Real>, kAccess> forces;
+};
+
+template <class Real>
+using ConstManifolds = Manifolds<Real, Access::Read>;
+
+}  // namespace cairn

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "math/hash.hpp"
+#include "state/views.hpp"
+
+namespace cairn {
+
+/// Of a pair's key, in ids that are local to its world.
+template <class Real>
+CAIRN_KERNEL std::uint32_t hash_of(const ConstBodies<Real>& bodies, const PairKey& key) {
+    return mix(mix(mix(bodies.identity[key.a].local, bodies.identity[key.b].local), key.child_a), key.child_b);
+}
+
+/// The two parts of a pair, as they would move through the step if nothing touched them.
+template <class Real>
+struct MovingPair {
+    const StepInputs<Real>& view;
+    PairKey key;
+    Placement<Real> a = view.bodies.placement[key.a];
+    Placement<Real> b = view.bodies.placement[key.b];
+    ShapePart<Real> part_a = view.shapes.part(a.shape, key.child_a);
+    ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
+    Vector3<Real> offset = vector_cast<Real>(a.position - b.position);  // from b's centre to a's
+    Vector3<Real> velocity = view.motion.speed[key.a].linear - view.motion.speed[key.b].linear;  // of a, against b
+    Real spin_speed = view.motion.speed[key.a].of_spin + view.motion.speed[key.b].of_spin;
+
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_a() const { return *part_a.shape; }
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_b() const { return *part_b.shape; }
+    [[nodiscard]] CAIRN_KERNEL Part<Real> convex_a() const { return part_a.convex(); }
+    [[nodiscard]] CAIRN_KERNEL Part<Real> convex_b() const { return part_b.convex(); }
+    [[nodiscard]] CAIRN_KERNEL bool has_sensor() const { return a.role == Role::Sensor || b.role == Role::Sensor; }
+
+    /// They get a contact if they come this near.
+    [[nodiscard]] CAIRN_KERNEL Real margin() const {
+        return greater(lesser(shape_a().margin(), shape_b().margin()), view.fall_in_step(key.a));
+    }
+
+    /// They count as touching if they are this near.
+    [[nodiscard]] CAIRN_KERNEL Real slop() const {
+        return Real(kSlopPerMargin) * lesser(shape_a().margin(), shape_b().margin());
+    }
+
+    /// The most that the gap along a normal, in the world's frame, can close in a second.
+    [[nodiscard]] CAIRN_KERNEL Real closing_speed(const Vector3<Real>& normal) const {
+        return greater(spin_speed - dot(velocity, normal), Real(0));
+    }
+
+    /// The most that any gap can close in the step.
+    [[nodiscard]] CAIRN_KERNEL Real most_closing() const { return (length(velocity) + spin_speed) * view.time_step(); }
+
+    /// Whether it needs continuous collision. A slower pair can't stray from its contact planes.
+    [[nodiscard]] CAIRN_KERNEL bool is_fast() const { return most_closing() > Real(kSlowMargins) * margin(); }
+
+    /// The most that spin can accelerate a point of one part towards the other.
+    [[nodiscard]] CAIRN_KERNEL Real spin_acceleration() const {
+        const auto of = [&](int body) {
+            return length(view.motion.velocity[body].angular.xyz()) * view.motion.speed[body].of_spin;
+        };
+        return of(key.a) + of(key.b);
+    }
+
+    /// Where the parts are, at some time in the step.
+    struct Poses {
+        Quaternion<Real> rotation_b;
+        Transform<Real> a_in_b;
+        Vector3<Real> arm_a;  // from body a's centre to its part's
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Poses at(Real time) const {
+        Quaternion<Real> of_a = a.rotation;
+        Quaternion<Real> of_b = b.rotation;
+        if (time > 0) {
+            of_a = spun(of_a, view.motion.velocity[key.a].angular.xyz(), time);
+            of_b = spun(of_b, view.motion.velocity[key.b].angular.xyz(), time);
+        }
+        const Transform<Real> on_a = part_a.on(of_a);
+        const Transform<Real> on_b = part_b.on(of_b);
+        const Vector3<Real> apart = add_scaled(offset, velocity, time) + (on_a.position - on_b.position);
+        return {on_b.rotation, {inverse(on_b.rotation) * on_a.rotation, unrotate(on_b.rotation, apart)}, on_a.position};
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,76 @@
+// What the broad phase keeps: its trees, and the list of pairs of parts whose boxes overlap.
+#pragma once
+
+#include <array>
+
+#include "compute/access.hpp"
+#include "compute/range.hpp"
+#include "geometry/bounds.hpp"
+#include "state/manifolds.hpp"
+#include "state/step.hpp"
+
+namespace cairn {
+
+/// Body a is dynamic or a sensor. If both are, it is the smaller.
+struct alignas(16) PairKey {
+    int a, b;
+    int child_a, child_b;  // which triangle of a mesh or child of a compound; otherwise 0
+
+    /// For keys with the same a.
+    [[nodiscard]] CAIRN_KERNEL bool precedes(const PairKey& other) const {
+        const bool by_children = select(child_a != other.child_a, child_a < other.child_a, child_b < other.child_b);
+        return select(b != other.b, b < other.b, by_children);
+    }
+};
+
+inline constexpr int kNoManifold = -1;
+
+/// In order of their keys.
+template <class Real, Access kAccess = Access::Write>
+struct Pairs {
+    Column<PairKey, kAccess> keys;
+    Column<Vector3<Real>, kAccess> axis;  // the last normal or separating axis, along b's axes; at first zero
+    Column<int, kAccess> manifold;        // or kNoManifold
+    Column<int, kAccess> first_of;        // for each body, and one more: where the pairs that have it as a begin
+
+    /// Where a key is in a run of pairs that have its a, or where it would be.
+    [[nodiscard]] CAIRN_KERNEL int place_of(const PairKey& key, Range run) const {
+        while (run.begin < run.end) {
+            const int middle = run.begin + (run.end - run.begin) / 2;
+            keys[middle].precedes(key) ? run.begin = middle + 1 : run.end = middle;
+        }
+        return run.begin;
+    }
+};
+
+template <class Real>
+using ConstPairs = Pairs<Real, Access::Read>;
+
+/// Pairs with their manifolds: a step's, or those that have been set aside.
+template <class Real, Access kAccess = Access::Write>
+struct PairList {
+    Pairs<Real, kAccess> pairs;
+    Manifolds<Real, kAccess> manifolds;
+    Column<ListCounts, kAccess> counts;  // a single value
+
+    /// Where the pairs that have this body as a begin. The body may have been added since the list was made.
+    [[nodiscard]] CAIRN_KERNEL int first_of(int body) const { return pairs.first_of[lesser(body, counts->bodies)]; }
+};
+
+template <class Real>
+using ConstPairList = PairList<Real, Access::Read>;
+
+/// For each TreeKind.
+template <Access kAccess>
+struct BodyTrees {
+    std::array<Column<Bounds, kAccess>, kTreeKinds> nodes;  // of a Tree
+    std::array<Column<int, kAccess>, kTreeKinds> bodies;    // by leaf
+};
+
+/// A heap has about ten pairs a body, and n bodies at one point have n² / 2. The broad phase gives up past this many,
+/// so that such a world is refused in seconds.
+CAIRN_KERNEL int most_pairs(int bodies) {
+    return int(lesser((1LL << 23) + 256LL * bodies, 1LL << 30));
+}
+
+}  // namespace cairn

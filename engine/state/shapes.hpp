@@ -1,0 +1,88 @@
+// Shapes on the device.
+#pragma once
+
+#include "geometry/tree.hpp"
+#include "math/rotation.hpp"
+#include "shapes/collider_view.hpp"
+#include "state/constants.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct Shape {
+    Collider<Real> collider;
+    Real friction, restitution, rolling_resistance;
+    int first_node;  // of the tree of its parts
+    int parts;       // triangles or children; 0 if there is only one, which needs no tree
+
+    /// The speculative margin: how near another part must be to get a contact, apart from their motion.
+    [[nodiscard]] CAIRN_KERNEL Real margin() const {
+        return lesser(Real(kContactMargin), Real(kMarginPerRadius) * collider.outer_radius);
+    }
+};
+
+/// How two shapes' materials combine.
+template <class Real>
+struct PairMaterial {
+    Real friction, restitution, rolling_resistance;
+
+    CAIRN_KERNEL PairMaterial(const Shape<Real>& a, const Shape<Real>& b)
+        : friction(sqrt(a.friction * b.friction)),
+          restitution(greater(a.restitution, b.restitution)),
+          rolling_resistance(greater(a.rolling_resistance, b.rolling_resistance)) {}
+};
+
+template <class Real>
+struct ChildShape {
+    Shape<Real> shape;
+    Transform<Real> pose;  // in the compound's frame
+    int number;            // of the child that the user gave
+};
+
+/// One convex part of a shape: all of it, a child of a compound, or a triangle of a mesh.
+template <class Real>
+struct ShapePart {
+    const Shape<Real>* shape;       // a child's own
+    const ChildShape<Real>* child;  // null unless it is one
+    int triangle;
+
+    [[nodiscard]] CAIRN_KERNEL Part<Real> convex() const { return {shape->collider, triangle}; }
+
+    /// Its rotation, and its offset from the body's centre, for a body that has this rotation.
+    [[nodiscard]] CAIRN_KERNEL Transform<Real> on(const Quaternion<Real>& rotation) const {
+        if (child == nullptr) return {rotation, {}};
+        return {rotation * child->pose.rotation, rotate(rotation, child->pose.position)};
+    }
+};
+
+template <class Real>
+struct Shapes {
+    const Shape<Real>* shapes;
+    const Transform<Real>* given_frames;  // the frame that each shape was given in, in its collider's
+    const ChildShape<Real>* children;
+    const Bounds* nodes;  // of the trees of parts
+    ColliderView<Real> colliders;
+
+    CAIRN_KERNEL const Shape<Real>& operator[](int shape) const { return shapes[shape]; }
+
+    [[nodiscard]] CAIRN_KERNEL ShapePart<Real> part(int shape, int index) const {
+        const Collider<Real>& collider = shapes[shape].collider;
+        if (collider.kind != ShapeKind::Compound) return {shapes + shape, nullptr, index};
+        const ChildShape<Real>* child = children + collider.detail + index;
+        return {&child->shape, child, 0};
+    }
+
+    /// What the user calls a part.
+    [[nodiscard]] CAIRN_KERNEL int number_of(const ShapePart<Real>& part) const {
+        if (part.child != nullptr) return part.child->number;
+        const Collider<Real>& collider = part.shape->collider;
+        return collider.kind == ShapeKind::Mesh ? colliders.triangles[collider.detail + part.triangle].source_index()
+                                                : 0;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Tree tree_of(const Shape<Real>& shape) const {
+        return {nodes + shape.first_node, shape.parts};
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,102 @@
+// The views that several stages share. A view is a struct of pointers to device memory, and is all that a stage's
+// kernels can reach. Inputs are const. Each stage's own view derives from one of these, and adds its outputs.
+#pragma once
+
+#include "lcp/problem.hpp"
+#include "state/bodies.hpp"
+#include "state/islands.hpp"
+#include "state/joined_pairs.hpp"
+#include "state/joints.hpp"
+#include "state/pairs.hpp"
+#include "state/shapes.hpp"
+#include "state/substep.hpp"
+
+namespace cairn {
+
+/// What every stage after the first may read.
+template <class Real>
+struct StepInputs {
+    const StepSettings<Real>* settings;
+    const int* retry_requested;
+    Capacities capacities;
+    Shapes<Real> shapes;
+    ConstBodies<Real> bodies;
+    ConstPredictedMotion<Real> motion;
+
+    [[nodiscard]] CAIRN_KERNEL Real time_step() const { return settings->time_step; }
+    [[nodiscard]] CAIRN_KERNEL bool uses(Feature feature) const { return settings->uses(feature); }
+    [[nodiscard]] CAIRN_KERNEL bool has_joints() const { return capacities.joints > 0; }
+    /// If so, the stage does nothing.
+    [[nodiscard]] CAIRN_KERNEL bool will_retry() const { return *retry_requested != 0; }
+
+    /// The most that gravity can take a body from a straight path in this step.
+    [[nodiscard]] CAIRN_KERNEL Real fall_in_step(int body) const {
+        return motion.gravity[body].magnitude * square(time_step());
+    }
+
+    /// The collision filter, for two bodies of which the first searches.
+    [[nodiscard]] CAIRN_KERNEL bool may_pair(const JoinedPairs<Access::Read>& joined, int a, int b) const {
+        if (settings->joints > 0 && joined.holds(a, b)) return false;
+        if (!uses(kFilters)) return true;
+        const Identity of_a = bodies.identity[a];
+        const Identity of_b = bodies.identity[b];
+        if ((of_a.layers & of_b.mask) == 0 || (of_b.layers & of_a.mask) == 0) return false;
+        // A sensor notices neither static bodies nor other sensors.
+        const Placement<Real>& other = bodies.placement[bodies.placement[a].role == Role::Sensor ? b : a];
+        return other.role == Role::Solid && other.motion != Motion::Static;
+    }
+};
+
+/// The same with this step's pairs and manifolds, once the narrow phase has made them.
+template <class Real>
+struct ManifoldInputs : StepInputs<Real> {
+    const ListCounts* list_counts;
+    ConstPairs<Real> pairs;
+    ConstManifolds<Real> manifolds;
+};
+
+/// What the stages of the solve share: assembly, the substeps and restitution.
+template <class Real>
+struct SolveView : ManifoldInputs<Real> {
+    ConstJoints<Real> joints;
+    ConstIslands islands;
+
+    // Written.
+    Problem<Real> problem;  // of its graph, only the blocks' flags
+    JointBlocks<Real> joint_blocks;
+    JointForces<Real>* summed_impulses;                         // of each breakable joint, over the substeps
+    Gearing* gearing;                                           // the error, and the last positions
+    std::array<CustomEquation<Real>, kCoordinates>* equations;  // the errors
+    JointHistory* joint_history;                                // whether a custom joint is driven
+
+    [[nodiscard]] CAIRN_KERNEL Substep<Real> substep_of(const Block& block) const {
+        return Substep<Real>::of(islands.plans[problem.graph.group_of_block(block)], this->time_step());
+    }
+};
+
+/// What the stages after the solve may read.
+template <class Real>
+struct SolvedInputs : ManifoldInputs<Real> {
+    ConstIslands islands;
+    ConstGraph graph;
+    ConstSolverBodies<Real> solved;
+    ConstRows<Real> rows;
+
+    [[nodiscard]] CAIRN_KERNEL bool was_solved(int body) const { return graph.group_of[body] != kNoGroup; }
+
+    /// How far a body's centre has gone in this step.
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> displacement_of(int body) const {
+        if (was_solved(body)) return solved.delta_pose[body].linear.xyz();
+        return this->motion.speed[body].linear * this->time_step();
+    }
+};
+
+}  // namespace cairn
+
+/// Every stage is a function of a device and a view, which only launches kernels. So a step can be recorded as one
+/// graph.
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a template.
+#define CAIRN_INSTANTIATE_STAGE(stage, View)          \
+    template void stage(Device&, const View<float>&); \
+    template void stage(Device&, const View<double>&)
+// NOLINTEND(bugprone-macro-parentheses)

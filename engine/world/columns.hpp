@@ -1,0 +1,86 @@
+// The pointers to all of a world's device memory. Only this layer sees them together: a stage gets a view of some.
+#pragma once
+
+#include "stages/broad_phase/broad_phase.hpp"
+#include "stages/islands/islands.hpp"
+#include "stages/narrow_phase/narrow_phase.hpp"
+#include "stages/solve/solve.hpp"
+#include "world/storage.hpp"
+
+namespace cairn {
+
+/// What a step counts, and tells the host. It starts as zeros.
+struct StepCounts {
+    Retry retry;
+    ListCounts lists;
+    BroadPhaseCounts broad_phase;
+    int costly_manifolds, contacts;
+    GraphCounts graph;
+    IslandCounts islands;
+    EventCounts events;
+};
+
+template <class Real>
+struct WorldColumns {
+    // Single values.
+    StepSettings<Real>* settings;
+    StepCounts* counts;
+
+    // What lasts from step to step.
+    Gravity<Real>* gravity;  // for each world
+    Shapes<Real> shapes;
+    Bodies<Real> bodies;
+    Joints<Real> joints;
+    JoinedPairs<Access::Write> joined;
+    PairList<Real> old_list;  // the last step's
+    SetAsideBodies<Access::Write> set_aside;
+    BodyTrees<Access::Write> trees;
+    int* last_island;  // for each body, its root in the last step that was taken
+
+    // What the stages of one step hand on to each other.
+    PredictedMotion<Real> motion;
+    std::uint8_t* box_moved;
+    Bounds* new_box;
+    std::uint8_t* lost_contact;
+    Pairs<Real> pairs;  // swapped with the old ones after each step, as the manifolds are
+    Manifolds<Real> manifolds;
+    IslandEdge* island_edges;
+    Islands islands;
+    Problem<Real> problem;
+    JointBlocks<Real> joint_blocks;
+    JointForces<Real>* summed_impulses;
+    ExternalAcceleration<Real>* external_acceleration;
+    Vector4<Real>* safe_displacement;
+    EventLists events;
+
+    // What one stage uses alone.
+    BroadPhaseScratch broad_phase;
+    NarrowPhaseScratch narrow_phase;
+    IslandScratch island_scratch;
+    PackedSpatial<Real>* unconstrained_velocity;
+};
+
+/// What each Store of a world is made with.
+template <class Real>
+struct WorldContext {
+    Device& device;
+    Storage& storage;
+    WorldColumns<Real>& columns;
+    const StepSettings<Real>& settings;  // the host's, which count the edits that wait
+};
+
+// The commonest tables' counts of rows.
+inline constexpr RowCount kSingleRow = [](const Sizes&) -> std::size_t { return 1; };
+inline constexpr RowCount kRowForEachBody = [](const Sizes& s) -> std::size_t { return s.bodies; };
+inline constexpr RowCount kRowForEachJoint = [](const Sizes& s) -> std::size_t { return s.joints; };
+inline constexpr RowCount kRowForEachPair = [](const Sizes& s) -> std::size_t { return s.pairs; };
+inline constexpr RowCount kRowForEachManifold = [](const Sizes& s) -> std::size_t { return s.manifolds; };
+
+/// The pairs and their manifolds, with the boxes that they were found from. Without it, every body finds its contacts
+/// afresh and solves them from a cold start, so sleepers wake for a moment, and each contact is reported as begun.
+inline constexpr std::string_view kContactCache = "contacts";
+
+/// The forces that joints warm-start from. Without it, they are zero until the joint is next solved.
+inline constexpr std::string_view kJointForceCache = "joint forces";
+
+}  // namespace cairn

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "world/columns.hpp"
+
+namespace cairn {
+
+/// The pairs and their manifolds. A step reads the old list and writes a new one, and the two are then swapped. The
+/// pairs of sleeping bodies may be set aside in a third list, which no step reads.
+template <class Real>
+class ContactStore final : public Store {
+public:
+    /// Pairs are set aside once at least `least_sleepers` more bodies are asleep than when that was last tried.
+    ContactStore(const WorldContext<Real>& world, int least_sleepers);
+
+    /// Makes the list of the step that has just ended the old one, and sets pairs aside if that is worthwhile.
+    void take_new_list(const StepCounts& counts);
+    /// Afterwards the old list is whole.
+    void put_back_sleeping_pairs();
+    /// The old list has been overwritten by one of these lengths.
+    void replaced_by(const ListCounts& counts);
+
+    /// Those set aside included.
+    [[nodiscard]] ListCounts counts() const {
+        return {active_.bodies, active_.pairs + sleeping_counts_.pairs, active_.manifolds + sleeping_counts_.manifolds};
+    }
+    [[nodiscard]] int sleeping_manifolds() const { return sleeping_counts_.manifolds; }
+    [[nodiscard]] std::optional<ConstPairList<Real>> sleeping_list() const {
+        return any_set_aside() ? std::optional(read_only(sleeping_)) : std::nullopt;
+    }
+    /// How often the two lists have been swapped.
+    [[nodiscard]] unsigned swaps() const { return swaps_; }
+
+private:
+    [[nodiscard]] bool any_set_aside() const { return sleeping_counts_.bodies > 0; }
+    [[nodiscard]] PairList<Real> spare_list() const;
+    void swap_lists();
+    [[nodiscard]] bool is_worth_setting_aside(int awake);
+    void set_aside_sleeping_pairs();
+    [[nodiscard]] bool reserve_sleeping_list(const ListCounts& counts);
+    void merge_lists();
+
+    WorldContext<Real> world_;
+    ListCounts active_{};
+    unsigned swaps_ = 0;
+
+    // Its memory is outside the Storage, since a world that can't have it is only slower.
+    PairList<Real> sleeping_{};
+    Table sleeping_single_{world_.device}, sleeping_bodies_{world_.device};
+    Table sleeping_pairs_{world_.device}, sleeping_manifolds_{world_.device};
+    ListCounts sleeping_counts_{};
+    bool any_marked_ = false;
+    int least_sleepers_;
+    int calm_steps_ = 0, sleepers_tried_ = 0;
+};
+
+extern template class ContactStore<float>;
+extern template class ContactStore<double>;
+
+}  // namespace cairn

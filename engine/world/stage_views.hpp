@@ -1,0 +1,123 @@
+// What each stage may read and write. This is the only place where a stage is given memory.
+#pragma once
+
+#include "stages/commit/commit.hpp"
+#include "stages/contacts/contacts.hpp"
+#include "stages/continuous/continuous.hpp"
+#include "stages/events/events.hpp"
+#include "stages/graph/graph.hpp"
+#include "stages/joints/joints.hpp"
+#include "stages/motion/motion.hpp"
+#include "stages/sleep/sleep.hpp"
+#include "world/columns.hpp"
+
+namespace cairn {
+
+/// Each view lists its inputs first, and its outputs on the last lines.
+template <class Real>
+struct StageViews {
+    const WorldColumns<Real>& c;
+    const Capacities& capacities;
+
+    // clang-format off
+    [[nodiscard]] StepInputs<Real> step_inputs() const {
+        return {c.settings, &c.counts->retry.requested, capacities, c.shapes, read_only(c.bodies), read_only(c.motion)};
+    }
+
+    [[nodiscard]] ManifoldInputs<Real> manifold_inputs() const {
+        return {step_inputs(), &c.counts->lists, read_only(c.pairs), read_only(c.manifolds)};
+    }
+
+    [[nodiscard]] SolvedInputs<Real> solved_inputs() const {
+        return {manifold_inputs(), read_only(c.islands), read_only(c.problem.graph), read_only(c.problem.bodies),
+                read_only(c.problem.rows)};
+    }
+
+    [[nodiscard]] MotionView<Real> motion() const {
+        return {c.settings, capacities, c.shapes, read_only(c.bodies), c.gravity, read_only(c.set_aside),
+                c.motion, &c.counts->retry};
+    }
+
+    [[nodiscard]] BroadPhaseView<Real> broad_phase() const {
+        return {step_inputs(), read_only(c.joined), read_only(c.old_list),
+                c.box_moved, c.new_box, c.lost_contact, c.trees, c.pairs, &c.counts->lists, &c.counts->broad_phase,
+                c.broad_phase, &c.counts->retry};
+    }
+
+    [[nodiscard]] NarrowPhaseView<Real> narrow_phase() const {
+        return {step_inputs(), c.pairs.keys, read_only(c.old_list.manifolds),
+                c.pairs.axis, c.pairs.manifold, c.manifolds, &c.counts->lists, &c.counts->costly_manifolds,
+                c.narrow_phase, &c.counts->retry};
+    }
+
+    [[nodiscard]] GraphView<Real> graph() const {
+        return {manifold_inputs(),
+                c.problem.graph, &c.counts->retry};
+    }
+
+    [[nodiscard]] ContactView<Real> contacts() const {
+        return {manifold_inputs(),
+                {c.problem.graph, c.island_edges}, c.manifolds.header, c.manifolds.forces, &c.counts->contacts};
+    }
+
+    [[nodiscard]] JointView<Real> joints() const {
+        return {step_inputs(), read_only(c.joints),
+                {c.problem.graph, c.island_edges}, c.joints.history, c.joints.forces};
+    }
+
+    [[nodiscard]] IslandView<Real> islands(const Grouping& grouping) const {
+        return {step_inputs(), grouping, read_only(c.problem.graph), c.island_edges, c.lost_contact,
+                read_only(c.set_aside),
+                c.islands, c.problem.graph.group_of, &c.counts->graph.groups, c.island_scratch, &c.counts->retry};
+    }
+
+    [[nodiscard]] PrepareBodiesView<Real> prepare_bodies() const {
+        return {step_inputs(), read_only(c.islands),
+                c.problem.bodies, c.external_acceleration};
+    }
+
+    [[nodiscard]] SolveView<Real> solve() const {
+        return {manifold_inputs(), read_only(c.joints), read_only(c.islands),
+                c.problem, c.joint_blocks, c.summed_impulses, c.joints.gearing, c.joints.equations, c.joints.history};
+    }
+
+    [[nodiscard]] SubstepView<Real> substeps() const {
+        return {solve(), c.external_acceleration,
+                c.unconstrained_velocity};
+    }
+
+    [[nodiscard]] StoreForcesView<Real> store_forces() const {
+        return {solved_inputs(), read_only(c.joint_blocks), c.summed_impulses, c.joints.strength,
+                c.manifolds.header, c.manifolds.forces, c.joints.forces, c.joints.drive_forces, c.joints.history,
+                c.events.broken_joints, &c.counts->events.broken_joints};
+    }
+
+    [[nodiscard]] EventView<Real> events() const {
+        return {solved_inputs(), read_only(c.old_list),
+                c.manifolds.header, c.events.touch_changes, c.events.hits, &c.counts->events};
+    }
+
+    [[nodiscard]] RestitutionView<Real> restitution() const {
+        return {solve(),
+                c.islands.at_root, c.islands.plans};
+    }
+
+    [[nodiscard]] SleepView<Real> sleep() const {
+        return {solved_inputs(), c.lost_contact,
+                c.bodies.sleep, c.events.of_body};
+    }
+
+    [[nodiscard]] ContinuousView<Real> continuous() const {
+        return {solved_inputs(), read_only(c.joined), read_only(c.trees),
+                c.safe_displacement};
+    }
+
+    [[nodiscard]] CommitView<Real> commit() const {
+        return {solved_inputs(), c.box_moved, c.new_box, c.safe_displacement,
+                c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.box, c.last_island,
+                c.events.of_body, c.old_list.counts, &c.counts->events};
+    }
+    // clang-format on
+};
+
+}  // namespace cairn
