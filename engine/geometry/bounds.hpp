@@ -65,7 +65,7 @@ CAIRN_KERNEL Vector3<Real> half_extents(const Collider<Real>& collider, const Qu
                                         Real padding = 0) {
     const Real rounding = collider.kind == ShapeKind::Capsule ? collider.inner_radius : 0;
     const Vector3<Real> half =
-        turned_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + padding);
+        rotated_extents(collider.half_extents - splat(rounding), rotation) + splat(rounding + padding);
     return lesser_each(half, splat(collider.outer_radius));
 }
 

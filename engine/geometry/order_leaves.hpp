@@ -26,7 +26,7 @@ struct OrderLeaves {
 
     CAIRN_KERNEL void operator()(Team& team) const {
         const int world_bits = bits_for(worlds);
-        const CurveGrid grid = survey_grid(team, kMaxCurveBits - divide_up(world_bits + 1, 3));
+        const HilbertGrid grid = survey_grid(team, kMaxCurveBits - divide_up(world_bits + 1, 3));
         const int usual_size = int(survey.size_exponents / leaves);
         team.for_each(items, [&](int item) {
             const Bounds box = box_of(item);
@@ -46,7 +46,7 @@ private:
     CAIRN_KERNEL static int biased_exponent(float size) { return int(same_bits<unsigned>(size) >> 23 & 0xFF); }
 
     // Cells are about half the size of a usual box, however far one has strayed from the rest.
-    CAIRN_KERNEL CurveGrid survey_grid(Team& team, int most_bits) const {
+    CAIRN_KERNEL HilbertGrid survey_grid(Team& team, int most_bits) const {
         team.for_each(items, [&](int item) {
             const Bounds box = box_of(item);
             if (box.is_empty()) return;

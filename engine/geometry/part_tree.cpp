@@ -24,7 +24,7 @@ template <class Item>
 void sort_along_curve(std::vector<Item>& parts) {
     Bounds all = Bounds::empty();
     for (const Item& part : parts) all.include(bounds_of(part));
-    const CurveGrid grid{all.low.xyz(), greatest_of(all.size()), kMaxCurveBits};
+    const HilbertGrid grid{all.low.xyz(), greatest_of(all.size()), kMaxCurveBits};
 
     std::vector<std::pair<Bits64, std::size_t>> order(parts.size());
     for (std::size_t i = 0; i < order.size(); ++i) order[i] = {grid.index_of(bounds_of(parts[i]).centre()), i};

@@ -114,9 +114,9 @@ struct RaySpan {
             case ShapeKind::Sphere: return clip_to_round(0, half.x, 1);
             case ShapeKind::Capsule: return clip_to_capsule(half.x, half.y - half.x);
             case ShapeKind::Cylinder: return clip_to_cylinder(half.x, half.y);
-            case ShapeKind::Mesh: return clip_to_triangle(table.triangles[part.collider.detail + part.child]);
+            case ShapeKind::Mesh: return clip_to_triangle(table.triangles[part.collider.data_index + part.child]);
             case ShapeKind::Hull: {
-                const HullRecord hull = table.hulls[part.collider.detail];
+                const HullRecord hull = table.hulls[part.collider.data_index];
                 for (int i = 0; i < hull.face_count && !is_empty(); ++i) {
                     const Vector4<Real> plane = table.planes[hull.first_face + i];
                     clip_to_plane(plane.xyz(), plane_offset(plane));

@@ -41,7 +41,7 @@ CAIRN_KERNEL Bits64 hilbert_index(std::array<unsigned, 3> cell, int bits) {
 
 /// A cube of 2^bits cells a side, for sorting points along the Hilbert curve. A point outside it takes the closest
 /// cell.
-struct CurveGrid {
+struct HilbertGrid {
     Vector3<float> origin;
     float side;
     int bits;
@@ -84,8 +84,8 @@ public:
         for_each_overlap(SingleThread{}, box, visit);
     }
 
-    /// The same, where `threads` is a SingleThread or Octets and says who tests the eight siblings. The traversal is
-    /// depth first. Its stack is one byte a level: a mask of the siblings that are still to visit.
+    /// The same, where `threads` is a SingleThread or EightLaneGroups and says who tests the eight siblings. The
+    /// traversal is depth first. Its stack is one byte a level: a mask of the siblings that are still to visit.
     template <class Threads, class Visit>
     CAIRN_KERNEL void for_each_overlap(const Threads& threads, const Bounds& box, const Visit& visit) const {
         Bits64 stack = 0;

@@ -16,7 +16,7 @@ struct alignas(16) Collider {
     Real outer_radius;  // of a bounding sphere about the origin
     Real inner_radius;  // of a sphere about the origin that fits inside; 0 for a mesh
     Real spin_radius;   // the most that its surface advances along its own normal, per radian of rotation
-    int detail;         // the index of a hull's HullRecord, a mesh's first triangle or a compound's first child
+    int data_index;     // the index of a hull's HullRecord, a mesh's first triangle or a compound's first child
 };
 
 /// One convex piece of a collider: the whole of it, or one triangle of a mesh.

@@ -50,15 +50,15 @@ ColliderTable<Real>::ColliderTable() {
 template <class Real>
 Collider<Real> ColliderTable<Real>::add(const CookedGeometry& geometry) {
     const Collider<double>& collider = geometry.collider;
-    int detail = 0;
-    if (collider.kind == ShapeKind::Hull) detail = add_hull(geometry.hull);
-    if (collider.kind == ShapeKind::Mesh) detail = add_mesh(geometry.triangles);
+    int data_index = 0;
+    if (collider.kind == ShapeKind::Hull) data_index = add_hull(geometry.hull);
+    if (collider.kind == ShapeKind::Mesh) data_index = add_mesh(geometry.triangles);
     return {.half_extents = vector_cast<Real>(collider.half_extents),
             .kind = collider.kind,
             .outer_radius = Real(collider.outer_radius),
             .inner_radius = Real(collider.inner_radius),
             .spin_radius = Real(collider.spin_radius),
-            .detail = detail};
+            .data_index = data_index};
 }
 
 template <class Real>

@@ -77,7 +77,7 @@ CookedGeometry reframed(const CookedGeometry& geometry, const Transform<double>&
     for (CookedChild& child : result.children) {
         const Collider<double>& part = child.geometry->collider;
         child.pose = inverse(frame) * geometry.frame * child.pose;
-        const Vector3<double> half = turned_extents(part.half_extents, child.pose.rotation);
+        const Vector3<double> half = rotated_extents(part.half_extents, child.pose.rotation);
         whole.half_extents = greater_each(whole.half_extents, abs_each(child.pose.position) + half);
         whole.outer_radius = greater(whole.outer_radius, length(child.pose.position) + part.outer_radius);
         whole.inner_radius = greater(whole.inner_radius, part.inner_radius);

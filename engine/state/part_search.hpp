@@ -11,7 +11,7 @@ CAIRN_KERNEL Bounds in_frame_of(const Placement<Real>& place, const Bounds& box,
     const Vector3<Real> centre = vector_cast<Real>(vector_cast<double>(box.centre()) - place.position);
     const Vector3<Real> half = vector_cast<Real>(box.size()) * Real(0.5);
     const Real rounding = 4 * Real(kEpsilon<float>) * (length(centre) + length(half) + Real(length(box.centre())));
-    const Vector3<Real> reach = turned_extents(half, inverse(place.rotation)) + splat(padding + rounding);
+    const Vector3<Real> reach = rotated_extents(half, inverse(place.rotation)) + splat(padding + rounding);
     return Bounds::around(unrotate(place.rotation, centre), vector_cast<float>(reach));
 }
 

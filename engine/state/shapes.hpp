@@ -68,7 +68,7 @@ struct Shapes {
     [[nodiscard]] CAIRN_KERNEL ShapePart<Real> part(int shape, int index) const {
         const Collider<Real>& collider = shapes[shape].collider;
         if (collider.kind != ShapeKind::Compound) return {shapes + shape, nullptr, index};
-        const ChildShape<Real>* child = children + collider.detail + index;
+        const ChildShape<Real>* child = children + collider.data_index + index;
         return {&child->shape, child, 0};
     }
 
@@ -76,8 +76,9 @@ struct Shapes {
     [[nodiscard]] CAIRN_KERNEL int number_of(const ShapePart<Real>& part) const {
         if (part.child != nullptr) return part.child->number;
         const Collider<Real>& collider = part.shape->collider;
-        return collider.kind == ShapeKind::Mesh ? colliders.triangles[collider.detail + part.triangle].source_index()
-                                                : 0;
+        return collider.kind == ShapeKind::Mesh
+                   ? colliders.triangles[collider.data_index + part.triangle].source_index()
+                   : 0;
     }
 
     [[nodiscard]] CAIRN_KERNEL Tree tree_of(const Shape<Real>& shape) const {

@@ -80,7 +80,7 @@ void Stepper<Real>::end_of(const char* stage) {
 template <class Real>
 template <class First, class Second>
 void Stepper<Real>::concurrently(const First& first, const Second& second) {
-    if (!profile_) return world_.device.backend().side_by_side(std::cref(first), std::cref(second));
+    if (!profile_) return world_.device.backend().run_concurrently(std::cref(first), std::cref(second));
     first();
     second();
 }

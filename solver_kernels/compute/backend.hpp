@@ -37,7 +37,7 @@ public:
     /// Returns a function that makes the launches of `work`. On CUDA they are captured once, in a CUDA graph.
     virtual LaunchGraph record(std::function<void()> work) = 0;
     /// Makes the launches of both, which must not depend on each other. On CUDA they go to two streams and may overlap.
-    virtual void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+    virtual void run_concurrently(const std::function<void()>& first, const std::function<void()>& second) {
         first();
         second();
     }
@@ -62,7 +62,7 @@ struct TeamMemory {
         unsigned arrivals;
     };
 
-    std::array<GridBarrier, kMaxSharedJobs> barriers;  // one for each team that may run at once
+    std::array<GridBarrier, kMaxLargeJobs> barriers;  // one for each team that may run at once
     std::array<int, std::size_t{kDigits} * (kMaxTeamThreadBlocks + 1) + 2>
         scratch;  // for the partial sums of scans and partitions
 };

@@ -101,7 +101,7 @@ public:
         };
     }
 
-    void side_by_side(const std::function<void()>& first, const std::function<void()>& second) override {
+    void run_concurrently(const std::function<void()>& first, const std::function<void()>& second) override {
         make_wait(side_stream_, stream_);
         first();
         context_.stream = side_stream_.get();

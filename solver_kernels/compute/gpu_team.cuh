@@ -129,8 +129,10 @@ public:
     __device__ __forceinline__ void start_waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         for (int ahead = items_per_pass() - chunk_size_ - first_item(); mask != 0; mask &= mask - 1) {
             const Wave wave = waves[lowest_bit(mask)];
-            for (int begin = wave.edges[0], end = 0; begin < wave.edges[3]; begin = end) {
-                end = begin < wave.edges[1] ? wave.edges[1] : begin < wave.edges[2] ? wave.edges[2] : wave.edges[3];
+            for (int begin = wave.run_starts[0], end = 0; begin < wave.run_starts[3]; begin = end) {
+                end = begin < wave.run_starts[1]   ? wave.run_starts[1]
+                      : begin < wave.run_starts[2] ? wave.run_starts[2]
+                                                   : wave.run_starts[3];
                 const bool busy = 4 * (end - begin) >= size();
                 // A long run starts its chunks at multiples of their size, to match the bundles in which the solver
                 // stores rows. A short run starts at its first item, to take as few warps as it can.

@@ -32,7 +32,7 @@ CAIRN_KERNEL T atomic_load(T& value) {
 
 /// The same, but through the multiprocessor's own cache, so the value may be as old as the last barrier.
 template <class T>
-CAIRN_KERNEL T recent(T& value) {
+CAIRN_KERNEL T load_cached(T& value) {
 #ifdef __CUDA_ARCH__
     return __ldca(&value);
 #else
@@ -114,7 +114,7 @@ CAIRN_KERNEL void atomic_or(T& value, std::type_identity_t<T> bits) {
 
 /// atomic_or for bits that many threads may set. It skips the atomic if they are set already.
 CAIRN_KERNEL void set_flags(int& flags, int bits) {
-    if ((recent(flags) & bits) == bits) return;
+    if ((load_cached(flags) & bits) == bits) return;
 #if __CUDA_ARCH__ >= 800
     const Peers peers(&flags);
     if (peers.several()) bits = int(__reduce_or_sync(peers.lanes, unsigned(bits)));
@@ -137,7 +137,7 @@ CAIRN_KERNEL T compare_exchange(T& value, std::type_identity_t<T> expected, std:
 /// Reads before it writes, so that it stays cheap when many threads share the address.
 template <class T>
 CAIRN_KERNEL void atomic_max(T& value, std::type_identity_t<T> candidate) {
-    T seen = recent(value);
+    T seen = load_cached(value);
     if (seen >= candidate) return;
 #if __CUDA_ARCH__ >= 800
     if constexpr (sizeof(T) == 4) {
@@ -206,7 +206,7 @@ CAIRN_KERNEL int lowest_bit(Bits64 bits) {
 /// A streaming load, for data that is too large to stay in the cache and should not evict other data. The value must be
 /// aligned to 16 bytes, and have been written before the last barrier.
 template <class T>
-CAIRN_KERNEL T load_once(const T& value) {
+CAIRN_KERNEL T load_streaming(const T& value) {
 #ifdef __CUDA_ARCH__
     std::array<float4, sizeof(T) / sizeof(float4)> parts;
     CAIRN_UNROLL

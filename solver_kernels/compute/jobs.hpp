@@ -7,15 +7,15 @@
 
 namespace cairn {
 
-inline constexpr int kMaxSharedJobs = 15;
+inline constexpr int kMaxLargeJobs = 15;
 
-/// The first `shared` of the `count` jobs are large, and the rest are small. On CUDA there is one thread block for each
+/// The first `large` of the `count` jobs are large, and the rest are small. On CUDA there is one thread block for each
 /// multiprocessor: a team of several does each large job, while single thread blocks do the small ones. On the CPU, all
 /// threads do each large job together, and then each small job is one thread's task.
 struct Jobs {
-    int shared, count;
-    std::array<Range, kMaxSharedJobs> crews;  // the thread blocks of each large job's team
-    Range loners;                             // the thread blocks that divide the small jobs between them
+    int large, count;
+    std::array<Range, kMaxLargeJobs> large_job_teams;  // the thread blocks of each large job's team
+    Range small_job_thread_blocks;                     // the thread blocks that divide the small jobs between them
 };
 
 }  // namespace cairn

@@ -38,10 +38,10 @@ inline constexpr int kMinResidentThreadBlocks = [] {
     return 1;
 }();
 
-/// On CUDA, this many neighbouring threads all call a kernel with the same item. A kernel chooses by kThreadsEach.
+/// On CUDA, this many neighbouring threads all call a kernel with the same item. A kernel chooses by kThreadsPerItem.
 template <class Kernel>
 inline constexpr int kThreadsPerItem = [] {
-    if constexpr (requires { Kernel::kThreadsEach; }) return Kernel::kThreadsEach;
+    if constexpr (requires { Kernel::kThreadsPerItem; }) return Kernel::kThreadsPerItem;
     return 1;
 }();
 
@@ -101,18 +101,18 @@ __global__ void __launch_bounds__(kTeamThreads<Program>, 1)
 #ifdef __CUDA_ARCH__
     spill_to_shared_memory();
     const int thread_block = blockIdx.x;
-    const int shared = jobs->shared;
-    const Range singles = jobs->loners;
-    const int end = singles.holds(thread_block) ? jobs->count : shared;
+    const int large = jobs->large;
+    const Range singles = jobs->small_job_thread_blocks;
+    const int end = singles.holds(thread_block) ? jobs->count : large;
     // This thread block's next job: each large job whose team it is in, and then its stride of the small jobs.
     const auto next = [&](int job) {
-        for (++job; job < shared && !jobs->crews[job].holds(thread_block);) ++job;
-        if (job < shared) return job;
-        return job == shared ? job + greater(thread_block - singles.begin, 0) : job - 1 + (singles.end - singles.begin);
+        for (++job; job < large && !jobs->large_job_teams[job].holds(thread_block);) ++job;
+        if (job < large) return job;
+        return job == large ? job + greater(thread_block - singles.begin, 0) : job - 1 + (singles.end - singles.begin);
     };
     for (int job = next(-1); job < end; job = next(job)) {
-        Team team(job < shared ? jobs->crews[job] : Range{thread_block, thread_block + 1},
-                  &memory->barriers[job < shared ? job : 0].arrivals, nullptr);
+        Team team(job < large ? jobs->large_job_teams[job] : Range{thread_block, thread_block + 1},
+                  &memory->barriers[job < large ? job : 0].arrivals, nullptr);
         program(team, job);
     }
 #endif
@@ -199,12 +199,12 @@ void run_jobs(Device& device, const Jobs* jobs, const Program& program) {
 #endif
 #ifndef __CUDA_ARCH__
     const auto do_job = [&](int job) {
-        Team team(device, job < jobs->shared ? device.thread_count() : 1);
+        Team team(device, job < jobs->large ? device.thread_count() : 1);
         program(team, job);
     };
-    const auto do_small_job = [&](int i) { do_job(jobs->shared + i); };
-    for (int job = 0; job < jobs->shared; ++job) do_job(job);
-    if (jobs->count > jobs->shared) device.run_tasks(jobs->count - jobs->shared, std::cref(do_small_job));
+    const auto do_small_job = [&](int i) { do_job(jobs->large + i); };
+    for (int job = 0; job < jobs->large; ++job) do_job(job);
+    if (jobs->count > jobs->large) device.run_tasks(jobs->count - jobs->large, std::cref(do_small_job));
 #endif
 }
 

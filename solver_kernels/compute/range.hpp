@@ -17,9 +17,9 @@ struct alignas(8) Range {
 /// Items that don't depend on each other, such as the constraints of one colour. They are sorted into three runs by the
 /// code path that they take, and no warp mixes two runs.
 struct alignas(16) Wave {
-    std::array<int, 4> edges;  // where each run begins, and where the last ends
+    std::array<int, 4> run_starts;  // where each run begins, and where the last ends
 
-    [[nodiscard]] CAIRN_KERNEL Range all() const { return {edges.front(), edges.back()}; }
+    [[nodiscard]] CAIRN_KERNEL Range all() const { return {run_starts.front(), run_starts.back()}; }
 };
 
 }  // namespace cairn

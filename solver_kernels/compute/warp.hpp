@@ -65,7 +65,8 @@ private:
 #endif
 };
 
-/// One thread that makes eight tests by itself, such as those of a tree node's children. Octets has the same calls.
+/// One thread that makes eight tests by itself, such as those of a tree node's children. EightLaneGroups has the same
+/// calls.
 struct SingleThread {
     /// Bit k is test(k).
     template <class Test>
@@ -84,10 +85,11 @@ struct SingleThread {
 #ifdef __CUDA_ARCH__
 /// Divides a warp into groups of eight lanes. A group shares one item, and each of its lanes makes one of the eight
 /// tests. The votes span the warp, so every group must keep calling until all() says that all have finished.
-class Octets {
+class EightLaneGroups {
 public:
-    /// For an item of a kernel whose kThreadsEach is 8. The last warp may have fewer than four items.
-    __device__ __forceinline__ Octets(int item, int items) : lanes_(~0U >> 8 * greater((item | 3) + 1 - items, 0)) {}
+    /// For an item of a kernel whose kThreadsPerItem is 8. The last warp may have fewer than four items.
+    __device__ __forceinline__ EightLaneGroups(int item, int items)
+        : lanes_(~0U >> 8 * greater((item | 3) + 1 - items, 0)) {}
 
     template <class Test>
     [[nodiscard]] __device__ __forceinline__ unsigned test_eight(const Test& test) const {
@@ -101,8 +103,8 @@ private:
     unsigned lanes_;
 };
 #else
-struct Octets : SingleThread {
-    Octets(int /*item*/, int /*items*/) {}
+struct EightLaneGroups : SingleThread {
+    EightLaneGroups(int /*item*/, int /*items*/) {}
 };
 #endif
 

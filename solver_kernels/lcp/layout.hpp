@@ -81,22 +81,22 @@ private:
         graph_.item_of[i] = item.value - graph_.constraint_of(c.kind, 0);
         atomic_max(graph_.bundle_rows[i / kBundle], int(c.rows));
         if (c.wide) atomic_max(group.has_wide_rows, 1);
-        std::array<int, 4>& edges = group.waves[colour].edges;
+        std::array<int, 4>& run_starts = group.waves[colour].run_starts;
         const unsigned form_before = starts_wave ? 0 : sorted.items[i - 1].key % (1U << kFormBits);
-        const auto begin_run_at = [&](int& edge, unsigned form) {
-            if (c.form >= form && form_before < form) edge = i;
-            if (c.form < form && ends_wave) edge = i + 1;
+        const auto begin_run_at = [&](int& start, unsigned form) {
+            if (c.form >= form && form_before < form) start = i;
+            if (c.form < form && ends_wave) start = i + 1;
         };
-        begin_run_at(edges[1], kFirstJointForm);
-        begin_run_at(edges[2], kFirstLargeJointForm);
+        begin_run_at(run_starts[1], kFirstJointForm);
+        begin_run_at(run_starts[2], kFirstLargeJointForm);
         if (starts_wave) {
-            edges[0] = i;
+            run_starts[0] = i;
             atomic_or(group.colours, Bits64{1} << colour);
             atomic_or(graph_.counts->colours, Bits64{1} << colour);
             if (i == 0 || group_at(i - 1) != group_at(i)) group.blocks.begin = i;
         }
         if (ends_wave) {
-            edges[3] = i + 1;
+            run_starts[3] = i + 1;
             if (i + 1 == sorted.count || group_at(i + 1) != group_at(i)) group.blocks.end = i + 1;
         }
     }

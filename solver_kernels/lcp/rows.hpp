@@ -91,7 +91,7 @@ struct Rows {
 
     /// Loads a slim row past the cache. A sweep reads each row once, so the cache is better left to the bodies.
     CAIRN_KERNEL Row<Real> stream(std::ptrdiff_t i) const {
-        return slim(i, load_once(linear[i]), load_once(angular_a[i]), load_once(angular_b[i]));
+        return slim(i, load_streaming(linear[i]), load_streaming(angular_a[i]), load_streaming(angular_b[i]));
     }
 
     CAIRN_KERNEL Row<Real> slim(std::ptrdiff_t i, Vector4<Real> n, Vector4<Real> a, Vector4<Real> b) const {

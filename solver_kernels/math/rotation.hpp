@@ -76,7 +76,7 @@ CAIRN_KERNEL Matrix3<T> to_matrix(const Quaternion<T>& q) {
 
 /// The half extents of the axis-aligned box that bounds a box rotated by `q`.
 template <class T>
-CAIRN_KERNEL Vector3<T> turned_extents(const Vector3<T>& half, const Quaternion<T>& q) {
+CAIRN_KERNEL Vector3<T> rotated_extents(const Vector3<T>& half, const Quaternion<T>& q) {
     const Matrix3<T> axes = to_matrix(q);
     return Matrix3<T>{abs_each(axes.x), abs_each(axes.y), abs_each(axes.z)} * half;
 }

@@ -23,9 +23,10 @@ CAIRN_KERNEL Core<Real> core_of(const ColliderView<Real>& table, const Part<Real
     const bool round = collider.kind == ShapeKind::Sphere || collider.kind == ShapeKind::Capsule;
     const Real radius = round ? collider.half_extents.x : Real(0);
     HullRecord hull{};
-    if (collider.kind == ShapeKind::Hull) hull = table.hulls[collider.detail];
-    return {collider.kind,     radius,           collider.half_extents - splat(radius), collider.detail + part.child,
-            hull.first_vertex, hull.vertex_count};
+    if (collider.kind == ShapeKind::Hull) hull = table.hulls[collider.data_index];
+    return {
+        collider.kind,     radius,           collider.half_extents - splat(radius), collider.data_index + part.child,
+        hull.first_vertex, hull.vertex_count};
 }
 
 /// `sizes` with the signs of `direction`. For a box's half extents, that is the box's support point.

@@ -57,7 +57,7 @@ private:
 template <class Real>
 struct SearchTrees {
     static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 10 : 6;
-    static constexpr int kThreadsEach = kBranches;
+    static constexpr int kThreadsPerItem = kBranches;
 
     BroadPhaseView<Real> view;
 
@@ -65,12 +65,12 @@ struct SearchTrees {
         const int body = view.scratch.searchers[searcher];
         const bool moved = view.box_moved[body];
         const Bounds own = view.box_of(body);
-        const Octets octets(searcher, view.counts->searchers);
+        const EightLaneGroups groups(searcher, view.counts->searchers);
         OverlapBuffer buffer;
         for (int kind = 0; kind < kTreeKinds; ++kind) {
             Bounds box = moved || kind == kFixedTree ? own : Bounds::empty();
             const Tree tree(view.trees.nodes[kind], view.settings->leaves[kind]);
-            tree.for_each_overlap(octets, box, [&](int leaf) {
+            tree.for_each_overlap(groups, box, [&](int leaf) {
                 buffer.items[buffer.count++] = {body, unsigned(leaf), unsigned(kind)};
                 // Threads that search together must leave together, so one that gives up goes on with an empty box.
                 if (buffer.count == OverlapBuffer::kSize && !flush(buffer)) box = Bounds::empty();
@@ -89,7 +89,7 @@ private:
 
     // False once there are so many pairs that the step will be refused.
     CAIRN_OUTLINED bool flush(OverlapBuffer& buffer) const {
-        const bool has_room = recent(view.counts->overlaps) < view.overlap_capacity();
+        const bool has_room = load_cached(view.counts->overlaps) < view.overlap_capacity();
         append(view.counts->overlaps, has_room ? buffer.count : 0, buffer,
                [this, has_room](int first, const OverlapBuffer& given) {
                    for (int k = 0; k < given.count; ++k) {

@@ -10,7 +10,7 @@ struct PlanGroups {
     IslandCounts& counts;
 
     CAIRN_KERNEL void operator()() const {
-        static_assert(kTiers <= kMaxSharedJobs);
+        static_assert(kTiers <= kMaxLargeJobs);
         long long work = 0;
         int spare = grouping.teams;  // after one for each tier's large group, and one for its small groups
         for (int k = 0; k < kTiers; ++k) {
@@ -29,13 +29,14 @@ struct PlanGroups {
             const int extra = int(lesser<long long>(work_of(k, bodies) * spare / work, bodies / kLeastTeamBodies));
             counts.tiers[k].large_group = at.group;
             // On a device that has too few teams, all of them take the large groups one after another.
-            counts.jobs.crews[at.group++] = spare < 0 ? Range{0, grouping.teams} : Range{at.team, at.team + 1 + extra};
+            counts.jobs.large_job_teams[at.group++] =
+                spare < 0 ? Range{0, grouping.teams} : Range{at.team, at.team + 1 + extra};
             at.team += spare < 0 ? 0 : 1 + extra;
             small_work -= work_of(k, bodies);
         }
         counts.awake_bodies = at.body;
-        counts.jobs.shared = at.group;
-        counts.jobs.loners = {at.team, grouping.teams};
+        counts.jobs.large = at.group;
+        counts.jobs.small_job_thread_blocks = {at.team, grouping.teams};
         counts.jobs.count = number_small_groups(at, small_work);
     }
 

@@ -16,8 +16,8 @@ struct UnionFind {
 
     [[nodiscard]] CAIRN_KERNEL int root(int i) const {
         const Warp warp;
-        for (int above = recent(parent[i]); above != i;) {
-            const int next = recent(parent[above]);
+        for (int above = load_cached(parent[i]); above != i;) {
+            const int next = load_cached(parent[above]);
             if (next != above) atomic_store(parent[i], next);
             i = above;
             above = next;
@@ -28,16 +28,16 @@ struct UnionFind {
 
     /// Climbs towards both roots at once, so that the two chains of loads overlap.
     CAIRN_KERNEL void join(int a, int b) const {
-        Climber low{a, recent(parent[a])};
-        Climber high{b, recent(parent[b])};
+        Climber low{a, load_cached(parent[a])};
+        Climber high{b, load_cached(parent[b])};
         while (low.above != high.above) {
             if (scrambled(low.above) < scrambled(high.above)) exchange(low, high);
             if (low.above == low.at) {
                 low.above = compare_exchange(parent[low.at], low.at, high.above);
                 if (low.above == low.at) return;
             }
-            const int over_low = recent(parent[low.above]);
-            const int over_high = recent(parent[high.above]);
+            const int over_low = load_cached(parent[low.above]);
+            const int over_high = load_cached(parent[high.above]);
             climb(low, over_low);
             climb(high, over_high);
         }
