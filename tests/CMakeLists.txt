@@ -17,6 +17,7 @@ function(cairn_test name)
     catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
 endfunction()
 
+add_subdirectory(layers)
 add_subdirectory(solver)
 add_subdirectory(geometry)
 add_subdirectory(world)

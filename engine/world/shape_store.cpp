@@ -82,7 +82,7 @@ void ShapeStore<Real>::fill(int slot) {
     shapes_[slot] = {};
     if (!data) return;
     Shape<Real> shape = place(slots_[slot], data->cooked, material);
-    if (!data->cooked.children.empty()) shape.collider.detail = static_cast<int>(children_.size());
+    if (!data->cooked.children.empty()) shape.collider.data_index = static_cast<int>(children_.size());
     for (const CookedChild& child : data->cooked.children) {
         children_.push_back({place(slots_[slot], *child.geometry, child.material.value_or(material)),
                              rounded<Real>(child.pose), child.number});

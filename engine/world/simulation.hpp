@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/statistics.hpp>
 #include <memory>
 
 #include "geometry/shape_data.hpp"

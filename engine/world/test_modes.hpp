@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world.hpp>
+#include <cairn/settings.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -11,6 +11,7 @@ namespace cairn {
 class Device;
 class Storage;
 class Store;
+class World;
 
 /// Ways to run a world that must not change its results. They are there to be tested against each other.
 struct TestModes {
@@ -23,6 +24,7 @@ struct TestModes {
     /// Gives the world one more store, as a later version might have.
     std::function<std::shared_ptr<Store>(Device&, Storage&)> add_store{};
 
+    /// In api/world.cpp.
     [[nodiscard]] World make_world(const WorldDef& def) const;
 };
 
