@@ -11,6 +11,7 @@ cairn_test(world_tests
         scale_test.cpp
         seam_test.cpp
         sleep_test.cpp
+        snapshot_columns_test.cpp
         test_scenes.cpp
     LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)
 target_compile_definitions(world_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
