@@ -6,22 +6,23 @@ namespace cairn::scenes {
 namespace {
 
 /// Where everything starts, level.
-constexpr double kHeight = 20;
+constexpr double kHangingHeight = 20;
 /// Between the centres of two joined bodies.
-constexpr double kPitch = 0.5;
+constexpr double kLinkPitch = 0.5;
 constexpr int kBeadsAcross = 32;
 
 void add_net(Scene& scene, std::size_t bead_shape, const Vec3& corner) {
     for (int column = 0; column < kBeadsAcross; ++column) {
-        add_static_body(scene, bead_shape, {corner.x + column * kPitch, kHeight, corner.z});
+        add_static_body(scene, bead_shape, {corner.x + column * kLinkPitch, kHangingHeight, corner.z});
     }
     for (int row = 1; row < kBeadsAcross; ++row) {
         for (int column = 0; column < kBeadsAcross; ++column) {
-            const double x = corner.x + column * kPitch;
-            const double z = corner.z + row * kPitch;
-            const std::size_t bead = add_body(scene, bead_shape, {x, kHeight, z});
-            add_joint(scene, bead - kBeadsAcross, bead, BallJoint{.anchor = {x, kHeight, z - kPitch / 2}});
-            if (column > 0) add_joint(scene, bead - 1, bead, BallJoint{.anchor = {x - kPitch / 2, kHeight, z}});
+            const double x = corner.x + column * kLinkPitch;
+            const double z = corner.z + row * kLinkPitch;
+            const std::size_t bead = add_body(scene, bead_shape, {x, kHangingHeight, z});
+            add_joint(scene, bead - kBeadsAcross, bead, BallJoint{.anchor = {x, kHangingHeight, z - kLinkPitch / 2}});
+            if (column > 0)
+                add_joint(scene, bead - 1, bead, BallJoint{.anchor = {x - kLinkPitch / 2, kHangingHeight, z}});
         }
     }
 }
@@ -47,14 +48,14 @@ Scene wrecking_ball(int mass_ratio) {
 
     Scene scene = awake_scene(600);
     const std::size_t link_shape = add_shape(scene, "link", kLink);
-    add_static_body(scene, link_shape, {-kPitch / 2, kHeight, 0}, kOnItsSide);
+    add_static_body(scene, link_shape, {-kLinkPitch / 2, kHangingHeight, 0}, kOnItsSide);
     for (int i = 0; i < kLinks; ++i) {
-        const std::size_t link = add_body(scene, link_shape, {(i + 0.5) * kPitch, kHeight, 0}, kOnItsSide);
-        add_joint(scene, link - 1, link, BallJoint{.anchor = {i * kPitch, kHeight, 0}});
+        const std::size_t link = add_body(scene, link_shape, {(i + 0.5) * kLinkPitch, kHangingHeight, 0}, kOnItsSide);
+        add_joint(scene, link - 1, link, BallJoint{.anchor = {i * kLinkPitch, kHangingHeight, 0}});
     }
-    const double end = kLinks * kPitch;
-    const std::size_t ball = add_body(scene, add_shape(scene, "ball", kBall), {end + kBall.radius, kHeight, 0});
-    add_joint(scene, ball - 1, ball, BallJoint{.anchor = {end, kHeight, 0}});
+    const double end = kLinks * kLinkPitch;
+    const std::size_t ball = add_body(scene, add_shape(scene, "ball", kBall), {end + kBall.radius, kHangingHeight, 0});
+    add_joint(scene, ball - 1, ball, BallJoint{.anchor = {end, kHangingHeight, 0}});
     double& density = scene.bodies[ball].def.density;
     density = rounded(density * mass_ratio * kLinkVolume / kBallVolume, 1);
     return scene;

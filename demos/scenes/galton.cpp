@@ -7,9 +7,9 @@ namespace {
 
 constexpr int kBins = 17;
 constexpr int kRows = 10;
-constexpr double kPitch = 0.24;
+constexpr double kPegPitch = 0.24;
 constexpr double kRadius = 0.05;
-constexpr double kHalfWidth = kBins * kPitch / 2;
+constexpr double kBoardHalfWidth = kBins * kPegPitch / 2;
 constexpr double kHalfDepth = 0.08;
 constexpr double kBinTop = 1.8;
 constexpr double kRowHeight = 0.19;
@@ -19,17 +19,17 @@ constexpr double kTop = kSpout + 1.8;
 constexpr Material kSmooth{.friction = 0};
 
 void add_board(Scene& scene) {
-    const Child back = block({-kHalfWidth, 0, -kHalfDepth - 0.05}, {kHalfWidth, kTop, -kHalfDepth});
+    const Child back = block({-kBoardHalfWidth, 0, -kHalfDepth - 0.05}, {kBoardHalfWidth, kTop, -kHalfDepth});
     scene.bodies[add_structure(scene, "back", {back}, kSmooth)].def.user_data = paint(0x4A5C7C);
     std::vector<Child> parts;
     for (int wall = 0; wall <= kBins; ++wall) {
-        const double x = centred(wall, kBins + 1) * kPitch;
+        const double x = centred(wall, kBins + 1) * kPegPitch;
         const double top = wall % kBins == 0 ? kTop : kBinTop;
         parts.push_back(block({x - 0.012, 0, -kHalfDepth}, {x + 0.012, top, kHalfDepth}));
     }
     for (const double side : {-1, 1}) {
         const Vec3 low{side * 0.16, kSpout, 0};
-        const Vec3 high{side * kHalfWidth, kSpout + 1, 0};
+        const Vec3 high{side * kBoardHalfWidth, kSpout + 1, 0};
         parts.push_back({Box{{0.02, length(high - low) / 2, kHalfDepth}}, 0.5 * (low + high), pointing(high - low)});
     }
     add_structure(scene, "walls", parts, kSmooth);
@@ -38,7 +38,7 @@ void add_board(Scene& scene) {
     for (int row = 0; row < kRows; ++row) {
         const int count = kBins - 1 - row % 2;
         for (int index = 0; index < count; ++index) {
-            const Vec3 place{centred(index, count) * kPitch, kBinTop + 0.03 + row * kRowHeight, 0};
+            const Vec3 place{centred(index, count) * kPegPitch, kBinTop + 0.03 + row * kRowHeight, 0};
             scene.bodies[add_static_body(scene, peg, place, pointing(kZ))].def.user_data = paint(0xF0E4CE);
         }
     }

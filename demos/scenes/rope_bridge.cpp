@@ -6,7 +6,7 @@ namespace {
 
 constexpr int kPlanks = 16;
 constexpr double kHalfSpan = 5;
-constexpr double kHalfWidth = 0.8;
+constexpr double kDeckHalfWidth = 0.8;
 constexpr double kCliff = 4;
 constexpr double kSag = 0.9;
 constexpr Vec3 kRailHeight{0, 1, 0};
@@ -21,7 +21,7 @@ std::size_t add_cliffs(Scene& scene) {
     std::vector<Child> parts{block({-kHalfSpan - 3, 0, -2.5}, {-kHalfSpan, kCliff, 2.5}),
                              block({kHalfSpan, 0, -2.5}, {kHalfSpan + 3, kCliff, 2.5})};
     for (const int end : {0, kPlanks}) {
-        for (const double z : {-kHalfWidth, kHalfWidth})
+        for (const double z : {-kDeckHalfWidth, kDeckHalfWidth})
             parts.push_back(rod(on_deck(end, z), on_deck(end, z) + 1.1 * kRailHeight, 0.08));
     }
     return add_structure(scene, "cliffs", parts);
@@ -61,7 +61,7 @@ Scene rope_bridge() {
     Scene scene{.steps = 480};
     add_ground(scene);
     const std::size_t cliffs = add_cliffs(scene);
-    const std::size_t shape = add_shape(scene, "plank", Box{{0.04, 0.27, kHalfWidth + 0.05}});
+    const std::size_t shape = add_shape(scene, "plank", Box{{0.04, 0.27, kDeckHalfWidth + 0.05}});
     std::vector<std::size_t> planks;
     for (int index = 0; index < kPlanks; ++index) {
         const std::size_t plank =
@@ -74,7 +74,7 @@ Scene rope_bridge() {
         planks.push_back(plank);
     }
     add_joint(scene, cliffs, planks.back(), HingeJoint{.anchor = on_deck(kPlanks), .axis = kZ});
-    for (const double z : {-kHalfWidth, kHalfWidth}) add_rail(scene, cliffs, planks, z);
+    for (const double z : {-kDeckHalfWidth, kDeckHalfWidth}) add_rail(scene, cliffs, planks, z);
 
     const std::size_t crate = add_shape(scene, "crate", Box{{0.35, 0.35, 0.35}});
     for (int index = 0; index < 4; ++index) {

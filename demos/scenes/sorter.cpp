@@ -9,7 +9,7 @@ namespace cairn::scenes {
 namespace {
 
 constexpr double kBelt = 1.5;
-constexpr double kHalfWidth = 0.6;
+constexpr double kBeltHalfWidth = 0.6;
 
 void add_bin(std::vector<Child>& parts, double x, double z) {
     constexpr double kHalf = 1.25;
@@ -21,7 +21,7 @@ void add_bin(std::vector<Child>& parts, double x, double z) {
 }
 
 void add_machine(Scene& scene) {
-    const Child belt = block({-13, kBelt - 0.15, -kHalfWidth}, {7, kBelt, kHalfWidth});
+    const Child belt = block({-13, kBelt - 0.15, -kBeltHalfWidth}, {7, kBelt, kBeltHalfWidth});
     SceneBody& body = scene.bodies[add_static_body(scene, add_shape(scene, "belt", belt.geometry), belt.position)];
     body.def.surface_velocity = 1.5 * kX;
     body.material.friction = 0.3;

@@ -7,7 +7,7 @@ namespace cairn::scenes {
 namespace {
 
 /// Between the centres of neighbours in a course, so that they do not touch.
-constexpr double kPitch = 1.05;
+constexpr double kCubePitch = 1.05;
 
 std::size_t add_cube_shape(Scene& scene) {
     return add_shape(scene, "cube", Box{{0.5, 0.5, 0.5}});
@@ -26,7 +26,7 @@ Scene walls(int bodies) {
         for (int course = 0; course < kCourses; ++course) {
             const int length = kCourses - course;
             for (int i = 0; i < length; ++i) {
-                add_body(scene, cube, {centre.x + centred(i, length) * kPitch, course + 0.5, centre.z});
+                add_body(scene, cube, {centre.x + centred(i, length) * kCubePitch, course + 0.5, centre.z});
             }
         }
     }
@@ -44,7 +44,7 @@ Scene pyramid(int bodies) {
         const int length = courses - course;
         for (int i = 0; i < length; ++i) {
             for (int j = 0; j < length; ++j) {
-                add_body(scene, cube, {centred(i, length) * kPitch, course + 0.5, centred(j, length) * kPitch});
+                add_body(scene, cube, {centred(i, length) * kCubePitch, course + 0.5, centred(j, length) * kCubePitch});
             }
         }
     }

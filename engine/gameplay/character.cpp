@@ -13,7 +13,7 @@ namespace {
 static_assert(std::is_trivially_copyable_v<Character>);
 
 constexpr double kMaxSlope = 1.48;  // 85°. The downward cast of find_ground is too short for a steeper floor.
-constexpr double kMaxSpeed = 1e4;
+constexpr double kMaxCharacterSpeed = 1e4;
 constexpr check::Size kQueryMemory{" for what is around a character"};
 
 CharacterDef checked(CharacterDef def) {
@@ -58,8 +58,8 @@ Character::Character(World& world, const CharacterDef& def) : state_{.position =
 void Character::move(World& world, const CharacterInput& input, double time_step) {
     const StandardFloatMode mode;
     if (!world.contains(body_)) check::refuse("character", "is not in this world; it may have been removed");
-    check::vector("velocity", input.velocity, kMaxSpeed);
-    check::within("jump_speed", input.jump_speed, 0, kMaxSpeed);
+    check::vector("velocity", input.velocity, kMaxCharacterSpeed);
+    check::within("jump_speed", input.jump_speed, 0, kMaxCharacterSpeed);
     Character next = *this;
     check::memory(kQueryMemory, [&] { CharacterMove(world, next, check::time_step(time_step)).run(input); });
     *this = next;
@@ -67,7 +67,7 @@ void Character::move(World& world, const CharacterInput& input, double time_step
 
 void Character::teleport(World& world, const Vec3& position, const Vec3& velocity) {
     const StandardFloatMode mode;
-    check::vector("velocity", velocity, kMaxSpeed);
+    check::vector("velocity", velocity, kMaxCharacterSpeed);
     world.teleport(body_, capsule_pose(def_, position));
     state_ = {.position = position, .velocity = velocity, .flight = velocity};
 }

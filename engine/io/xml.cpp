@@ -16,7 +16,7 @@ namespace cairn {
 namespace {
 
 constexpr const char* kMacroFault = "macros are not expanded; run `xacro` first";
-constexpr std::size_t kDeepestNesting = 64;
+constexpr std::size_t kDeepestElement = 64;
 constexpr std::size_t kMostElements = std::size_t{1} << 22;
 
 /// Removes faults that XML forbids, but that real files have because ROS and Bullet accept them: "--" or invalid bytes
@@ -87,8 +87,8 @@ private:
     }
 
     void open(const char* name, const char** attributes) {
-        if (open_.size() > kDeepestNesting)
-            fail("elements are nested more than " + std::to_string(kDeepestNesting) + " deep");
+        if (open_.size() > kDeepestElement)
+            fail("elements are nested more than " + std::to_string(kDeepestElement) + " deep");
         if (++count_ > kMostElements) fail("more than " + std::to_string(kMostElements) + " elements");
         XmlElement& element = open_.back()->children.emplace_back(XmlElement{&file_, line(), name});
         for (; *attributes != nullptr; attributes += 2) element.attributes.emplace_back(attributes[0], attributes[1]);

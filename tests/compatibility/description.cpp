@@ -171,10 +171,6 @@ void say_joint(Lines& lines, const World& world, JointId joint) {
     }
 }
 
-void take_steps(World& world, int steps) {
-    for (int i = 0; i < steps; ++i) world.step(kSampleStep);
-}
-
 /// To a millimetre.
 void say_places(Lines& lines, const World& world) {
     const auto rounded = [](double metres) { return std::round(1000 * metres) / 1000; };

@@ -11,10 +11,6 @@ constexpr Vec3 kUp{0, 1, 0}, kFront{0, 0, 1};
 constexpr Box kCube{{0.25, 0.25, 0.25}};
 constexpr Reports kEveryReport{.contacts = true, .hits = true, .sleep = true, .moves = true};
 
-void take_steps(World& world, int steps) {
-    for (int i = 0; i < steps; ++i) world.step(kSampleStep);
-}
-
 BodyId add(World& world, const Geometry& geometry, BodyDef def, const Material& material = {}) {
     def.shape = world.add_shape(geometry, material);
     return world.add_body(def);

@@ -9,6 +9,10 @@ namespace cairn::test {
 
 inline constexpr double kSampleStep = 1.0 / 60;
 
+inline void take_steps(World& world, int steps) {
+    for (int i = 0; i < steps; ++i) world.step(kSampleStep);
+}
+
 struct Sample {
     const char* name;
     /// Takes a world on the CPU to the moment of the save.

@@ -9,7 +9,7 @@ namespace {
 
 /// Shape 0 is a cube of 1 m. Mesh 0 is a tetrahedron with three edges of 1 along the axes. Single quotes stand for
 /// double ones, and PHYSICS for the start of a node's extension.
-Import imported(const std::string& nodes, const std::string& shared = "", const std::string& shapes = "") {
+Import imported_gltf(const std::string& nodes, const std::string& shared = "", const std::string& shapes = "") {
     const Workspace folder;
     folder.write("a.bin", bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}) +
                               bytes_of<std::uint8_t>({0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3}));
@@ -37,9 +37,9 @@ const Geometry& shape_of(const Scene& scene, std::size_t body) {
 
 /// A cube "b" of 2 kg, joined to the world at the origin, with no gravity.
 Run jointed(const std::string& description, const std::string& motion = "", const std::string& place = "") {
-    Scene scene = imported(node("j", "'joint': {'connectedNode': 1, 'joint': 0}") + ", " +
-                               node("b", kCube + ", 'motion': {'mass': 2" + motion + "}", place),
-                           "'physicsJoints': [{" + description + "}]")
+    Scene scene = imported_gltf(node("j", "'joint': {'connectedNode': 1, 'joint': 0}") + ", " +
+                                    node("b", kCube + ", 'motion': {'mass': 2" + motion + "}", place),
+                                "'physicsJoints': [{" + description + "}]")
                       .scene;
     scene.gravity = {};
     return Run(scene);
@@ -55,11 +55,11 @@ const std::string kPinned = "'limits': [" + limit("linear", "0, 1, 2") + ", ";
 }  // namespace
 
 TEST_CASE("a glTF body takes its pose and scale from its nodes and its motion in its own frame") {
-    const Import result =
-        imported("{'children': [1], 'translation': [0, 5, 0], 'rotation': [0, 2, 0, 2], 'scale': [2, 2, 2]}, " +
-                 node("b", kCube + R"(, 'motion': {'mass': 3, 'linearVelocity': [1, 0, 0], 'angularVelocity': [0, 0, 2],
+    const Import result = imported_gltf(
+        "{'children': [1], 'translation': [0, 5, 0], 'rotation': [0, 2, 0, 2], 'scale': [2, 2, 2]}, " +
+        node("b", kCube + R"(, 'motion': {'mass': 3, 'linearVelocity': [1, 0, 0], 'angularVelocity': [0, 0, 2],
                      'gravityFactor': 0.5, 'centerOfMass': [0.1, 0, 0], 'inertiaDiagonal': [1, 2, 3]})",
-                      "'translation': [1, 0, 0], 'scale': [1, -2, 3]"));
+             "'translation': [1, 0, 0], 'scale': [1, -2, 3]"));
     CHECK(result.warnings.empty());
     CHECK(std::get<Box>(shape_of(result.scene, 0)).half_extents == Vec3{1, 2, 3});
     const BodyDef def = result.scene.bodies.at(0).def;
@@ -73,7 +73,7 @@ TEST_CASE("a glTF body takes its pose and scale from its nodes and its motion in
 TEST_CASE("every implicit shape has the volume that its sizes give") {
     const auto volume = [](const std::string& shape) {
         const Run run(
-            imported(node("b", "'motion': {}, 'collider': {'geometry': {'shape': 1}}"), "", ", " + shape).scene);
+            imported_gltf(node("b", "'motion': {}, 'collider': {'geometry': {'shape': 1}}"), "", ", " + shape).scene);
         return run.world.mass_properties(run.body("b")).mass / 1000;
     };
     CHECK_THAT(volume("{'type': 'box', 'box': {'size': [1, 2, 3]}}"), near(6, 1e-6));
@@ -87,9 +87,9 @@ TEST_CASE("every implicit shape has the volume that its sizes give") {
 
 TEST_CASE("a cube rests on a plane whether or not that has a size") {
     for (const std::string sizes : {"", "'sizeX': 4, 'sizeZ': 4, 'doubleSided': true"}) {
-        Run run(imported(node("p", "'collider': {'geometry': {'shape': 1}}", "'translation': [0, -1, 0]") + ", " +
-                             node("b", kCube + ", 'motion': {}"),
-                         "", ", {'type': 'plane', 'plane': {" + sizes + "}}")
+        Run run(imported_gltf(node("p", "'collider': {'geometry': {'shape': 1}}", "'translation': [0, -1, 0]") + ", " +
+                                  node("b", kCube + ", 'motion': {}"),
+                              "", ", {'type': 'plane', 'plane': {" + sizes + "}}")
                     .scene);
         CHECK_THAT(run.step(90).position("b").y, near(-0.5, 0.01));
     }
@@ -97,8 +97,8 @@ TEST_CASE("a cube rests on a plane whether or not that has a size") {
 
 TEST_CASE("geometry may be given by node or by mesh") {
     const auto scene = [](const std::string& geometry, const std::string& motion = "") {
-        return imported(node("b", motion + "'collider': {'geometry': {" + geometry + "}}", "'scale': [2, 2, 2]") +
-                        ", {'children': [2], 'translation': [9, 9, 9]}, {'mesh': 0}")
+        return imported_gltf(node("b", motion + "'collider': {'geometry': {" + geometry + "}}", "'scale': [2, 2, 2]") +
+                             ", {'children': [2], 'translation': [9, 9, 9]}, {'mesh': 0}")
             .scene;
     };
     CHECK(saved(scene("'node': 1")) == saved(scene("'mesh': 0")));
@@ -109,12 +109,12 @@ TEST_CASE("geometry may be given by node or by mesh") {
 
 TEST_CASE("colliders belong to the nearest node that moves and equal bodies share a shape") {
     const Scene scene =
-        imported(node("a", kCube + ", 'motion': {}", "'children': [1, 2]") + ", " +
-                     node("part", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}",
-                          "'translation': [3, 0, 0]") +
-                     ", " + node("b", kCube + ", 'motion': {}", "'rotation': [0.1, 0.2, 0.3, 0.4]") + ", " +
-                     node("c", kCube + ", 'motion': {}"),
-                 "'physicsMaterials': [{'staticFriction': 0.2, 'dynamicFriction': 0.2, 'restitution': 0.7}]")
+        imported_gltf(node("a", kCube + ", 'motion': {}", "'children': [1, 2]") + ", " +
+                          node("part", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}",
+                               "'translation': [3, 0, 0]") +
+                          ", " + node("b", kCube + ", 'motion': {}", "'rotation': [0.1, 0.2, 0.3, 0.4]") + ", " +
+                          node("c", kCube + ", 'motion': {}"),
+                      "'physicsMaterials': [{'staticFriction': 0.2, 'dynamicFriction': 0.2, 'restitution': 0.7}]")
             .scene;
     REQUIRE(scene.bodies.size() == 3);
     const Child part = std::get<Compound>(shape_of(scene, 0)).children.at(1);
@@ -125,11 +125,12 @@ TEST_CASE("colliders belong to the nearest node that moves and equal bodies shar
 
 TEST_CASE("collision filters decide what falls through") {
     const auto rests = [](const std::string& filter) {
-        Run run(imported(node("floor", "'collider': {'geometry': {'shape': 0}, 'collisionFilter': 0}") + ", " +
-                             node("b", "'motion': {}, 'collider': {'geometry': {'shape': 0}, 'collisionFilter': 1}",
-                                  "'translation': [0, 1, 0]"),
-                         "'collisionFilters': [{'collisionSystems': ['land']}, {" + filter + "}]")
-                    .scene);
+        Run run(
+            imported_gltf(node("floor", "'collider': {'geometry': {'shape': 0}, 'collisionFilter': 0}") + ", " +
+                              node("b", "'motion': {}, 'collider': {'geometry': {'shape': 0}, 'collisionFilter': 1}",
+                                   "'translation': [0, 1, 0]"),
+                          "'collisionFilters': [{'collisionSystems': ['land']}, {" + filter + "}]")
+                .scene);
         return run.step(30).position("b").y > 0.9;
     };
     CHECK(rests(""));
@@ -141,9 +142,9 @@ TEST_CASE("collision filters decide what falls through") {
 
 TEST_CASE("a trigger is a sensor that goes with its body") {
     const std::string trigger = "'trigger': {'geometry': {'shape': 0}}";
-    Run run(imported(node("b", kCube + ", 'motion': {'linearVelocity': [1, 0, 0]}", "'children': [1]") + ", " +
-                     node("zone", "'trigger': {'nodes': [2, 3]}", "'children': [2, 3], 'translation': [0, 2, 0]") +
-                     ", " + node("one", trigger) + ", " + node("two", trigger, "'translation': [1, 0, 0]"))
+    Run run(imported_gltf(node("b", kCube + ", 'motion': {'linearVelocity': [1, 0, 0]}", "'children': [1]") + ", " +
+                          node("zone", "'trigger': {'nodes': [2, 3]}", "'children': [2, 3], 'translation': [0, 2, 0]") +
+                          ", " + node("one", trigger) + ", " + node("two", trigger, "'translation': [1, 0, 0]"))
                 .scene);
     REQUIRE(run.scene.bodies.size() == 2);
     CHECK(run.data("zone").def.sensor);
@@ -154,7 +155,7 @@ TEST_CASE("a trigger is a sensor that goes with its body") {
 
 TEST_CASE("a mass or an inertia of 0 is infinite") {
     const auto def = [](const std::string& motion) {
-        return Run(imported(node("b", kCube + ", 'motion': {" + motion + "}")).scene).data("b").def;
+        return Run(imported_gltf(node("b", kCube + ", 'motion': {" + motion + "}")).scene).data("b").def;
     };
     CHECK(def("'mass': 0").locked_travel.y);
     CHECK(def("'inertiaDiagonal': [0, 0, 0]").locked_turn.x);
@@ -208,26 +209,26 @@ TEST_CASE("what a glTF file says in vain gets a warning that names it") {
         CHECK_THAT(result.warnings.at(0), says("a.gltf: " + warning));
         CHECK_NOTHROW(Run(result.scene).step(1));
     };
-    check(imported(node("b", kCube + ", 'motion': {'mas': 1}")),
+    check(imported_gltf(node("b", kCube + ", 'motion': {'mas': 1}")),
           R"(nodes[0].extensions.KHR_physics_rigid_bodies.motion: the key "mas" is not read; did you mean "mass"?)");
-    check(imported(node("b", "'motion': {}, 'collider': {'geometry': {'mesh': 0}}")),
+    check(imported_gltf(node("b", "'motion': {}, 'collider': {'geometry': {'mesh': 0}}")),
           R"(node 0 ("b"): a mesh that is dynamic)");
-    check(imported(node("b", "'motion': {}, 'collider': {'geometry': {'shape': 1}}"), "", ", {'type': 'torus'}"),
+    check(imported_gltf(node("b", "'motion': {}, 'collider': {'geometry': {'shape': 1}}"), "", ", {'type': 'torus'}"),
           R"(node 0 ("b"): a shape of type "torus")");
-    check(imported(node("b", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}"),
-                   "'physicsMaterials': [{'frictionCombine': 'minimum'}]"),
+    check(imported_gltf(node("b", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}"),
+                        "'physicsMaterials': [{'frictionCombine': 'minimum'}]"),
           "physicsMaterials[0]: frictionCombine is left out");
-    check(imported(node("b", kCube, "'motion': {}")), R"(nodes[0]: the key "motion" is not read)");
-    check(imported(node("b", kCube) + ", {'extensions': {'KHR_physics_rigid_body': {}}}"),
+    check(imported_gltf(node("b", kCube, "'motion': {}")), R"(nodes[0]: the key "motion" is not read)");
+    check(imported_gltf(node("b", kCube) + ", {'extensions': {'KHR_physics_rigid_body': {}}}"),
           R"(extension "KHR_physics_rigid_body": it is not read)");
-    check(imported(node("b", kCube) + ", " + node("t", "'trigger': {'nodes': [], 'filter': 0}")),
+    check(imported_gltf(node("b", kCube) + ", " + node("t", "'trigger': {'nodes': [], 'filter': 0}")),
           R"(nodes[1].extensions.KHR_physics_rigid_bodies.trigger: the key "filter" is not read)");
-    check(imported("{'mesh': 0}"), "the scene: it has no bodies");
+    check(imported_gltf("{'mesh': 0}"), "the scene: it has no bodies");
 }
 
 TEST_CASE("a required glTF extension is refused or warned of unless only drawing needs it") {
     const auto requiring = [](const std::string& name) {
-        return imported(node("b", kCube) + "], 'extensionsRequired': ['KHR_implicit_shapes', '" + name + "'");
+        return imported_gltf(node("b", kCube) + "], 'extensionsRequired': ['KHR_implicit_shapes', '" + name + "'");
     };
     CHECK(requiring("KHR_lights_punctual").warnings.empty());
     CHECK_THAT(requiring("ACME_portals").warnings.at(0), says(R"(extension "ACME_portals": it is not read)"));
@@ -236,12 +237,13 @@ TEST_CASE("a required glTF extension is refused or warned of unless only drawing
 }
 
 TEST_CASE("a bad glTF file is refused with its place and its fault") {
-    CHECK_THROWS_WITH(imported(node("b", "'collider': {'geometry': {'shape': 7}}")),
+    CHECK_THROWS_WITH(imported_gltf(node("b", "'collider': {'geometry': {'shape': 7}}")),
                       says("collider.geometry.shape: no shapes[7]; the file has 1"));
-    CHECK_THROWS_WITH(imported(node("b", "'collider': {'geometry': {}}")), says("collider.geometry: give exactly one"));
-    CHECK_THROWS_WITH(imported(node("b", kCube, "'rotation': [0, 0, 0, 0]")),
+    CHECK_THROWS_WITH(imported_gltf(node("b", "'collider': {'geometry': {}}")),
+                      says("collider.geometry: give exactly one"));
+    CHECK_THROWS_WITH(imported_gltf(node("b", kCube, "'rotation': [0, 0, 0, 0]")),
                       says("nodes[0].rotation: this is no rotation"));
-    CHECK_THROWS_WITH(imported(node("b", "'motion': {'mass': -1}")), says("motion.mass: must not be negative"));
+    CHECK_THROWS_WITH(imported_gltf(node("b", "'motion': {'mass': -1}")), says("motion.mass: must not be negative"));
     CHECK_THROWS_WITH(jointed("'limits': [" + limit("linear", "3") + "]"),
                       says("limits[0].linearAxes[0]: expected a whole number from 0 to 2"));
 }

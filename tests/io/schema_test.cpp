@@ -39,7 +39,7 @@ bool reader_accepts(const json& scene) {
     }
 }
 
-json complete() {
+json complete_json() {
     return json::parse(contents(io_fixture("version_1_complete.json")));
 }
 
@@ -65,9 +65,9 @@ void check_keys_are_in(const json& object) {
 }  // namespace
 
 TEST_CASE("the schema accepts the fixtures and what is saved") {
-    CHECK(schema_accepts(complete()));
+    CHECK(schema_accepts(complete_json()));
     CHECK(schema_accepts(json::parse(fixture("version_1.json"))));
-    CHECK(schema_accepts(json::parse(saved(parsed(complete().dump())))));
+    CHECK(schema_accepts(json::parse(saved(parsed(complete_json().dump())))));
 }
 
 TEST_CASE("the schema has every type and key that the reader has") {
@@ -83,14 +83,14 @@ TEST_CASE("the schema has every type and key that the reader has") {
     check_keys_are_in<Spring>(definitions.at("spring"));
     check_keys_are_in<Freedom>(definitions.at("freedom"));
     check_keys_are_in<CustomRow>(definitions.at("row"));
-    for (const SceneJoint& joint : parsed(complete().dump()).joints) {
+    for (const SceneJoint& joint : parsed(complete_json().dump()).joints) {
         const json& definition = definitions.at(std::string(kJointTypes[joint.def.index()]));
         std::visit([&]<class Joint>(const Joint&) { check_keys_are_in<Joint, JointOptions>(definition); }, joint.def);
     }
 }
 
 TEST_CASE("the schema and the reader agree when any key is dropped or misspelt or given a wrong value") {
-    const json whole = complete();
+    const json whole = complete_json();
     for_each_member(whole, json::json_pointer(), [&](const json::json_pointer& place) {
         const auto check = [&](const json& scene) {
             INFO(place.to_string() << " in " << scene[place.parent_pointer()].dump().substr(0, 300));

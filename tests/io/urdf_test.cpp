@@ -7,7 +7,7 @@ using namespace cairn::test;
 
 namespace {
 
-Import imported(const std::string& text, const ImportOptions& options = {}) {
+Import imported_urdf(const std::string& text, const ImportOptions& options = {}) {
     const Workspace folder;
     folder.write("robot.urdf", text);
     return import_file(folder.path("robot.urdf"), options);
@@ -46,7 +46,7 @@ std::string with_mesh(const std::string& name, const std::string& collision = ""
 }  // namespace
 
 TEST_CASE("a robot's z is up and its angles are roll then pitch then yaw about fixed axes") {
-    const Run run(imported(hung("continuous", "<origin xyz='1 2 3' rpy='1.5707963268 0 1.5707963268'/>")).scene);
+    const Run run(imported_urdf(hung("continuous", "<origin xyz='1 2 3' rpy='1.5707963268 0 1.5707963268'/>")).scene);
     CHECK(distance(run.position("a"), {1, 3, -2}) < 1e-6);
     // The link's x goes to the robot's y, and its y to the robot's z.
     CHECK(distance(rotate(run.world.rotation(run.body("a")), kX), -kZ) < 1e-6);
@@ -54,7 +54,7 @@ TEST_CASE("a robot's z is up and its angles are roll then pitch then yaw about f
 }
 
 TEST_CASE("links that are fixed together make one body with their mass and inertia") {
-    const Import arm_import = imported(arm());
+    const Import arm_import = imported_urdf(arm());
     CHECK(arm_import.warnings.empty());
     CHECK(arm_import.scene.bodies.size() == 5);
     const ImportedLink hand = arm_import.links.at("hand");
@@ -69,7 +69,7 @@ TEST_CASE("a full inertia tensor in a turned frame is kept") {
     const std::string link =
         "<link name='a'><inertial><origin rpy='0 0 1.5707963267949'/><mass value='3'/>"
         "<inertia ixx='4' iyy='5' izz='6' ixy='0.5' ixz='-0.25' iyz='1'/></inertial></link>";
-    const Inertia inertia = imported(robot(link)).scene.bodies.at(0).def.inertia.value();
+    const Inertia inertia = imported_urdf(robot(link)).scene.bodies.at(0).def.inertia.value();
     const auto times = [&](const Vec3& v) {
         const Vec3 p = unrotate(inertia.axes, v);
         return rotate(inertia.axes, {p.x * inertia.moments.x, p.y * inertia.moments.y, p.z * inertia.moments.z});
@@ -80,17 +80,17 @@ TEST_CASE("a full inertia tensor in a turned frame is kept") {
 }
 
 TEST_CASE("an arm holds a pose on its servos and falls to its limit without them") {
-    Run held(imported(arm(), {.servos = true, .pose = {{"shoulder", -0.6}, {"elbow", 1.1}}}).scene);
+    Run held(imported_urdf(arm(), {.servos = true, .pose = {{"shoulder", -0.6}, {"elbow", 1.1}}}).scene);
     const Vec3 elbow{0.5 * std::cos(0.6), 1 + 0.5 * std::sin(0.6), 0};
     CHECK(distance(held.position("fore"), elbow) < 1e-6);
     CHECK(distance(held.step(180).position("fore"), elbow) < 2e-3);
     CHECK_THAT(held.travel("shoulder"), near(-0.6, 3e-3));
     CHECK_THAT(held.travel("elbow"), near(1.1, 3e-3));
-    CHECK_THAT(Run(imported(arm()).scene).step(300).travel("shoulder"), near(0.5, 5e-3));
+    CHECK_THAT(Run(imported_urdf(arm()).scene).step(300).travel("shoulder"), near(0.5, 5e-3));
 }
 
 TEST_CASE("a mimic joint follows with its multiplier and offset from a start within the limits") {
-    Run run(imported(arm(), {.servos = true}).scene);
+    Run run(imported_urdf(arm(), {.servos = true}).scene);
     CHECK_THAT(run.travel("left"), near(0.01, 1e-6));
     CHECK_THAT(run.travel("right"), near(-0.025, 1e-6));
     run.world.set_motor(run.joint("left"), Motor{.target = 0.06, .max_force = 20});
@@ -99,20 +99,20 @@ TEST_CASE("a mimic joint follows with its multiplier and offset from a start wit
 
 TEST_CASE("a joint's damping and friction act as on paper") {
     const std::string rail = "<axis xyz='0 0 1'/><limit lower='-99' upper='99'/>";
-    Run damped(imported(hung("prismatic", rail + "<dynamics damping='20'/>")).scene);
+    Run damped(imported_urdf(hung("prismatic", rail + "<dynamics damping='20'/>")).scene);
     CHECK_THAT(damped.step(60).world.velocity(damped.body("a")).y, near(-9.81 / 20, 5e-3));
-    Run rubbed(imported(hung("prismatic", rail + "<dynamics friction='4'/>")).scene);
+    Run rubbed(imported_urdf(hung("prismatic", rail + "<dynamics friction='4'/>")).scene);
     CHECK_THAT(rubbed.step(60).world.velocity(rubbed.body("a")).y, near(-5.81, 0.02));
 }
 
 TEST_CASE("planar and floating and spherical joints move as they should") {
     const auto after_half_a_second = [](const std::string& text) {
-        return Run(imported(text, {.floor = false}).scene).step(30).position("a");
+        return Run(imported_urdf(text, {.floor = false}).scene).step(30).position("a");
     };
     const double fall = 9.81 / 8;
     CHECK(distance(after_half_a_second(hung("planar", "<axis xyz='1 0 1'/>")), {fall / 2, -fall / 2, 0}) < 0.03);
     CHECK(distance(after_half_a_second(hung("floating", "")), {0, -fall, 0}) < 0.05);
-    Run ball(imported(hung("spherical", "", "0.3 0.3 0")).scene);
+    Run ball(imported_urdf(hung("spherical", "", "0.3 0.3 0")).scene);
     CHECK(length(ball.step(20).position("a")) < 1e-3);
     CHECK(length(ball.world.angular_velocity(ball.body("a"))) > 1);
 }
@@ -120,17 +120,17 @@ TEST_CASE("planar and floating and spherical joints move as they should") {
 TEST_CASE("a massless link between two hinges hardly changes a pendulum") {
     const std::string start = "<link name='world'/>" + weight("a", "0.5 0 0");
     const std::string pitch = "<axis xyz='0 1 0'/>";
-    const Import gimbal =
-        imported(robot(start + "<link name='cross'/>" + joint("continuous", "world", "cross", "<axis xyz='0 0 1'/>") +
-                       joint("continuous", "cross", "a", pitch)));
+    const Import gimbal = imported_urdf(robot(start + "<link name='cross'/>" +
+                                              joint("continuous", "world", "cross", "<axis xyz='0 0 1'/>") +
+                                              joint("continuous", "cross", "a", pitch)));
     CHECK_THAT(gimbal.warnings.at(0), says(R"(link "cross": it moves but has no mass)"));
     const double plain =
-        Run(imported(robot(start + joint("continuous", "world", "a", pitch))).scene).step(40).travel("a");
+        Run(imported_urdf(robot(start + joint("continuous", "world", "a", pitch))).scene).step(40).travel("a");
     CHECK_THAT(Run(gimbal.scene).step(40).travel("a"), near(plain, 0.02));
 }
 
 TEST_CASE("a floating robot gets a floor and comes to rest on it in one piece") {
-    Run run(imported(replaced(arm(), R"(<link name="world"/>)", weight("world")), {.base = Base::Floating}).scene);
+    Run run(imported_urdf(replaced(arm(), R"(<link name="world"/>)", weight("world")), {.base = Base::Floating}).scene);
     CHECK_THAT(run.position("floor").y, near(0, 1e-9));
     run.step(900);
     for (const char* name : {"shoulder", "elbow"}) {
@@ -172,8 +172,8 @@ TEST_CASE("a mesh that is found outside its package gets a warning") {
 }
 
 TEST_CASE("an infinite limit is no limit") {
-    const Import result =
-        imported(hung("revolute", "<limit lower='-inf' upper='1' effort='INF' velocity='inf'/>"), {.servos = true});
+    const Import result = imported_urdf(hung("revolute", "<limit lower='-inf' upper='1' effort='INF' velocity='inf'/>"),
+                                        {.servos = true});
     CHECK(result.warnings.empty());
     const auto hinge = std::get<HingeJoint>(result.scene.joints.at(0).def);
     CHECK(hinge.limits.value().lower == -kUnlimited);
@@ -192,7 +192,7 @@ TEST_CASE("links share a shape only if they have the same mesh at the same scale
     add("larger", "2", "1 0 0");
     add("moved", "1", "2 0 0");
     add("same", "1", "1 0 0");
-    const Run run(imported(robot(parts)).scene);
+    const Run run(imported_urdf(robot(parts)).scene);
     CHECK(run.scene.shapes.size() == 4);
     CHECK(run.data("same").shape == run.data("first").shape);
     CHECK_THAT(run.data("larger").def.mass.value(), near(8000.0 / 6, 1e-6));
@@ -203,7 +203,8 @@ TEST_CASE("a mesh of vertices alone is a hull with no word of concavity") {
     const Workspace folder;
     folder.write("cloud.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n");
     for (const std::string collision : {"", "concave='yes'"}) {
-        const Import result = imported(with_mesh(folder.path("cloud.obj").string(), collision), {.base = Base::Fixed});
+        const Import result =
+            imported_urdf(with_mesh(folder.path("cloud.obj").string(), collision), {.base = Base::Fixed});
         CHECK(result.warnings.empty());
         CHECK(std::get<Hull>(result.scene.shapes.at(0).geometry).points.size() == 4);
     }
@@ -211,12 +212,12 @@ TEST_CASE("a mesh of vertices alone is a hull with no word of concavity") {
 
 TEST_CASE("a mesh of a fixed base can stay concave") {
     const Scene scene =
-        imported(with_mesh(io_fixture("wedge.obj").string(), "concave='yes'"), {.base = Base::Fixed}).scene;
+        imported_urdf(with_mesh(io_fixture("wedge.obj").string(), "concave='yes'"), {.base = Base::Fixed}).scene;
     CHECK(std::holds_alternative<Mesh>(scene.shapes.at(scene.bodies.at(1).shape).geometry));
 }
 
 TEST_CASE("a URDF file gives the same scene however it was saved") {
-    const auto scene_of = [](const std::string& text) { return saved(imported(text).scene); };
+    const auto scene_of = [](const std::string& text) { return saved(imported_urdf(text).scene); };
     const std::string expected = scene_of(arm());
     CHECK(scene_of("\xEF\xBB\xBF" + replaced(arm(), "\n", "\r\n") + '\0') == expected);
     CHECK(scene_of("\n<!-- Zo\xEB ---- <b> -->\n" + arm()) == expected);
@@ -225,12 +226,12 @@ TEST_CASE("a URDF file gives the same scene however it was saved") {
     CHECK(scene_of(in_utf16(arm())) == expected);
     const std::string latin = replaced(replaced(arm(), "?>", " encoding='ISO-8859-1'?>"), "elbow", "coud\xE9");
     CHECK(scene_of(latin) == replaced(expected, "elbow", "coudé"));
-    CHECK(Run(parsed(expected)).step(20).world.hash() == Run(imported(arm()).scene).step(20).world.hash());
+    CHECK(Run(parsed(expected)).step(20).world.hash() == Run(imported_urdf(arm()).scene).step(20).world.hash());
 }
 
 TEST_CASE("what a URDF file says in vain gets a warning that names it") {
     const auto check = [](const std::string& from, const std::string& to, const std::string& warning) {
-        const Import result = imported(replaced(arm(), from, to));
+        const Import result = imported_urdf(replaced(arm(), from, to));
         CHECK_THAT(result.warnings.at(0), says(warning));
         CHECK_NOTHROW(Run(result.scene).step(1));
     };
@@ -257,7 +258,7 @@ TEST_CASE("what a URDF file says in vain gets a warning that names it") {
 
 TEST_CASE("a bad URDF file is refused with its line and its fault") {
     const auto check = [](const std::string& from, const std::string& to, const std::string& fault) {
-        CHECK_THROWS_WITH(imported(replaced(arm(), from, to)), says("robot.urdf: " + fault));
+        CHECK_THROWS_WITH(imported_urdf(replaced(arm(), from, to)), says("robot.urdf: " + fault));
     };
     check("</robot>", "", "line 45: not XML");
     check(R"(value="2")", R"(value="2,5")",
@@ -276,19 +277,19 @@ TEST_CASE("a bad URDF file is refused with its line and its fault") {
     check("0 2 0", "0 0 0", "line 10: <axis>: xyz: an axis needs a direction");
     check(R"(name="elbow")", R"(name="mount")", R"(line 22: <joint>: the name "mount" was already given on line 5)");
     check(R"(joint="left")", R"(joint="right")", R"(joint "right" mimics itself)");
-    CHECK_THROWS_WITH(imported(arm(), {.pose = {{"elbo", 1}}}), says(R"(did you mean "elbow"?)"));
-    CHECK_THROWS_WITH(imported(arm(), {.pose = {{"shoulder", 1}}}), says("outside its limits"));
+    CHECK_THROWS_WITH(imported_urdf(arm(), {.pose = {{"elbo", 1}}}), says(R"(did you mean "elbow"?)"));
+    CHECK_THROWS_WITH(imported_urdf(arm(), {.pose = {{"shoulder", 1}}}), says("outside its limits"));
     check("?>", " encoding='windows-1252'?>", "line 1: not XML: unknown encoding; save the file as UTF-8");
-    CHECK_THROWS_WITH(imported("\xFF\xFE" + in_utf16(replaced(arm(), "?>", " encoding='UTF-8'?>"))),
+    CHECK_THROWS_WITH(imported_urdf("\xFF\xFE" + in_utf16(replaced(arm(), "?>", " encoding='UTF-8'?>"))),
                       says("it is in UTF-16; save it as UTF-8"));
     std::string deep;
     for (int k = 0; k < 10'000; ++k) deep += "<a>";
-    CHECK_THROWS_WITH(imported(deep), says("nested more than 64 deep"));
+    CHECK_THROWS_WITH(imported_urdf(deep), says("nested more than 64 deep"));
 }
 
 TEST_CASE("a chain of ten thousand links loads") {
     std::string parts = "<link name='0'/>";
     for (int k = 1; k <= 10'000; ++k)
         parts += weight(std::to_string(k)) + joint("continuous", std::to_string(k - 1), std::to_string(k));
-    CHECK(imported(robot(parts)).scene.joints.size() == 10'000);
+    CHECK(imported_urdf(robot(parts)).scene.joints.size() == 10'000);
 }

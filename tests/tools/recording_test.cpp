@@ -18,7 +18,7 @@ using namespace cairn::tool;
 namespace {
 
 /// Two balls that drift apart from each other, by 0.25 s a step. The second has this speed along x.
-std::string drifting(const std::string& speed, const std::string& name = "probe") {
+std::string drifting_pair(const std::string& speed, const std::string& name = "probe") {
     return R"({"gravity": [0, 0, 0], "time_step": 0.25, "substeps": 1, "steps": 8, "bodies": [
         {"shape": {"type": "sphere", "radius": 0.5}, "position": [0, 9, 0]},
         {"shape": {"type": "sphere", "radius": 0.5}, "name": ")" +
@@ -113,15 +113,15 @@ TEST_CASE("a recording of version 1 still exports") {
 
 TEST_CASE("a body's name stays text in CSV") {
     const Workspace folder;
-    record(folder, "film", drifting("2", R"(=1+1,\"a\"\nb)"), "--steps 0");
+    record(folder, "film", drifting_pair("2", R"(=1+1,\"a\"\nb)"), "--steps 0");
     CHECK(folder.output_of("cairn export film").ends_with(",\"'=1+1,\"\"a\"\"\nb\"\n"));
 }
 
 TEST_CASE("diff names the first step and the body that differ and by how much") {
     const Workspace folder;
-    record(folder, "slow", drifting("2"));
-    record(folder, "again", drifting("2", "renamed"), "--threads 2");
-    record(folder, "fast", drifting("2.5"));
+    record(folder, "slow", drifting_pair("2"));
+    record(folder, "again", drifting_pair("2", "renamed"), "--threads 2");
+    record(folder, "fast", drifting_pair("2.5"));
     CHECK(folder.output_of("cairn diff slow again") == "steps 0 to 8: the same bits\n");
     CHECK(differences(folder, "slow fast") ==
           "1 body first differs at step 0\n"
@@ -135,14 +135,14 @@ TEST_CASE("diff names the first step and the body that differ and by how much") 
 
 TEST_CASE("diff compares runs of different lengths only if asked to") {
     const Workspace folder;
-    record(folder, "whole", drifting("2"));
-    record(folder, "start", drifting("2"), "--steps 3 --save saved");
+    record(folder, "whole", drifting_pair("2"));
+    record(folder, "start", drifting_pair("2"), "--steps 3 --save saved");
     static_cast<void>(
         folder.output_of("cairn run saved --steps 5 --record end; cairn run ragdoll --steps 8 --record doll"));
     CHECK_THAT(differences(folder, "whole end"), has("the first has steps 0 to 8, and the second steps 3 to 8"));
     CHECK_THAT(folder.output_of("cairn diff whole end --shared-steps"), has("steps 3 to 8: the same bits"));
     CHECK_THAT(differences(folder, "whole doll"), has("the counts of bodies differ: 2 and"));
-    record(folder, "first", drifting("2"), "--steps 1");
+    record(folder, "first", drifting_pair("2"), "--steps 1");
     CHECK_THAT(differences(folder, "first end --shared-steps"), has("there is no step"));
 }
 

@@ -10,7 +10,7 @@ using Json = nlohmann::json;
 
 namespace {
 
-Json report_of(const Workspace& folder, const std::string& arguments) {
+Json run_report(const Workspace& folder, const std::string& arguments) {
     return Json::parse(folder.output_of("cairn run --threads 1 --json " + arguments));
 }
 
@@ -20,10 +20,10 @@ TEST_CASE("a run that goes on from snapshots has the bits of an unbroken one") {
     const std::string scene = GENERATE("ragdoll", "pile --bodies 60 --precision double --substeps 3 --jitter 0.01",
                                        "\"$SOURCE/tests/io/fixtures/version_1_complete.json\"");
     const Workspace folder;
-    const Json whole = report_of(folder, scene + " --steps 90 --state whole.csv");
-    report_of(folder, scene + " --steps 40 --save saved");
-    report_of(folder, "saved --steps 20 --save saved");
-    const Json last = report_of(folder, "saved --steps 30 --state last.csv");
+    const Json whole = run_report(folder, scene + " --steps 90 --state whole.csv");
+    run_report(folder, scene + " --steps 40 --save saved");
+    run_report(folder, "saved --steps 20 --save saved");
+    const Json last = run_report(folder, "saved --steps 30 --state last.csv");
     for (const char* key : {"hash", "precision", "scene", "bodies", "joints"}) CHECK(last.at(key) == whole.at(key));
     CHECK(last.at("first_step") == 60);
     CHECK(last.at("steps") == 30);
@@ -42,11 +42,11 @@ TEST_CASE("an interrupted run leaves whole outputs from which it can be finished
     CHECK(folder.files() == std::vector<std::string>{"film", "saved", "state"});
 
     const int steps = Json::parse(stopped.out).at("steps");
-    report_of(folder, "ragdoll --record again --state state_again --steps " + std::to_string(steps));
+    run_report(folder, "ragdoll --record again --state state_again --steps " + std::to_string(steps));
     CHECK(folder.read("state") == folder.read("state_again"));
     CHECK_THAT(folder.output_of("cairn diff film again"), has("the same bits"));
-    CHECK(report_of(folder, "saved --steps 5").at("hash") ==
-          report_of(folder, "ragdoll --steps " + std::to_string(steps + 5)).at("hash"));
+    CHECK(run_report(folder, "saved --steps 5").at("hash") ==
+          run_report(folder, "ragdoll --steps " + std::to_string(steps + 5)).at("hash"));
 }
 
 TEST_CASE("the bytes of World::save can be run on") {
@@ -55,27 +55,27 @@ TEST_CASE("the bytes of World::save can be run on") {
     add_scene(world, scenes::make("ragdoll"));
     const std::vector<std::byte> bytes = world.save();
     folder.write("game", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    report_of(folder, "game --steps 4 --save saved");
-    CHECK(report_of(folder, "saved --steps 6").at("hash") ==
-          report_of(folder, "ragdoll --precision double --steps 10").at("hash"));
+    run_report(folder, "game --steps 4 --save saved");
+    CHECK(run_report(folder, "saved --steps 6").at("hash") ==
+          run_report(folder, "ragdoll --precision double --steps 10").at("hash"));
     check_fails(folder, "cairn batch game --worlds 2", 2, "don't describe their joints");
 }
 
 TEST_CASE("a batch starts from a snapshot's poses and precision") {
     const Workspace folder;
-    report_of(folder, "ragdoll --precision double --steps 30 --save saved --state before");
+    run_report(folder, "ragdoll --precision double --steps 30 --save saved --state before");
     const std::string job = "saved --jitter 0.01 --steps 5 ";
     const std::string lines = folder.output_of("cairn batch --worlds 2 --results out " + job + ">/dev/null; cat out");
-    const Json alone = report_of(folder, job + "--world 1");
+    const Json alone = run_report(folder, job + "--world 1");
     CHECK(alone.at("precision") == "double");
     CHECK_THAT(lines, has(R"("world":1,"hash":)" + alone.at("hash").dump()));
     CHECK(alone.at("hash") !=
-          report_of(folder, "ragdoll --precision double --jitter 0.01 --steps 5 --world 1").at("hash"));
+          run_report(folder, "ragdoll --precision double --jitter 0.01 --steps 5 --world 1").at("hash"));
 }
 
 TEST_CASE("a snapshot is refused with flags that it can't honour") {
     const Workspace folder;
-    report_of(folder, "ragdoll --steps 1 --save saved");
+    run_report(folder, "ragdoll --steps 1 --save saved");
     const std::string saved = folder.read("saved");
     check_fails(folder, "cairn run saved --precision double", 2, "saved: this snapshot was saved in float");
     check_fails(folder, "cairn run saved --bodies 5", 2, "only a built-in scene");
@@ -101,7 +101,7 @@ TEST_CASE("a full disk leaves the old snapshot or recording whole") {
 TEST_CASE("a snapshot of version 1 still goes on") {
     const Workspace folder;
     folder.write("saved", fixture("version_1.snapshot"));
-    const Json report = report_of(folder, "saved --steps 10 --state state");
+    const Json report = run_report(folder, "saved --steps 10 --state state");
     CHECK(report.at("scene") == "version_1_drift");
     CHECK(report.at("first_step") == 2);
     // 12 steps of 0.25 s at 2 m/s.

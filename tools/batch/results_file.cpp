@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr int kResultsVersion = 1;
 constexpr int kLongestLine = 1024;
-constexpr int kMostGibibytes = 4;
+constexpr int kMostResultsGibibytes = 4;
 
 std::uint64_t hash_in(const JsonRecord& line, std::string_view key) {
     const std::string_view text = line.string(key);
@@ -34,7 +34,7 @@ struct ParsedResults {
 ParsedResults read_lines(const fs::path& path, std::uint64_t job) {
     ParsedResults lines;
     if (!fs::is_regular_file(path)) return lines;
-    std::ifstream file = open_file(path, kMostGibibytes);
+    std::ifstream file = open_file(path, kMostResultsGibibytes);
     std::array<char, kLongestLine> text{};
     while (!file.getline(text.data(), text.size()).eof()) {
         const std::string where = path.string() + ": line " + std::to_string(lines.results.size() + 1);

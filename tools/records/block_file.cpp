@@ -16,7 +16,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr int kMostGibibytes = 1 << 20;
+constexpr int kMostBlockFileGibibytes = 1 << 20;
 constexpr std::uint64_t kLargestBlock = std::uint64_t{1} << 36;
 // The highest ratio of a valid block: Zstandard spends at least four bytes on each 128 KiB. A block that claims more is
 // refused before its memory is allocated.
@@ -70,7 +70,7 @@ void BlockWriter::put(std::string_view packed) {
 BlockReader::BlockReader(const std::filesystem::path& path, const FileKind& kind) : name_(path.string()) {
     std::error_code ignored;
     if (is_other(path, ignored)) refuse_file(name_, "cannot be read: it is not a regular file");
-    file_ = open_file(path, kMostGibibytes);
+    file_ = open_file(path, kMostBlockFileGibibytes);
     if (!file_starts_with(path, kind.magic)) refuse_file(name_, "this is not a " + std::string(kind.name));
     file_size_ = file_size(path);
 
