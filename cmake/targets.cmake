@@ -20,8 +20,16 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CAIRN_PORTABLE)
     endif()
 endif()
 
-# cairn_target(<target>): warnings and exact arithmetic.
+# cairn_target(<target>): warnings, exact arithmetic and the unity build.
+#
+# A unity build compiles a batch of files as one, so that their headers are parsed once. The files of a target therefore
+# share their anonymous namespaces, and no two may define the same name. CMake leaves out of the batches any file that
+# has options, definitions or include folders of its own, which keeps AVX2 code in the kernel files.
 function(cairn_target target)
+    set_target_properties(${target} PROPERTIES
+        UNITY_BUILD ${CAIRN_UNITY_BUILD}
+        UNITY_BUILD_BATCH_SIZE 16
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
     list(JOIN CAIRN_HOST_FLAGS "," host_flags)
     target_compile_options(${target} PRIVATE
         ${CAIRN_CODE_FLAGS}
@@ -52,5 +60,5 @@ function(cairn_kernel_sources target)
         set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
         list(TRANSFORM flags PREPEND -Xcompiler=)
     endif()
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${flags}")
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

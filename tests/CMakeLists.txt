@@ -6,6 +6,17 @@ target_include_directories(cairn_test_main PUBLIC .)
 target_compile_definitions(cairn_test_main PUBLIC CAIRN_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 target_link_libraries(cairn_test_main PUBLIC Catch2::Catch2)
 cairn_target(cairn_test_main)
+target_compile_options(cairn_test_main PRIVATE -O0)
+
+# Folders in which tests run the `cairn` program. No other file of the tests names the build folder, so two builds share
+# the rest through ccache.
+add_library(cairn_test_workspace STATIC tools/workspace.cpp)
+target_link_libraries(cairn_test_workspace PUBLIC cairn_test_main)
+target_compile_definitions(cairn_test_workspace PRIVATE
+    CAIRN_PROGRAM_DIR="$<TARGET_FILE_DIR:cairn_program>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(cairn_test_workspace cairn_program)
+cairn_target(cairn_test_workspace)
+target_compile_options(cairn_test_workspace PRIVATE -O0)
 
 # cairn_test(<name> SOURCES <file>... LIBRARIES <target>...): a test program. CTest runs each of its cases by itself,
 # and ends one that hangs.
