@@ -27,6 +27,13 @@ target_sources(cairn PRIVATE
 set_source_files_properties(stages/solve/assemble_lanes.cpp stages/solve/solve_lanes.cpp queries/host_queries.cpp
     PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 
+option(CAIRN_INLINE_LANES "Force inlining in the SIMD solver. Turn it off only in builds with sanitizers" ON)
+mark_as_advanced(CAIRN_INLINE_LANES)
+if(NOT CAIRN_INLINE_LANES)
+    set_source_files_properties(stages/solve/assemble_lanes.cpp stages/solve/solve_lanes.cpp
+        PROPERTIES COMPILE_DEFINITIONS CAIRN_NO_FORCED_INLINING)
+endif()
+
 # The slowest to compile come first.
 cairn_kernel_sources(cairn
     stages/narrow_phase/narrow_phase.cpp
