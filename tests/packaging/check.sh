@@ -2,14 +2,14 @@
 # usage: tests/packaging/check.sh BUILD_DIR [CHECK...]
 #
 # Builds and runs consumer/ outside the checkout, against each kind of package. BUILD_DIR is a finished static build
-# with cairn::io. The checks are the functions named check_*, and all run by default.
+# with cairn::io. The checks are the functions named check_*, and all but fetch_cuda run by default.
 set -euo pipefail
 shopt -s inherit_errexit
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build=$(realpath "${1:?usage: $0 BUILD_DIR [CHECK...]}")
 checks=("${@:2}")
-((${#checks[@]})) || checks=(install headers archive shared fetch clang mingw)
+((${#checks[@]})) || checks=(install headers archive shared fetch fetch_cuda_solver clang mingw)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -44,13 +44,21 @@ configure_game() {
     cmake -S "$work/game" -B "$work/$1" "${@:2}"
 }
 
-# play NAME OPTION...: builds the consumer in a folder of that name, and runs its programs.
-play() {
-    local game=$work/$1 hash
+# play_solver NAME OPTION...: configures the consumer in a folder of that name, and builds and runs the program that
+# needs only cairn::solver.
+play_solver() {
+    local game=$work/$1
     quietly configure_game "$@"
-    quietly cmake --build "$game"
+    quietly cmake --build "$game" --target hanging_chain
     expect "the game's flags" "$(<"$game/flags.txt")" "-fno-exceptions;-fno-rtti;-ffast-math||-ffast-math"
     expect "the chain" "$("$game/hanging_chain")" "*2.00 m down* 98.1 N"
+}
+
+# play NAME OPTION...: the same for all its programs.
+play() {
+    local game=$work/$1 hash
+    play_solver "$@"
+    quietly cmake --build "$game"
     [[ ! -e $game/count_bodies ]] || expect "the scene's bodies" "$("$game/count_bodies")" 1
     hash=$("$game/pile")
     expect "the pile's hash" "$hash" "${first_hash:=$hash}"
@@ -109,7 +117,7 @@ check_archive() {
 # With the flags of BUILD_DIR, ccache has every object.
 check_shared() {
     local name options=()
-    for name in CAIRN_{CUDA,PORTABLE,WARNINGS_AS_ERRORS} CMAKE_{BUILD_TYPE,CUDA_ARCHITECTURES} \
+    for name in CAIRN_{CUDA,PORTABLE,UNITY_BUILD,WARNINGS_AS_ERRORS} CMAKE_{BUILD_TYPE,CUDA_ARCHITECTURES} \
         CMAKE_{CXX,CUDA}_{COMPILER,FLAGS,FLAGS_RELEASE}; do
         [[ ! $(setting "$name") ]] || options+=("-D$name=$(setting "$name")")
     done
@@ -122,15 +130,30 @@ check_shared() {
     expect "the program's libraries" "$(ldd "$work/shared/pile")" "*shared-prefix/*/libcairn_solver.so*"
 }
 
-# Static, and with CUDA if BUILD_DIR has it. Unoptimised host code and no machine code for the GPU make it quick.
+# Static and unoptimised, as in a game's debug build.
 check_fetch() {
-    local options=(-DCAIRN_CUDA=OFF) nvcc
-    nvcc=$(setting CMAKE_CUDA_COMPILER)
-    [[ ! -x $nvcc ]] || options=(-DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_ARCHITECTURES=75-virtual)
     make_repository
-    play fetch -DGIT_URL="file://$work/cairn.git" "${options[@]}"
+    play fetch -DGIT_URL="file://$work/cairn.git" -DCAIRN_CUDA=OFF
     quietly cmake --install "$work/fetch" --prefix "$work/fetch-prefix"
     [[ ! -e $work/fetch-prefix ]] || fail "Cairn added itself to the game's install"
+}
+
+# fetch_with_cuda PLAYER NAME: the same with BUILD_DIR's nvcc, if it has one, and with no machine code for the GPU.
+fetch_with_cuda() {
+    local nvcc
+    nvcc=$(setting CMAKE_CUDA_COMPILER)
+    [[ -x $nvcc ]] || { echo "packaging: $2 has nothing to check, as $build has no CUDA" && return; }
+    make_repository
+    "$1" "$2" -DGIT_URL="file://$work/cairn.git" -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_ARCHITECTURES=75-virtual
+}
+
+# nvcc gets the same flags for the solver's kernels as for the engine's, which take minutes.
+check_fetch_cuda_solver() {
+    fetch_with_cuda play_solver fetch_cuda_solver
+}
+
+check_fetch_cuda() {
+    fetch_with_cuda play fetch_cuda
 }
 
 # Shared, and optimised, since that is when a compiler would change the bits.
