@@ -2,6 +2,7 @@
 #include <numeric>
 #include <set>
 
+#include "compute/table.hpp"
 #include "device_programs.hpp"
 #include "lcp/sweep_settings.hpp"
 #include "support/catch.hpp"
