@@ -11,7 +11,7 @@ namespace cairn::scenes {
 namespace {
 
 /// Between the centres of pieces at the start: room for the largest, however it is turned.
-constexpr double kSpacing = 1.3;
+constexpr double kDebrisSpacing = 1.3;
 
 /// A block of pieces, square from above.
 struct Block {
@@ -21,7 +21,7 @@ struct Block {
     Block(int count, int layers)
         : pieces(count), across(static_cast<int>(std::ceil(std::sqrt(1.0 * count / layers)))) {}
 
-    [[nodiscard]] double half_width() const { return across * (kSpacing / 2); }
+    [[nodiscard]] double half_width() const { return across * (kDebrisSpacing / 2); }
 };
 
 /// Evenly spread over the unit sphere.
@@ -51,13 +51,14 @@ void add_pieces(Scene& scene, const Block& block, double lowest) {
     const std::array shapes{add_shape(scene, "crate", Box{{0.35, 0.35, 0.35}}), add_shape(scene, "ball", Sphere{0.45}),
                             add_shape(scene, "pill", Capsule{0.3, 0.3}), add_shape(scene, "rock", random_rock(random))};
     const auto jittered = [&](int cell) {
-        return centred(cell, block.across) * kSpacing + random.uniform(-0.04, 0.04);
+        return centred(cell, block.across) * kDebrisSpacing + random.uniform(-0.04, 0.04);
     };
     scene.bodies.reserve(scene.bodies.size() + block.pieces);
     for (int piece = 0; piece < block.pieces; ++piece) {
         const int row = piece / block.across;
         const int layer = row / block.across;
-        const Vec3 position{jittered(piece % block.across), lowest + layer * kSpacing, jittered(row % block.across)};
+        const Vec3 position{jittered(piece % block.across), lowest + layer * kDebrisSpacing,
+                            jittered(row % block.across)};
         const std::size_t shape = shapes[random.below(shapes.size())];
         const auto [x, y, z, w] = random_direction<4>(random);
         add_body(scene, shape, position, {x, y, z, w});
