@@ -31,7 +31,8 @@ public:
         return edited;
     }
 
-    /// For a change that the caller can take back more cheaply than the log. Only the first one may take memory.
+    /// For a change that the caller can take back more cheaply than the log. Only the first change of an item can
+    /// allocate, so taking it back can't fail.
     T& edit_unlogged(int i) {
         std::shared_ptr<Page>& page = pages_[i / kPageSize];
         if (page.use_count() > 1) page = std::make_shared<Page>(*page);

@@ -84,7 +84,7 @@ void World::Implementation::log_step() const {
                                        " left the world's range, or was pushed without limit, and has been frozen");
         }
     } catch (const std::bad_alloc&) {
-        // The step has been taken, and a lost line must not say otherwise.
+        // The step has been taken, so a log message that finds no memory must not make it throw.
     }
 }
 

@@ -89,7 +89,8 @@ struct World::Implementation : Records {
 
     void finish_step();
     void send_settings() const;
-    /// Forgets the slots of what has been removed since the device had no room for it.
+    /// After the device has run out of memory, gives up the empty slots at the end that it was never sent. So removing
+    /// what did not fit lets the world step again.
     void drop_unsent();
     /// Refuses what can't be done while a world of a batch is being built.
     void require_built(std::string_view what) const;
@@ -140,8 +141,8 @@ void check_span(std::string_view field, DeviceSpan<T> span, std::size_t most) {
     if (span.size > 0 && span.data == nullptr) check::refuse(field, "is null");
 }
 
-/// Checks every item against the world as it was, and then applies each. A lone item is named as the call for one names
-/// it.
+/// Checks every item against the world as it was, and then applies each. An error gives the item's index in `list`,
+/// unless there is only one item.
 template <class Check, class Apply>
 void check_then_apply(std::string_view list, std::size_t count, const Check& check, const Apply& apply) {
     if (count == 1) check(0);

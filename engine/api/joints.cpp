@@ -10,7 +10,7 @@ int coordinate_in(const JointRecord& joint, Axis axis) {
     return axis == Axis::Main ? joint.header.main() : coordinate_of(axis);
 }
 
-/// Returns the body that a gear turns.
+/// Checks one of the two joints that a gear couples, and returns the body that moves on it.
 int checked_gear_end(const Records& records, const char* field, JointId handle) {
     const JointRecord& joint = records.joints[records.slot(field, handle)];
     if (joint.header.kind != JointKind::Frames || joint.header.locks(joint.header.main()))
@@ -185,7 +185,7 @@ void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part
     checked_drive(freedom);
     check_ranges(record);
     send_joint(joint, kRetuned);
-    // Otherwise a goal that came from the device holds.
+    // A new limit or spring leaves a motor's goal alone: the goal may have been set from device memory since.
     send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !freedom.motor);
 }
 

@@ -7,7 +7,7 @@ struct Snapshot::Contents {
     explicit Contents(std::shared_ptr<Device> owner) : device(std::move(owner)) {}
 
     std::shared_ptr<Device> device;
-    DeviceArray<Vector4<float>> memory{*device};  // counted in sixteens, since a table's count is an int
+    DeviceArray<Vector4<float>> memory{*device};  // in units of 16 bytes, so that an int can count past 2 GiB
     std::optional<Records> records;
     SavedState state;  // its columns are in `memory`
 

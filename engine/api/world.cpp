@@ -80,7 +80,7 @@ void World::Implementation::finish_step() {
 }
 
 void World::Implementation::send_settings() const {
-    // In a batch, the bodies of a world without sleep stay awake by themselves.
+    // The worlds of a batch share this switch, so it stays on. A world without sleep forbids it body by body.
     Settings sent = settings;
     sent.sleep |= batch.has_value();
     simulation->set_settings(sent);

@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-// Fewer sleepers cost little where they are.
+// A few sleeping bodies cost too little to be worth setting aside.
 constexpr int kLeastSleepersToSetAside = 256;
 
 Grouping grouping_for(const Device& device, const TestModes& modes) {
@@ -148,7 +148,7 @@ public:
         last_time_step_ = std::exchange(settings_.time_step, Real(time_step));
         attempt_step([&] {
             send_edits();
-            // Once the step is committed, it is too late to lack a buffer.
+            // Reserved now, because a committed step can't be undone if memory runs out.
             body_events_.reserve(settings_.bodies);
             stepper_.start(profile_);
         });

@@ -53,6 +53,7 @@ private:
         return ((view.motion.flags[key.a] | view.motion.flags[key.b]) & kReplaced) != 0;
     }
 
+    // A pair that goes because one of its bodies was replaced leaves a mark on both, if they were in contact.
     CAIRN_KERNEL void place_if_kept(int old) const {
         const PairKey key = view.old.pairs.keys[old];
         if (is_kept(key)) return place(key, old, true);

@@ -1,4 +1,4 @@
-// OverlapBuffer every pair in which a box has moved, each once. They are left in the new list in no order. For the
+// Finds every pair in which a box has moved, each once. They are left in the new list in no order. For the
 // merge, the place of each one's manifold holds its rank among the pairs found with the same body a.
 #pragma once
 

@@ -14,7 +14,8 @@
 // coefficient, so that Λ bounds them all. They act at the middle of the touching points, whose mean distance from there
 // is ρ.
 //
-// Sliding, with the coefficient μ. s is the velocity of b's surface against a's, as on a conveyor surface_velocity.
+// Sliding, with the coefficient μ. s is the velocity of b's surface against a's, as on a conveyor belt, plus a
+// term for riding on a turning body, which chord_correction explains.
 //     Ċ = μ·t·(v_a + ω_a × r_a − v_b − ω_b × r_b − s)
 //     J = μ·[t, r_a × t, −t, t × r_b]                λ₁² + λ₂² ≤ Λ²
 //

@@ -92,7 +92,8 @@ private:
         return first_row_ + count_bits(kinds_ & ((1U << kind) - 1));
     }
 
-    // A servo is a motor whose speed follows from its error, and is never more than it could stop from.
+    // A servo is solved as a motor whose speed is proportional to its error e. The speed is capped at √(2·a·e), from
+    // which a deceleration a stops it on target.
     [[nodiscard]] CAIRN_KERNEL T servo_speed(T error, T most_acceleration, Real h) const {
         const T speed = lesser(abs(error) * lesser(kServoRate, Real(0.25) / h),
                                sqrt(2 * kServoBraking * most_acceleration * abs(error)));

@@ -5,8 +5,8 @@
 
 namespace cairn {
 
-/// A hull with shallow facets, such as a scanned crate, rests on points of several, and a patch has those of only one.
-/// With no more, it would rock from facet to facet for ever. So a point that has not slid stays in the manifold.
+/// Keeps the old points of a manifold that have not slid. A hull with shallow facets, such as a scanned crate, rests on
+/// several facets at once, but clipping finds the points of only one. On those alone it would rock for ever.
 template <class Real>
 struct KeepSupports {
     const ManifoldPoints<Real>& old;
