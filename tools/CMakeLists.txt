@@ -39,7 +39,8 @@ add_library(cairn_commands STATIC
     step_times.cpp)
 target_include_directories(cairn_commands PUBLIC .)
 target_link_libraries(cairn_commands PUBLIC cairn_scenes PRIVATE CLI11::CLI11 ${CAIRN_ZSTD_LIBRARY})
-target_include_directories(cairn_commands SYSTEM PRIVATE ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
+target_include_directories(cairn_commands SYSTEM PRIVATE
+    ${CAIRN_RAPIDJSON_INCLUDE_DIR} ${CAIRN_XXHASH_INCLUDE_DIR} ${CAIRN_ZSTD_INCLUDE_DIR})
 cairn_target(cairn_commands)
 # The tools see only public headers, except for this file, which allocates memory on the GPU.
 set_source_files_properties(bench/device_rays.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/solver_kernels)

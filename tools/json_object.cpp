@@ -1,44 +1,38 @@
 #include "json_object.hpp"
 
-#include <array>
-#include <cairn/messages.hpp>
-#include <charconv>
-#include <cmath>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include "utf8.hpp"
 
 namespace cairn::tool {
+namespace {
+
+using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
+
+/// A path or a name may hold any bytes, and JSON may not.
+std::string with_invalid_utf8_replaced(std::string_view text) {
+    std::string valid;
+    while (!text.empty()) {
+        const auto [code, size] = first_character(text);
+        valid += code ? text.substr(0, size) : "\uFFFD";
+        text.remove_prefix(size);
+    }
+    return valid;
+}
+
+}  // namespace
 
 void JsonObject::put(double number) {
-    if (!std::isfinite(number)) {
-        members_ += "null";
-        return;
-    }
-    const bool is_fixed = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e15);
-    const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
-    std::array<char, 32> buffer{};
-    const std::string_view digits(buffer.data(),
-                                  std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, format).ptr);
-    members_ += digits;
-    if (is_fixed && digits.find('.') == std::string_view::npos) members_ += ".0";
+    rapidjson::StringBuffer text;
+    members_ += JsonWriter(text).Double(number) ? text.GetString() : "null";
 }
 
 void JsonObject::put(std::string_view string) {
-    members_ += '"';
-    while (!string.empty()) {
-        const auto [code, size] = first_character(string);
-        const std::string_view bytes = string.substr(0, size);
-        if (!code) {
-            members_ += "\uFFFD";
-        } else if (*code < ' ') {
-            members_ += printable(bytes);
-        } else {
-            if (*code == '"' || *code == '\\') members_ += '\\';
-            members_ += bytes;
-        }
-        string.remove_prefix(size);
-    }
-    members_ += '"';
+    rapidjson::StringBuffer text;
+    const std::string valid = with_invalid_utf8_replaced(string);
+    JsonWriter(text).String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
+    members_ += text.GetString();
 }
 
 }  // namespace cairn::tool

@@ -7,11 +7,8 @@
 
 namespace cairn::tool {
 
-/// Builds a JSON object on one line, with no spaces, and with its members in the order in which they are added. Users'
-/// scripts read this text, so its form is fixed:
-/// - A double has the fewest digits that read back to the same bits, and always a point or an exponent: 2.0, 0.0001,
-///   1e-05, 1e+15. One that is not finite is null.
-/// - In a string, only quotes, backslashes and characters below U+0020 are escaped. Invalid UTF-8 becomes U+FFFD.
+/// Builds a JSON object on one line, with its members in the order in which they are added. A double reads back to the
+/// same bits, or is null if it is not finite. Bytes that are not UTF-8 become U+FFFD.
 class JsonObject {
 public:
     /// The value is a bool, a number, a string, another object, or a vector of those.
