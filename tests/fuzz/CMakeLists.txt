@@ -13,7 +13,9 @@ if(CAIRN_BUILD_FUZZER)
         target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
     set_property(SOURCE
+            ${PROJECT_SOURCE_DIR}/engine/api/archive.cpp
             ${PROJECT_SOURCE_DIR}/engine/api/snapshot_format.cpp
+            ${PROJECT_SOURCE_DIR}/engine/api/snapshot_version_1.cpp
             ${PROJECT_SOURCE_DIR}/tools/records/block_file.cpp
             ${PROJECT_SOURCE_DIR}/tools/records/run_info.cpp
             ${PROJECT_SOURCE_DIR}/tools/records/recording.cpp

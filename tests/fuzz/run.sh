@@ -18,7 +18,7 @@ seed() (
     cd "$root/tests"
     case $1 in
         scene) cp io/fixtures/*.json tools/fixtures/version_1.json ../assets/scenes/*.json "$2" ;;
-        snapshot) cp gameplay_api/*.snapshot "$2" ;;
+        snapshot) cp gameplay_api/*.snapshot fuzz/seeds/*.snapshot "$2" ;;
         recording) cp tools/fixtures/*.recording fuzz/seeds/*.blocks "$2" ;;
         urdf) cp io/fixtures/*.urdf "$2" ;;
         gltf) cp fuzz/seeds/*.{gltf,glb} "$2" ;;
