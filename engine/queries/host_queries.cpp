@@ -10,7 +10,7 @@ namespace {
 
 // A cast that has not arrived after this many advances is only grazing.
 constexpr int kMaxCastAdvances = 48;
-// So is one that gains less than this on a surface for each metre that it goes.
+// So is one that closes on a surface by less than this for each metre that it travels.
 constexpr double kLeastClosing = 1e-6;
 
 std::vector<QueryHit> listed(const QueryHit& hit) {
@@ -44,10 +44,11 @@ std::vector<QueryPart<Real>> parts_of(const QueryView<Real>& view, const QuerySh
 
 /// How near a query's part is to a part of a body.
 struct Proximity {
-    /// Where they are further apart than the margin, or the contact is a neighbouring triangle's, it has no body, and
-    /// its distance is a lower bound along its normal.
+    /// If the parts are further apart than the margin, or the contact belongs to a neighbouring triangle, its `body` is
+    /// -1 and its `distance` is a lower bound along its normal.
     QueryHit nearest;
-    /// The nearest hit's normal may be that of a face near by. This one parts the two by `gap`.
+    /// The hit's normal may be that of a nearby face. This is the exact separating axis, along which the parts are
+    /// `gap` apart.
     Vector3<double> axis;
     double gap;
 };
@@ -97,8 +98,9 @@ QueryHit nearest_from_afar(const QueryView<Real>& view, QueryPart<Real> query, i
     return far;
 }
 
-/// Calls visit(body, part) for the parts that a query's part may meet. measure(box, direction) makes the measure of the
-/// distance to a node, from that part's box and the direction, in the frame of the node's tree.
+/// Calls visit(body, part) for the parts that a query's part may meet. measure(box, direction) takes the query part's
+/// box and direction in a tree's frame, and returns a function that gives the distance to a node's box. Nodes further
+/// than limit() are skipped.
 template <class Real, class Measure, class Limit, class Visit>
 void for_each_near(const QueryView<Real>& view, const QueryPart<Real>& query, const Vector3<double>& direction,
                    const BodyFilter& filter, const Measure& measure, const Limit& limit, const Visit& visit) {
@@ -151,7 +153,7 @@ QueryHit first_touch(const QueryView<Real>& view, QueryPart<Real> query, int bod
             near.distance = lesser(distance + (closing > 0.01 ? greater(near.distance, 0.0) / closing : 0), reach);
             return near;
         }
-        // Beside a triangle, the plane of its face bounds nothing.
+        // Beside a triangle, the distance to its plane gives no safe advance, so it takes a fixed small one.
         distance += near.distance > tolerance ? (near.distance - tolerance / 2) / closing : size / 2;
     }
     return {};
@@ -212,7 +214,7 @@ std::vector<QueryHit> QueriesIn<Real>::overlap(const QueryShape& query_shape, do
 template <class Real>
 std::vector<QueryHit> QueriesIn<Real>::closest_point(const Vector3<double>& point, double reach,
                                                      const BodyFilter& filter) const {
-    // The geometry wants a size for its tolerances.
+    // The point is queried as a small sphere, since the collision code scales its tolerances by a part's size.
     constexpr Real kRadius = Real(1.0 / 128);
     const QueryPart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, 0},
                                {Quaternion<double>::identity(), point}};

@@ -62,7 +62,7 @@ template <class Real>
 struct QueryTreeView {
     Shapes<Real> shapes;
     const Placement<Real>* placement;
-    int bodies, leaf_count;  // the second leaves out removed bodies
+    int bodies, leaf_count;  // `bodies` counts slots, and `leaf_count` only those in use
 
     // Written.
     Bounds* nodes;
@@ -75,7 +75,7 @@ struct QueryTreeView {
 template <class Real>
 void fit_query_tree(Device& device, const QueryTreeView<Real>& view);
 
-/// All of these are in device memory.
+/// The view, the rays and the hits are all in device memory.
 template <class Real>
 void cast_rays(Device& device, const QueryView<Real>& view, std::span<const PackedRay> rays, PackedHit* hits,
                const BodyFilter& filter);

@@ -43,7 +43,7 @@ struct QueryView {
     const Bounds* nodes;  // of one tree over all the bodies, fitted to them where they are
     const int* leaves;
     int leaf_count;
-    const int* edited;  // bodies that have been moved since, which every query tries
+    const int* edited;  // bodies moved since the tree was fitted, which every query tests
     int edited_count;
 
     [[nodiscard]] CAIRN_KERNEL Tree tree() const { return {nodes, leaf_count}; }
@@ -59,7 +59,8 @@ struct QueryView {
         return passes;
     }
 
-    /// Calls visit(body) once for each edited body, and for each other whose leaf search(tree, visit_leaf) finds.
+    /// Calls visit(body) once for each body that passes the filter, and either is in `edited` or has a leaf that
+    /// search(tree, visit_leaf) finds.
     template <class Search, class Visit>
     CAIRN_KERNEL void for_each_body(const BodyFilter& filter, const Search& search, const Visit& visit) const {
         const auto visit_leaf = [&](int leaf) {

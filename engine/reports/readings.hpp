@@ -28,7 +28,8 @@ struct Readings {
     void poses(int bodies, RenderPose* poses) const;
     void velocities(int bodies, std::array<float, 6>* velocities) const;
     void joints(Range joints, JointReading* readings) const;
-    /// Of one body, or with kFixed of all. Adds to `count`, and lists as many as there is room for, in no order.
+    /// The contacts of one body, or of all if `body` is kFixed. Adds their number to `count`, and lists as many as fit,
+    /// in no order.
     void contacts(int body, ContactReading* readings, int capacity, int* count) const;
 };
 

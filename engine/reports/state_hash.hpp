@@ -1,5 +1,5 @@
-// A world's hash is the sum of a digest for each body, joint and manifold. Bodies are named by their local ids, so it
-// does not depend on where anything is stored.
+// A world's hash is the sum of a digest for each body, joint and manifold. Bodies are named by Identity::local, so the
+// hash does not depend on the world's place in a batch, or on the order of its joints and manifolds.
 #pragma once
 
 #include <span>

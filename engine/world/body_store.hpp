@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// The bodies' columns, and the bodies as the host sees them: copies of those columns, with the edits that wait written
-/// over them. A copy is fetched only when it is read.
+/// The bodies' columns, their queued edits, and host copies of some columns with those edits applied. A copy is
+/// downloaded only when it is read.
 template <class Real>
 class BodyStore final : public Store {
 public:
@@ -67,7 +67,7 @@ public:
         return fetched(inputs_, bodies().input, kInputField, [](auto& e) { return e.input; })[body];
     }
 
-    /// By a kernel, and not by an edit.
+    /// Call this after writing the input column on the device directly, which the host's copy does not see.
     void inputs_changed() {
         inputs_.is_fresh = false;
         inputs_on_device_ = true;
@@ -79,7 +79,7 @@ public:
     }
 
     void undo_edits() noexcept override {
-        // A refused argument must not cost the host its copies.
+        // A transaction that failed before it edited a body leaves the host's copies valid.
         if (!std::exchange(is_edited_, false)) return;
         edits_.undo();
         placements_.is_fresh = velocities_.is_fresh = inputs_.is_fresh = identities_.is_fresh = false;

@@ -35,7 +35,7 @@ struct WorldColumns {
     PairList<Real> old_list;  // the last step's
     SetAsideBodies<Access::Write> set_aside;
     BodyTrees<Access::Write> trees;
-    int* last_island;  // for each body, its root in the last step that was taken
+    int* last_island;  // for each body, the root of its island in the last completed step
 
     // What the stages of one step hand on to each other.
     PredictedMotion<Real> motion;
@@ -66,10 +66,10 @@ struct WorldContext {
     Device& device;
     Storage& storage;
     WorldColumns<Real>& columns;
-    const StepSettings<Real>& settings;  // the host's, which count the edits that wait
+    const StepSettings<Real>& settings;  // the host's copy, whose counts include queued edits
 };
 
-// The commonest tables' counts of rows.
+// Row counts that many tables share, for Storage::add_table.
 inline constexpr RowCount kSingleRow = [](const Sizes&) -> std::size_t { return 1; };
 inline constexpr RowCount kRowForEachBody = [](const Sizes& s) -> std::size_t { return s.bodies; };
 inline constexpr RowCount kRowForEachJoint = [](const Sizes& s) -> std::size_t { return s.joints; };

@@ -8,7 +8,8 @@
 namespace cairn {
 namespace {
 
-// To set pairs aside costs about as much as a step, so it waits for this many in which none have been put back.
+// Setting pairs aside costs about as much as a step. So it is tried only this many steps after the last try, or after
+// pairs were last put back.
 constexpr int kCalmSteps = 8;
 constexpr double kSleepingListSpare = 0.1;
 
@@ -105,7 +106,8 @@ void ContactStore<Real>::set_aside_sleeping_pairs() {
     const WorldColumns<Real>& c = world_.columns;
     world_.device.backend().fill(c.set_aside.any, 1, sizeof(int));
     any_marked_ = true;
-    // Between steps, it can borrow any scratch that has an int for each pair, and one for each manifold.
+    // No step is running, so the last two members borrow scratch columns: an int for each pair, and one for each
+    // manifold.
     const SetAsideView<Real> view{StageViews<Real>{c, world_.storage.capacities()}.step_inputs(),
                                   read_only(c.islands),
                                   read_only(c.old_list),
@@ -135,7 +137,7 @@ bool ContactStore<Real>::reserve_sleeping_list(const ListCounts& counts) {
     }
 }
 
-// It leaves the bodies marked.
+// Merges the sleeping list into the old list. The caller must clear or rewrite set_aside.mark.
 template <class Real>
 void ContactStore<Real>::merge_lists() {
     const ListCounts all = counts();

@@ -16,12 +16,12 @@ public:
 
     /// Makes the list of the step that has just ended the old one, and sets pairs aside if that is worthwhile.
     void take_new_list(const StepCounts& counts);
-    /// Afterwards the old list is whole.
+    /// Merges any pairs that were set aside back into the old list.
     void put_back_sleeping_pairs();
-    /// The old list has been overwritten by one of these lengths.
+    /// Call this once the old list holds every pair, with these lengths. It forgets what was set aside.
     void replaced_by(const ListCounts& counts);
 
-    /// Those set aside included.
+    /// The lengths of the lists, with the pairs that are set aside counted in.
     [[nodiscard]] ListCounts counts() const {
         return {active_.bodies, active_.pairs + sleeping_counts_.pairs, active_.manifolds + sleeping_counts_.manifolds};
     }
@@ -45,7 +45,7 @@ private:
     ListCounts active_{};
     unsigned swaps_ = 0;
 
-    // Its memory is outside the Storage, since a world that can't have it is only slower.
+    // The sleeping list's tables are outside the Storage, since failing to allocate them only makes steps slower.
     PairList<Real> sleeping_{};
     Table sleeping_single_{world_.device}, sleeping_bodies_{world_.device};
     Table sleeping_pairs_{world_.device}, sleeping_manifolds_{world_.device};

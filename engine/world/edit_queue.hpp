@@ -32,7 +32,7 @@ class EditQueue {
 public:
     explicit EditQueue(Device& device) : device_(device), staged_(device) {}
 
-    /// A new one is all zeros, but for its key.
+    /// The queued edit for this key, to be changed. If there was none, it is all zeros but for its key.
     Edit& at(int key) {
         if (key >= static_cast<int>(places_.size())) places_.resize(key + 1, kNone);
         if (places_[key] == kNone) {
@@ -68,7 +68,8 @@ public:
         log_.undo(waiting_);
     }
 
-    /// Drops the edits of the keys from `count` up, and returns the others for the caller to mend. It can't be undone.
+    /// Drops the edits whose keys are `count` or more, and returns the rest, so that the caller can clear any
+    /// references to what was dropped. It can't be undone.
     std::span<Edit> truncate(int count) noexcept {
         std::erase_if(waiting_, [&](const Edit& edit) { return edit.key >= count; });
         std::ranges::fill(places_, kNone);
@@ -85,7 +86,7 @@ public:
 
 private:
     static constexpr int kNone = -1;
-    // A whole scene goes up in parts, so that its staging does not stay in memory.
+    // Edits are uploaded in chunks, so that loading a large scene leaves no large staging buffer behind.
     static constexpr std::size_t kMostAtOnce = 8192;
 
     Device& device_;

@@ -51,7 +51,8 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     joints.forces[joint] = {};
     joints.history[joint] = {};
     if (view.settings->uses(kDrives)) joints.drive_forces[joint] = {};
-    // The bodies' pair must be dropped, or found again, so they search afresh. Other joints may do the same at once.
+    // The bodies' pair must be dropped, or found again. Emptying their boxes makes the broad phase search for their
+    // pairs afresh. The store is atomic because other joints' edits may empty the same box.
     for (const int body : std::array<int, 2>{edit.header.a, edit.header.b}) {
         if (body != kFixed && view.bodies.placement[body].searches())
             atomic_store(view.bodies.box[body].first_world(), Bounds::empty().first_world());

@@ -1,5 +1,6 @@
-// What the host sends to the device between steps. An edit overwrites, so to send two is the same as to send their
-// merger, and it makes no difference when they are sent. The host works in double, and a store rounds to its precision.
+// What the host sends to the device between steps. An edit only overwrites values, so two edits of one thing can be
+// merged, and results do not depend on when they are sent. The API makes edits in double, and each store rounds them to
+// the world's precision.
 #pragma once
 
 #include <span>
@@ -25,7 +26,7 @@ struct BodyProperties {
 template <class Real>
 struct BodyEdit {
     int key;     // the body
-    int fields;  // of BodyField: the members that count
+    int fields;  // of BodyField: which of the members below are set
     Placement<Real> placement{};
     PackedSpatial<Real> velocity{};
     BodyInput<Real> input{};
@@ -34,14 +35,14 @@ struct BodyEdit {
     [[nodiscard]] CAIRN_KERNEL bool has(BodyField field) const { return (fields & field) != 0; }
 };
 
-/// A joint that is only retuned keeps its forces and its history.
+/// kRetuned changes the parameters of an existing joint, which keeps its forces and its history.
 enum JointChange { kRetuned, kAddedOrRemoved };
 
 template <class Real>
 struct JointEdit {
     int key;  // the joint
     int change;
-    JointHeader header;  // of one that has been removed, this has its bodies and no kind
+    JointHeader header;  // for a removal: the bodies to wake, JointKind::None, and bodies_collide set
     JointAnchors<Real> anchors;
     JointAxes<Real> axes;
     Vector3<double> world_anchor;
@@ -80,11 +81,12 @@ void apply_edits(Device& device, const EditView<Real>& view, std::span<const Edi
 template <class Real>
 void list_joined_pairs(Device& device, const EditView<Real>& view, int count);
 
-/// From an array that the user keeps in device memory.
+/// Adds a force and a torque to each body's input, from the user's array in device memory.
 template <class Real>
 void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces);
 
-/// The same. A coordinate of kCoordinates means each joint's main one.
+/// Sets each joint's motor goal, from the user's array in device memory. A coordinate of kCoordinates means each
+/// joint's main one.
 template <class Real>
 void set_goals(Device& device, const EditView<Real>& view, std::span<const float> goals, int coordinate);
 

@@ -13,7 +13,7 @@ public:
         world.storage.add_table([](const Sizes& s) -> std::size_t { return s.worlds; }).derived(world.columns.gravity);
     }
 
-    /// Adds worlds up to that one. Says whether its gravity is now another.
+    /// Sets one world's gravity, and adds worlds if the index is new. Returns whether the gravity changed.
     bool set(int world, const Vector3<double>& acceleration) {
         if (world >= std::ssize(gravities_)) gravities_.resize(world + 1);
         log_.save(world, gravities_[world]);

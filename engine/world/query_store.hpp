@@ -54,7 +54,7 @@ public:
         if (!fitted_) {
             const bool reorder = steps_since_ordered_ == kStepsPerOrdering;
             if (reorder) world_.device.backend().fill(survey_.reserve(1), 0, sizeof(BoxSurvey));
-            // Between steps, it can borrow the broad phase's scratch.
+            // No step is running, so the sort borrows the broad phase's scratch.
             fit_query_tree(
                 world_.device,
                 QueryTreeView<Real>{c.shapes, c.bodies.placement, world_.settings.bodies, leaves, nodes_.data(),
@@ -82,7 +82,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMostEdited = 64;  // each is tried by every query
+    static constexpr std::size_t kMostEdited = 64;  // with more moved bodies, fetch again: each query tests them all
     static constexpr int kStepsPerOrdering = 16;
 
     WorldContext<Real> world_;

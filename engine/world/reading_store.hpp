@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// Takes readings, and keeps them until the state changes. No edit may be waiting.
+/// Reads poses, joints, contacts and hashes from the device, and caches some of them until the state changes. Every
+/// queued edit must have been sent first.
 template <class Real>
 class ReadingStore final : public Store {
 public:

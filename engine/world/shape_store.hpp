@@ -11,8 +11,8 @@
 
 namespace cairn {
 
-/// A world's shapes, on the host and on the device. Geometry is added at the ends of the arrays, and they are made
-/// again once half of what they hold belongs to no shape.
+/// A world's shapes, on the host and on the device. New geometry is appended to the arrays, which are rebuilt once
+/// about half of their contents belongs to removed shapes.
 template <class Real>
 class ShapeStore final : public Store {
 public:
@@ -27,7 +27,7 @@ public:
 
     /// Valid until the next change.
     [[nodiscard]] Shapes<Real> on_host();
-    /// Uploads what has changed, too.
+    /// Grows the device's arrays, and uploads what has changed. Returns whether any array moved.
     bool reserve(const Sizes& capacities) override;
 
 private:
@@ -37,12 +37,12 @@ private:
     };
 
     struct Placed {
-        std::shared_ptr<const ShapeData> owner;  // so that the address is not used again
+        std::shared_ptr<const ShapeData> owner;  // keeps alive the geometry whose address is the key in placed_
         Shape<Real> shape;
         int users;
     };
 
-    // The device's copy of an array, which is right up to `sent`.
+    // The device's copy of an array. Its first `sent` items are up to date.
     struct Copy {
         explicit Copy(Device& device) : table(device) {}
 

@@ -30,7 +30,7 @@ struct StateHeader {
     ListCounts lists;
 };
 
-/// All of a snapshot that is the Simulation's. Its columns are in memory that something else owns.
+/// The Simulation's part of a snapshot. It does not own its columns' bytes.
 struct SavedState {
     StateHeader header{};
     std::vector<SavedColumn> columns;
@@ -50,11 +50,11 @@ public:
     static std::unique_ptr<Simulation> make(Device& device, Precision precision, const TestModes& modes);
     virtual ~Simulation() = default;
 
-    // Edits. They are made between begin_edits and one of the two that follow it. No read that sends them to the device
-    // may come in between: only a body's pose, velocity and input.
+    // Edits. They are made after begin_edits, and before keep_edits or undo_edits. Meanwhile the only reads allowed are
+    // pose, velocity and input, since the others send the queued edits to the device.
 
     virtual void begin_edits() noexcept = 0;
-    /// Also forgets the slots past these counts, which were never sent, and whose things have been removed.
+    /// Also drops the slots past these counts. Those must be empty, and never have been sent to the device.
     virtual void keep_edits(const SlotCounts& counts) noexcept = 0;
     virtual void undo_edits() noexcept = 0;
 
@@ -62,15 +62,16 @@ public:
     virtual void set_shape(int slot, const std::shared_ptr<const ShapeData>& data, const Material& material) = 0;
     virtual void truncate_shapes(int count) = 0;
     virtual void edit(const BodyEdit<double>& edit) = 0;
-    /// Goes with each edit that adds a body, removes it, or changes whether it searches.
+    /// Moves a body from one TreeKind's count to another's. Call it with each edit that adds or removes a body, or
+    /// changes its Placement::searches().
     virtual void change_tree(int from, int to) = 0;
     virtual void edit(const JointEdit<double>& edit) = 0;
     virtual void edit(const DriveEdit<double>& edit) = 0;
     virtual void edit(const WideEdit<double>& edit) = 0;
-    /// How many slots the device has been sent, if it has since had no room for more.
+    /// If the last attempt to grow the device's memory failed, how many slots the device had been sent before it.
     [[nodiscard]] virtual std::optional<SlotCounts> sent_before_lack_of_room() const = 0;
     virtual void set_settings(const Settings& settings) = 0;
-    /// Adds worlds up to that one.
+    /// Adds worlds if the index is new.
     virtual void set_gravity(int world, const Vec3& gravity) = 0;
 
     // These go to the device at once, so they can't be undone.
@@ -81,16 +82,17 @@ public:
     // Stepping. On the CPU, start_step does most of the work.
 
     virtual void start_step(double time_step) = 0;
-    /// Says whether buffers grew. If either throws, the state is still the last step's.
+    /// Returns whether buffers grew. If this or start_step throws, the state is still the last step's.
     virtual bool finish_step() = 0;
     /// Of the step that has just finished. It can be asked for again until an edit is sent.
     virtual StepReport report() = 0;
 
     // Reads.
 
-    /// Of the body's collider.
+    /// The pose of the body's collider: its centre of mass and principal axes.
     virtual Transform<double> pose(int body) = 0;
-    /// The same for a body that the last step froze. It takes no memory, so a step that is done cannot fail.
+    /// The same for a body that the last step froze. It allocates nothing, so it can't fail a step that has been
+    /// committed.
     virtual Transform<double> frozen_pose(int body) = 0;
     virtual Spatial<double> velocity(int body) = 0;
     virtual BodyInput<double> input(int body) = 0;
@@ -110,7 +112,8 @@ public:
 
     /// Its columns are the device's own, so they must be copied before the next call.
     virtual SavedState state() = 0;
-    /// It only starts its copies. It is an edit, but one that can't be undone once it has returned.
+    /// Call it within a transaction. If it throws, the state is unchanged, but once it returns it can't be undone. Its
+    /// copies are asynchronous, so the columns' bytes must live until the device has finished.
     virtual void restore(const SavedState& state) = 0;
 };
 

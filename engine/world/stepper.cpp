@@ -7,7 +7,8 @@
 namespace cairn {
 namespace {
 
-// More than launch_stages has. Room for their times is made first, since nothing may fail after the commit.
+// At least as many stages as launch_stages times. Their timers are allocated first, since nothing may fail after the
+// commit.
 constexpr int kMostStages = 20;
 
 void check_pairs(int pairs, int bodies) {

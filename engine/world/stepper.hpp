@@ -7,8 +7,8 @@
 
 namespace cairn {
 
-/// Launches the stages of a step in order, and takes the step again for as long as it requests a Retry. Memory can be
-/// lacking only before a try, when the state is still the last step's.
+/// Launches the stages of a step in order, and takes the step again for as long as it requests a Retry. It allocates
+/// only before a try, so if memory runs out, the state is still the last step's.
 template <class Real>
 class Stepper {
 public:
@@ -34,7 +34,7 @@ private:
     void try_step();
     void launch_stages();
     [[nodiscard]] TakeSubsteps simplest_substeps() const;
-    /// For a profile: all that was launched since the last call has this name.
+    /// If profiling, times all that was launched since the last call, under this name.
     void end_of(const char* stage);
     template <class First, class Second>
     void concurrently(const First& first, const Second& second);
@@ -42,10 +42,10 @@ private:
     WorldContext<Real> world_;
     ContactStore<Real>& contacts_;
     Grouping grouping_;
-    std::array<LaunchGraph, 2> graphs_;  // for each way round of the old and the new list
-    unsigned layout_version_ = 0;        // that they were recorded with
+    std::array<LaunchGraph, 2> graphs_;  // two, since the old and the new pair list swap in each step
+    unsigned layout_version_ = 0;        // the Storage's, when graphs_ were recorded
     HostArray<StepCounts> counts_;
-    bool counts_are_clear_ = false;  // on the device, as a whole step leaves them
+    bool counts_are_clear_ = false;  // the device's counts are zeros, as a completed step leaves them
     bool profile_ = false;
     int regrowths_ = 0;
     std::vector<TimedStage> timed_;

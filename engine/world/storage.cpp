@@ -22,7 +22,7 @@ int grown(int capacity, double needed, double spare) {
     return int(std::max(needed, std::min(needed + needed * spare, double(Table::kMaxRows))));
 }
 
-// The first room is just what is asked for, which suits a world that is built once. After that it grows by halves.
+// The first capacity is exactly what is needed, which suits a world that is built once. Later ones have 50% to spare.
 int grown(int capacity, int needed) {
     return grown(capacity, needed, capacity > 0 ? 0.5 : 0);
 }
@@ -76,7 +76,8 @@ void Storage::reserve_lists(const ListSizes& needed, bool may_grow_on) {
     grow_to(next);
 }
 
-// A table that has grown keeps its memory even if a later one fails, so the old capacities can always be had again.
+// A table that has grown keeps its memory even if a later one fails, so a call with the old capacities can still
+// succeed.
 void Storage::grow_to(const Sizes& capacities) {
     bool changed = !std::exchange(is_whole_, false) || capacities != capacities_;
     for (TableColumns& table : tables_) {
@@ -153,7 +154,8 @@ void Storage::restore(std::span<const SavedColumn> columns, std::span<const std:
             const bool is_dropped = std::ranges::find(dropped, column.cache) != dropped.end();
             const SavedColumn* saved = is_dropped ? nullptr : find(columns, column.name);
             if (saved != nullptr) device_.start_copy(column.memory(), saved->data, saved->bytes());
-            // Rows past the snapshot's will be new again.
+            // A `state` column is reset up to its capacity, since rows past the snapshot's must be initial when they
+            // are next used.
             const std::size_t end = column.kind == Kind::State ? column.initialised_rows : table.rows_(own);
             initialise(column, saved != nullptr ? saved->rows : 0, end);
         }

@@ -57,12 +57,12 @@ public:
     /// Slots at the end, which were never sent to the device, have been dropped from the counts of bodies or joints.
     virtual void truncated() noexcept {}
 
-    /// Makes room in any memory that the store keeps outside its tables. Says whether any moved.
+    /// Grows any memory that the store keeps outside its tables. Returns whether any pointer changed.
     virtual bool reserve(const Sizes& /*capacities*/) { return false; }
-    /// There is room for them.
+    /// Writes the queued edits to the device. The tables have already grown to hold them.
     virtual void send_edits() {}
 
-    /// The device's state has changed, by a step or by a restore. Neither may fail for lack of memory.
+    /// Called after a step, and after a restore, which must also drop the queued edits. Neither may allocate.
     virtual void stepped() {}
     virtual void restored() {}
 
@@ -86,7 +86,8 @@ public:
             return *this;
         }
 
-        /// They start as zeros and survive growth, but no result depends on what they were before a restore.
+        /// Not saved. They start as zeros and survive growth. A restore leaves them alone, so their owner must rebuild
+        /// them.
         template <class... T>
         TableColumns& derived(T*&... columns) {
             table_.bind(Lifetime::Kept, columns...);
@@ -107,8 +108,8 @@ public:
             return saved(name, Kind::CoreState, {}, Lifetime::Kept, column, T{});
         }
 
-        /// Part of a cache: state that later bits depend on, but that a world can do without. If a snapshot lacks any
-        /// column of a cache, the whole cache is dropped, and its columns are `initial`.
+        /// Part of a cache: state that affects later results, but that a world can go on without. If a snapshot lacks
+        /// any column of a cache, the whole cache is dropped, and its columns are `initial`.
         template <class T>
         TableColumns& cache(std::string_view cache, std::string_view name, T*& column, const T& initial = {}) {
             return saved(name, Kind::Cache, cache, Lifetime::Kept, column, initial);
@@ -171,13 +172,14 @@ public:
     /// It changes whenever a pointer, a capacity or the features do, and so outdates any recorded launch.
     [[nodiscard]] unsigned layout_version() const { return layout_version_; }
 
-    // Snapshots and the hash. `counts` are those of the state in question.
+    // Snapshots and the hash. `counts` are the sizes of the state that is saved, restored or hashed, not the
+    // capacities.
 
     /// The columns of the present state, where they are on the device.
     [[nodiscard]] std::vector<SavedColumn> columns_to_save(const Sizes& counts) const;
     /// Refuses columns that could not be restored whole. Returns the caches that must be dropped.
     [[nodiscard]] std::vector<std::string_view> check(std::span<const SavedColumn> columns, const Sizes& counts) const;
-    /// Only starts its copies, and takes no memory. There must be room.
+    /// Starts asynchronous copies, and allocates nothing. Call check() and reserve() first.
     void restore(std::span<const SavedColumn> columns, std::span<const std::string_view> dropped, const Sizes& counts);
     /// The columns that are declared with `state`.
     [[nodiscard]] std::vector<HashedColumn> columns_to_hash(const Sizes& counts) const;

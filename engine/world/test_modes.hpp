@@ -24,7 +24,7 @@ struct TestModes {
     /// Gives the world one more store, as a later version might have.
     std::function<std::shared_ptr<Store>(Device&, Storage&)> add_store{};
 
-    /// In api/world.cpp.
+    /// Defined in api/world.cpp.
     [[nodiscard]] World make_world(const WorldDef& def) const;
 };
 
