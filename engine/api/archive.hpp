@@ -49,10 +49,10 @@ public:
         }
     }
 
-    /// For reading bytes in which these kinds of record have no names. The layouts must outlive the archive.
+    /// For reading version 1, which stored no member names: uses these layouts instead. They must outlive the archive.
     void assume(std::span<const Layout> layouts) { assumed_ = layouts; }
 
-    /// The length of a list, which may be no more than the count of bytes that are left.
+    /// Writes `count`, or reads a list's length. A length above the count of bytes that are left is refused.
     std::size_t length(std::size_t count);
 
     /// The next bytes of the input.

@@ -51,7 +51,7 @@ void World::Implementation::finish_building_world() {
     simulation->set_gravity(int(batch->worlds.size()) - 1, settings.gravity);
 }
 
-// A builder may have sent its bodies to the device, so its edits can't simply be undone.
+// Cleans up after a `build` that threw. Its bodies may have reached the device, so they are removed rather than undone.
 void World::Implementation::remove_abandoned_bodies() {
     const Transaction transaction(*this);
     const std::vector<BatchRecords::Member>& worlds = batch->worlds;

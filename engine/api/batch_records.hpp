@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// What a World has besides, if it belongs to a Batch. Its slots are never used again, so each world's lie together.
+/// The extra records of a World that belongs to a Batch. A batch never reuses a body's or a joint's slot, so each
+/// member world's slots are contiguous.
 struct BatchRecords {
     struct BuiltBody {
         BodyDef def;
@@ -30,7 +31,7 @@ struct BatchRecords {
     std::map<int, WideEdit<double>> wide_joints{};  // as they were built
     std::map<std::string, int> shapes{};            // by their geometry and material
 
-    /// Refuses a call that only a builder may make.
+    /// Refuses the call unless it comes from within Batch::add_world.
     void require_building(std::string_view what) const;
     /// The slot of an equal shape, or else -1, which the caller replaces.
     int& shape_like(const Geometry& geometry, const Material& material);

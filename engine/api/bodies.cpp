@@ -146,7 +146,8 @@ void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> de
             self.check_body(def_of(i));
             if (!keeps_shape && !contains(defs[i].shape)) check::refuse("shape", "has been removed");
         };
-        // A removed shape must outlive the whole list, in which its last user may come twice.
+        // Each shape gets an extra user until the whole list is applied. A body may be listed twice, and its first
+        // entry could otherwise free a removed shape that its second still names.
         check_then_apply("defs", defs.size(), check,
                          [&](std::size_t i) { self.count_user(int(defs[i].shape.index), 1); });
         for (std::size_t i = 0; i < defs.size(); ++i) self.redefine_body(int(bodies[i].index), def_of(i));

@@ -28,7 +28,7 @@ void check_fields(const BodyDef& def, const CookedGeometry& shape) {
     check::within("gravity_scale", def.gravity_scale, -1e3, 1e3);
 }
 
-/// They are checked whatever the motion, since a body may be made dynamic later.
+/// The mass fields are checked whatever the motion, since a body may be made dynamic later.
 void check_mass_fields(const BodyDef& def) {
     if (def.mass) check::mass("mass", *def.mass);
     if (!(def.density > 0 || (def.density == 0 && (def.mass || def.motion != Motion::Dynamic))))

@@ -17,7 +17,7 @@ void check_definition(const BodyDef& def, const CookedGeometry& shape);
 MassData mass_data_of(const BodyDef& def, const CookedGeometry& shape);
 
 [[nodiscard]] PackedSpatial<double> checked_velocity(const Velocity& velocity, Motion motion);
-/// The same, less what the body's locks forbid.
+/// The velocity, with zeros along the body's locked axes.
 [[nodiscard]] PackedSpatial<double> allowed_velocity(const BodyDef& def, const Spatial<double>& velocity);
 
 /// `pose` is the collider's.

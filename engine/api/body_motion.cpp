@@ -21,7 +21,7 @@ void check_push(const Records& records, const Push& push) {
     if (push.point) check::vector("point", *push.point);
 }
 
-/// About the centre of mass. Empty if it would do nothing.
+/// The push as a linear and an angular part about the centre of mass. Empty if it would do nothing.
 std::optional<Spatial<double>> at_centre(const Records& records, Simulation& simulation, const Push& push) {
     const int body = int(push.body.index);
     if (records.bodies[body].mass == 0 || (push.linear == Vec3{} && push.angular == Vec3{})) return {};
@@ -81,7 +81,7 @@ void World::teleport(std::span<const BodyId> bodies, std::span<const Pose> poses
             self.cancel_target(body);
             self.simulation->edit(BodyEdit<double>{
                 body, kPlacementField, placement_of(self.bodies[body], pose * self.collider_of(body).frame)});
-            // A reset puts the body where its definition says.
+            // Batch::reset uses the definition's pose, so a teleport within Batch::add_world updates that too.
             if (!self.batch || !self.batch->is_building) return;
             self.bodies.edit(body).def.position = poses[i].position;
             self.bodies.edit(body).def.rotation = poses[i].rotation;

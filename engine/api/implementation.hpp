@@ -65,7 +65,7 @@ struct World::Implementation : Records {
 
     // In joints.cpp.
     void attach(int joint);
-    /// Takes back `attach`, once the joints have been undone.
+    /// Undoes `attach`. Call it after the joints' slots have been undone.
     void detach_undone() noexcept;
     void send_joint(int joint, JointChange change) const;
     void send_new_joint(int joint) const;
@@ -89,8 +89,8 @@ struct World::Implementation : Records {
 
     void finish_step();
     void send_settings() const;
-    /// After the device has run out of memory, gives up the empty slots at the end that it was never sent. So removing
-    /// what did not fit lets the world step again.
+    /// After the device has run out of memory, drops the empty slots at the end that were never sent to it. So a user
+    /// who removes what did not fit can step again.
     void drop_unsent();
     /// Refuses what can't be done while a world of a batch is being built.
     void require_built(std::string_view what) const;
@@ -110,7 +110,7 @@ struct World::Implementation : Records {
     DeviceArray<PackedHit> hits{*device};
     bool stepping = false, regrew = false, in_transaction = false;
     std::future<void> cpu_step;
-    std::exception_ptr step_failure;  // met by a call that can't throw
+    std::exception_ptr step_failure;  // caught in the noexcept contains(), and rethrown by the next call
     void (Implementation::*deferred)() = nullptr;
 };
 

@@ -1,5 +1,4 @@
-// From the joints that users describe to those that a Simulation takes. Each of these throws if what it is given is
-// bad.
+// From the joints that users describe to those that a Simulation takes. Each function throws on bad input.
 #pragma once
 
 #include "api/records.hpp"
@@ -7,7 +6,7 @@
 
 namespace cairn {
 
-/// Its frames are in the world's, and it has no bodies yet.
+/// The record's frames are in world coordinates, and its bodies are not set yet.
 [[nodiscard]] JointRecord describe_joint(const JointDef& def);
 /// Refuses limits that a joint of this kind could never meet or hold.
 void check_ranges(const JointRecord& joint);

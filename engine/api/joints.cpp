@@ -49,7 +49,8 @@ int checked_custom(const Records& records, JointId handle) {
 
 }  // namespace
 
-// It goes round the undo log, which would copy the body's whole list of joints, and a hub's can be long.
+// Adds the joint to its bodies' lists. It bypasses the undo log, which would copy a body's whole list, and a hub's can
+// be long. detach_undone undoes it instead.
 void World::Implementation::attach(int joint) {
     for (const int body : {joints[joint].header.a, joints[joint].header.b}) {
         if (body == kFixed) continue;
@@ -117,7 +118,7 @@ void World::Implementation::remove_joint(int joint) {
     for (const int body : {header.a, header.b}) {
         if (body != kFixed) std::erase(bodies.edit(body).joints, joint);
     }
-    // A gear is among the joints of the body that it turns.
+    // Gears that couple this joint go with it. Each is listed among the joints of the body that this joint moves.
     const std::vector<int> others = bodies[header.b != kFixed ? header.b : header.a].joints;
     for (const int other : others) {
         if (std::ranges::count(joints[other].geared, joint) > 0) remove_joint(other);

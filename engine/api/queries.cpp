@@ -3,7 +3,7 @@
 namespace cairn {
 namespace {
 
-/// It must outlive the query.
+/// Turns a Filter into a BodyFilter, which may point back at this object. So this must outlive the query.
 class CheckedFilter final : public HostFilter {
 public:
     CheckedFilter(const Records& records, const Filter& filter) : records_(records), filter_(filter) {}

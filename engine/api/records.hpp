@@ -13,7 +13,7 @@ struct ShapeRecord {
     std::shared_ptr<const ShapeData> data{};
     Material material{};
     int users = 0;         // bodies
-    bool removed = false;  // it goes with its last user
+    bool removed = false;  // if so, its slot is freed when `users` reaches 0
 };
 
 struct BodyRecord {
@@ -57,7 +57,7 @@ struct Records {
     Slots<BodyRecord> bodies;
     Slots<JointRecord> joints;
     Settings settings;
-    std::uint32_t tag = 0;  // in the world's handles
+    std::uint32_t tag = 0;  // Handle::world of this world's handles
 
     /// A transaction keeps or undoes each of these.
     template <class Visit>
@@ -78,7 +78,7 @@ struct Records {
                slots.generations[int(handle.index)] == handle.generation;
     }
 
-    /// Of what is in a slot, or was until it was removed. kFixed gives a default handle.
+    /// The handle of what is in a slot, or last was. kFixed gives a default handle.
     template <class Id>
     [[nodiscard]] Id handle(int slot) const {
         return slot == kFixed ? Id{} : Id{std::uint32_t(slot), slots_of(Id{}).last_generation(slot), tag};

@@ -12,7 +12,7 @@ struct Slots {
     CowArray<Record> records;
     CowArray<std::uint32_t> generations;
     CowArray<int> free;
-    CowArray<int> retired;  // not yet free, since the next step may name them
+    CowArray<int> retired;  // removed but not yet free, since the next step's events may name them
 
     [[nodiscard]] int size() const { return records.size(); }
     [[nodiscard]] int live() const { return size() - free.size() - retired.size(); }

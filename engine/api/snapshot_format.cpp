@@ -99,7 +99,7 @@ void transfer_all(Archive& archive, Records& records, StateHeader& header, std::
     transfer_slots(archive, records.joints, version, archive);
 }
 
-/// Each shape counts its users, and each tree its bodies.
+/// Checks each shape's count of users, and each tree's count of leaves, against the bodies.
 void check_bodies(const Records& records, const StateHeader& header) {
     std::vector<int> users(records.shapes.size());
     std::array<int, kTreeKinds> leaves{};
@@ -115,7 +115,7 @@ void check_bodies(const Records& records, const StateHeader& header) {
     Archive::require(leaves == header.leaves);
 }
 
-/// Each body lists the joints that name it, and no others.
+/// Checks that each body lists the joints that name it, and no others.
 void check_joints(const Records& records) {
     std::vector<std::pair<int, int>> named, listed;
     for (const JointId handle : records.handles<JointId>()) {

@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// The edits that are made to a world while one of these lives are undone if an exception ends its life. One within
-/// another leaves that to the outer one. No step, and no read that sends the edits, may be made meanwhile.
+/// A scope whose edits to a world are undone if an exception leaves it. A nested Transaction leaves that to the
+/// outermost. No step, and no read that sends the queued edits to the device, may be made within it.
 class Transaction {
 public:
     /// It first waits for a step that is under way.

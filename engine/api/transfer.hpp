@@ -103,7 +103,7 @@ inline void transfer(Archive& a, StateHeader& h) {
              h.lists.pairs, h.lists.manifolds);
 }
 
-// Its bytes come later.
+// An entry of the directory. The columns' bytes follow the whole directory.
 inline void transfer(Archive& a, SavedColumn& c) {
     a.record({"Column", "name is_cache item_bytes rows"}, c.name, c.is_cache, c.item_bytes, c.rows);
 }

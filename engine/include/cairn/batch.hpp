@@ -36,7 +36,7 @@ public:
     /// The worlds in which a body has been frozen since they were built or reset, in order. The rest are unharmed.
     [[nodiscard]] std::vector<int> failed() const;
 
-    /// Puts worlds back as their `build` left them, broken joints included. Their handles hold.
+    /// Puts worlds back as their `build` left them, broken joints included. Their handles stay valid.
     void reset(std::span<const int> worlds);
     /// The same, for each world whose flag is not 0. It waits for the device.
     void reset(DeviceSpan<const std::uint8_t> flags);

@@ -25,7 +25,7 @@ struct AxisSet {
 
 /// The events that a body asks for. An event of two bodies comes if either asks.
 struct Reports {
-    bool contacts = false;  ///< Their beginnings and ends.
+    bool contacts = false;  ///< When a contact begins or ends.
     bool hits = false;
     bool sleep = false;
     bool moves = false;
@@ -91,7 +91,7 @@ struct MassProperties {
     Quat axes{};      ///< Turns the principal axes into the shape's frame.
 };
 
-/// What the solver made of a dynamic body.
+/// A dynamic body's sleep, substeps and island.
 struct BodyActivity {
     bool asleep = false;
     int substeps = 0;          ///< Its island's count, when it was last awake.

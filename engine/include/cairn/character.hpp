@@ -14,14 +14,14 @@ struct CharacterDef {
     double step_height = 0.35;  ///< The most that it steps up, and down without falling.
     double mass = 80;           ///< Weighs on a dynamic body underfoot, up to ten times that body's own mass.
     double push_force = 400;    ///< The most with which it pushes dynamic bodies, all together.
-    std::uint32_t layers = 1;   ///< This and the rest are those of its body.
+    std::uint32_t layers = 1;   ///< This, `mask` and `user_data` are those of its body.
     std::uint32_t mask = kAllLayers;
     std::uint64_t user_data = 0;
 };
 
 /// What the player wants in one step.
 struct CharacterInput {
-    Vec3 velocity{};        ///< Relative to the ground, or to the flight in the air. The part along `up` is left out.
+    Vec3 velocity{};        ///< Relative to the ground, or in the air to `flight`. The part along `up` is ignored.
     double jump_speed = 0;  ///< Above 0, it leaves the ground at this speed. In the air, it has no effect.
 };
 
@@ -47,7 +47,7 @@ public:
 
     /// Call it once before each step of the world, with the same time step, and after platforms have their targets.
     void move(World& world, const CharacterInput& input, double time_step);
-    /// Puts its feet at a point, in the air with that velocity. With its own position, this throws it.
+    /// Puts its feet at a point, in the air with that velocity. To launch it from where it stands, pass position().
     void teleport(World& world, const Vec3& position, const Vec3& velocity = {});
     /// Changes its height about its feet, to crouch or to stand. Returns false, and changes nothing, if there is no
     /// room.

@@ -12,7 +12,7 @@ struct ContactEvent {
     BodyId a{}, b{};
 };
 
-/// The hardest of the new blows between two bodies. Body a has the lower index.
+/// The fastest of the new impacts between two bodies. Body a has the lower index.
 struct HitEvent {
     BodyId a{}, b{};
     Vec3 point{};
@@ -31,8 +31,8 @@ struct BreakEvent {
     std::uint64_t user_data = 0;
 };
 
-/// What happened in one step. Each list is in order of index. A contact or a visit ends when a body is removed, so the
-/// handles in an end may be stale.
+/// What happened in one step. Each list is in order of index. Removing a body ends its contacts and its overlaps with
+/// sensors, so the handles in `contacts_ended` and `sensors_left` may be stale.
 struct Events {
     std::vector<ContactEvent> contacts_begun{}, contacts_ended{};
     std::vector<HitEvent> hits{};
@@ -41,7 +41,7 @@ struct Events {
     std::vector<BodyId> fell_asleep{}, woke{};
     std::vector<BodyId> moved{};  ///< Those that were awake, or kinematic and in motion.
     /// Bodies that left the world's range, or were given a force that is not finite. Each has been made static where it
-    /// last was, with a mask of 0 and no joints. This comes unasked.
+    /// last was, with a mask of 0 and no joints. They are listed whatever their BodyDef::reports.
     std::vector<BodyId> frozen{};
 };
 

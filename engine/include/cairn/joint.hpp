@@ -107,7 +107,7 @@ struct WheelJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor{};
     Vec3 axle{1, 0, 0};
-    Vec3 up{0, 1, 0};                     ///< Is made square to the axle.
+    Vec3 up{0, 1, 0};                     ///< Is made perpendicular to the axle.
     std::optional<Freedom> suspension{};  ///< Locked unless given.
     std::optional<Freedom> steering{};    ///< Likewise.
     Freedom drive{};

@@ -38,7 +38,7 @@ public:
     ShapeId add_shape(const Geometry& geometry, const Material& material = {});
     /// A shape that shares the geometry of `original`.
     ShapeId add_shape(ShapeId original, const Material& material);
-    /// Its memory is released once no body has it. Until then, the handle still reads.
+    /// Its memory is released once no body has it. Until then, geometry() and material() still accept the handle.
     void remove_shape(ShapeId shape);
     [[nodiscard]] const Geometry& geometry(ShapeId shape) const;
     [[nodiscard]] Material material(ShapeId shape) const;
@@ -85,7 +85,7 @@ public:
     [[nodiscard]] Pose pose(BodyId body) const;
     [[nodiscard]] Vec3 velocity(BodyId body) const { return state(body).velocity; }
     [[nodiscard]] Vec3 angular_velocity(BodyId body) const { return state(body).angular_velocity; }
-    /// Of the body's material that is at a point of the world.
+    /// The velocity of the point of the body that is now at `point`, in the world's frame.
     [[nodiscard]] Vec3 velocity_at(BodyId body, const Vec3& point) const;
     [[nodiscard]] MassProperties mass_properties(BodyId body) const;
     [[nodiscard]] Extent extent(BodyId body) const;
