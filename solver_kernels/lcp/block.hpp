@@ -46,9 +46,10 @@ struct alignas(16) Block {
     /// Of a contact.
     CAIRN_KERNEL int points() const { return leading_rows; }
 
-    /// The factor on a contact's compliance. A hub answers an impulse only after the sweep, and a spring with that lag
-    /// is stable only while its compliance is over half of its ERP. So all the points of a split block together are no
-    /// stiffer than one point. A lone point has no others to share its load, and is as stiff as that rule allows.
+    /// The factor on a contact's compliance. A hub's velocity takes in the impulses of its split blocks only after all
+    /// of them are solved, and a spring with that lag is stable only while its compliance is over half of its ERP. So
+    /// the points of a split block are softened until together they are no stiffer than one. An unsplit contact with a
+    /// single point has no other points to share its load, so it is made a little stiffer.
     CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(points()) : points() == 1 ? 0.8F : 1; }
 };
 

@@ -4,8 +4,9 @@
 // keeps angular velocity as S⁻¹ω and angular Jacobians as S·J, and calls these whitened. Whitened inertia is the
 // identity, so one stored vector serves as both J and M⁻¹Jᵀ.
 //
-// S follows the body as it rotates, so the whitened velocity's square is always its true energy, and no row can add to
-// that. This root is the symmetric one: it does not change as a wheel spins on its axle, so neither need its rows.
+// S follows the body as it rotates, so |S⁻¹ω|² is always twice its rotational energy, and a row that was made for an
+// earlier rotation still can't add energy. S is the symmetric root: it does not change as a wheel spins on its axle, so
+// the wheel's rows need not change either.
 #pragma once
 
 #include <cstdint>
@@ -63,8 +64,8 @@ struct alignas(Vector4<T>) InverseMass {
     T mass;                   // 1/m
 };
 
-/// All zeros for a fixed body. A body that can't rotate about some of the world's axes has zeros for those, and its
-/// moments are about the world's axes.
+/// All zeros for a fixed body. If a body can't rotate about some of the world's axes, `inertia_root` is along the
+/// world's axes instead of the principal ones, and is zero for the locked ones.
 template <class Real>
 struct BodyMass {
     Quaternion<Real> frame;  // R
@@ -102,7 +103,7 @@ struct BodyMass {
         return {velocity.linear, rotate(frame, multiply_each(unrotate(frame, velocity.angular), inverse.inertia_root))};
     }
 
-    /// Whether it can't rotate about some axis. A fixed body can't.
+    /// Whether rotation about at least one axis is locked. It is true of a fixed body.
     CAIRN_KERNEL auto is_locked() const { return least_of(inverse.inertia_root) == Real(0); }
     CAIRN_KERNEL bool is_isotropic() const {
         return inverse.inertia_root.x == inverse.inertia_root.y && inverse.inertia_root.y == inverse.inertia_root.z;

@@ -57,8 +57,8 @@ public:
         });
         int round = 0;
         while (graph_.counts->bidders[round % 3] > kFewItems) hold_round(team, round++);
-        // The last few rounds cost less on one thread block. The count of bidders only falls, so a thread that reads
-        // it late still leaves the loop above.
+        // The last few rounds cost less on one thread block. The count of bidders only falls, so a thread that reads it
+        // after those rounds have begun still leaves the loop above.
         team.alone([&](Team& few) {
             for (int next = round; graph_.counts->bidders[next % 3] > 0; ++next) hold_round(few, next);
         });
@@ -67,7 +67,7 @@ public:
 private:
     static constexpr std::uint16_t kNoColour = kColours;
 
-    // The bodies at which a constraint's colour must be its own.
+    // The bodies at which no other constraint may have the same colour. A split side counts as kFixed.
     struct Ends {
         int a, b;
     };

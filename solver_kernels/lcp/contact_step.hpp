@@ -36,9 +36,10 @@ public:
         }
     }
 
-    /// For the last substep: switches off the speculative points, whose gaps are the next step's to close. To brake for
-    /// them now would spoil a bounce, and deflect a body that was going to miss. But if one point has landed, those
-    /// within kLevel stay on, so that rounding can't make a flat face land on one corner.
+    /// For the last substep: switches off the speculative points, which have an open gap and no impulse, and leaves
+    /// them to the next step. To brake for them now would spoil a bounce, and deflect a body that was going to miss.
+    /// But if any point touches, those with a gap under kLevel stay on, so that rounding can't make a flat face land on
+    /// one corner.
     CAIRN_KERNEL void leave_open_gaps() {
         const auto is_open = [](const Row<T>& row, T past) { return row.lambda == T(0) && row.gap > past * row.ad; };
         T level(0);
@@ -104,9 +105,9 @@ public:
 
 private:
     static constexpr int kPasses = 4;
-    static constexpr double kLevel = 1e-4;  // metres: points this near land with one that has landed
+    static constexpr double kLevel = 1e-4;  // metres; see leave_open_gaps
 
-    // In a symmetric matrix of which the lower triangle is stored.
+    // The index of element (i, j) in a symmetric matrix whose lower triangle is stored row by row.
     CAIRN_KERNEL static constexpr int entry(int i, int j) { return i >= j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 
     [[nodiscard]] CAIRN_KERNEL bool has_torsion() const { return block_.rows > block_.points() + 2; }
@@ -131,8 +132,8 @@ private:
             CAIRN_UNROLL
             for (int i = 0; i < kMaxNormals; ++i) {
                 Row<T>& row = normals_[i];
-                // Each row depends on the one before, so this is kept as short as it can be. quick_max may give either
-                // sign of zero, which makes no difference once it is added to λ.
+                // Each row waits for the result of the one before, so this chain of operations is kept short. quick_max
+                // may give either sign of zero, which makes no difference once it is added to λ.
                 const T change = quick_max(-row.lambda, fma(-row.ad, speeds[i], fma(-row.adcfm, row.lambda, row.rhs)));
                 CAIRN_UNROLL
                 for (int j = 0; j < kMaxNormals; ++j) speeds[j] = fma(coupling_[entry(i, j)], change, speeds[j]);

@@ -15,11 +15,12 @@ namespace cairn {
 
 inline constexpr int kColours = 64;
 
-/// A body with more constraints than this is a hub. Any other constraint then finds a colour below 2·24.
+/// A body with more constraints than this is a hub. A constraint between two bodies that are not hubs therefore always
+/// finds a free colour below 2·kHubDegree.
 inline constexpr int kHubDegree = 24;
 
-/// A hub with no more than this many firm constraints keeps them unsplit. They take colours from kHubDegree up, of
-/// which their other body can hold 23, so 16 always fit.
+/// A hub with no more than this many firm constraints keeps them unsplit. They take the 40 colours from kHubDegree up.
+/// A constraint's other body holds at most 23 of those for its other constraints, so 16 always fit.
 inline constexpr int kMaxFirmDegree = 16;
 
 /// The group of a body that is not solved: a fixed one, or a sleeper.
@@ -31,7 +32,7 @@ inline constexpr int kNoGroup = -1;
 inline constexpr int kFormBits = 3;
 inline constexpr unsigned kFirstJointForm = 4, kFirstLargeJointForm = 5;
 
-/// An edge of the graph. If its bodies are awake, it becomes a Block, whose members of the same names it gives.
+/// An edge of the graph. If its bodies are awake it becomes a Block, which copies the members of the same names.
 struct alignas(16) Constraint {
     int a, b;            // bodies, or kFixed
     std::uint32_t hash;  // of ids that are local to the world; it breaks ties in the colouring
@@ -41,13 +42,13 @@ struct alignas(16) Constraint {
     std::uint8_t form : kFormBits;
     std::uint8_t wide : 1;
 
-    /// One that the solver can move.
+    /// One of its bodies that is not kFixed.
     CAIRN_KERNEL int some_body() const { return a == kFixed ? b : a; }
     CAIRN_KERNEL bool is_contact() const { return kind == ConstraintKind::Contact; }
     CAIRN_KERNEL bool on_ground() const { return is_contact() && (a == kFixed || b == kFixed); }
 
-    /// Joints and contacts with the ground are firm. They are stiffer than other contacts, and act on all of a hub's
-    /// mass, since it would not settle otherwise.
+    /// All joints, and contacts with the ground, are firm. They are stiffer than other contacts. They act on all of a
+    /// hub's mass (up to kMaxFirmDegree of them), since the hub would not settle otherwise.
     CAIRN_KERNEL bool firm() const { return !is_contact() || on_ground(); }
 };
 
@@ -83,8 +84,8 @@ struct alignas(16) Degree {
 struct alignas(8) PartialRun {
     int first;
     unsigned count : 30;
-    /// Its warm start must be summed from its partials at every substep: a joint's Jacobian changes within a step, and
-    /// a hub's velocity comes from such a sum. Other bodies take a short cut, and sum them only once.
+    /// Set if the body's warm start must be summed from its partials at every substep: it has a joint, whose Jacobian
+    /// changes within a step, or it is a hub. Other bodies sum their partials only in the first substep.
     unsigned resummed : 1;
     unsigned is_hub : 1;
 };

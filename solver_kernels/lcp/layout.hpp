@@ -24,8 +24,8 @@ public:
         });
         const Sorted<unsigned> sorted = sort(team, sort_space(), count, kGroupShift + bits_for(groups));
         for_each_run(team, sorted, kFormBits, [&](int i, bool starts, bool ends) { place(sorted, i, starts, ends); });
-        // One scan places the bodies' partials and then the bundles' rows, so the count of partials must be taken off
-        // the places of the rows.
+        // One prefix sum gives the offsets of the bodies' partials and then those of the bundles' rows. So the total
+        // count of partials must be subtracted from each offset of a row.
         const int total = team.scan(
             bodies + divide_up(sorted.count, kBundle),
             [&](int i) {

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// Keeps a row's λ within its bounds, which its friction index may scale.
+/// Clamps a row's λ to its bounds. If it has a friction index, they are multiplied by |λ| of the row with that index.
 template <class Real>
 CAIRN_KERNEL Real project(const Rows<Real>& rows, const Block& block, int k, Real lambda) {
     if (k < block.leading_rows) return lambda;

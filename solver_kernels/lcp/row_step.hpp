@@ -37,7 +37,7 @@ CAIRN_KERNEL T unclamped(const Row<T>& row, T speed) {
 /// A spring and damper as a row's cfm and bias (Catto 2011). Frequency is in radians a second.
 template <class T>
 struct Softness {
-    T rate;        // ERP/h: a soft row closes its gap at this many gaps a second
+    T rate;        // ERP/h, in 1/s: a soft row's bias is −rate·C
     T compliance;  // cfm/K
 
     CAIRN_KERNEL static Softness of(T frequency, T damping_ratio, T h) {

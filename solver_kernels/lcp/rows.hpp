@@ -1,6 +1,6 @@
-// Constraint rows. A row is one scalar constraint C on two bodies, with the rate Ċ = J·v. With impulses λ the problem
-// is
-//     (J·M⁻¹·Jᵀ + diag(cfm))·λ = rhs + w,
+// Constraint rows. A row is one scalar constraint C on two bodies, with the rate Ċ = J·v. If v₀ is the velocity
+// without the impulses λ, the problem is
+//     (J·M⁻¹·Jᵀ + diag(cfm))·λ = rhs − J·v₀ + w,
 // where each λ is within its bounds, and w is 0 unless λ is at one. The names are those of ODE's quickstep:
 //     cfm    constraint force mixing, which makes a row soft
 //     K      J·M⁻¹·Jᵀ of one row: the inverse of its effective mass
@@ -20,7 +20,7 @@ namespace cairn {
 template <class T>
 struct Row {
     Spatial<T> a, b;  // the Jacobian; ComputeInvMJT whitens it
-    T rhs;            // the speed to reach; ComputeAdcfmB multiplies it by `ad`
+    T rhs;            // the target for J·v; ComputeAdcfmB multiplies it by `ad`
     T gap;            // C, the error in position, which is multiplied likewise
     T lambda;
     T ad, adcfm;
@@ -35,7 +35,7 @@ struct Row {
         return dot(a.angular, of_a.angular) + dot(b.angular, of_b.angular);
     }
 
-    /// Takes a multiple of another slim row's equation from this one's.
+    /// Subtracts `share` times another slim row's equation from this one's.
     CAIRN_KERNEL void subtract(const Row& other, T share) {
         a = {add_scaled(a.linear, other.a.linear, -share), add_scaled(a.angular, other.a.angular, -share)};
         b = {-a.linear, add_scaled(b.angular, other.b.angular, -share)};
@@ -43,7 +43,7 @@ struct Row {
         gap = fma(-share, other.gap, gap);
     }
 
-    /// The same equation, measured the other way.
+    /// The same row with the sign of C reversed.
     [[nodiscard]] CAIRN_KERNEL Row reversed() const {
         return {{-a.linear, -a.angular}, {-b.linear, -b.angular}, -rhs, -gap, -lambda, ad, adcfm};
     }

@@ -28,12 +28,13 @@ struct ScalarBlock {
         all[index] = record;
     }
 
-    /// What find(index) returns, which is a scalar.
+    /// Returns find(index), which is a scalar. SimdBlock calls it once for each lane.
     template <class Find>
     [[nodiscard]] CAIRN_KERNEL Real value_of(const Find& find) const {
         return find(index);
     }
-    /// What find(index, block) returns, which is made of four-vectors.
+    /// Returns find(index, block). The result must be made of four-vectors, so that SimdBlock can transpose it to
+    /// lanes.
     template <class Find>
     [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const {
         return find(index, block);

@@ -15,7 +15,8 @@ public:
 
     const Block block;  // the first
 
-    /// How many blocks from the first on are like it, pass test(index), and fit in the lanes. The first always counts.
+    /// Counts the blocks at the start of `range` that have the first one's layout and flags and for which passes(index)
+    /// holds, up to the count of lanes. It is at least 1.
     template <class Test>
     CAIRN_KERNEL static int count_alike(const Block* blocks, Range range, const Test& passes) {
         const Block& first = blocks[range.begin];

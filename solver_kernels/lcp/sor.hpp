@@ -34,7 +34,8 @@ struct SorLcp {
         ContactStep<BlockAccess, kKeepsRows> step(access);
         const std::array<Spatial<T>, 2> moved = access.take_delta_poses(settings.tickets);
         const SoftBias<T> bias = settings.template contact_bias<T>(access.block, access.has_fixed_body());
-        // A contact keeps its Jacobian through the step, so its gap is C₀ + J·Δx. `rhs` is the speed of a fixed body.
+        // A contact keeps its Jacobian through the step, so its gap is C₀ + J·Δx − rhs·t, where `rhs` is the speed at
+        // which a fixed body closes the gap. The gap and `rhs` are stored multiplied by Ad.
         step.for_each_normal([&](Row<T>& row) {
             row.gap = fma(row.ad, row.speed(moved[0], moved[1]), fma(T(-settings.elapsed), row.rhs, row.gap));
         });

@@ -1,4 +1,5 @@
-// fc = M⁻¹Jᵀλ for each body, without atomics: each block writes its term as a partial, and each body sums its own.
+// Sums M⁻¹Jᵀλ (ODE's fc) for each body, without atomics: each block writes its term as a partial, and each body sums
+// its own.
 #pragma once
 
 #include "compute/warp.hpp"
@@ -16,7 +17,8 @@ struct BlockImpulse {
         b = {add_scaled(b.linear, row.b.linear, row.lambda), add_scaled(b.angular, row.b.angular, row.lambda)};
     }
 
-    /// A partial holds the change to the whole body, even where the block has only a share of it.
+    /// A partial uses the M⁻¹ of the whole body, even for a split side. A Mobility's angular member is the count of
+    /// shares, so dividing by it undoes the split.
     CAIRN_KERNEL Spatial<Real> partial_a(const Mobility<Real>& m) const {
         return {a.linear * (m.linear_a / m.angular_a), a.angular};
     }
@@ -51,7 +53,7 @@ struct ReduceStrided {
     CAIRN_KERNEL Spatial<Real> operator()(int body) const { return (*this)(body, problem.graph.partial_runs[body]); }
 
     CAIRN_KERNEL Spatial<Real> operator()(int body, PartialRun run) const {
-        constexpr int kAtOnce = 6;  // loads that wait together
+        constexpr int kAtOnce = 6;  // loads that are issued together, so that their latencies overlap
         const bool is_split = run.is_hub && problem.graph.split_partials[body].end > 0;
         Spatial<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Spatial<Real>{};
         const int count = run.count;

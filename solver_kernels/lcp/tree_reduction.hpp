@@ -34,7 +34,8 @@ struct ReduceTree {
 template <class Real>
 struct ReduceHubs {
     const Problem<Real>& problem;
-    /// After a sweep, the hub's velocity gains what its sum has gained. That averages the velocities of its shares.
+    /// If set, the change in a hub's sum is added to its velocity. That is the same as to average its shares'
+    /// velocities.
     bool after_sweep;
 
     template <class Included>
