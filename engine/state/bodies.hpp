@@ -64,7 +64,7 @@ struct alignas(16) BodyCoefficients {
 
 struct alignas(16) Identity {
     int world;  // within a batch
-    int local;  // its index within that world, which breaks ties, so that a world has the same bits in any slot
+    int local;  // its index within that world, which breaks ties, so that results don't depend on the batch
     std::uint32_t layers, mask;
 };
 
@@ -82,8 +82,8 @@ struct alignas(8) SubstepHistory {
     int tier;      // of the count that was taken
 };
 
-/// What the solver needs of a body's mass, in the pose that it has now. If it can't rotate about some of the world's
-/// axes, that is its moments about the others.
+/// A body's mass as the solver needs it, in its present pose. If rotation is locked about some of the world's axes, the
+/// inertia is replaced by the moments about the world's other axes, with no products of inertia.
 template <class Real>
 CAIRN_KERNEL BodyMass<Real> mass_of(const Placement<Real>& place, const InverseMass<Real>& inverse) {
     if (place.locked_rotation == 0) return {place.rotation, inverse};
@@ -106,8 +106,8 @@ struct Bodies {
     Column<Identity, kAccess> identity;
     Column<SleepState, kAccess> sleep;
     Column<SubstepHistory, kAccess> substeps;
-    /// In the broad phase. It is padded, so that it holds the body for several steps. An edit that makes the body's
-    /// last contacts meaningless empties it.
+    /// Its bounding box in the broad phase, padded so that it holds the body for several steps. An edit that makes the
+    /// body's last contacts meaningless empties the box, and the next step then flags the body as kReplaced.
     Column<Bounds, kAccess> box;
 
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {
@@ -132,8 +132,8 @@ struct alignas(16) ClosingSpeed {
 };
 
 enum MotionFlag : std::uint8_t {
-    kStill = 1,           // neither it nor its surface moves, and it has not been edited
-    kReplaced = 2,        // it is new, teleported, redefined or removed, so its last contacts mean nothing now
+    kStill = 1,           // it is removed, or it is not kReplaced and sleep::is_still holds
+    kReplaced = 2,        // it is new or removed, or an edit emptied its box, so its last contacts mean nothing now
     kInputNotFinite = 4,  // see InputKind
 };
 
@@ -144,7 +144,7 @@ struct PredictedMotion {
     /// takes it there.
     Column<PackedSpatial<Real>, kAccess> velocity;
     Column<ClosingSpeed<Real>, kAccess> speed;  // zeros for a still body
-    Column<Gravity<Real>, kAccess> gravity;     // after its scale and its locks; zeros unless it is dynamic
+    Column<Gravity<Real>, kAccess> gravity;     // with gravity_scale and locks applied; zeros unless dynamic
     Column<std::uint8_t, kAccess> flags;        // of MotionFlag
 
     [[nodiscard]] CAIRN_KERNEL bool is(int body, MotionFlag flag) const { return (flags[body] & flag) != 0; }

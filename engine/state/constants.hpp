@@ -27,7 +27,8 @@ inline constexpr double kPaddingSteps = 2;
 // The solver. Frequencies are in radians a substep, so that stiffness rises with the count of substeps.
 
 /// One sweep can't carry a load through a deep stack, so impulses there lag by some substeps. A spring with that lag
-/// rings unless its frequency is under 1. Less damping leaves it more margin, and so it settles sooner.
+/// rings unless its frequency is under 1. With the lag, a lower damping ratio is further from instability, and so the
+/// stack settles sooner.
 inline constexpr double kContactFrequency = 0.88;
 inline constexpr double kContactDamping = 4;
 /// The ground and joints are stiffer: a body pushed through a floor, or a joint that opens, is easier to see.
@@ -44,8 +45,8 @@ inline constexpr double kMostStrainSizes = 4;
 /// gives anyway, but a hub's contacts give because its mass is split, so they get no such allowance.
 inline constexpr float kHubStrain = 3;
 
-/// A hit bounces if it is faster than this many steps of gravity, plus the speed of sleep. Slower ones would never
-/// come to rest.
+/// A hit bounces if it is faster than the speed that gravity adds in this many steps, plus kSleepSpeed. If slower hits
+/// bounced, a body would never come to rest.
 inline constexpr double kLeastBounceSteps = 2;
 /// The sweeps that pass a bounce on through an island.
 inline constexpr int kBounceSweeps = 8;
@@ -64,7 +65,7 @@ inline constexpr double kSleepRadiiPerSecond = 0.5;
 inline constexpr double kWorldRange = 1e9;
 inline constexpr double kMaxSpeed = 1e9;
 
-/// A tree has eight levels of eight branches.
+/// A tree of the broad phase has at most eight levels of eight branches, and so 8⁸ leaves.
 inline constexpr int kMaxBodies = 1 << 24;
 inline constexpr int kMaxJoints = 1 << 26;
 inline constexpr int kMaxSubsteps = 1024;

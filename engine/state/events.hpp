@@ -24,7 +24,7 @@ struct alignas(16) HitReport {
 enum class SleepEvent : std::uint8_t { None, FellAsleep, Woke };
 enum class MotionEvent : std::uint8_t { None, Moved, Frozen };
 
-/// What happened to one body. Two stages that run at once write one member each.
+/// What happened to one body. The sleep stage writes `sleep` and the commit writes `motion`, and they may run at once.
 struct BodyEvents {
     SleepEvent sleep;
     MotionEvent motion;

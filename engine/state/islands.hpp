@@ -61,18 +61,18 @@ struct alignas(16) Island {
     // What it decides.
     int tier;
     float demand;
-    int first;  // its first place among the bodies of its tier and size
+    int first;  // the offset of its bodies among its tier's `large_bodies` or `small_bodies`
 };
 
 /// What the engine adds to a solver's Group.
 struct GroupPlan {
     int bodies, end;  // the length and the end of its run in `awake`
     int substeps;
-    int bounces;
+    int bounces;  // whether any of its islands has kBounces
 };
 
 /// The awake islands of one tier. The large ones make one group, which many thread blocks or CPU threads share. The
-/// small ones are packed into many groups, which take one each.
+/// small ones are packed into many groups, and one thread block or CPU thread solves each of those.
 struct TierCounts {
     int large_bodies, small_bodies;
     int first_body;  // in `awake`

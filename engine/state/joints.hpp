@@ -19,7 +19,7 @@ inline constexpr unsigned kTranslations = 0b000111, kSwings = 0b011000, kEveryCo
 enum class JointKind : std::uint8_t {
     None,      // there are none: an ignored pair, or an empty slot
     Point,     // three, along the world's axes: a plain ball joint
-    Frames,    // as their names say
+    Frames,    // all six, as Coordinate names them
     Cone,      // the same, but kHeading is the angle between the x axes, and there is no kElevation
     Distance,  // kAlongX is the distance between the anchors
     Gear,      // kAlongX is the error between two other joints
@@ -51,7 +51,7 @@ struct alignas(16) JointHeader {
     [[nodiscard]] CAIRN_KERNEL bool has_form_of(const JointHeader& other) const {
         return kind == other.kind && locked == other.locked && drive_rows == other.drive_rows;
     }
-    /// A block has the locked coordinates' rows, and then the drives'.
+    /// The index in the block of a locked coordinate's row, or of a DriveRow. The locked rows come first.
     [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate) const {
         return count_bits(locked & ((1U << coordinate) - 1));
     }
@@ -62,7 +62,7 @@ struct alignas(16) JointHeader {
         return kind == JointKind::Frames && locked == (kTranslations | kSwings);
     }
     [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
-    /// What Axis::Main means.
+    /// The Coordinate that the public Axis::Main stands for.
     [[nodiscard]] CAIRN_KERNEL int main() const {
         return kind == JointKind::Distance || is_wide() || locks(kTwist) ? kAlongX : kTwist;
     }
@@ -76,7 +76,7 @@ struct alignas(Vector4<Real>) JointAnchors {
     Real rod_length;
 };
 
-/// The joint's frame in each body's. They agree where the joint is at 0.
+/// The rotation of the joint's frame in each body's frame. The two frames line up when the joint's angles are all 0.
 template <class Real>
 struct JointAxes {
     Quaternion<Real> a, b;
@@ -102,7 +102,7 @@ struct alignas(16) JointHistory {
     float twist;             // when last seen, within ±π
 };
 
-/// The same within a step, in a form that SIMD lanes can hold.
+/// The parts of JointHistory that change within a step, as numbers that SIMD lanes can hold.
 template <class T>
 struct alignas(Vector4<T>) JointProgress {
     T twist, revolutions;
@@ -126,7 +126,7 @@ struct Strength {
     Real force, torque;
 };
 
-/// A CustomRow.
+/// One row of a custom joint: the public CustomRow, as the kernels read it.
 template <class Real>
 struct CustomEquation {
     Spatial<Real> a, b;  // the Jacobian
@@ -157,7 +157,7 @@ struct Joints {
     Column<JointForces<Real>, kAccess> forces;  // net, along each coordinate, in the last substep
     Column<JointHistory, kAccess> history;
 
-    // These have no room until the world uses their Feature.
+    // These are not allocated until the world uses their Feature.
     Column<std::array<Drive<Real>, kCoordinates>, kAccess> drives;
     Column<DriveForces<Real>, kAccess> drive_forces;
     Column<std::array<CustomEquation<Real>, kCoordinates>, kAccess> equations;

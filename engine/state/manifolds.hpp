@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// The points are as ContactPatch has them: along b's axes, from a's centre. The normal is the pair's axis.
+/// The points are as ContactPatch has them: along part b's axes, from part a's centre. The normal is in Pairs::axis.
 template <class Real>
 struct ManifoldPoints {
     Quaternion<Real> rotation;  // of a in b's frame, when the points were found
@@ -42,7 +42,7 @@ enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
 /// What a contact carried in the last step.
 struct ContactLoad {
     float force;         // normal
-    float acceleration;  // that this force alone would give its rows
+    float acceleration;  // K·force, scaled for the contact's softening and for a hub; strain_of takes it
 };
 
 struct alignas(4) ManifoldHeader {

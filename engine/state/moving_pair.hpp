@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// Of a pair's key, in ids that are local to its world.
+/// Hashes a pair's key, with body ids that are local to its world.
 template <class Real>
 CAIRN_KERNEL std::uint32_t hash_of(const ConstBodies<Real>& bodies, const PairKey& key) {
     return mix(mix(mix(bodies.identity[key.a].local, bodies.identity[key.b].local), key.child_a), key.child_b);
@@ -21,7 +21,7 @@ struct MovingPair {
     ShapePart<Real> part_a = view.shapes.part(a.shape, key.child_a);
     ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
     Vector3<Real> offset = vector_cast<Real>(a.position - b.position);  // from b's centre to a's
-    Vector3<Real> velocity = view.motion.speed[key.a].linear - view.motion.speed[key.b].linear;  // of a, against b
+    Vector3<Real> velocity = view.motion.speed[key.a].linear - view.motion.speed[key.b].linear;  // a's, less b's
     Real spin_speed = view.motion.speed[key.a].of_spin + view.motion.speed[key.b].of_spin;
 
     [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_a() const { return *part_a.shape; }

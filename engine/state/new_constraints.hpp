@@ -5,8 +5,8 @@
 
 namespace cairn {
 
-/// Where each kind of constraint enters its items in a graph that has been cleared. Every item is entered once, either
-/// way.
+/// Fills a graph that has been cleared. An item is a joint or a manifold, and each must be passed exactly once, to
+/// add() or to skip().
 struct NewConstraints {
     Graph graph;
     IslandEdge* edges;

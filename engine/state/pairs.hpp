@@ -11,7 +11,8 @@
 
 namespace cairn {
 
-/// Body a is dynamic or a sensor. If both are, it is the smaller.
+/// Body a is dynamic or a sensor. If b is too, a has the smaller bounding radius, or the lower index if those are
+/// equal.
 struct alignas(16) PairKey {
     int a, b;
     int child_a, child_b;  // which triangle of a mesh or child of a compound; otherwise 0
@@ -33,7 +34,7 @@ struct Pairs {
     Column<int, kAccess> manifold;        // or kNoManifold
     Column<int, kAccess> first_of;        // for each body, and one more: where the pairs that have it as a begin
 
-    /// Where a key is in a run of pairs that have its a, or where it would be.
+    /// Binary search: the index of `key` in a run of pairs with the same body a, or the index at which it would go.
     [[nodiscard]] CAIRN_KERNEL int place_of(const PairKey& key, Range run) const {
         while (run.begin < run.end) {
             const int middle = run.begin + (run.end - run.begin) / 2;

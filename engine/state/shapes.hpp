@@ -36,7 +36,7 @@ template <class Real>
 struct ChildShape {
     Shape<Real> shape;
     Transform<Real> pose;  // in the compound's frame
-    int number;            // of the child that the user gave
+    int number;            // its index among the children that the user gave
 };
 
 /// One convex part of a shape: all of it, a child of a compound, or a triangle of a mesh.
@@ -72,7 +72,7 @@ struct Shapes {
         return {&child->shape, child, 0};
     }
 
-    /// What the user calls a part.
+    /// The index of a part as the user gave it: of the child or the triangle, or else 0.
     [[nodiscard]] CAIRN_KERNEL int number_of(const ShapePart<Real>& part) const {
         if (part.child != nullptr) return part.child->number;
         const Collider<Real>& collider = part.shape->collider;

@@ -9,8 +9,8 @@
 
 namespace cairn {
 
-/// What a world has ever used. Until it has, a feature costs neither time nor memory. None affects a result. Snapshots
-/// hold these values.
+/// A bit for each feature that a world has ever used. An unused feature costs neither time nor memory. The bits never
+/// affect a result. Snapshots hold these values.
 enum Feature {
     kRestitution = 1 << 0,
     kBodyInputs = 1 << 1,  // applied forces or kinematic targets

@@ -20,7 +20,7 @@ struct Substep {
     [[nodiscard]] CAIRN_KERNEL Softness<Real> ground() const { return softness(kFirmFrequency, kGroundDamping); }
     [[nodiscard]] CAIRN_KERNEL Softness<Real> joint() const { return softness(kFirmFrequency, kJointDamping); }
 
-    /// For a sweep that comes once the poses have been integrated over `taken` substeps.
+    /// The settings of a sweep that comes after the poses have been integrated over `taken` substeps.
     [[nodiscard]] CAIRN_KERNEL SweepSettings<Real> sweep(bool soft, int taken, bool only_selected = false) const {
         return {soft,      taken == count, only_selected, h, 1 / h, Real(taken) * h, Real(kMaxSeparationSpeed),
                 contact(), ground(),       joint()};

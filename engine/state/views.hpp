@@ -1,5 +1,5 @@
 // The views that several stages share. A view is a struct of pointers to device memory, and is all that a stage's
-// kernels can reach. Inputs are const. Each stage's own view derives from one of these, and adds its outputs.
+// kernels can reach. Inputs are const. Most stages' views derive from one of these, and add their outputs.
 #pragma once
 
 #include "lcp/problem.hpp"
@@ -34,7 +34,7 @@ struct StepInputs {
         return motion.gravity[body].magnitude * square(time_step());
     }
 
-    /// The collision filter, for two bodies of which the first searches.
+    /// The collision filter. Body a must be dynamic or a sensor.
     [[nodiscard]] CAIRN_KERNEL bool may_pair(const JoinedPairs<Access::Read>& joined, int a, int b) const {
         if (settings->joints > 0 && joined.holds(a, b)) return false;
         if (!uses(kFilters)) return true;
@@ -62,7 +62,7 @@ struct SolveView : ManifoldInputs<Real> {
     ConstIslands islands;
 
     // Written.
-    Problem<Real> problem;  // of its graph, only the blocks' flags
+    Problem<Real> problem;  // its graph is only read, except for Block::flags
     JointBlocks<Real> joint_blocks;
     JointForces<Real>* summed_impulses;                         // of each breakable joint, over the substeps
     Gearing* gearing;                                           // the error, and the last positions

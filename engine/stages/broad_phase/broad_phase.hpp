@@ -30,7 +30,7 @@ struct BroadPhaseScratch {
     int* searchers;     // the bodies that search in this step
     int* found_before;  // at first how many pairs were found with it as a, and then how many with an earlier a
 
-    // For each side of each pair.
+    // With room for two for each pair.
     Overlap* overlaps;
 
     // For each pair.
@@ -46,7 +46,7 @@ struct BroadPhaseView : StepInputs<Real> {
     // Written, for each body.
     std::uint8_t* box_moved;
     Bounds* new_box;             // if its box moved
-    std::uint8_t* lost_contact;  // it had a contact with a body that has been replaced
+    std::uint8_t* lost_contact;  // it had a contact in which one of the bodies is now kReplaced
 
     // Written.
     BodyTrees<Access::Write> trees;

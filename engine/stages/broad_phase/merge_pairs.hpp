@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// Makes this step's list of pairs: those of the last step in which no box has moved, and those just found. Every
-/// pair's place comes from counting the pairs before it, and it carries on its axis and its last manifold.
+/// Makes this step's list of pairs: those of the last step in which no box has moved, and those just found. A pair's
+/// index is the count of the pairs that precede it. A pair that the last step had keeps its axis and its manifold.
 template <class Real>
 struct MergePairs {
     BroadPhaseView<Real> view;
@@ -15,8 +15,8 @@ struct MergePairs {
         const int bodies = view.settings->bodies;
         const int old_count = view.old.counts->pairs;
         const int found = view.counts->found;
-        // One scan counts the pairs found for each body, and goes on to count the old pairs that are kept. Only those
-        // found that had room in the list have been counted by body.
+        // One prefix sum runs over each body's count of found pairs, and then over the old pairs that are kept. If the
+        // list overflowed, the bodies' counts include only the `listed` pairs that fitted.
         const int listed = unsigned(found) > unsigned(view.capacities.pairs) ? view.capacities.pairs : found;
         const int first_pair = bodies + 1;
         const auto count_at = [&](int i) {
@@ -53,7 +53,7 @@ private:
         return ((view.motion.flags[key.a] | view.motion.flags[key.b]) & kReplaced) != 0;
     }
 
-    // A pair that goes because one of its bodies was replaced leaves a mark on both, if they were in contact.
+    // If an old pair is dropped because a body was replaced, and it was a contact, both bodies get `lost_contact`.
     CAIRN_KERNEL void place_if_kept(int old) const {
         const PairKey key = view.old.pairs.keys[old];
         if (is_kept(key)) return place(key, old, true);

@@ -1,5 +1,5 @@
-// Finds every pair in which a box has moved, each once. They are left in the new list in no order. For the
-// merge, the place of each one's manifold holds its rank among the pairs found with the same body a.
+// Finds every pair in which a box has moved, each once. They are left in `pairs.keys` in no order. Until MergePairs
+// runs, `pairs.manifold` holds each one's rank among the pairs found with the same body a.
 #pragma once
 
 #include "stages/broad_phase/broad_phase.hpp"
@@ -7,7 +7,8 @@
 
 namespace cairn {
 
-/// Makes the pairs of one overlap. Two bodies whose boxes have both moved find each other, and only the first does so.
+/// Makes the pairs of one overlap. Two searchers whose boxes have both moved find each other, so only the one with the
+/// lower index makes their pairs.
 template <class Real>
 struct MakePairs {
     static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
@@ -72,7 +73,7 @@ struct SearchTrees {
             const Tree tree(view.trees.nodes[kind], view.settings->leaves[kind]);
             tree.for_each_overlap(groups, box, [&](int leaf) {
                 buffer.items[buffer.count++] = {body, unsigned(leaf), unsigned(kind)};
-                // Threads that search together must leave together, so one that gives up goes on with an empty box.
+                // Threads that search together must stay in step, so one that gives up goes on with an empty box.
                 if (buffer.count == OverlapBuffer::kSize && !flush(buffer)) box = Bounds::empty();
             });
         }

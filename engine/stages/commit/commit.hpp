@@ -18,7 +18,7 @@ struct CommitView : SolvedInputs<Real> {
     BodyInput<Real>* input;
     SubstepHistory* substeps;
     Bounds* box;
-    int* last_island;    // its root
+    int* last_island;    // the root of its island
     BodyEvents* events;  // their `motion`
 
     // Written.

@@ -16,7 +16,7 @@ struct SeamContacts {
 
     /// For a manifold whose body b is fixed.
     [[nodiscard]] CAIRN_KERNEL bool is_at_seam(int manifold, const PairKey& key) const {
-        constexpr int kAtOnce = 8;  // pairs whose loads wait together
+        constexpr int kAtOnce = 8;  // pairs that are loaded together, so that the latencies overlap
         const int end = view.pairs.first_of[key.a + 1];
         for (int first = view.pairs.first_of[key.a]; first < end; first += kAtOnce) {
             unsigned on_faces = 0;
@@ -100,10 +100,11 @@ struct OccludedContacts {
     }
 
 private:
-    // A dynamic body is a wall to one that is this many times lighter.
+    // A wall is a fixed body, or a dynamic one that is at least this many times heavier than the body that hits it.
     static constexpr Real kWallMass = 16;
 
-    // Whether a wall stops a body before it can reach another at that time.
+    // Whether a wall stops `body` before it can reach `target` at `time`. It looks only at the pairs whose PairKey::a
+    // is `body`.
     [[nodiscard]] CAIRN_OUTLINED bool is_stopped(int body, int target, Real time) const {
         if (!view.bodies.placement[body].is_dynamic()) return false;
         for (int i = view.pairs.first_of[body]; i < view.pairs.first_of[body + 1]; ++i) {

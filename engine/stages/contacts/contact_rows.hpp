@@ -6,7 +6,8 @@
 //     r_a, r_b   from the centres of mass to a point
 //     Λ          the sum of the impulses of the normal rows
 //
-// Normal, at each point. C is the gap there.
+// Normal, at each point. C is the gap there, between p_a on a's surface and p_b on b's.
+//     C = n·(p_a − p_b)
 //     Ċ = n·(v_a + ω_a × r_a − v_b − ω_b × r_b)
 //     J = [n, r_a × n, −n, n × r_b]                  C ≥ 0, λ ≥ 0, and one of them is 0
 //
@@ -35,8 +36,8 @@
 
 namespace cairn {
 
-/// All that a contact's rows are made from. Gathering it takes branches, and making the rows takes none, so that part
-/// can run in SIMD lanes.
+/// All that a contact's rows are made from. Gathering it needs branches, so it is done for one block at a time. Making
+/// the rows from it needs none, so AssembleContact can run in SIMD lanes.
 template <class T>
 struct ContactInputs {
     PosedManifold<T> manifold;
@@ -131,7 +132,7 @@ private:
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.points()) continue;
             Row<T> row = linear_row(placed_.normal, placed_.points[k].position);
-            // The gap was measured at the time of impact, and is taken back from there to the start of the step.
+            // The gap was measured at the time of impact. Adding what closes before then gives it at the step's start.
             const T speed = row.speed(unpack(inputs_.velocity_a), unpack(inputs_.velocity_b));
             row.gap = fma(greater(-speed, T(0)), placed_.time_of_impact, placed_.points[k].gap);
             row.lambda = forces.normal[k] * inputs_.substep;
@@ -146,7 +147,8 @@ private:
         T radius;  // ρ
     };
 
-    // A point counts for less the further it is from touching.
+    // A weighted mean of the points. A weight falls from 1 to 0 over two slops of gap, counted from touching, or from
+    // the nearest point's gap if none touches.
     [[nodiscard]] CAIRN_KERNEL FrictionPatch friction_patch() const {
         if (block_.points() == 1) return {placed_.points[0].position, 0};
         T least_gap = placed_.points[0].gap;

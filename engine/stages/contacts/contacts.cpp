@@ -57,7 +57,8 @@ struct AddContact {
     }
 
 private:
-    // A contact is fully agitated at the speed of a fall through this share of its size.
+    // Agitation grows with the square of the bodies' relative speed. It reaches kFullAgitation at the speed of a free
+    // fall through this share of strain_size.
     static constexpr Real kAgitatingFall = Real(0.05);
 
     struct Side {

@@ -13,7 +13,7 @@ public:
         Real first_speed;  // of approach, when the step began
         Real closed;       // how far its gap closed
         Real last_gap;
-        Real acceleration;  // with which gravity closes it
+        Real acceleration;  // with which gravity closes the gap
     };
 
     CAIRN_KERNEL SolvedContact(const StepInputs<Real>& view, const PackedSpatial<Real>* delta_poses, const Block& block)

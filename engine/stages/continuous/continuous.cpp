@@ -32,9 +32,10 @@ struct StopDeflected {
     }
 
 private:
-    // The ball is this share of what fits, so that it does not catch on what the body is sliding along.
+    // The ball's radius is this share of the largest that fits, so that it misses what the body is sliding along.
     static constexpr Real kBallShare = Real(0.75);
-    // Radians a step. A body that rotates further leaves its contacts behind, so they may not hold it.
+    // A body whose spin advances its surface by more than this many bounding radii in a step leaves its contact points
+    // behind, so they may not hold it.
     static constexpr Real kFastSpin = 1;
 
     [[nodiscard]] CAIRN_KERNEL bool can_be_cast(int body, const Vector3<Real>& displacement) const {
@@ -64,7 +65,7 @@ private:
                 for_each_part(view, other, path, meet);
             });
         }
-        // A kinematic body goes on whatever it meets, and takes this one with it.
+        // A kinematic body does not stop, so it carries this one along for the rest of the step.
         const bool carried = first != kFixed && !view.bodies.placement[first].is_dynamic();
         return add_scaled(displacement * share, carried ? view.displacement_of(first) : Vector3<Real>{}, 1 - share);
     }

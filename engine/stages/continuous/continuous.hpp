@@ -11,12 +11,13 @@ struct ContinuousView : SolvedInputs<Real> {
     JoinedPairs<Access::Read> joined;
     BodyTrees<Access::Read> trees;
 
-    // Written, for each solved body: as much of its displacement as takes it through nothing.
+    // Written, for each solved body: its displacement, cut short where it would tunnel.
     Vector4<Real>* safe_displacement;
 };
 
-/// Casts a ball that fits inside each deflected body along its real path, and stops the body short of whatever the ball
-/// meets. The body keeps its velocity, and the next step finds that contact.
+/// For each body that was deflected, or that spins fast while it has constraints, casts a ball that fits inside it
+/// along its real path, and stops the body short of whatever the ball meets. The body keeps its velocity, and the next
+/// step finds that contact.
 template <class Real>
 void stop_deflected_bodies(Device& device, const ContinuousView<Real>& view);
 

@@ -58,7 +58,7 @@ private:
     CAIRN_OUTLINED void report_hit(const MovingPair<Real>& pair, int manifold, const Impact& impact) const {
         const PlacedManifold<Real> placed(view, pair, manifold);
         const ContactPoint<Real> point = placed.points[impact.point];
-        // The point is brought to where the gap closed.
+        // The point moves with body a until the time at which its gap closed.
         const Real time = placed.time_of_impact +
                           (impact.speed > 0 ? lesser(greater(point.gap, Real(0)) / impact.speed, view.time_step()) : 0);
         const Vector3<Real> from_a = add_scaled(point.position, view.motion.speed[pair.key.a].linear, time);
@@ -94,7 +94,7 @@ struct Touches {
     const ConstManifolds<Real>& manifolds;
     int bodies;
 
-    /// The first manifold in which a touches b in that way, by the order of their pairs.
+    /// The first manifold between a and b whose `touch` is this one, in the order of their pairs, or kNoManifold.
     [[nodiscard]] CAIRN_KERNEL int first_touch(int a, int b, Touch touch) const {
         if (a >= bodies) return kNoManifold;
         const int end = pairs.first_of[a + 1];

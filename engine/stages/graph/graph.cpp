@@ -31,7 +31,7 @@ struct ColourAndLayOut {
         Colouring(view.graph)(team);
         const int rows = LayOutBlocks(view.graph)(team);
         if (view.retry->fits(team, view.capacities, &ListSizes::rows, rows)) return;
-        // The launches that follow take their sizes from this count.
+        // The rows did not fit. Later launches take their sizes from this count, so zero makes them do nothing.
         team.start(0, 1, [&](int) { view.graph.counts->blocks = 0; });
     }
 };

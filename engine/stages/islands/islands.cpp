@@ -84,7 +84,8 @@ private:
         append(island.bodies, 1, [own = view.scratch.rank + body](int rank) { *own = rank; });
     }
 
-    // How many times its expected strain a constraint will have, if it gets only a share of a hub's mass.
+    // The factor on a contact's expected strain, for acting on only a share of a hub's mass. It is 1 if there is no
+    // hub.
     [[nodiscard]] CAIRN_KERNEL float hub_softness(const Constraint& c) const {
         if (c.firm() || view.graph.counts->hubs == 0) return 1;
         const auto extra = [&](int body) {

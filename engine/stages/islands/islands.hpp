@@ -5,10 +5,10 @@
 
 namespace cairn {
 
-/// How a device likes its work cut up. None of it affects a result.
+/// How work is divided on a device. None of it affects a result.
 struct Grouping {
-    int teams;  // that can run at once
-    /// An island is large if it has more than twice a team's share of the bodies, with that limit kept in this range.
+    int teams;  // the workers that groups are shared among: thread blocks on CUDA, and tasks on the CPU
+    /// An island is large if it has more than 2/teams of the awake bodies. That limit is clamped to this range.
     Range largest_small_island;
     int most_group_bodies;  // so that a small group's rows stay in cache through its substeps
 };

@@ -41,7 +41,7 @@ struct PlanGroups {
     }
 
 private:
-    // With fewer bodies than this for each, more teams are no faster.
+    // A large group gets no more than one extra thread block for this many bodies, since more would be no faster.
     static constexpr int kLeastTeamBodies = 8;
 
     struct Cursor {
@@ -58,7 +58,7 @@ private:
     [[nodiscard]] CAIRN_KERNEL int number_small_groups(Cursor at, long long work) const {
         int teams = grouping.teams - at.team;
         for (const TierCounts& tier : counts.tiers) teams -= int(has_small_groups(tier));
-        // The groups with the most substeps come first, since nothing can shorten them.
+        // The groups with the most substeps come first, since they take longest and substeps can't run in parallel.
         for (int k = kTiers - 1; k >= 0; --k) {
             TierCounts& tier = counts.tiers[k];
             tier.first_small_group = has_small_groups(tier) ? at.group : kNoGroup;

@@ -1,8 +1,8 @@
 // How many substeps an island takes.
 //
 // Constraints are springs whose stiffness is tied to the substep, so with n substeps they give by 1/n² of their strain
-// (see IslandEdge). Each measure of strain, over the most that is allowed of it, therefore calls for some n². That is
-// its demand. The choice depends on the island alone, never on the device, a clock or another island.
+// (see IslandEdge). To keep within an allowed strain therefore needs n² ≥ strain / allowed, and that ratio is the
+// demand. The choice depends on the island alone, never on the device, a clock or another island.
 #pragma once
 
 #include "math/scalar.hpp"
@@ -16,19 +16,20 @@ inline constexpr float kPathStrain = 0.01F;
 inline constexpr float kContactStrain = 0.05F;
 inline constexpr float kJointStrain = 0.008F;
 
-/// An island with more bodies than this is allowed more strain, by a leeway that grows with the root of its size, and
-/// its demand rises more slowly. The worst of many constraints gets more leeway than a path, which is a mean.
+/// A leeway is a factor on the allowed strain. An island with more than kFewBodies gets one that grows with the square
+/// root of its count of bodies, and its demand rises more slowly. The strain of the worst constraint may get
+/// kMostLeeway. That of the path is a mean over many constraints, and gets only kMostPathLeeway.
 inline constexpr float kFewBodies = 32;
 inline constexpr float kMostLeeway = 6;
 inline constexpr float kMostPathLeeway = 3;
 
-/// The impacts within a moving heap strain it far more than its weight does, but the motion hides that. It gets this
-/// leeway once it has this many fully agitated contacts for each body.
+/// The impacts within a moving heap strain it far more than its weight does, but the motion hides that. Its leeway
+/// reaches kAgitatedLeeway once it has kAgitatedShare fully agitated contacts for each body.
 inline constexpr float kAgitatedLeeway = 16;
 inline constexpr float kAgitatedShare = 0.25F;
 
-/// An impact is over before more substeps could help. So a load multiplies the demand by at most this much in a step.
-/// It counts from at least kLeastDemand, which is half of what the lowest tier meets.
+/// An impact is over before more substeps could help. So a load multiplies the demand by at most kMostGrowth in a step.
+/// A demand under kLeastDemand, which is half of what the lowest tier meets, grows as if it were that.
 inline constexpr float kMostGrowth = 1.2F;
 inline constexpr float kLeastDemand = 8;
 
@@ -44,10 +45,11 @@ inline constexpr float kLoadedChainChange = 1.01F;
 inline constexpr float kKnee = 24;
 inline constexpr float kJointedKnee = 4;
 
-/// A force at the rim of a plate meets this many times less mass than one at its middle.
+/// The effective mass at the rim of a plate is this many times less than at its middle.
 inline constexpr float kRimMobility = 4;
 
-/// A load may come to this many times the weight that it was expected from: a swing from level alone triples it.
+/// The peak load may be this many times the weight: a pendulum let go from the horizontal already pulls three times its
+/// own.
 inline constexpr float kDynamicLoadFactor = 3.5F;
 
 /// An island drops a tier only once the one below would meet this many times its demand.

@@ -7,8 +7,8 @@
 namespace cairn {
 
 /// Disjoint sets that any number of threads may join at once (Jaiganesh and Burtscher 2018). A root is always hooked
-/// to one with a lower scrambled index. So the order of the joins does not change a set's root, and the rows of a large
-/// heap do not make long chains.
+/// under a node with a lower scrambled index, so the order of the joins does not change a set's root. Scrambling keeps
+/// neighbouring bodies with consecutive indices from making long chains.
 struct UnionFind {
     int* parent;
 

@@ -78,8 +78,9 @@ public:
     [[nodiscard]] CAIRN_KERNEL T excess(T position) const { return greater(position - drive_.upper, T(0)); }
 
 private:
-    // A servo closes its error at this rate a second, and plans to brake with this share of its force. It knows only
-    // the inertia of its own two bodies, so at a higher rate the base of a long arm would overshoot again and again.
+    // A servo's speed is kServoRate times its error, and it plans to brake with the share kServoBraking of its force.
+    // It knows only the inertia of its own two bodies, so at a higher rate the base of a long arm would overshoot again
+    // and again.
     static constexpr Real kServoRate = 10;
     static constexpr Real kServoBraking = Real(0.5);
     // Up to this many metres or radians of its error are closed as a locked row's gap is, which keeps a chain of servos
@@ -121,9 +122,9 @@ private:
         return row;
     }
 
-    // λ = −h·k·(C + θ·h·J·v) − h·c·Ċ, at the new velocity v. With θ = 0 this is symplectic Euler and loses no energy,
-    // and with θ = 1 it is backward Euler and is stable however stiff. So θ is (h·ω)², up to 1, where ω is its
-    // frequency.
+    // λ = −h·k·(C + θ·h·J·v) − h·c·Ċ, at the new velocity v, where k is the stiffness and c the damping. (The variable
+    // `k` below is the row's K.) With θ = 0 this is symplectic Euler and loses no energy, and with θ = 1 it is backward
+    // Euler and is stable however stiff. So θ is (h·ω)², up to 1, where ω² = k·K.
     [[nodiscard]] CAIRN_KERNEL Row<T> as_spring(Row<T> row, T position, T h, const Mobility<T>& mobility) const {
         const T k = mobility.product(row, row);
         const T theta = lesser(square(h) * drive_.stiffness * k, T(1));

@@ -68,8 +68,8 @@ CAIRN_KERNEL void assemble_joint(const SolveView<Real>& view, int index, Substep
     WritePartials<Real>{problem}(index);
 }
 
-/// Follows each substep's change of pose, for the few joints that need it. One that may break sums its impulses, and
-/// one whose rows are stored makes them again.
+/// Runs after each substep's change of pose. A breakable joint adds its impulses to their sum over the step, and a gear
+/// or a custom joint makes its stored rows again.
 template <bool kMayBeWide, class Real>
 CAIRN_KERNEL void update_joint(const SolveView<Real>& view, int index, Substep<Real> substep, Real time) {
     const JointHeader header = view.joint_blocks.header[index];

@@ -89,7 +89,7 @@ private:
     }
 
     // Swing and twist. Here all is in a's joint frame, whose axes are e₁, e₂ and e₃. q = (q₁, q₂, q₃, q_w) is the
-    // rotation of b's joint frame, and ω is ω_b − ω_a, so q̇ = ½·ω·q. The unit vector x = q·e₁ is b's own x axis, and
+    // rotation of b's joint frame, and ω is ω_b − ω_a, so q̇ = ½·ω·q. q rotates e₁ to x, which is b's own x axis, and
     // ẋ = ω × x. Write q = swing·twist, where the twist is about e₁, and the swing takes e₁ to x by the shortest arc.
     //
     // Twist. The swing's axis has no part along e₁, so (q₁, q_w) is a multiple of (sin ½θ, cos ½θ), and

@@ -1,5 +1,5 @@
-// Between a joint's rows and its coordinates. A locked coordinate has one row, and a free one has up to four for its
-// drive. Each row of a gear or a custom joint counts as a coordinate.
+// Converts the impulses of a joint's rows to impulses along its coordinates. A locked coordinate has one row, and a
+// free one has up to four for its drive. Each row of a gear or a custom joint counts as a coordinate.
 #pragma once
 
 #include "state/joints.hpp"

@@ -42,7 +42,7 @@ public:
         }
     }
 
-    /// Along the joint's own coordinates.
+    /// The impulses λ of the original rows, from those of the orthogonal ones.
     [[nodiscard]] CAIRN_KERNEL JointForces<T> impulses(const JointHeader& header) const {
         JointForces<T> impulses;
         CAIRN_UNROLL
@@ -172,7 +172,7 @@ private:
         return impulses;
     }
 
-    // A body that the solver can't move gives its speed to the right-hand side.
+    // The solver sees a kinematic body as at rest, so its term of J·v is moved to the right-hand side.
     CAIRN_KERNEL void follow_kinematic_body() {
         const KinematicEnd<T> given = access_.record_of([&](int i, const Block& block) -> KinematicEnd<Real> {
             const JointHeader& header = view_.joint_blocks.header[i];
@@ -210,7 +210,8 @@ private:
         positions_[kTwist] = fma(progress_.revolutions, T(2 * kPi<Real>), positions_[kTwist]);
     }
 
-    // Where neither body can rotate freely, a row about an axis may be left with nothing to move but rounding errors.
+    // The K under which an angular row is dropped. If both bodies have locked rotation, a row's axis may be one that
+    // neither can rotate about, and its K is then only rounding error. Otherwise this is 0.
     CAIRN_KERNEL static T least_angular_mobility(const BodyMass<T>& a, const BodyMass<T>& b) {
         const T most = greater(greatest_of(a.inverse.inertia_root), greatest_of(b.inverse.inertia_root));
         return select(a.is_locked() && b.is_locked(), kImmovableShare * square(most), T(0));

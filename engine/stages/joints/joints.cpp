@@ -37,7 +37,7 @@ struct AddJoint {
             .wide = header.is_wide()};
         // A body that has just become dynamic was no node of the last graph, so its joints' colours may clash.
         const ColourTag tag = is_replaced(header.a) || is_replaced(header.b) ? ColourTag{} : history.tag;
-        // A spring alone is meant to stretch.
+        // A joint that is only a spring is meant to stretch, so it has no expected strain.
         const bool is_spring = header.drive_rows == 1U << kSpringRow && locked == 0;
         // However slowly a motor runs, its island must not sleep.
         const bool is_driven = history.is_driven && header.kind != JointKind::Point;
@@ -69,8 +69,9 @@ private:
         return kFirstLargeJointForm + (header.is_wide() ? 2 : 1);
     }
 
-    // A gear acts on body b of each of its two joints, and reads their housings, the bodies a, while those are being
-    // solved. So a dynamic housing must be in the gear's island, which it is only if its body b is dynamic too.
+    // A gear acts on body b of each of its two joints, or on a where b is the world. It reads their housings, the
+    // bodies a, while those are being solved. So a dynamic housing must be in the gear's island, which it is only if
+    // its body b is dynamic too.
     [[nodiscard]] CAIRN_KERNEL bool can_mesh(int gear) const {
         bool can = true;
         for (const int joint : view.joints.gearing[gear].joints) {
@@ -80,7 +81,7 @@ private:
         return can;
     }
 
-    // A joint may have to carry the weight of the heavier body.
+    // The strain if the joint carries the weight of its heavier body.
     [[nodiscard]] CAIRN_KERNEL float expected_strain(int joint, const Constraint& c) const {
         const Real inverse_a = gather(view.bodies.inverse_mass, c.a).mass;
         const Real inverse_b = gather(view.bodies.inverse_mass, c.b).mass;

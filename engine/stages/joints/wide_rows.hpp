@@ -92,7 +92,8 @@ private:
         return equation.speed != 0;
     }
 
-    // A body that the block can't move gives its speed to the right-hand side.
+    // Adds one body's Jacobian to a row. If the block can't move that body, its term of J·v goes to the right-hand
+    // side.
     CAIRN_KERNEL void add_term(Row<Real>& row, int body, const Spatial<Real>& jacobian, Real weight) const {
         const Spatial<Real> term{jacobian.linear * weight, jacobian.angular * weight};
         if (body != kFixed && body == block.a) {

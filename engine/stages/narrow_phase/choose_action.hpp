@@ -1,4 +1,4 @@
-// Decides what each pair needs, and brings those that need the same together, so that a warp's threads agree.
+// Chooses each pair's PairAction, and sorts the pairs by it, so that the threads of a warp take the same branches.
 #pragma once
 
 #include "geometry/collision/collide.hpp"

@@ -43,7 +43,8 @@ struct SetAside {
     }
 
 private:
-    // An island that only a kinematic body holds up is left in the list, since it could lose its support unseen.
+    // The island stage takes a body that is set aside to be supported. So an island that only a kinematic body holds up
+    // is not set aside, since that support can move away.
     CAIRN_KERNEL void mark_if_resting(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
         if (!view.motion.is(body, kStill) || place.role != Role::Solid || place.motion == Motion::Kinematic) return;

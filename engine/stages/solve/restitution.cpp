@@ -43,7 +43,7 @@ private:
         return (view.islands.of_body(body).flags & kBounces) != 0;
     }
 
-    // Says whether any point of the contact was hit in this step.
+    // Gives each point of a contact that was hit in this step its rebound speed as a target. Returns whether any was.
     //
     // Under an acceleration a, the substeps keep (u + a·h/2)² + 2·a·gap constant, where u is the speed of approach. The
     // rebound is worked out from that, so a restitution of 1 neither gains nor loses energy, wherever in the step the
@@ -64,8 +64,9 @@ private:
             const Real speed = sqrt(greater(fma(2 * acceleration, closed, square(approach)), Real(0)));
             const Real least = fma(Real(kLeastBounceSteps) * dt, abs(acceleration), Real(kSleepSpeed));
             if (last_gap > pair.slop() / 4 || approach <= 0 || speed < least) continue;
-            // A sweep takes `rhs` for the speed of a fixed body that has been closing the gap all through the step. The
-            // gap is widened to make up for that, less the slop, so that the point still counts as touching.
+            // The rebound is added to `rhs`. But solve_contact reads `rhs` as the speed of a fixed body, and subtracts
+            // rhs·dt from the gap. So rebound·dt is added to the gap, less the slop, so that the point still counts as
+            // touching.
             const Real rebound = fma(restitution, speed, acceleration * substep.h / 2);
             row.rhs = fma(row.ad, rebound, row.rhs);
             row.gap = fma(row.ad, fma(rebound, dt, -pair.slop()), row.gap);

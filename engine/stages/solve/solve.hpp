@@ -49,7 +49,7 @@ void take_substeps(Device& device, const SubstepView<Real>& view);
 
 template <class Real>
 struct RestitutionView : SolveView<Real> {
-    // Written: whether anything bounces in each.
+    // Written: an island's kBounces flag, and a group's `bounces`.
     Island* island_at_root;
     GroupPlan* plans;
 };

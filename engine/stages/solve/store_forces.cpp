@@ -81,8 +81,8 @@ private:
             view.broken_joints[atomic_add(*view.broken_count, 1)] = joint;
     }
 
-    // By its mean force over the step. The rows of a gear or a custom joint may be forces or torques, and are held to
-    // the lower of the two strengths.
+    // Whether its mean force or torque over the step exceeds its strength. The rows of a gear or a custom joint may be
+    // forces or torques, so they are compared with the lower of the two strengths.
     [[nodiscard]] CAIRN_KERNEL bool is_overloaded(int joint, const JointHeader& header) const {
         const JointForces<Real> mean = scaled(view.summed_impulses[joint], 1 / view.time_step());
         const Real force = length_squared(Vector3<Real>{mean[0], mean[1], mean[2]});

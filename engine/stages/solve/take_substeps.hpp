@@ -18,7 +18,7 @@ namespace cairn {
 
 template <class Real, ConstraintSet kSet>
 struct TakeSubsteps {
-    // As many as leave each the registers that it needs.
+    // The most threads in a thread block that still leaves each thread the registers that it needs.
     static constexpr int kThreads = sizeof(Real) == 4 ? 384 : 256;
 
     const SubstepView<Real>& view;
@@ -75,8 +75,8 @@ private:
         if (group().has_hubs || !kRelaysAll) team.wait();
     }
 
-    // A substep starts warm, with the last one's impulses. While a body's rows keep their Jacobians, the effect of
-    // those is just the change that they made to its velocity in the last substep, so it need not be summed again.
+    // The warm start applies the last substep's impulses again. If a body's rows keep their Jacobians, M⁻¹Jᵀλ is just
+    // its velocity less its unconstrained velocity of the last substep, so its partials need not be summed again.
     CAIRN_KERNEL void integrate_velocity(int body, bool is_first, Relay from, Relay to,
                                          const SweepTickets& tickets) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
@@ -94,8 +94,8 @@ private:
         view.unconstrained_velocity[body] = pack(solver.with_locks(body, unconstrained));
     }
 
-    // A free rotation changes the angular velocity too. That is no work of the constraints, so the unconstrained
-    // velocity gets the same change.
+    // rotate_freely changes the angular velocity too. The unconstrained velocity gets the same change, so that the next
+    // warm start does not take it for an impulse.
     CAIRN_KERNEL void integrate_pose(int body, Relay relay, const SweepTickets& tickets) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const Integrate<Real> integrate{substep.h};
@@ -112,14 +112,16 @@ private:
         view.unconstrained_velocity[body].angular = pack(unconstrained.xyz() + (spin - velocity.angular));
     }
 
-    // A soft sweep needs only the new velocities, which always come by relay. The tickets of delta poses count in twos,
-    // since a Relay lets one thread of each warp do the polling while more than one ticket is still to come.
+    // Without kRelaysAll there is a barrier around each sweep, except between integrating velocities and the soft
+    // sweep, where the relay keeps the order. With it, tickets count on through the whole step. Those of delta poses go
+    // up by two in each substep, since a Relay polls with only one thread of a warp while the wait is for more than one
+    // ticket.
     [[nodiscard]] CAIRN_KERNEL SweepTickets tickets_of(int half) const {
         if (!kRelaysAll) return {.integrates_first = half % 2 == 0};
         return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 
-    // How a body gets its velocity from the sweep before: by relay, or simply after a barrier.
+    // The relay by which a body gets its velocity from the sweep before. After a barrier, it is one that never waits.
     CAIRN_KERNEL static Relay after_sweep(Team& team) { return kRelaysAll ? team.relay() : Relay{}; }
 
     [[nodiscard]] CAIRN_KERNEL Spatial<Real> take_velocity(Relay relay, Handover from) const {
