@@ -21,6 +21,7 @@ add_library(cairn_commands STATIC
     check/junit.cpp
     check/scene_check.cpp
     command_line.cpp
+    energy.cpp
     interruption.cpp
     json_object.cpp
     listings.cpp

@@ -73,6 +73,7 @@ void run_scene(const Options& options) {
     describe_scene(report, run.info.scene);
     report.bodies = static_cast<int>(run.bodies.size());
     report.joints = static_cast<int>(run.joints.empty() ? run.world.joints().size() : run.joints.size());
+    report.start_energy = energy_of(run.world);
     report.times =
         recording_file ? record_steps(run, *recording_file, options.record_every) : take_steps(run, [](bool) {});
     report.steps = static_cast<int>(run.info.step - report.first_step);
@@ -80,6 +81,7 @@ void run_scene(const Options& options) {
     report.precision = run.world.precision();
     report.last_step = run.world.statistics();
     report.hash = run.world.hash();
+    report.end_energy = energy_of(run.world);
     describe_device(report, options.world);
     for (const FrozenBody& frozen_body : run.frozen) report.frozen_bodies.push_back(frozen_body.body);
     warn_of_blow_ups(run.frozen.size(), [&](std::size_t i) { return run.describe(run.frozen[i]); });

@@ -47,6 +47,15 @@ JsonObject counts_as_json(const Statistics& step) {
     return counts;
 }
 
+JsonObject energy_as_json(const Energy& energy) {
+    JsonObject parts;
+    parts.add("kinetic", energy.kinetic);
+    parts.add("gravitational", energy.gravitational);
+    parts.add("elastic", energy.elastic);
+    parts.add("total", energy.total());
+    return parts;
+}
+
 void add_batch_fields(JsonObject& line, const BatchReport& batch) {
     line.add("worlds", batch.worlds);
     line.add("first", batch.first);
@@ -105,6 +114,9 @@ void print_summary(std::ostream& out, const RunReport& report) {
                           counted(batch->ranks, "rank") + ", " + std::to_string(batch->failed.size()) + " failed");
         row("speed", with_decimals(batch->world_steps_per_second, 0) + " world steps a second, " +
                          with_decimals(batch->seconds, 2) + " s in all");
+    } else {
+        row("energy", rounded(report.start_energy.total()) + " J at the start, " + rounded(report.end_energy.total()) +
+                          " J at the end");
     }
     if (report.times.startup > 0) {
         row("startup",
@@ -139,8 +151,13 @@ void print_json(std::ostream& out, const RunReport& report) {
     line.add("memory_bytes", last.memory_bytes);
     line.add("regrowths", last.regrowths);
     line.add("last_step", counts_as_json(last));
-    if (report.batch) add_batch_fields(line, *report.batch);
-    if (!report.batch) line.add("frozen_bodies", report.frozen_bodies);
+    if (report.batch) {
+        add_batch_fields(line, *report.batch);
+    } else {
+        line.add("frozen_bodies", report.frozen_bodies);
+        line.add("start_energy", energy_as_json(report.start_energy));
+        line.add("end_energy", energy_as_json(report.end_energy));
+    }
     if (!report.gpu_problem.empty()) line.add("gpu_problem", report.gpu_problem);
     std::vector<JsonObject> stages;
     stages.reserve(report.times.stages.size());

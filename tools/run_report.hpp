@@ -4,6 +4,7 @@
 #include <ostream>
 #include <string>
 
+#include "energy.hpp"
 #include "step_times.hpp"
 
 namespace cairn::tool {
@@ -35,6 +36,7 @@ struct RunReport {
     TimeSummary times;
     Statistics last_step;
     std::vector<std::size_t> frozen_bodies;  ///< A batch lists its failed worlds instead.
+    Energy start_energy, end_energy;         ///< Not for a batch.
     std::optional<BatchReport> batch;
 };
 

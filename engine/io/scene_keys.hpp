@@ -58,7 +58,7 @@ inline constexpr std::uint64_t kLargestExact = JsonRecord::kLargestWhole;
 
 CAIRN_KEYS(Scene, MAY(gravity), MAY(time_step), MAY(steps), MAY(sleep), MAY(substeps), MAY(hit_speed));
 CAIRN_KEYS(Pose, MAY(position), MAY(rotation));
-CAIRN_KEYS(Expectations, MAY(max_joint_gap), MAY(tolerance), MAY(baseline_every));
+CAIRN_KEYS(Expectations, MAY(max_joint_gap), MAY(max_energy_gain), MAY(tolerance), MAY(baseline_every));
 CAIRN_KEYS(EndRegion, MUST(low), MUST(high));
 CAIRN_KEYS(Tolerance, MAY(position), MAY(rotation), MAY(velocity), MAY(angular_velocity));
 

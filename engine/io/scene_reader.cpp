@@ -37,6 +37,7 @@ Expectations read_expectations(JsonValue value, const NameIndex& bodies) {
     read_keys(value, expect);
     if (expect.baseline_every == 0) value.at("baseline_every").fail_as_not("a count from 1 up");
     if (const auto gap = value.find("max_joint_gap")) require_not_negative(*gap);
+    if (const auto gain = value.find("max_energy_gain")) require_not_negative(*gain);
     if (const auto tolerance = value.find("tolerance")) {
         for (const JsonValue bound : tolerance->members()) require_not_negative(bound);
     }

@@ -4,6 +4,7 @@
 #include <cairn/vec3_math.hpp>
 #include <sstream>
 
+#include "energy.hpp"
 #include "number_text.hpp"
 
 namespace cairn::tool {
@@ -52,26 +53,49 @@ std::string to_text(const Vec3& point) {
 
 }  // namespace
 
+void ExpectationChecker::Watch::add(const Reading& reading) {
+    if (reading.value > highest.value) highest = reading;
+    if (reading.value > bound && !first_excess) first_excess = reading;
+}
+
+ExpectationChecker::ExpectationChecker(const SceneRun& run)
+    : run_(run), gap_{run.info.scene.expect.max_joint_gap}, energy_gain_{run.info.scene.expect.max_energy_gain} {
+    if (energy_gain_.bound != kUnlimited) start_energy_ = energy_of(run.world).total();
+}
+
 void ExpectationChecker::after_step() {
-    const Scene& scene = run_.info.scene;
-    const std::int64_t step = run_.info.step;
-    if (scene.expect.max_joint_gap == kUnlimited) return;
+    if (gap_.bound != kUnlimited) gap_.add(widest_gap());
+    if (energy_gain_.bound != kUnlimited)
+        energy_gain_.add({energy_of(run_.world).total() - start_energy_, run_.info.step});
+}
+
+ExpectationChecker::Reading ExpectationChecker::widest_gap() const {
+    Reading widest;
     for (std::size_t joint = 0; joint < run_.joints.size(); ++joint) {
         if (!run_.world.contains(run_.joints[joint])) continue;
-        const double gap = gap_of(run_.world, run_.joints[joint], scene.joints[joint].def);
-        if (gap > widest_gap_.metres) widest_gap_ = {step, joint, gap};
+        const double gap = gap_of(run_.world, run_.joints[joint], run_.info.scene.joints[joint].def);
+        if (gap > widest.value) widest = {gap, run_.info.step, joint};
     }
-    if (!first_gap_ && widest_gap_.metres > scene.expect.max_joint_gap) first_gap_ = widest_gap_;
+    return widest;
 }
 
 std::vector<std::string> ExpectationChecker::faults() const {
     const Scene& scene = run_.info.scene;
     std::vector<std::string> lines;
     if (!run_.frozen.empty()) lines.push_back(run_.describe(run_.frozen.front()));
-    if (first_gap_) {
-        lines.push_back(describe(*first_gap_) + ", and the most allowed is " + rounded(scene.expect.max_joint_gap));
-        if (widest_gap_.step != first_gap_->step) lines.push_back("  at the widest, " + describe(widest_gap_));
-    }
+    const auto report = [&](const Watch& watch, const std::string& extreme, const auto& describe) {
+        if (!watch.first_excess) return;
+        lines.push_back(describe(*watch.first_excess) + ", and the most allowed is " + rounded(watch.bound));
+        if (watch.highest.step != watch.first_excess->step)
+            lines.push_back("  at the " + extreme + ", " + describe(watch.highest));
+    };
+    report(gap_, "widest", [&](const Reading& gap) {
+        return numbered("joint", gap.joint, scene.joints[gap.joint].name) + " has a gap of " + rounded(gap.value) +
+               " m at step " + std::to_string(gap.step);
+    });
+    report(energy_gain_, "highest", [](const Reading& gain) {
+        return "the energy is " + rounded(gain.value) + " J above the start at step " + std::to_string(gain.step);
+    });
     for (const EndRegion& region : scene.expect.ends_in) {
         const Vec3 end = run_.world.position(run_.bodies[region.body]);
         const double distance = distance_outside(region, end);
@@ -81,11 +105,6 @@ std::vector<std::string> ExpectationChecker::faults() const {
                         to_text(region.high));
     }
     return lines;
-}
-
-std::string ExpectationChecker::describe(const Gap& gap) const {
-    return numbered("joint", gap.joint, run_.info.scene.joints[gap.joint].name) + " has a gap of " +
-           rounded(gap.metres) + " m at step " + std::to_string(gap.step);
 }
 
 }  // namespace cairn::tool

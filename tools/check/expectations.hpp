@@ -7,25 +7,35 @@ namespace cairn::tool {
 /// Checks a run against its scene's Expectations, and for bodies that blow up.
 class ExpectationChecker {
 public:
-    /// The run must outlive the checker.
-    explicit ExpectationChecker(const SceneRun& run) : run_(run) {}
+    /// Make it before the first step. The run must outlive the checker.
+    explicit ExpectationChecker(const SceneRun& run);
 
     void after_step();
     /// After the last step: a line for each expectation that was not met.
     [[nodiscard]] std::vector<std::string> faults() const;
 
 private:
-    struct Gap {
+    struct Reading {
+        double value = 0;
         std::int64_t step = 0;
-        std::size_t joint = 0;
-        double metres = 0;
+        std::size_t joint = 0;  ///< Only for a gap.
     };
 
-    [[nodiscard]] std::string describe(const Gap& gap) const;
+    /// Follows a quantity that must stay within a bound after every step.
+    struct Watch {
+        double bound = kUnlimited;
+        std::optional<Reading> first_excess{};
+        Reading highest{};
+
+        /// Takes the highest reading of a step.
+        void add(const Reading& reading);
+    };
+
+    [[nodiscard]] Reading widest_gap() const;
 
     const SceneRun& run_;
-    std::optional<Gap> first_gap_;  ///< The widest gap of the first step that exceeded max_joint_gap.
-    Gap widest_gap_;
+    Watch gap_, energy_gain_;
+    double start_energy_ = 0;
 };
 
 }  // namespace cairn::tool

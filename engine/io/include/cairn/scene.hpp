@@ -49,6 +49,7 @@ struct Expectations {
     double max_joint_gap = kUnlimited;     ///< After any step.
     std::optional<Tolerance> tolerance{};  ///< Against the baseline. With none, every bit must match.
     int baseline_every = 1;                ///< The baseline has each step's hash, but the bodies only this often.
+    double max_energy_gain = kUnlimited;   ///< Joules above the energy at the start, after any step.
 };
 
 /// A world as plain data: what a scene file holds.
