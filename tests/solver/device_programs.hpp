@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "compute/device.hpp"
 #include "lcp/graph.hpp"
 
 /// The sum of the values before each, and then the sum of all.
