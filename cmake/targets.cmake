@@ -62,3 +62,17 @@ function(cairn_kernel_sources target)
     endif()
     set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# cairn_kernel_batch(<target> <name> <file>...): the same, for files whose kernels compile faster than their headers. A
+# unity build compiles them as one file, which CMake's own batches can't do for CUDA.
+function(cairn_kernel_batch target name)
+    set(files ${ARGN})
+    if(CAIRN_UNITY_BUILD)
+        list(TRANSFORM files REPLACE ".+"
+            "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"  // NOLINT(bugprone-suspicious-include)\n")
+        list(JOIN files "" includes)
+        set(files ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+        file(CONFIGURE OUTPUT ${files} CONTENT "@includes@" @ONLY)
+    endif()
+    cairn_kernel_sources(${target} ${files})
+endfunction()

@@ -34,28 +34,32 @@ if(NOT CAIRN_INLINE_LANES)
         PROPERTIES COMPILE_DEFINITIONS CAIRN_NO_FORCED_INLINING)
 endif()
 
-# The slowest to compile come first.
-cairn_kernel_sources(cairn
-    stages/narrow_phase/narrow_phase.cpp
-    stages/solve/solve_any.cpp
-    stages/solve/solve_ball_joints.cpp
-    stages/solve/solve_contacts.cpp
-    stages/solve/assemble.cpp
-    stages/solve/restitution.cpp
-    stages/solve/store_forces.cpp
+cairn_kernel_batch(cairn kernels_before_solve
     stages/broad_phase/broad_phase.cpp
-    stages/commit/commit.cpp
     stages/contacts/contacts.cpp
-    stages/continuous/continuous.cpp
-    stages/events/events.cpp
     stages/graph/graph.cpp
     stages/islands/islands.cpp
     stages/joints/joints.cpp
     stages/motion/motion.cpp
+    stages/solve/assemble.cpp)
+cairn_kernel_batch(cairn kernels_after_solve
+    stages/commit/commit.cpp
+    stages/continuous/continuous.cpp
+    stages/events/events.cpp
     stages/sleep/set_aside.cpp
     stages/sleep/sleep.cpp
+    stages/solve/store_forces.cpp)
+cairn_kernel_batch(cairn kernels_between_steps
     queries/device_queries.cpp
     reports/readings.cpp
     reports/state_hash.cpp
     world/edits.cpp
     world/read_back_counts.cpp)
+
+# Each of these is slow to compile by itself.
+cairn_kernel_sources(cairn
+    stages/narrow_phase/narrow_phase.cpp
+    stages/solve/restitution.cpp
+    stages/solve/solve_any.cpp
+    stages/solve/solve_ball_joints.cpp
+    stages/solve/solve_contacts.cpp)
