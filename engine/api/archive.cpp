@@ -41,6 +41,10 @@ void Archive::require(bool condition) {
     if (!condition) check::refuse("snapshot", "is not sound, though its checksum is right");
 }
 
+void Archive::refuse_unknown(const std::string& what) {
+    check::refuse("snapshot", "has a " + what + " that this Cairn does not know; upgrade it");
+}
+
 void Archive::pass(std::string_view& text) {
     const std::size_t size = length(text.size());
     if (!reads()) return put(std::as_bytes(std::span(text)));
@@ -63,10 +67,7 @@ const Archive::StoredOrder& Archive::stored_order(const Layout& layout, std::siz
     order.is_own = stored == layout.members;
     for (const std::string_view name : words_of(stored)) {
         const std::size_t member = std::ranges::find(own, name) - own.begin();
-        if (member == members) {
-            check::refuse("snapshot", "its " + std::string(layout.record) + " has a \"" + std::string(name) +
-                                          "\", which this Cairn does not know; upgrade it");
-        }
+        if (member == members) refuse_unknown(std::string(layout.record) + " member \"" + std::string(name) + '"');
         require(std::ranges::count(order.members, member) == 0);
         order.members.push_back(member);
     }

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -49,6 +50,16 @@ public:
         }
     }
 
+    /// The same for an enum whose values run from 0 to `last`. A reader refuses any other as a later version's.
+    template <class Enum>
+    void choice(std::string_view name, Enum& value, Enum last) {
+        auto number = static_cast<std::make_unsigned_t<Enum>>(value);
+        pass(number);
+        if (!reads()) return;
+        if (number > static_cast<decltype(number)>(last)) refuse_unknown("kind of " + std::string(name));
+        value = static_cast<Enum>(number);
+    }
+
     /// For reading version 1, which stored no member names: uses these layouts instead. They must outlive the archive.
     void assume(std::span<const Layout> layouts) { assumed_ = layouts; }
 
@@ -62,6 +73,8 @@ public:
 
     /// Refuses the snapshot unless the condition holds.
     static void require(bool condition);
+    /// Refuses the snapshot for holding something that only a later version knows.
+    [[noreturn]] static void refuse_unknown(const std::string& what);
 
 private:
     static constexpr int kDeepest = 64;
@@ -80,7 +93,7 @@ private:
 
     template <class T>
     void pass(T& value) {
-        if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+        if constexpr (std::is_arithmetic_v<T>) {
             if (!reads()) return put(std::as_bytes(std::span(&value, 1)));
             const std::span<const std::byte> bytes = take(sizeof value);
             if (std::is_same_v<T, bool>) require(bytes[0] <= std::byte{1});
@@ -99,7 +112,12 @@ private:
     void pass(std::vector<T>& values) {
         require(++depth_ < kDeepest);
         const std::size_t count = length(values.size());
-        for (std::size_t i = 0; i < count; ++i) pass(reads() ? values.emplace_back() : values[i]);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t left = input_.size();
+            pass(reads() ? values.emplace_back() : values[i]);
+            // Items that took no bytes would let a small input fill any amount of memory.
+            require(!reads() || input_.size() < left);
+        }
         --depth_;
     }
 
@@ -114,7 +132,7 @@ private:
     void pass(std::variant<T...>& value) {
         auto index = static_cast<std::uint8_t>(value.index());
         pass(index);
-        require(index < sizeof...(T));
+        if (index >= sizeof...(T)) refuse_unknown("kind of value");
         std::uint8_t each = 0;
         if (reads()) ((each++ == index ? void(value = T{}) : void()), ...);
         std::visit([&](auto& typed) { pass(typed); }, value);

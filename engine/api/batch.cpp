@@ -9,7 +9,7 @@
 namespace cairn {
 namespace {
 
-const BatchRecords::Member& checked_member(const BatchRecords& batch, int world) {
+const BatchRecords::MemberWorld& checked_member(const BatchRecords& batch, int world) {
     if (world < 0 || world >= std::ssize(batch.worlds)) {
         check::refuse("world", "the batch has " + std::to_string(batch.worlds.size()) + ", so there is no world " +
                                    std::to_string(world));
@@ -37,7 +37,7 @@ void BatchRecords::forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcep
 
 void World::Implementation::finish_building_world() {
     const Transaction transaction(*this);
-    BatchRecords::Member& member = batch->worlds.back();
+    BatchRecords::MemberWorld& member = batch->worlds.back();
     member.sleeps = settings.sleep;
     for (int body = member.first_body; body < bodies.size(); ++body) {
         BodyDef def = bodies[body].def;
@@ -54,7 +54,7 @@ void World::Implementation::finish_building_world() {
 // Cleans up after a `build` that threw. Its bodies may have reached the device, so they are removed rather than undone.
 void World::Implementation::remove_abandoned_bodies() {
     const Transaction transaction(*this);
-    const std::vector<BatchRecords::Member>& worlds = batch->worlds;
+    const std::vector<BatchRecords::MemberWorld>& worlds = batch->worlds;
     const int first = worlds.empty() ? 0 : worlds.back().first_body + int(worlds.back().bodies.size());
     for (int body = first; body < bodies.size(); ++body) {
         if (bodies.is_live(body)) remove_body(body);
@@ -99,7 +99,7 @@ int Batch::add_world(const std::function<void(World&)>& build) {
 
 std::vector<BodyId> Batch::bodies(int world) const {
     return world_.call([&](World::Implementation& self) {
-        const BatchRecords::Member& member = checked_member(*self.batch, world);
+        const BatchRecords::MemberWorld& member = checked_member(*self.batch, world);
         std::vector<BodyId> handles(member.bodies.size());
         for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self.handle<BodyId>(member.first_body + i);
         return handles;
@@ -108,7 +108,7 @@ std::vector<BodyId> Batch::bodies(int world) const {
 
 std::vector<JointId> Batch::joints(int world) const {
     return world_.call([&](World::Implementation& self) {
-        const BatchRecords::Member& member = checked_member(*self.batch, world);
+        const BatchRecords::MemberWorld& member = checked_member(*self.batch, world);
         std::vector<JointId> handles(member.joints.size());
         for (int i = 0; i < std::ssize(handles); ++i) handles[i] = self.handle<JointId>(member.first_joint + i);
         return handles;
@@ -148,7 +148,7 @@ void Batch::reset(std::span<const int> worlds) {
         check_then_apply(
             "worlds", worlds.size(), [&](std::size_t i) { checked_member(batch, worlds[i]); },
             [&](std::size_t i) {
-                const BatchRecords::Member& member = batch.worlds[worlds[i]];
+                const BatchRecords::MemberWorld& member = batch.worlds[worlds[i]];
                 for (int k = 0; k < std::ssize(member.bodies); ++k) {
                     const auto& [def, input] = member.bodies[k];
                     self.define_body(member.first_body + k, def, false);

@@ -17,7 +17,7 @@ struct BatchRecords {
         BodyInput<double> input;
     };
 
-    struct Member {
+    struct MemberWorld {
         int first_body, first_joint;
         bool sleeps = true;
         std::vector<BuiltBody> bodies{};
@@ -25,7 +25,7 @@ struct BatchRecords {
     };
 
     Settings given;  // by the WorldDef
-    std::vector<Member> worlds{};
+    std::vector<MemberWorld> worlds{};
     bool is_building = false;
     std::set<int> failed{};
     std::map<int, WideEdit<double>> wide_joints{};  // as they were built

@@ -113,7 +113,7 @@ std::vector<BodyId> World::add_bodies(std::span<const BodyDef> defs) {
 
 void World::remove_bodies(std::span<const BodyId> bodies) {
     edit([&](Implementation& self) {
-        self.require_alone("remove_body");
+        self.require_no_batch("remove_body");
         std::vector<BodyId> sorted(bodies.begin(), bodies.end());
         std::ranges::sort(sorted);
         const auto twice = std::ranges::adjacent_find(sorted);

@@ -95,7 +95,7 @@ struct World::Implementation : Records {
     /// Refuses what can't be done while a world of a batch is being built.
     void require_built(std::string_view what) const;
     /// Refuses a call that a batch does not allow.
-    void require_alone(std::string_view what) const;
+    void require_no_batch(std::string_view what) const;
     void log(LogLevel level, const std::string& message) const;
     [[noreturn]] void out_of_memory() const;
 
@@ -104,7 +104,7 @@ struct World::Implementation : Records {
     Precision precision;
     std::function<void(LogLevel, std::string_view)> log_hook;
     std::optional<BatchRecords> batch;
-    std::vector<int> joined;  // the bodies that have gained a joint in this transaction
+    std::vector<int> bodies_with_new_joints;  // in this transaction
     Events events;
     DeviceArray<PackedRay> rays{*device};
     DeviceArray<PackedHit> hits{*device};

@@ -55,18 +55,18 @@ void World::Implementation::attach(int joint) {
     for (const int body : {joints[joint].header.a, joints[joint].header.b}) {
         if (body == kFixed) continue;
         std::vector<int>& list = bodies.records.edit_unlogged(body).joints;
-        joined.push_back(body);
+        bodies_with_new_joints.push_back(body);
         list.push_back(joint);
     }
 }
 
 void World::Implementation::detach_undone() noexcept {
-    for (const int body : joined) {
+    for (const int body : bodies_with_new_joints) {
         if (body >= bodies.size()) continue;
         std::vector<int>& list = bodies.records.edit_unlogged(body).joints;
         while (!list.empty() && !joints.has(list.back())) list.pop_back();
     }
-    joined.clear();
+    bodies_with_new_joints.clear();
 }
 
 void World::Implementation::send_joint(int joint, JointChange change) const {

@@ -37,7 +37,7 @@ ShapeId World::add_shape(ShapeId original, const Material& material) {
 void World::remove_shape(ShapeId shape) {
     edit([&](Implementation& self) {
         const int slot = self.slot("shape", shape);
-        self.require_alone("remove_shape");
+        self.require_no_batch("remove_shape");
         if (self.shapes[slot].removed) check::refuse("shape", "has been removed");
         self.shapes.edit(slot).removed = true;
         self.count_user(slot, 0);

@@ -27,7 +27,7 @@ public:
     explicit ShapeTransfer(Archive& archive) : archive_(archive) {}
 
     void operator()(ShapeRecord& shape) {
-        archive_(shape.material, shape.users, shape.removed);
+        archive_.record({"Shape", "material users removed"}, shape.material, shape.users, shape.removed);
         archive_.reads() ? read(shape) : write(shape);
     }
 
@@ -155,7 +155,6 @@ Opened open(std::span<const std::byte> bytes) {
                                       std::to_string(kVersion) + "; upgrade it");
     }
     opened.archive(opened.precision);
-    Archive::require(opened.precision == Precision::Float || opened.precision == Precision::Double);
     return opened;
 }
 

@@ -6,6 +6,7 @@ namespace {
 constexpr auto kLayouts = std::to_array<Layout>({
     {"StateHeader", "time_step features wakes_all worlds bodies joints leaves listed_bodies pairs manifolds"},
     {"Settings", "gravity substeps sleep hit_speed"},
+    {"Shape", "material users removed"},
     {"Material", "friction restitution rolling_resistance"},
     {"Box", "half_extents"},
     {"Sphere", "radius"},

@@ -28,7 +28,7 @@ std::size_t Snapshot::memory_bytes() const noexcept {
 }
 
 void World::Implementation::restore(Records records, const SavedState& state) {
-    require_alone("restore");
+    require_no_batch("restore");
     const Transaction transaction(*this);
     // Gravity comes before the state, or its change would wake what the snapshot has asleep.
     simulation->set_gravity(0, records.settings.gravity);
@@ -43,7 +43,7 @@ void World::Implementation::restore(Records records, const SavedState& state) {
 
 void World::save(Snapshot& snapshot) const {
     call([&](Implementation& self) {
-        self.require_alone("save");
+        self.require_no_batch("save");
         SavedState state = self.simulation->state();
         Records records = self;  // before the snapshot loses what it holds
         const std::size_t count = bytes_of(state.columns) / sizeof(Vector4<float>) + 1;
@@ -71,7 +71,7 @@ void World::restore(const Snapshot& snapshot) {
 
 std::vector<std::byte> World::save() const {
     return call([&](Implementation& self) {
-        self.require_alone("save");
+        self.require_no_batch("save");
         return write_snapshot(*self.device, self.precision, self, self.simulation->state());
     });
 }

@@ -31,7 +31,7 @@ void Transaction::begin() noexcept {
 
 void Transaction::keep() noexcept {
     world_.for_each_slots([](auto& slots) { slots.keep(); });
-    world_.joined.clear();
+    world_.bodies_with_new_joints.clear();
     world_.simulation->keep_edits({world_.bodies.size(), world_.joints.size()});
 }
 

@@ -22,6 +22,10 @@ inline void transfer(Archive& a, Transform<double>& t) { a(t.rotation, t.positio
 inline void transfer(Archive& a, ShapeId& id) { a(id.index, id.generation, id.world); }
 inline void transfer(Archive& a, AxisSet& axes) { a(axes.x, axes.y, axes.z); }
 
+inline void transfer(Archive& a, Motion& m) { a.choice("motion", m, Motion::Dynamic); }
+inline void transfer(Archive& a, JointKind& k) { a.choice("joint", k, JointKind::Custom); }
+inline void transfer(Archive& a, Precision& p) { a.choice("precision", p, Precision::Double); }
+
 inline void transfer(Archive& a, Box& b) { a.record({"Box", "half_extents"}, b.half_extents); }
 inline void transfer(Archive& a, Sphere& s) { a.record({"Sphere", "radius"}, s.radius); }
 inline void transfer(Archive& a, Capsule& c) { a.record({"Capsule", "radius half_height"}, c.radius, c.half_height); }
@@ -101,6 +105,7 @@ inline void transfer(Archive& a, StateHeader& h) {
     a.record({"StateHeader", "time_step features wakes_all worlds bodies joints leaves listed_bodies pairs manifolds"},
              h.time_step, h.features, h.wakes_all, h.worlds, h.bodies, h.joints, h.leaves, h.lists.bodies,
              h.lists.pairs, h.lists.manifolds);
+    if (a.reads() && (h.features & ~kAllFeatures) != 0) Archive::refuse_unknown("feature");
 }
 
 // An entry of the directory. The columns' bytes follow the whole directory.

@@ -86,7 +86,7 @@ void World::Implementation::send_settings() const {
     simulation->set_settings(sent);
 }
 
-void World::Implementation::require_alone(std::string_view what) const {
+void World::Implementation::require_no_batch(std::string_view what) const {
     if (batch) check::refuse(what, "can't be done in a batch");
 }
 

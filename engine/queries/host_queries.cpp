@@ -129,8 +129,8 @@ auto gap_from(const Bounds& own, const Vector3<double>& /*direction*/) {
 
 /// Conservative advancement (Mirtich 1996): moves the query's part as far as it surely can go, again and again.
 template <class Real>
-QueryHit first_touch(const QueryView<Real>& view, QueryPart<Real> query, int body, int part,
-                     const Vector3<double>& direction, double reach) {
+QueryHit cast_part(const QueryView<Real>& view, QueryPart<Real> query, int body, int part,
+                   const Vector3<double>& direction, double reach) {
     const Vector3<double> start = query.pose.position;
     const Placement<Real>& place = view.placement[body];
     const double size = query.part.collider.inner_radius;
@@ -184,7 +184,7 @@ std::vector<QueryHit> QueriesIn<Real>::cast_shape(const QueryShape& query_shape,
         for_each_near(
             view, query, path.direction, filter, SweptBox::of<double>, [&] { return float(best.distance); },
             [&](int body, int part) {
-                const QueryHit touch = first_touch(view, query, body, part, path.direction, path.reach);
+                const QueryHit touch = cast_part(view, query, body, part, path.direction, path.reach);
                 if (touch.body >= 0 && touch.precedes(best)) best = touch;
             });
     }

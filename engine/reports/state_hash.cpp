@@ -64,7 +64,7 @@ private:
                    int(place.locked_rotation), shape.collider.half_extents, shape.friction, shape.restitution,
                    b.velocity[body], b.input[body], b.inverse_mass[body], b.surface_velocity[body],
                    b.coefficients[body], int(b.locked_translation[body]), b.identity[body].layers,
-                   b.identity[body].mask, b.sleep[body].still_time, b.substeps[body], b.sleep[body].status,
+                   b.identity[body].mask, b.sleep[body].slow_time, b.substeps[body], b.sleep[body].status,
                    view.gravity[b.identity[body].world]);
         worlds.add_to_world_of(body, digest);
     }

@@ -72,8 +72,8 @@ struct alignas(16) Identity {
 enum SleepStatus { kNotAsleep, kAsleep, kWoken };
 
 struct alignas(8) SleepState {
-    float still_time;  // for how many seconds it has been slow enough to sleep
-    int status;        // a SleepStatus
+    float slow_time;  // for how many seconds it has been slow enough to sleep
+    int status;       // a SleepStatus
 };
 
 /// Islands are found afresh in each step, so each body remembers its last island's choice of substeps.

@@ -48,7 +48,7 @@ struct alignas(16) JointHeader {
         return (drive_rows_of(coordinate) >> row & 1) != 0;
     }
     /// Whether both have the same rows, and so can be solved in neighbouring SIMD lanes.
-    [[nodiscard]] CAIRN_KERNEL bool has_form_of(const JointHeader& other) const {
+    [[nodiscard]] CAIRN_KERNEL bool has_rows_of(const JointHeader& other) const {
         return kind == other.kind && locked == other.locked && drive_rows == other.drive_rows;
     }
     /// The index in the block of a locked coordinate's row, or of a DriveRow. The locked rows come first.

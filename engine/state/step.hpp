@@ -23,6 +23,7 @@ enum Feature {
     kBreakable = 1 << 8,
     kSurfaceVelocity = 1 << 9,
     kLargeJoints = 1 << 10,  // any but plain ball joints
+    kAllFeatures = (1 << 11) - 1,
 };
 
 /// Each body is a leaf of one of the broad phase's two trees. Dynamic bodies and sensors look for pairs, and are in the

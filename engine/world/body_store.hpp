@@ -18,7 +18,7 @@ public:
           inputs_(world.device),
           identities_(world.device) {
         Bodies<Real>& b = world.columns.bodies;
-        world.storage.add_table(kRowForEachBody, RowOwner::Body)
+        world.storage.add_table(kRowForEachBody)
             .core_state("body.placement", b.placement)
             .core_state("body.velocity", b.velocity)
             .core_state("body.input", b.input)

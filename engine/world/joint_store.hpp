@@ -14,20 +14,20 @@ public:
         : Store(world.storage), world_(world), joints_(world.device), drives_(world.device), wide_(world.device) {
         Storage& storage = world.storage;
         Joints<Real>& j = world.columns.joints;
-        storage.add_table(kRowForEachJoint, RowOwner::Joint)
+        storage.add_table(kRowForEachJoint)
             .core_state("joint.header", j.header)
             .core_state("joint.anchors", j.anchors)
             .core_state("joint.world_anchor", j.world_anchor)
             .core_state("joint.axes", j.axes)
             .core_state("joint.history", j.history)
             .cache(kJointForceCache, "joint.forces", j.forces);
-        storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); }, RowOwner::Joint)
+        storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); })
             .core_state("joint.drives", j.drives)
             .cache(kJointForceCache, "joint.drive_forces", j.drive_forces);
-        storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); }, RowOwner::Joint)
+        storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); })
             .core_state("joint.equations", j.equations)
             .core_state("joint.gearing", j.gearing);
-        storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); }, RowOwner::Joint)
+        storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); })
             .core_state("joint.strength", j.strength);
         storage.add_table(bucket_count).derived(world.columns.joined.buckets);
     }

@@ -221,7 +221,7 @@ public:
     }
 
     std::vector<Bits64> hashes() override {
-        const Sizes counts = sizes_of(whole_state());
+        const Sizes counts = sizes_of(prepare_to_save());
         return readings_.hashes(storage_.columns_to_hash(counts));
     }
 
@@ -258,7 +258,7 @@ public:
     }
 
     SavedState state() override {
-        const StateHeader header = whole_state();
+        const StateHeader header = prepare_to_save();
         return {header, storage_.columns_to_save(sizes_of(header))};
     }
 
@@ -317,7 +317,7 @@ private:
     }
 
     // Leaves the whole state in the columns that a snapshot holds, with no edit waiting and no pair set aside.
-    StateHeader whole_state() {
+    StateHeader prepare_to_save() {
         send_edits();
         contacts_.put_back_sleeping_pairs();
         return header();
@@ -332,7 +332,7 @@ private:
 
     // Sends the device all that waits.
     void send_edits() {
-        if (edited_ || !storage_.is_whole()) make_room(sizes_of(header()));
+        if (edited_ || !storage_.is_allocated()) make_room(sizes_of(header()));
         if (settings_ != sent_settings_) device_.copy(columns_.settings, &settings_, 1);
         sent_settings_ = settings_;
         if (edited_) tell_stores(&Store::send_edits);

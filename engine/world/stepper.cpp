@@ -92,8 +92,8 @@ void Stepper<Real>::try_step() {
     timed_.clear();
     if (!profile_) {
         const unsigned version = world_.storage.layout_version();
-        if (std::exchange(layout_version_, version) != version) graphs_ = {};
-        LaunchGraph& graph = graphs_[contacts_.swaps() % 2];
+        if (std::exchange(layout_version_, version) != version) launch_graphs_ = {};
+        LaunchGraph& graph = launch_graphs_[contacts_.swaps() % 2];
         if (!graph) graph = backend.record([this] { launch_stages(); });
         return graph();
     }

@@ -42,8 +42,8 @@ private:
     WorldContext<Real> world_;
     ContactStore<Real>& contacts_;
     Grouping grouping_;
-    std::array<LaunchGraph, 2> graphs_;  // two, since the old and the new pair list swap in each step
-    unsigned layout_version_ = 0;        // the Storage's, when graphs_ were recorded
+    std::array<LaunchGraph, 2> launch_graphs_;  // two, since the old and the new pair list swap in each step
+    unsigned layout_version_ = 0;               // the Storage's, when launch_graphs_ were recorded
     HostArray<StepCounts> counts_;
     bool counts_are_clear_ = false;  // the device's counts are zeros, as a completed step leaves them
     bool profile_ = false;

@@ -12,8 +12,8 @@ namespace {
 // A first guess at the lists, for each dynamic body. A heap needs more, and grows a few times as it settles.
 constexpr double kPairsPerBody = 6;
 constexpr double kManifoldsPerBody = 3;
-constexpr double kRowsPerBody = 12;
-constexpr double kRowsPerJoint = 6;
+constexpr double kSolverRowsPerBody = 12;
+constexpr double kSolverRowsPerJoint = 6;
 // A list that overflows gets this share more than it asked for.
 constexpr double kListSpare = 0.3;
 
@@ -48,8 +48,8 @@ bool Storage::TableColumns::Saved::starts_as_zeros() const {
     return std::ranges::all_of(initial, [](std::byte each) { return each == std::byte{0}; });
 }
 
-Storage::TableColumns& Storage::add_table(RowCount rows, RowOwner owner) {
-    return tables_.emplace_back(device_, rows, owner);
+Storage::TableColumns& Storage::add_table(RowCount rows) {
+    return tables_.emplace_back(device_, rows);
 }
 
 void Storage::reserve(const Sizes& needed) {
@@ -65,7 +65,7 @@ void Storage::reserve(const Sizes& needed) {
     };
     next.pairs = grown(next.pairs, std::max<double>(guess(kPairsPerBody, 0), needed.pairs), 0);
     next.manifolds = grown(next.manifolds, std::max<double>(guess(kManifoldsPerBody, 0), needed.manifolds), 0);
-    next.rows = grown(next.rows, guess(kRowsPerBody, kRowsPerJoint), 0);
+    next.rows = grown(next.rows, guess(kSolverRowsPerBody, kSolverRowsPerJoint), 0);
     grow_to(next);
 }
 
@@ -79,7 +79,7 @@ void Storage::reserve_lists(const ListSizes& needed, bool may_grow_on) {
 // A table that has grown keeps its memory even if a later one fails, so a call with the old capacities can still
 // succeed.
 void Storage::grow_to(const Sizes& capacities) {
-    bool changed = !std::exchange(is_whole_, false) || capacities != capacities_;
+    bool changed = !std::exchange(is_allocated_, false) || capacities != capacities_;
     for (TableColumns& table : tables_) {
         changed |= table.table_.reserve(table.rows_(capacities));
         for (Saved& column : table.saved_) {
@@ -91,7 +91,7 @@ void Storage::grow_to(const Sizes& capacities) {
     for (Store* store : stores_) changed |= store->reserve(capacities);
     capacities_ = capacities;
     layout_version_ += changed;
-    is_whole_ = true;
+    is_allocated_ = true;
 }
 
 // A value that is not zeros is sent once, and then copied on the device in runs that double.
@@ -168,7 +168,7 @@ std::vector<HashedColumn> Storage::columns_to_hash(const Sizes& counts) const {
         for (const Saved& column : table.saved_) {
             if (column.kind == Kind::State)
                 columns.push_back(
-                    {column.name, table.owner_, int(table.rows_(counts)), column.memory(), column.initial});
+                    {column.name, column.owner, int(table.rows_(counts)), column.memory(), column.initial});
         }
     }
     return columns;

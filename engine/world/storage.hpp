@@ -77,7 +77,7 @@ public:
     /// A snapshot finds a column by its name, so a name is never used again for another meaning or another layout.
     class TableColumns {
     public:
-        TableColumns(Device& device, RowCount rows, RowOwner owner) : table_(device), rows_(rows), owner_(owner) {}
+        TableColumns(Device& device, RowCount rows) : table_(device), rows_(rows) {}
 
         /// Written before they are read, within a step.
         template <class... T>
@@ -96,10 +96,12 @@ public:
 
         /// Physical state. It is `initial` in new rows, and after the restore of a snapshot that lacks the column. Rows
         /// that differ from that go into the hash, so that to add a column changes no hash of a world that does not use
-        /// it. `T` has no padding.
+        /// it. `owner` says which world of a batch each row is hashed into. `T` has no padding.
         template <class T>
-        TableColumns& state(std::string_view name, T*& column, const T& initial = {}) {
-            return saved(name, Kind::State, {}, Lifetime::Kept, column, initial);
+        TableColumns& state(std::string_view name, RowOwner owner, T*& column, const T& initial = {}) {
+            saved(name, Kind::State, {}, Lifetime::Kept, column, initial);
+            saved_.back().owner = owner;
+            return *this;
         }
 
         /// Physical state that every snapshot has, and for which hash_state has a digest of its own.
@@ -131,6 +133,7 @@ public:
             std::string_view cache;
             const void* pointer;  // the address of the bound pointer
             std::vector<std::byte> initial;
+            RowOwner owner{};  // only for Kind::State
             std::size_t initialised_rows = 0;
 
             [[nodiscard]] std::byte* memory() const;
@@ -148,15 +151,13 @@ public:
 
         Table table_;
         RowCount rows_;
-        RowOwner owner_;
         std::vector<Saved> saved_;
     };
 
     /// With `tight`, lists get no more room than they have asked for.
     Storage(Device& device, bool tight) : device_(device), tight_(tight) {}
 
-    /// `owner` says which world of a batch each row is hashed into.
-    TableColumns& add_table(RowCount rows, RowOwner owner = RowOwner::FirstWorld);
+    TableColumns& add_table(RowCount rows);
 
     [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
 
@@ -167,7 +168,7 @@ public:
     /// Makes room for these lists, with some to spare if `may_grow_on`.
     void reserve_lists(const ListSizes& needed, bool may_grow_on);
 
-    [[nodiscard]] bool is_whole() const { return is_whole_; }
+    [[nodiscard]] bool is_allocated() const { return is_allocated_; }
     [[nodiscard]] const Sizes& capacities() const { return capacities_; }
     /// It changes whenever a pointer, a capacity or the features do, and so outdates any recorded launch.
     [[nodiscard]] unsigned layout_version() const { return layout_version_; }
@@ -197,7 +198,7 @@ private:
     std::vector<Store*> stores_;
     std::deque<TableColumns> tables_;
     Sizes capacities_{};
-    bool is_whole_ = false;
+    bool is_allocated_ = false;
     unsigned layout_version_ = 0;
 };
 

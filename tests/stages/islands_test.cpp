@@ -134,7 +134,7 @@ FoundIslands run_island_stages(const RandomGraph& graph, RigDef def, TestRandom&
     const int count = rig.settings.bodies;
     for (int body = 0; body < count; ++body) {
         c.bodies.box[body] = {};
-        c.bodies.sleep[body].still_time = graph.still_times[body];
+        c.bodies.sleep[body].slow_time = graph.still_times[body];
     }
     for (int joint = 0; joint < rig.settings.joints; ++joint)
         c.joints.history[joint].is_driven = graph.is_driven[joint];

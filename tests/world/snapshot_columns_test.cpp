@@ -3,6 +3,7 @@
 
 #include "api/archive.hpp"
 #include "api/snapshot_format.hpp"
+#include "api/transfer.hpp"
 #include "support/gpu.hpp"
 #include "support/world.hpp"
 #include "world/columns.hpp"
@@ -17,8 +18,8 @@ constexpr float kRoomTemperature = 293;
 class TemperatureStore final : public Store {
 public:
     TemperatureStore(Device& device, Storage& storage) : Store(storage), device_(device) {
-        storage.add_table(kRowForEachBody, RowOwner::Body)
-            .state("body.temperature", temperature_, kRoomTemperature)
+        storage.add_table(kRowForEachBody)
+            .state("body.temperature", RowOwner::Body, temperature_, kRoomTemperature)
             .cache("heat flow", "body.heat_flow", heat_flow_);
     }
 
@@ -275,6 +276,35 @@ TEST_CASE("A record's members are read by name, and one that was not stored keep
     double friction = 0;
     CHECK_THROWS_WITH(Archive(std::span<const std::byte>{bytes}).record({"Surface", "friction"}, friction),
                       says("\"id\"") && says("upgrade"));
+}
+
+TEST_CASE("A snapshot with a kind of joint or motion or a feature from a later version is refused", "[snapshot]") {
+    TestWorld world;
+    build_stack_and_pendulum(world);
+    const std::vector<std::byte> bytes = world.save();
+    const auto restore_with = [&](const auto& change) {
+        ReadSnapshot read = read_snapshot(bytes);
+        change(read);
+        world.restore(write_snapshot(Device({.kind = DeviceKind::Cpu}), read.precision, read.records, read.state));
+    };
+    CHECK_NOTHROW(restore_with([](ReadSnapshot&) {}));
+    CHECK_THROWS_WITH(restore_with([](ReadSnapshot& s) { s.records.joints.edit(0).header.kind = JointKind{200}; }),
+                      says("kind of joint") && says("upgrade"));
+    CHECK_THROWS_WITH(restore_with([](ReadSnapshot& s) { s.records.bodies.edit(1).def.motion = Motion{200}; }),
+                      says("kind of motion") && says("upgrade"));
+    CHECK_THROWS_WITH(restore_with([](ReadSnapshot& s) { s.state.header.features |= kAllFeatures + 1; }),
+                      says("feature") && says("upgrade"));
+    CHECK(world.save() == bytes);
+}
+
+TEST_CASE("A list whose items take no bytes is refused", "[snapshot]") {
+    std::vector<std::byte> bytes;
+    Archive out(bytes);
+    out.length(100);
+    out.record({"Freedom", ""});
+    bytes.resize(200);
+    std::vector<Freedom> freedoms;
+    CHECK_THROWS_WITH(Archive(std::span<const std::byte>{bytes})(freedoms), says("not sound"));
 }
 
 TEST_CASE("The handle of a body that never had room stays stale after a restore from bytes", "[snapshot]") {

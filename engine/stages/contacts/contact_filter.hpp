@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/collision/collide.hpp"
-#include "stages/contacts/placed_manifold.hpp"
+#include "stages/contacts/world_manifold.hpp"
 
 namespace cairn {
 
@@ -120,7 +120,7 @@ private:
     [[nodiscard]] CAIRN_KERNEL bool stops(int manifold, const PairKey& key, Real time) const {
         const MovingPair<Real> pair{view, key};
         if (pair.has_sensor()) return false;
-        const PlacedManifold<Real> wall(view, pair, manifold);
+        const WorldManifold<Real> wall(view, pair, manifold);
         const int count = view.manifolds.header[manifold].count;
         Vector3<Real> middle{};
         Real gap = kHuge<Real>;

@@ -32,7 +32,7 @@
 #include "lcp/adcfm_b.hpp"
 #include "lcp/inv_mjt.hpp"
 #include "lcp/scalar_block.hpp"
-#include "stages/contacts/placed_manifold.hpp"
+#include "stages/contacts/world_manifold.hpp"
 
 namespace cairn {
 
@@ -40,7 +40,7 @@ namespace cairn {
 /// the rows from it needs none, so AssembleContact can run in SIMD lanes.
 template <class T>
 struct ContactInputs {
-    PosedManifold<T> manifold;
+    ManifoldPose<T> manifold;
     BodyMass<T> mass_a, mass_b;
     PackedSpatial<T> velocity_a, velocity_b;
     ContactForces<T> forces;
@@ -71,7 +71,7 @@ struct ContactInputs {
         };
         // Most contacts' rows do not depend on the velocities, which saves loading them.
         const bool needs_velocities = made.time_of_impact > 0 || block.b == kFixed || block.points() >= 3;
-        return {PosedManifold<T>::of(pair, made, view.pairs.axis[pair_index]),
+        return {ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]),
                 mass_a,
                 mass_b,
                 needs_velocities ? view.motion.velocity[pair.key.a] : PackedSpatial<T>{},
@@ -98,7 +98,7 @@ public:
           time_step_(time_step),
           whiten_(inputs.mass_a, inputs.mass_b),
           scale_{inputs.mobility, 1},
-          placed_(inputs.manifold, block_.points()) {}
+          manifold_(inputs.manifold, block_.points()) {}
 
     CAIRN_KERNEL void operator()() {
         const auto partials = access_.partials();
@@ -109,7 +109,8 @@ public:
 
 private:
     [[nodiscard]] CAIRN_KERNEL Row<T> linear_row(const Vector3<T>& direction, const Vector3<T>& arm) const {
-        return with_jacobian({direction, cross(arm, direction)}, {-direction, cross(direction, arm + placed_.offset)});
+        return with_jacobian({direction, cross(arm, direction)},
+                             {-direction, cross(direction, arm + manifold_.offset)});
     }
 
     [[nodiscard]] CAIRN_KERNEL Row<T> angular_row(const Vector3<T>& axis) const {
@@ -131,10 +132,10 @@ private:
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.points()) continue;
-            Row<T> row = linear_row(placed_.normal, placed_.points[k].position);
+            Row<T> row = linear_row(manifold_.normal, manifold_.points[k].position);
             // The gap was measured at the time of impact. Adding what closes before then gives it at the step's start.
             const T speed = row.speed(unpack(inputs_.velocity_a), unpack(inputs_.velocity_b));
-            row.gap = fma(greater(-speed, T(0)), placed_.time_of_impact, placed_.points[k].gap);
+            row.gap = fma(greater(-speed, T(0)), manifold_.time_of_impact, manifold_.points[k].gap);
             row.lambda = forces.normal[k] * inputs_.substep;
             whiten_(row);
             scale_(row, 0, inputs_.compliance);
@@ -150,11 +151,11 @@ private:
     // A weighted mean of the points. A weight falls from 1 to 0 over two slops of gap, counted from touching, or from
     // the nearest point's gap if none touches.
     [[nodiscard]] CAIRN_KERNEL FrictionPatch friction_patch() const {
-        if (block_.points() == 1) return {placed_.points[0].position, 0};
-        T least_gap = placed_.points[0].gap;
+        if (block_.points() == 1) return {manifold_.points[0].position, 0};
+        T least_gap = manifold_.points[0].gap;
         CAIRN_UNROLL
         for (int k = 1; k < kMaxPoints; ++k)
-            least_gap = k < block_.points() ? lesser(least_gap, placed_.points[k].gap) : least_gap;
+            least_gap = k < block_.points() ? lesser(least_gap, manifold_.points[k].gap) : least_gap;
         const T fade = 1 / (2 * inputs_.slop);
         const T touching = greater(least_gap, T(0));
         std::array<T, kMaxPoints> weights{};
@@ -162,15 +163,16 @@ private:
         T total = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
-            if (k < block_.points()) weights[k] = clamp(fma(touching - placed_.points[k].gap, fade, T(1)), T(0), T(1));
-            middle = add_scaled(middle, placed_.points[k].position, weights[k]);
+            if (k < block_.points())
+                weights[k] = clamp(fma(touching - manifold_.points[k].gap, fade, T(1)), T(0), T(1));
+            middle = add_scaled(middle, manifold_.points[k].position, weights[k]);
             total += weights[k];
         }
         middle = middle * (1 / total);
         T spread = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k)
-            spread = fma(weights[k], length(placed_.points[k].position - middle), spread);
+            spread = fma(weights[k], length(manifold_.points[k].position - middle), spread);
         return {middle, spread / total};
     }
 
@@ -191,13 +193,13 @@ private:
         const Vector3<T> of_a = inputs_.velocity_a.angular.xyz();
         const Vector3<T> of_b = inputs_.velocity_b.angular.xyz();
         const Vector3<T> shared = of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + T(kTiny<double>)), T(0), T(1));
-        return cross(shared, cross(shared, placed_.offset)) * (time_step_ / 2);
+        return cross(shared, cross(shared, manifold_.offset)) * (time_step_ / 2);
     }
 
     CAIRN_KERNEL void add_friction(const ContactForces<T>& forces) {
         const FrictionPatch patch = friction_patch();
-        const Vector3<T> u = perpendicular(placed_.normal);
-        const Vector3<T> v = cross(placed_.normal, u);
+        const Vector3<T> u = perpendicular(manifold_.normal);
+        const Vector3<T> v = cross(manifold_.normal, u);
         const Vector3<T> surface_velocity = inputs_.surface_velocity + chord_correction();
         const auto sliding = [&](const Vector3<T>& tangent) {
             Row<T> row = linear_row(tangent * inputs_.friction, patch.middle);
@@ -208,7 +210,7 @@ private:
         if (block_.rows == block_.points() + 2) return;
 
         Row<T> torsion =
-            angular_row(placed_.normal * greater(inputs_.friction * patch.radius, inputs_.rolling_resistance));
+            angular_row(manifold_.normal * greater(inputs_.friction * patch.radius, inputs_.rolling_resistance));
         torsion.lambda = forces.torsion * inputs_.substep;
         whiten_(torsion);
         scale_(torsion, 0, 0);
@@ -226,7 +228,7 @@ private:
     T time_step_;
     ComputeInvMJT<T> whiten_;
     ComputeAdcfmB<T> scale_;
-    PlacedManifold<T> placed_;
+    WorldManifold<T> manifold_;
     BlockImpulse<T> impulse_;
 };
 

@@ -7,7 +7,7 @@ namespace cairn {
 
 /// A manifold, and where its bodies are at its time of impact. `T` is a scalar, or a SIMD lane type.
 template <class T>
-struct PosedManifold {
+struct ManifoldPose {
     Quaternion<T> rotation_b;
     Quaternion<T> rotation_since;  // of a in b's frame, since the points were found
     Vector4<T> translation_since;  // likewise
@@ -17,8 +17,8 @@ struct PosedManifold {
     T time_of_impact;
     std::array<ContactPoint<T>, kMaxPoints> points;
 
-    CAIRN_KERNEL static PosedManifold of(const MovingPair<T>& pair, const ManifoldPoints<T>& made,
-                                         const Vector3<T>& axis) {
+    CAIRN_KERNEL static ManifoldPose of(const MovingPair<T>& pair, const ManifoldPoints<T>& made,
+                                        const Vector3<T>& axis) {
         const typename MovingPair<T>::Poses now = pair.at(made.time_of_impact);
         return {now.rotation_b,
                 now.a_in_b.rotation * inverse(made.rotation),
@@ -34,28 +34,26 @@ struct PosedManifold {
 /// The same along the world's axes. The points are fixed to body a and the normal to b, so a manifold that has been
 /// kept from an earlier step follows what little they have moved since.
 template <class T>
-struct PlacedManifold {
+struct WorldManifold {
     T time_of_impact;
     Vector3<T> normal;
     Vector3<T> offset;                                 // from b's centre to a's
     std::array<ContactPoint<T>, kMaxPoints> points{};  // from a's centre
 
-    CAIRN_KERNEL PlacedManifold(const ManifoldInputs<T>& view, const MovingPair<T>& pair, int manifold)
-        : PlacedManifold(PosedManifold<T>::of(pair, view.manifolds.points[manifold],
-                                              view.pairs.axis[view.manifolds.header[manifold].pair]),
-                         view.manifolds.header[manifold].count) {}
+    CAIRN_KERNEL WorldManifold(const ManifoldInputs<T>& view, const MovingPair<T>& pair, int manifold)
+        : WorldManifold(ManifoldPose<T>::of(pair, view.manifolds.points[manifold],
+                                            view.pairs.axis[view.manifolds.header[manifold].pair]),
+                        view.manifolds.header[manifold].count) {}
 
-    CAIRN_KERNEL PlacedManifold(const PosedManifold<T>& posed, int count)
-        : time_of_impact(posed.time_of_impact),
-          normal(rotate(posed.rotation_b, posed.axis.xyz())),
-          offset(posed.offset) {
+    CAIRN_KERNEL WorldManifold(const ManifoldPose<T>& pose, int count)
+        : time_of_impact(pose.time_of_impact), normal(rotate(pose.rotation_b, pose.axis.xyz())), offset(pose.offset) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= count) continue;
-            const Vector3<T> point = rotate(posed.rotation_since, posed.points[k].position);
-            const Vector3<T> shift = posed.translation_since.xyz() + (point - posed.points[k].position);
-            points[k] = {rotate(posed.rotation_b, point) + posed.arm_a.xyz(),
-                         posed.points[k].gap + dot(posed.axis.xyz(), shift)};
+            const Vector3<T> point = rotate(pose.rotation_since, pose.points[k].position);
+            const Vector3<T> shift = pose.translation_since.xyz() + (point - pose.points[k].position);
+            points[k] = {rotate(pose.rotation_b, point) + pose.arm_a.xyz(),
+                         pose.points[k].gap + dot(pose.axis.xyz(), shift)};
         }
     }
 };

@@ -57,7 +57,7 @@ private:
                     view.bodies.placement[other].role != Role::Solid)
                     return;
                 const auto meet = [&](int child) {
-                    const Real touch = first_touch(body, radius, other, child);
+                    const Real touch = cast_ball(body, radius, other, child);
                     if (touch > share || (touch == share && other > first)) return;
                     share = touch;
                     first = other;
@@ -72,7 +72,7 @@ private:
 
     // The share of the step at which the ball touches a part, or 1, by conservative advancement. Distances are measured
     // from a tiny sphere at the body's centre, since the ball must shrink to fit if the part is already near.
-    [[nodiscard]] CAIRN_OUTLINED Real first_touch(int body, Real radius, int other, int child) const {
+    [[nodiscard]] CAIRN_OUTLINED Real cast_ball(int body, Real radius, int other, int child) const {
         const Placement<Real> place = view.bodies.placement[other];
         const ShapePart<Real> part = view.shapes.part(place.shape, child);
         const Transform<Real> on = part.on(place.rotation);

@@ -56,14 +56,14 @@ private:
     };
 
     CAIRN_OUTLINED void report_hit(const MovingPair<Real>& pair, int manifold, const Impact& impact) const {
-        const PlacedManifold<Real> placed(view, pair, manifold);
-        const ContactPoint<Real> point = placed.points[impact.point];
+        const WorldManifold<Real> contact(view, pair, manifold);
+        const ContactPoint<Real> point = contact.points[impact.point];
         // The point moves with body a until the time at which its gap closed.
-        const Real time = placed.time_of_impact +
+        const Real time = contact.time_of_impact +
                           (impact.speed > 0 ? lesser(greater(point.gap, Real(0)) / impact.speed, view.time_step()) : 0);
         const Vector3<Real> from_a = add_scaled(point.position, view.motion.speed[pair.key.a].linear, time);
         view.hits[claim(view.counts->hits, 1)] = {pair.key.a, pair.key.b, pair.a.position + vector_cast<double>(from_a),
-                                                  vector_cast<float>(placed.normal), float(impact.speed)};
+                                                  vector_cast<float>(contact.normal), float(impact.speed)};
     }
 };
 
@@ -76,13 +76,13 @@ struct NoteSensorOverlap {
         if (header.count == 0 || header.is_constraint() || view.will_retry()) return;
         const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
         if (!pair.has_sensor()) return;
-        const PlacedManifold<Real> placed(view, pair, manifold);
+        const WorldManifold<Real> contact(view, pair, manifold);
         Real gap = kHuge<Real>;
-        for (int k = 0; k < header.count; ++k) gap = lesser(gap, placed.points[k].gap);
+        for (int k = 0; k < header.count; ++k) gap = lesser(gap, contact.points[k].gap);
         // A fast body counts if it got as far as its first touch, even if it is out again by now.
         const Vector3<Real> moved = view.displacement_of(pair.key.a) - view.displacement_of(pair.key.b);
-        const Real beyond = dot(add_scaled(moved, pair.velocity, -placed.time_of_impact), placed.normal);
-        if (gap + lesser(beyond, placed.time_of_impact > 0 ? beyond : Real(0)) <= pair.slop())
+        const Real beyond = dot(add_scaled(moved, pair.velocity, -contact.time_of_impact), contact.normal);
+        if (gap + lesser(beyond, contact.time_of_impact > 0 ? beyond : Real(0)) <= pair.slop())
             header.touch = pair.a.role == Role::Sensor ? Touch::SensorA : Touch::SensorB;
     }
 };
@@ -95,7 +95,7 @@ struct Touches {
     int bodies;
 
     /// The first manifold between a and b whose `touch` is this one, in the order of their pairs, or kNoManifold.
-    [[nodiscard]] CAIRN_KERNEL int first_touch(int a, int b, Touch touch) const {
+    [[nodiscard]] CAIRN_KERNEL int find_manifold(int a, int b, Touch touch) const {
         if (a >= bodies) return kNoManifold;
         const int end = pairs.first_of[a + 1];
         for (int i = pairs.place_of({a, b, 0, 0}, {pairs.first_of[a], end}); i < end && pairs.keys[i].b == b; ++i) {
@@ -129,9 +129,9 @@ private:
         const Touch mirrored = header.touch == Touch::Contact   ? Touch::Contact
                                : header.touch == Touch::SensorA ? Touch::SensorB
                                                                 : Touch::SensorA;
-        if (other.first_touch(key.a, key.b, header.touch) != kNoManifold ||
-            other.first_touch(key.b, key.a, mirrored) != kNoManifold ||
-            own.first_touch(key.a, key.b, header.touch) != manifold) {
+        if (other.find_manifold(key.a, key.b, header.touch) != kNoManifold ||
+            other.find_manifold(key.b, key.a, mirrored) != kNoManifold ||
+            own.find_manifold(key.a, key.b, header.touch) != manifold) {
             return;
         }
         if (header.touch == Touch::SensorB) exchange(key.a, key.b);

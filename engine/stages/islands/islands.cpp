@@ -78,7 +78,7 @@ private:
         load_together();
         if (!dynamic) return;
         accumulate(view.islands.counts->were_awake, int(!was_asleep));
-        accumulate(island.old_demand, substep_choice::to_fixed(history.demand));
+        accumulate(island.old_demand, substep_choice::to_fixed_point(history.demand));
         atomic_max(island.old_tier, history.tier);
         set_flags(island.flags, flags);
         append(island.bodies, 1, [own = view.scratch.rank + body](int rank) { *own = rank; });
@@ -119,8 +119,8 @@ private:
         load_together();
         if (!(edge.force > 0)) return;
         const float share = edge.force / island.largest_force.value();
-        accumulate(island.weighted_strain, substep_choice::to_fixed(share * edge.strain));
-        if (c.on_ground()) accumulate(island.ground_force, substep_choice::to_fixed(share));
+        accumulate(island.weighted_strain, substep_choice::to_fixed_point(share * edge.strain));
+        if (c.on_ground()) accumulate(island.ground_force, substep_choice::to_fixed_point(share));
     }
 
     [[nodiscard]] CAIRN_KERNEL bool is_large(const Island& island) const {

@@ -60,11 +60,11 @@ inline constexpr int kBudget = 100'000;
 inline constexpr int kLeastCap = 2;
 
 // Sums over an island are in fixed point.
-inline constexpr float kFixedOne = 1 << 20;
+inline constexpr float kFixedPointOne = 1 << 20;
 inline constexpr float kMostSummed = 1 << 19;
 
-CAIRN_KERNEL Bits64 to_fixed(float value) {
-    return Bits64(lesser(kMostSummed, greater(0.0F, value)) * kFixedOne);
+CAIRN_KERNEL Bits64 to_fixed_point(float value) {
+    return Bits64(lesser(kMostSummed, greater(0.0F, value)) * kFixedPointOne);
 }
 
 /// The demand that a count of substeps meets.
@@ -88,7 +88,7 @@ CAIRN_KERNEL float demand_of_load(const Island& island) {
     const float agitated =
         lesser(float(island.agitation) / (kFullAgitation * kAgitatedShare * float(island.bodies)), 1.0F);
     const float for_agitation = fma(kAgitatedLeeway - 1, agitated, 1.0F);
-    const float path_strain = float(island.weighted_strain) / greater(float(island.ground_force), kFixedOne);
+    const float path_strain = float(island.weighted_strain) / greater(float(island.ground_force), kFixedPointOne);
     const float of_path = path_strain / (kPathStrain * lesser(for_size, kMostPathLeeway) * for_agitation);
     const float of_contacts = island.contacts.carried.value() / (kContactStrain * for_size * for_agitation);
     const float of_joints = island.joints.carried.value() / (kJointStrain * greater(for_size, for_agitation));
@@ -110,7 +110,7 @@ CAIRN_KERNEL void choose(Island& island, float time_step) {
     while (cap > kLeastCap && island.bodies > kBudget / substeps_of_tier(cap)) --cap;
     const float most = met_by(island, float(substeps_of_tier(cap)));
 
-    const float before = float(island.old_demand) / (kFixedOne * bodies);
+    const float before = float(island.old_demand) / (kFixedPointOne * bodies);
     const float wanted = lesser(most, greater(demand_of_load(island), demand_of_weights(island)));
     const float rising = (island.flags & kHasHub) != 0 ? 1 : kFewBodies / bodies;
     const float rate = lesser(greater(wanted > before ? rising : 0, time_step / kMemory), 1.0F);

@@ -28,18 +28,18 @@ struct UnionFind {
 
     /// Climbs towards both roots at once, so that the two chains of loads overlap.
     CAIRN_KERNEL void join(int a, int b) const {
-        Climber low{a, load_cached(parent[a])};
-        Climber high{b, load_cached(parent[b])};
-        while (low.above != high.above) {
-            if (scrambled(low.above) < scrambled(high.above)) exchange(low, high);
-            if (low.above == low.at) {
-                low.above = compare_exchange(parent[low.at], low.at, high.above);
-                if (low.above == low.at) return;
+        Climber child{a, load_cached(parent[a])};
+        Climber other{b, load_cached(parent[b])};
+        while (child.above != other.above) {
+            if (scrambled(child.above) < scrambled(other.above)) exchange(child, other);
+            if (child.above == child.at) {
+                child.above = compare_exchange(parent[child.at], child.at, other.above);
+                if (child.above == child.at) return;
             }
-            const int over_low = load_cached(parent[low.above]);
-            const int over_high = load_cached(parent[high.above]);
-            climb(low, over_low);
-            climb(high, over_high);
+            const int over_child = load_cached(parent[child.above]);
+            const int over_other = load_cached(parent[other.above]);
+            climb(child, over_child);
+            climb(other, over_other);
         }
     }
 

@@ -98,7 +98,7 @@ public:
         const JointAxes<T> axes = has_angles() ? access.own(blocks.axes) : JointAxes<T>{};
         if (has_angles()) progress_ = access.own(blocks.progress);
         const JointForces<T> impulses = load_impulses();
-        if (header.drive_rows != 0) drive_.load(view, access, header, first_driven(header.drive_rows));
+        if (header.drive_rows != 0) drive_.load(view, access, header, first_with_drive(header.drive_rows));
         const JointEnds<T> ends = access.record_of(
             [&](int i, const Block& block) { return JointEnds<Real>::of_block(view, i, block, settings.elapsed); });
 
@@ -125,10 +125,10 @@ public:
             if (header_.locks(k)) pair.apply_impulse(row, unclamped(row, row.speed(pair.a, pair.b)));
         }
         for (unsigned left = header_.drive_rows; left != 0;) {
-            const int coordinate = first_driven(left);
+            const int coordinate = first_with_drive(left);
             solve_drive(coordinate, pair);
             left &= ~(15U << kDriveRows * coordinate);
-            if (left != 0) drive_.load(view_, access_, header_, first_driven(left));
+            if (left != 0) drive_.load(view_, access_, header_, first_with_drive(left));
         }
     }
 
@@ -160,7 +160,7 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL bool has_angles() const { return header_.kind != JointKind::Point; }
 
-    [[nodiscard]] CAIRN_KERNEL int first_driven(unsigned drive_rows) const {
+    [[nodiscard]] CAIRN_KERNEL int first_with_drive(unsigned drive_rows) const {
         return header_.locked == (kTranslations | kSwings) ? kTwist : lowest_bit(drive_rows) / kDriveRows;
     }
 

@@ -85,8 +85,9 @@ private:
     [[nodiscard]] CAIRN_KERNEL float expected_strain(int joint, const Constraint& c) const {
         const Real inverse_a = gather(view.bodies.inverse_mass, c.a).mass;
         const Real inverse_b = gather(view.bodies.inverse_mass, c.b).mass;
-        const Real heavier = c.a == kFixed ? inverse_b : c.b == kFixed ? inverse_a : lesser(inverse_a, inverse_b);
-        const Real acceleration = view.motion.gravity[c.some_body()].magnitude * (inverse_a + inverse_b) / heavier;
+        const Real least_inverse = c.a == kFixed ? inverse_b : c.b == kFixed ? inverse_a : lesser(inverse_a, inverse_b);
+        const Real acceleration =
+            view.motion.gravity[c.some_body()].magnitude * (inverse_a + inverse_b) / least_inverse;
         return strain_of(acceleration, true, view.joints.anchors[joint].strain_size, view.time_step());
     }
 };

@@ -58,7 +58,7 @@ struct MakeManifold {
         }
         ManifoldPoints<Real> made{};
         const MovingPair<Real> pair{view, view.pair_keys[near.pair]};
-        ContactPatch<Real> patch = first_touch(pair, header.was_pressed(), view.pair_axis[near.pair], made);
+        ContactPatch<Real> patch = patch_at_impact(pair, header.was_pressed(), view.pair_axis[near.pair], made);
         const bool continues = header.count > 0 && patch.count > 0;
         if (continues && has_facets(view.scratch.action[near.pair] % kPairKinds)) {
             KeepSupports<Real>{old.points[near.old_manifold], header.count, view.pair_axis[near.pair], pair.slop()}(
@@ -80,8 +80,8 @@ private:
         return kind == int(PairKind::HullPolyhedron) || kind == int(PairKind::PolyhedronTriangle);
     }
 
-    CAIRN_KERNEL ContactPatch<Real> first_touch(const MovingPair<Real>& pair, bool was_pressed, Vector3<Real> hint,
-                                                ManifoldPoints<Real>& made) const {
+    CAIRN_KERNEL ContactPatch<Real> patch_at_impact(const MovingPair<Real>& pair, bool was_pressed, Vector3<Real> hint,
+                                                    ManifoldPoints<Real>& made) const {
         const Real margin = pair.margin();
         const Real most_closing = pair.most_closing();
         // Parts that were pressed together and are still close have not missed each other.

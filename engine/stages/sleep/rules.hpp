@@ -11,7 +11,7 @@ namespace cairn::sleep {
 
 /// For an edit between steps. Any number of threads may wake a body at once.
 CAIRN_KERNEL void wake(SleepState& state) {
-    atomic_store(state.still_time, 0.0F);
+    atomic_store(state.slow_time, 0.0F);
     if (atomic_load(state.status) == kAsleep) atomic_store(state.status, kWoken);
 }
 
@@ -25,12 +25,12 @@ CAIRN_KERNEL bool is_still(const ConstBodies<Real>& bodies, int body, const Spat
 /// How long a body has been slow, at the start of a step. If something that it touched has been taken away, it starts
 /// again from zero, so that it does not sleep on in the air.
 CAIRN_KERNEL float still_time_of(const SleepState& state, bool lost_contact) {
-    return lost_contact ? 0 : state.still_time;
+    return lost_contact ? 0 : state.slow_time;
 }
 
 template <class Real>
-CAIRN_KERNEL bool keeps_island_awake(float still_time, const StepSettings<Real>& settings) {
-    return still_time < float(kSleepTime) || !settings.allows_sleep || settings.wakes_all;
+CAIRN_KERNEL bool keeps_island_awake(float slow_time, const StepSettings<Real>& settings) {
+    return slow_time < float(kSleepTime) || !settings.allows_sleep || settings.wakes_all;
 }
 
 /// However slowly it falls, an island that nothing holds up is not at rest.

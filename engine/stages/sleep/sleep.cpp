@@ -22,8 +22,8 @@ private:
         if (view.motion.is(body, kInputNotFinite)) return SleepEvent::None;
         const SleepState before = view.sleep[body];
         if (view.was_solved(body)) {
-            const float still_time = sleep::still_time_of(before, view.lost_contact[body]) + float(view.time_step());
-            view.sleep[body] = {was_slow(body) ? lesser(still_time, float(kSleepTime)) : 0, kNotAsleep};
+            const float slow_time = sleep::still_time_of(before, view.lost_contact[body]) + float(view.time_step());
+            view.sleep[body] = {was_slow(body) ? lesser(slow_time, float(kSleepTime)) : 0, kNotAsleep};
             return before.status != kNotAsleep ? SleepEvent::Woke : SleepEvent::None;
         }
         if (view.motion.is(body, kStill) || !view.bodies.placement[body].is_dynamic()) return SleepEvent::None;

@@ -26,7 +26,7 @@ struct SolveBlock {
         if constexpr (kSet == ConstraintSet::Contacts) {
             sor.template solve_contact<false>(access, mobility);
         } else if constexpr (kSet == ConstraintSet::ContactsAndBallJoints) {
-            block.is_contact() ? sor.solve_contact(access, mobility) : solve_joint(access, mobility, ball_form());
+            block.is_contact() ? sor.solve_contact(access, mobility) : solve_joint(access, mobility, ball_header());
         } else {
             // Loaded whatever the kind, so that it does not have to wait for the block.
             const JointHeader header = view.has_joints() ? view.joint_blocks.header[i] : JointHeader{};
@@ -42,15 +42,15 @@ struct SolveBlock {
     template <class BlockAccess, class T>
     CAIRN_KERNEL void solve_any_joint(const BlockAccess& access, const Mobility<T>& mobility,
                                       const JointHeader& header) const {
-        if (header.kind == JointKind::Point) return solve_joint(access, mobility, ball_form());
-        if (header.is_hinge()) return solve_joint(access, mobility, hinge_form(header.drive_rows_of(kTwist)));
+        if (header.kind == JointKind::Point) return solve_joint(access, mobility, ball_header());
+        if (header.is_hinge()) return solve_joint(access, mobility, hinge_header(header.drive_rows_of(kTwist)));
         solve_joint(access, mobility, header);
     }
 
 private:
-    CAIRN_KERNEL static JointHeader ball_form() { return {kFixed, kFixed, JointKind::Point, kTranslations, 0, 0, 0}; }
+    CAIRN_KERNEL static JointHeader ball_header() { return {kFixed, kFixed, JointKind::Point, kTranslations, 0, 0, 0}; }
 
-    CAIRN_KERNEL static JointHeader hinge_form(unsigned drive_rows) {
+    CAIRN_KERNEL static JointHeader hinge_header(unsigned drive_rows) {
         return {
             kFixed, kFixed, JointKind::Frames, kTranslations | kSwings, 0, 0, drive_rows << int(kDriveRows) * kTwist};
     }

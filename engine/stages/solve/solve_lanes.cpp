@@ -33,7 +33,7 @@ void solve_in_lanes(const SolveView<Real>& view, const SweepSettings<Real>& sett
         count = SimdBlock<Real>::count_alike(all, {i, blocks.end}, [&](int k) {
             if (all[k].has(kSplitA | kSplitB | kWide)) return false;
             if (locks != nullptr && (gather(locks, all[k].a) | gather(locks, all[k].b)) != 0) return false;
-            return all[k].is_contact() || view.joint_blocks.header[k].has_form_of(view.joint_blocks.header[i]);
+            return all[k].is_contact() || view.joint_blocks.header[k].has_rows_of(view.joint_blocks.header[i]);
         });
         if (!settings.includes(all[i])) continue;
         if (count == 1) {
