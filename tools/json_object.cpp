@@ -1,14 +1,27 @@
 #include "json_object.hpp"
 
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 #include <rapidjson/writer.h>
+
+#include <cmath>
+#include <sstream>
 
 #include "utf8.hpp"
 
 namespace cairn::tool {
 namespace {
 
-using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
+using JsonWriter = rapidjson::Writer<rapidjson::OStreamWrapper>;
+
+/// What write(JsonWriter) writes. RapidJSON 1.1's own StringBuffer does arithmetic on a null pointer.
+template <class Write>
+std::string written_by(const Write& write) {
+    std::ostringstream text;
+    rapidjson::OStreamWrapper stream(text);
+    JsonWriter writer(stream);
+    write(writer);
+    return text.str();
+}
 
 /// A path or a name may hold any bytes, and JSON may not.
 std::string with_invalid_utf8_replaced(std::string_view text) {
@@ -24,15 +37,12 @@ std::string with_invalid_utf8_replaced(std::string_view text) {
 }  // namespace
 
 void JsonObject::put(double number) {
-    rapidjson::StringBuffer text;
-    members_ += JsonWriter(text).Double(number) ? text.GetString() : "null";
+    members_ += written_by([&](JsonWriter& json) { std::isfinite(number) ? json.Double(number) : json.Null(); });
 }
 
 void JsonObject::put(std::string_view string) {
-    rapidjson::StringBuffer text;
     const std::string valid = with_invalid_utf8_replaced(string);
-    JsonWriter(text).String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
-    members_ += text.GetString();
+    members_ += written_by([&](JsonWriter& json) { json.String(valid.data(), rapidjson::SizeType(valid.size())); });
 }
 
 }  // namespace cairn::tool
