@@ -21,11 +21,11 @@ require_cuda() {
     }
 }
 
-# The whole suite on the CUDA build, and a game that builds every kernel with nvcc under its own flags.
+# The whole suite on the CUDA build, and a game's debug build of every kernel, with g++ and with nvcc.
 check_cuda() {
     CAIRN_BUILD_DIR=build/ci-cuda ./cairn test
     require_cuda build/ci-cuda
-    tests/packaging/check.sh build/ci-cuda install fetch_cuda
+    tests/packaging/check.sh build/ci-cuda install fetch fetch_cuda
 }
 
 # The GPU architectures that a build has by default. CI builds one.

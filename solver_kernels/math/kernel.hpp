@@ -2,9 +2,9 @@
 // CAIRN_OUTLINED one never is.
 #pragma once
 
-// Forces a lambda to be inlined, so that arguments which are constants at a call are folded away. Builds with
-// sanitizers may leave inlining to the compiler, as the largest kernels take minutes to compile once instrumented. Such
-// a build is not for users: any code may then call a kernel file's copy of a function, with its AVX2.
+// Forces a lambda to be inlined, so that arguments which are constants at a call are folded away. A build that only
+// checks the code may leave inlining to the compiler, as the largest kernels take minutes to compile with sanitizers or
+// at -O0. Such a build is not for users: any code may then call a kernel file's copy of a function, with its AVX2.
 #ifdef CAIRN_NO_FORCED_INLINING
 #define CAIRN_INLINED
 #else

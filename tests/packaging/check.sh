@@ -2,14 +2,14 @@
 # usage: tests/packaging/check.sh BUILD_DIR [CHECK...]
 #
 # Builds and runs consumer/ outside the checkout, against each kind of package. BUILD_DIR is a finished static build
-# with cairn::io. The checks are the functions named check_*, and all but fetch_cuda run by default.
+# with cairn::io. The checks are the functions named check_*, and all but fetch and fetch_cuda run by default.
 set -euo pipefail
 shopt -s inherit_errexit
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build=$(realpath "${1:?usage: $0 BUILD_DIR [CHECK...]}")
 checks=("${@:2}")
-((${#checks[@]})) || checks=(install headers archive shared fetch fetch_cuda_solver clang mingw)
+((${#checks[@]})) || checks=(install headers archive shared fetch_cuda_solver clang mingw)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -134,8 +134,6 @@ check_shared() {
 check_fetch() {
     make_repository
     play fetch -DGIT_URL="file://$work/cairn.git" -DCAIRN_CUDA=OFF
-    quietly cmake --install "$work/fetch" --prefix "$work/fetch-prefix"
-    [[ ! -e $work/fetch-prefix ]] || fail "Cairn added itself to the game's install"
 }
 
 # fetch_with_cuda PLAYER NAME: the same with BUILD_DIR's nvcc, if it has one, and with no machine code for the GPU.
@@ -161,14 +159,18 @@ check_clang() {
     make_repository
     play clang -DGIT_URL="file://$work/cairn.git" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-O2 \
         -DBUILD_SHARED_LIBS=ON -DCAIRN_CUDA=OFF -DCAIRN_WARNINGS_AS_ERRORS=ON
+    quietly cmake --install "$work/clang" --prefix "$work/clang-prefix"
+    [[ ! -e $work/clang-prefix ]] || fail "Cairn added itself to the game's install"
 }
 
 # Debian has no Qhull for Windows. The static libraries need only its headers, and the solver's program needs nothing.
+# Nothing is run, so the build is made quick by not inlining.
 check_mingw() {
     local headers=$work/mingw-headers
     mkdir "$headers"
     cp -r "$(setting CAIRN_QHULL_INCLUDE_DIR)/libqhull_r" "$(setting CAIRN_XXHASH_INCLUDE_DIR)/xxhash.h" "$headers"
     quietly cmake -S "$root" -B "$work/mingw-cairn" --toolchain "$root/cmake/mingw.cmake" -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_FLAGS="-DCAIRN_NO_FORCED_INLINING -Wa,-mbig-obj" \
         -DCAIRN_WARNINGS_AS_ERRORS=ON -DCAIRN_BUILD_TOOLS=OFF -DCAIRN_BUILD_TESTS=OFF \
         -DCAIRN_{QHULL,XXHASH}_INCLUDE_DIR="$headers" -DCAIRN_QHULL_SHARED_LIBRARY=qhull_r
     quietly cmake --build "$work/mingw-cairn"
