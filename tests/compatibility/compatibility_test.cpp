@@ -50,15 +50,6 @@ constexpr Aspect kSequel{"sequel", describe_sequel, 0.05};
 constexpr Aspect kEdits{"edits", describe_edits, 0.05};
 constexpr std::array kAspects{kContents, kNewHandles, kNextEvents, kSequel, kEdits};
 
-std::string contents_of(const fs::path& path) {
-    const std::ifstream file(path, std::ios::binary);
-    INFO(path);
-    REQUIRE(file.is_open());
-    std::ostringstream text;
-    text << file.rdbuf();
-    return text.str();
-}
-
 void write_section(std::ostream& out, const std::string& title, const Lines& lines) {
     out << "== " << title << '\n';
     for (const std::string& line : lines) out << line << '\n';

@@ -11,6 +11,14 @@ namespace fs = std::filesystem;
 
 namespace {
 
+std::string as_one_word(const std::string& text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    return word + '\'';
+}
+
+}  // namespace
+
 std::string contents_of(const fs::path& path) {
     const std::ifstream file(path, std::ios::binary);
     INFO(path);
@@ -19,14 +27,6 @@ std::string contents_of(const fs::path& path) {
     text << file.rdbuf();
     return text.str();
 }
-
-std::string as_one_word(const std::string& text) {
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-    return word + '\'';
-}
-
-}  // namespace
 
 Workspace::Workspace() {
     std::string name = fs::temp_directory_path() / "cairn-test-XXXXXX";

@@ -39,6 +39,9 @@ private:
 /// The command must print nothing on standard output, and name the fault on standard error.
 void check_fails(const Workspace& folder, const std::string& command, int status, const std::string& fault);
 
+/// The bytes of a file, which must exist.
+std::string contents_of(const std::filesystem::path& path);
+
 /// The contents of a file in tests/tools/fixtures.
 std::string fixture(const std::string& name);
 
