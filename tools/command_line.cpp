@@ -4,6 +4,7 @@
 #include <cairn/error.hpp>
 #include <cairn/input_file.hpp>
 #include <cairn/messages.hpp>
+#include <cairn/number_parsing.hpp>
 #include <filesystem>
 #include <iostream>
 #include <limits>

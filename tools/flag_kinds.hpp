@@ -3,11 +3,11 @@
 
 #include <CLI/CLI.hpp>
 #include <cairn/messages.hpp>
+#include <cairn/number_parsing.hpp>
 #include <span>
 #include <vector>
 
 #include "command_line.hpp"
-#include "number_text.hpp"
 
 namespace cairn::tool {
 

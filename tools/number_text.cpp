@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cairn/messages.hpp>
-#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -47,14 +46,6 @@ std::string hash_text(std::uint64_t hash) {
     std::ostringstream text;
     text << std::hex << std::setfill('0') << std::setw(16) << hash;
     return text.str();
-}
-
-std::optional<double> parse_number(std::string_view text) {
-    if (text.starts_with('+')) text.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-    return number;
 }
 
 }  // namespace cairn::tool

@@ -1,13 +1,10 @@
-// Numbers as text: formatted for people, and parsed from flags, variables and results.
+// Numbers as text, formatted for people.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
-#include <string_view>
 
 namespace cairn::tool {
 
@@ -30,17 +27,5 @@ std::string memory_size(std::size_t bytes);
 
 /// Sixteen hexadecimal digits. Text, since many JSON readers keep only 53 bits of a number.
 std::string hash_text(std::uint64_t hash);
-
-/// Empty unless all of the text is an integer that fits the type.
-template <class Integer>
-std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
-    Integer number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return number;
-}
-
-/// Empty unless all of the text is a finite number. It may start with a plus sign.
-std::optional<double> parse_number(std::string_view text);
 
 }  // namespace cairn::tool

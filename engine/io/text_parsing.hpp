@@ -1,7 +1,7 @@
 // Encodings, words and numbers in text files. Nothing here depends on the locale.
 #pragma once
 
-#include <charconv>
+#include <cairn/number_parsing.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,18 +20,7 @@ std::string_view take_word(std::string_view& text);
 std::string_view trimmed(std::string_view text);
 /// Empty unless the whole word is a number, or such as "inf" or "-Infinity".
 std::optional<double> parse_number_or_infinity(std::string_view word);
-/// Empty unless the whole word is a finite number.
-std::optional<double> parse_number(std::string_view word);
 /// The message for a word that parse_number refused.
 std::string number_error(std::string_view word);
-
-/// Empty unless the whole word is the digits of a number that fits.
-template <class Integer>
-std::optional<Integer> parse_integer(std::string_view word, int base = 10) {
-    Integer number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
-    if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-    return number;
-}
 
 }  // namespace cairn

@@ -1,10 +1,9 @@
 #include "batch/ranks.hpp"
 
 #include <algorithm>
+#include <cairn/number_parsing.hpp>
 #include <cstdlib>
 #include <sstream>
-
-#include "number_text.hpp"
 
 namespace cairn::tool {
 namespace {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cairn/input_file.hpp>
 #include <cairn/json_record.hpp>
+#include <cairn/number_parsing.hpp>
 #include <cerrno>
 
 #include "json_object.hpp"
