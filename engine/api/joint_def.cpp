@@ -33,7 +33,7 @@ Quaternion<double> frame_along(const Vec3& axis) {
 JointRecord rigid(JointKind kind, const Vec3& anchor,
                   const Quaternion<double>& frame = Quaternion<double>::identity()) {
     const Transform<double> pose{frame, check::vector("anchor", anchor)};
-    return {.header = {kFixed, kFixed, kind, kEveryCoordinate, 0, 0, 0}, .frame_a = pose, .frame_b = pose};
+    return {.header = {kFixed, kFixed, kind, kEveryCoordinate, 0, 0, 0, 0}, .frame_a = pose, .frame_b = pose};
 }
 
 JointRecord with_free(JointRecord joint, int coordinate, const std::optional<Freedom>& freedom) {

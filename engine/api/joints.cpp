@@ -109,7 +109,7 @@ void World::Implementation::remove_joint(int joint) {
     const JointHeader header = joints[joint].header;
     simulation->edit(JointEdit<double>{joint,
                                        kAddedOrRemoved,
-                                       {header.a, header.b, JointKind::None, 0, 1, 0, 0},
+                                       {header.a, header.b, JointKind::None, 0, 1, 0, 0, 0},
                                        {},
                                        {Quaternion<double>::identity(), Quaternion<double>::identity()},
                                        {},

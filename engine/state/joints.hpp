@@ -35,7 +35,8 @@ struct alignas(16) JointHeader {
     std::uint8_t locked;  // a bit for each coordinate
     std::uint8_t bodies_collide;
     std::uint8_t breakable;
-    std::uint32_t drive_rows;  // a bit for each DriveRow of each coordinate
+    std::uint32_t drive_rows : 24;  // a bit for each DriveRow of each coordinate
+    std::uint32_t actuated : 8;     // a bit for each coordinate whose Actuation is not all zeros
 
     [[nodiscard]] CAIRN_KERNEL bool locks(int coordinate) const { return (locked >> coordinate & 1) != 0; }
     [[nodiscard]] CAIRN_KERNEL unsigned drive_rows_of(int coordinate) const {
@@ -87,6 +88,13 @@ struct Drive {
     Real lower, upper;
     Real goal, motor_force, is_servo;  // the goal is a motor's speed, or a servo's target
     Real stiffness, damping, target, speed, spring_force;
+};
+
+/// The rest of a drive. Zeros mean that it has none of these.
+template <class Real>
+struct Actuation {
+    Real target_speed;  // of a servo's target
+    Real armature, friction, most_speed, force;
 };
 
 /// One for each coordinate: a force in the state, and an impulse within a step.
@@ -159,6 +167,7 @@ struct Joints {
 
     // These are not allocated until the world uses their Feature.
     Column<std::array<Drive<Real>, kCoordinates>, kAccess> drives;
+    Column<std::array<Actuation<Real>, kCoordinates>, kAccess> actuation;
     Column<DriveForces<Real>, kAccess> drive_forces;
     Column<std::array<CustomEquation<Real>, kCoordinates>, kAccess> equations;
     Column<Gearing, kAccess> gearing;

@@ -41,7 +41,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     const Joints<Real>& joints = view.joints;
     const int joint = edit.key;
     const bool is_removed = edit.header.kind == JointKind::None && edit.header.bodies_collide;
-    joints.header[joint] = is_removed ? JointHeader{kFixed, kFixed, JointKind::None, 0, 1, 0, 0} : edit.header;
+    joints.header[joint] = is_removed ? JointHeader{kFixed, kFixed, JointKind::None, 0, 1, 0, 0, 0} : edit.header;
     joints.anchors[joint] = edit.anchors;
     joints.axes[joint] = edit.axes;
     joints.world_anchor[joint] = edit.world_anchor;
@@ -65,6 +65,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const DriveEdit<Real>& edit)
     const Real goal = edit.sets_goal ? edit.drive.goal : drive.goal;
     drive = edit.drive;
     drive.goal = goal;
+    view.joints.actuation[edit.key / kCoordinates][edit.key % kCoordinates] = edit.actuation;
 }
 
 template <class Real>

@@ -54,6 +54,7 @@ struct DriveEdit {
     int key;        // kCoordinates · joint + coordinate
     int sets_goal;  // if not, the goal that the device has stays
     Drive<Real> drive;
+    Actuation<Real> actuation{};
 };
 
 template <class Real>

@@ -23,6 +23,7 @@ public:
             .cache(kJointForceCache, "joint.forces", j.forces);
         storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); })
             .core_state("joint.drives", j.drives)
+            .state("joint.actuation", RowOwner::Joint, j.actuation)
             .cache(kJointForceCache, "joint.drive_forces", j.drive_forces);
         storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); })
             .core_state("joint.equations", j.equations)
@@ -51,6 +52,8 @@ public:
         edit.sets_goal |= given.sets_goal;
         edit.drive = {Real(d.lower),     Real(d.upper),   Real(d.goal),   Real(d.motor_force), Real(d.is_servo),
                       Real(d.stiffness), Real(d.damping), Real(d.target), Real(d.speed),       Real(d.spring_force)};
+        const Actuation<double>& a = given.actuation;
+        edit.actuation = {Real(a.target_speed), Real(a.armature), Real(a.friction), Real(a.most_speed), Real(a.force)};
     }
 
     void edit(const WideEdit<double>& given) {

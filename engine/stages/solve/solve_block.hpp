@@ -48,11 +48,11 @@ struct SolveBlock {
     }
 
 private:
-    CAIRN_KERNEL static JointHeader ball_header() { return {kFixed, kFixed, JointKind::Point, kTranslations, 0, 0, 0}; }
+    CAIRN_KERNEL static JointHeader ball_header() { return {kFixed, kFixed, JointKind::Point, kTranslations, 0, 0, 0, 0}; }
 
     CAIRN_KERNEL static JointHeader hinge_header(unsigned drive_rows) {
         return {
-            kFixed, kFixed, JointKind::Frames, kTranslations | kSwings, 0, 0, drive_rows << int(kDriveRows) * kTwist};
+            kFixed, kFixed, JointKind::Frames, kTranslations | kSwings, 0, 0, drive_rows << int(kDriveRows) * kTwist, 0};
     }
 
     template <class BlockAccess, class T>
