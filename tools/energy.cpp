@@ -24,14 +24,18 @@ double elastic_energy(const Spring& spring, double position) {
     return force * (stretch - force / (2 * spring.stiffness));
 }
 
-double elastic_energy(const World& world, JointId joint) {
-    double energy = 0;
+/// Adds what the joint's springs store, and the ½·armature·speed² of its rotors.
+void add_joint_energy(Energy& energy, const World& world, JointId joint) {
     for (const Axis axis : {Axis::AlongX, Axis::AlongY, Axis::AlongZ, Axis::AboutX, Axis::AboutY, Axis::AboutZ}) {
         const std::optional<Freedom> freedom = world.freedom(joint, axis);
-        if (freedom && freedom->spring && freedom->spring->stiffness > 0)
-            energy += elastic_energy(*freedom->spring, world.joint_state(joint, axis).position);
+        if (!freedom) continue;
+        if (freedom->spring && freedom->spring->stiffness > 0)
+            energy.elastic += elastic_energy(*freedom->spring, world.joint_state(joint, axis).position);
+        if (freedom->armature > 0) {
+            const double speed = world.joint_state(joint, axis).speed;
+            energy.kinetic += freedom->armature * speed * speed / 2;
+        }
     }
-    return energy;
 }
 
 }  // namespace
@@ -45,7 +49,7 @@ Energy energy_of(const World& world) {
         energy.kinetic += kinetic_energy(body, mass);
         energy.gravitational += gravitational_energy(body, mass, world.settings().gravity);
     }
-    for (const JointId joint : world.joints()) energy.elastic += elastic_energy(world, joint);
+    for (const JointId joint : world.joints()) add_joint_energy(energy, world, joint);
     return energy;
 }
 

@@ -4,9 +4,9 @@
 
 namespace cairn::tool {
 
-/// A world's mechanical energy, in joules. Only dynamic bodies have any.
+/// A world's mechanical energy, in joules. Only dynamic bodies and joints have any.
 struct Energy {
-    double kinetic = 0;
+    double kinetic = 0;        ///< With that of the joints' armatures.
     double gravitational = 0;  ///< A body has none at the height of the origin.
     double elastic = 0;        ///< In the joints' springs.
 

@@ -72,7 +72,7 @@ struct World::Implementation : Records {
     void send_drive(int joint, int coordinate, bool sets_goal) const;
     void remove_joint(int joint);
     template <class Part>
-    void retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part, const std::optional<Part>& value);
+    void retune(JointId handle, Axis axis, Part Freedom::*part, const Part& value);
 
     // In events.cpp.
     void read_step_report();

@@ -20,6 +20,31 @@ void check_order(const char* field, double lower, double upper) {
     check::refuse(field, "the lower, " + check::text(lower) + ", must not be above the upper, " + check::text(upper));
 }
 
+/// A speed limit as the device has it, where 0 stands for none.
+double most_speed(double max_speed) {
+    // Any less might round to 0 in float, and so lift the limit.
+    constexpr double kSlowest = 1e-9;
+    if (!(max_speed >= kSlowest)) {
+        check::refuse("max_speed", "must be at least " + check::text(kSlowest) + ", but is " + check::text(max_speed) +
+                                       "; to hold the joint still, give it limits or a motor");
+    }
+    return max_speed == kUnlimited ? 0 : lesser(max_speed, check::kLargest);
+}
+
+Actuation<double> checked_actuation(const Freedom& freedom, const Motor& motor) {
+    constexpr double kMost = 1e15;  // as for a mass or a stiffness
+    finite("motor.target_speed", motor.target_speed);
+    return {motor.target ? motor.target_speed : 0, check::within("armature", freedom.armature, 0, kMost),
+            check::within("friction", freedom.friction, 0, kMost), most_speed(freedom.max_speed),
+            check::within("force", freedom.force, -kMost, kMost)};
+}
+
+/// The one freedom of a hinge, a slider or a distance joint.
+template <class Joint>
+Freedom freedom_of(const Joint& joint) {
+    return {joint.limits, joint.motor, joint.spring, joint.armature, joint.friction, joint.max_speed, joint.force};
+}
+
 Quaternion<double> frame_of(const Vector& x, const Vector& y) {
     return to_quaternion<double>({x, y, cross(x, y)});
 }
@@ -40,7 +65,8 @@ JointRecord with_free(JointRecord joint, int coordinate, const std::optional<Fre
     if (!freedom) return joint;
     joint.header.locked &= ~(1U << coordinate);
     joint.free |= 1U << coordinate;
-    if (checked_drive(*freedom).rows != 0) joint.edit_freedom(coordinate) = *freedom;
+    const CheckedDrive checked = checked_drive(*freedom);
+    if (checked.rows != 0 || checked.is_actuated()) joint.edit_freedom(coordinate) = *freedom;
     return joint;
 }
 
@@ -59,13 +85,11 @@ JointRecord describe(const BallJoint& ball) {
 }
 
 JointRecord describe(const HingeJoint& hinge) {
-    return with_free(rigid(JointKind::Frames, hinge.anchor, frame_along(hinge.axis)), kTwist,
-                     Freedom{hinge.limits, hinge.motor, hinge.spring});
+    return with_free(rigid(JointKind::Frames, hinge.anchor, frame_along(hinge.axis)), kTwist, freedom_of(hinge));
 }
 
 JointRecord describe(const SliderJoint& slider) {
-    return with_free(rigid(JointKind::Frames, slider.anchor, frame_along(slider.axis)), kAlongX,
-                     Freedom{slider.limits, slider.motor, slider.spring});
+    return with_free(rigid(JointKind::Frames, slider.anchor, frame_along(slider.axis)), kAlongX, freedom_of(slider));
 }
 
 JointRecord describe(const FixedJoint& fixed) {
@@ -77,8 +101,9 @@ JointRecord describe(const DistanceJoint& distance) {
     joint.frame_a.position = check::vector("anchor_a", distance.anchor_a);
     joint.frame_b.position = check::vector("anchor_b", distance.anchor_b);
     joint.length = length(joint.frame_b.position - joint.frame_a.position);
-    if (distance.limits || distance.motor || distance.spring)
-        return with_free(joint, kAlongX, Freedom{distance.limits, distance.motor, distance.spring});
+    const Freedom freedom = freedom_of(distance);
+    if (freedom.limits || freedom.motor || freedom.spring || checked_drive(freedom).is_actuated())
+        return with_free(joint, kAlongX, freedom);
     if (joint.length == 0) check::refuse("anchor_b", "a rod needs two anchors apart; use a ball joint");
     return joint;
 }
@@ -171,10 +196,10 @@ CheckedDrive checked_drive(const Freedom& freedom) {
         finite("spring.target", spring.target),
         finite("spring.speed", spring.speed),
         most_force("spring.max_force", spring.max_force)};
-    return {drive, unsigned(drive.stiffness + drive.damping > 0) << kSpringRow |
-                       unsigned(drive.motor_force > 0) << kMotorRow |
-                       unsigned(drive.lower > -check::kLargest) << kLowerRow |
-                       unsigned(drive.upper < check::kLargest) << kUpperRow};
+    return {drive, checked_actuation(freedom, motor),
+            unsigned(drive.stiffness + drive.damping > 0) << kSpringRow | unsigned(drive.motor_force > 0) << kMotorRow |
+                unsigned(drive.lower > -check::kLargest) << kLowerRow |
+                unsigned(drive.upper < check::kLargest) << kUpperRow};
 }
 
 std::array<CustomEquation<double>, kCoordinates> checked_equations(std::span<const CustomRow> rows) {

@@ -72,9 +72,13 @@ void World::Implementation::detach_undone() noexcept {
 void World::Implementation::send_joint(int joint, JointChange change) const {
     const JointRecord& record = joints[joint];
     JointEdit<double> edit{joint, change, record.header, {}, {}, {}, record.strength};
-    for (const auto& [k, freedom] : record.freedoms)
-        edit.header.drive_rows |= checked_drive(freedom).rows << kDriveRows * k;
-    if (edit.header.kind == JointKind::Cone && edit.header.drive_rows == 0) edit.header.kind = JointKind::Point;
+    for (const auto& [k, freedom] : record.freedoms) {
+        const CheckedDrive checked = checked_drive(freedom);
+        edit.header.drive_rows |= checked.rows << kDriveRows * k;
+        edit.header.actuated |= unsigned(checked.is_actuated()) << k;
+    }
+    if (edit.header.kind == JointKind::Cone && edit.header.drive_rows == 0 && edit.header.actuated == 0)
+        edit.header.kind = JointKind::Point;
 
     double reach = kHuge<double>;
     const auto in_collider = [&](int body, const Transform<double>& frame) {
@@ -101,8 +105,8 @@ void World::Implementation::send_new_joint(int joint) const {
 }
 
 void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
-    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal,
-                                       checked_drive(joints[joint].freedom(coordinate)).drive});
+    const CheckedDrive checked = checked_drive(joints[joint].freedom(coordinate));
+    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal, checked.drive, checked.actuation});
 }
 
 void World::Implementation::remove_joint(int joint) {
@@ -175,8 +179,7 @@ void World::remove_joint(JointId joint) {
 }
 
 template <class Part>
-void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part> Freedom::*part,
-                                   const std::optional<Part>& value) {
+void World::Implementation::retune(JointId handle, Axis axis, Part Freedom::*part, const Part& value) {
     const int joint = slot("joint", handle);
     const int coordinate = coordinate_in(joints[joint], axis);
     if (!joints[joint].is_free(coordinate)) check::refuse("axis", "this joint is not free to move that way");
@@ -186,8 +189,8 @@ void World::Implementation::retune(JointId handle, Axis axis, std::optional<Part
     checked_drive(freedom);
     check_ranges(record);
     send_joint(joint, kRetuned);
-    // A new limit or spring leaves a motor's goal alone: the goal may have been set from device memory since.
-    send_drive(joint, coordinate, std::is_same_v<Part, Motor> || !freedom.motor);
+    // Only a new motor replaces a motor's goal: the goal may have been set from device memory since.
+    send_drive(joint, coordinate, std::is_same_v<Part, std::optional<Motor>> || !freedom.motor);
 }
 
 void World::set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis) {
@@ -200,6 +203,22 @@ void World::set_motor(JointId joint, const std::optional<Motor>& motor, Axis axi
 
 void World::set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis) {
     edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::spring, spring); });
+}
+
+void World::set_joint_armature(JointId joint, double armature, Axis axis) {
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::armature, armature); });
+}
+
+void World::set_joint_friction(JointId joint, double friction, Axis axis) {
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::friction, friction); });
+}
+
+void World::set_joint_max_speed(JointId joint, double max_speed, Axis axis) {
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::max_speed, max_speed); });
+}
+
+void World::set_joint_force(JointId joint, double force, Axis axis) {
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::force, force); });
 }
 
 void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {

@@ -26,7 +26,7 @@ struct BodyRecord {
 };
 
 struct JointRecord {
-    JointHeader header{};                    // without its drive rows
+    JointHeader header{};                    // without its drive_rows and actuated
     unsigned free = 0;                       // the coordinates that may have drives
     Transform<double> frame_a{}, frame_b{};  // in the frames of the bodies' shapes, or in the world's
     double length = 0;                       // of a rod

@@ -56,7 +56,7 @@ inline void transfer(Archive& a, Reports& r) {
 }
 
 inline void transfer(Archive& a, Motor& m) {
-    a.record({"Motor", "speed target max_force"}, m.speed, m.target, m.max_force);
+    a.record({"Motor", "speed target max_force target_speed"}, m.speed, m.target, m.max_force, m.target_speed);
 }
 
 inline void transfer(Archive& a, Spring& s) {
@@ -65,7 +65,8 @@ inline void transfer(Archive& a, Spring& s) {
 }
 
 inline void transfer(Archive& a, Freedom& f) {
-    a.record({"Freedom", "limits motor spring"}, f.limits, f.motor, f.spring);
+    a.record({"Freedom", "limits motor spring armature friction max_speed force"}, f.limits, f.motor, f.spring,
+             f.armature, f.friction, f.max_speed, f.force);
 }
 
 inline void transfer(Archive& a, Settings& s) {

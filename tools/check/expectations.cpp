@@ -23,7 +23,9 @@ std::array<bool, 3> locked_linear_axes(const JointDef& def) {
 double gap_of(const DistanceJoint& def, const JointState& state) {
     const double distance = length(state.anchor_b - state.anchor_a);
     if (def.limits) return std::max({def.limits->lower - distance, distance - def.limits->upper, 0.0});
-    return def.motor || def.spring ? 0 : std::abs(distance - length(def.anchor_b - def.anchor_a));
+    const bool is_rod = !def.motor && !def.spring && def.armature == 0 && def.friction == 0 &&
+                        def.max_speed == kUnlimited && def.force == 0;
+    return is_rod ? std::abs(distance - length(def.anchor_b - def.anchor_a)) : 0;
 }
 
 /// The joint's position error: the distance between its anchors along the axes that it locks.

@@ -20,11 +20,14 @@ struct Limits {
     double upper = kUnlimited;
 };
 
-/// Drives `body_b` relative to `body_a`, about or along the axis. With a speed of 0, it is dry friction.
+/// Drives `body_b` relative to `body_a`, about or along the axis. With a speed of 0, it is a brake.
 struct Motor {
     double speed = 0;
     std::optional<double> target{};  ///< Makes the motor a servo, which holds this angle or travel and ignores `speed`.
     double max_force = kUnlimited;   ///< A torque, about an axis.
+    /// The speed at which a servo's target moves, which is fed forward. `target` is then where the joint should be when
+    /// the coming step ends. Ignored unless `target` is set.
+    double target_speed = 0;
 };
 
 /// Pushes with stiffness · (target − position) + damping · (speed − its speed). It is stable at any stiffness.
@@ -36,11 +39,16 @@ struct Spring {
     double max_force = kUnlimited;
 };
 
-/// A way in which a joint can move.
+/// A way in which a joint can move. About an axis, each force is a torque.
 struct Freedom {
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
     std::optional<Spring> spring{};
+    double armature = 0;  ///< The inertia of a geared rotor, as the joint feels it: kg, or kg·m².
+    double friction = 0;  ///< Dry friction, which acts beside any motor.
+    /// Above 0. The joint brakes itself to stay under this speed, and a servo plans within it.
+    double max_speed = kUnlimited;
+    double force = 0;  ///< Acts on body b, with its reaction on body a, until it is changed.
 };
 
 /// Names one of a joint's freedoms, in the joint's own frame.
@@ -66,7 +74,7 @@ struct BallJoint {
     std::optional<Limits> twist{};  ///< About the axis.
 };
 
-/// Lets the bodies turn about one axis.
+/// Lets the bodies turn about one axis. The members from `limits` on are those of a Freedom.
 struct HingeJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor{};
@@ -74,9 +82,13 @@ struct HingeJoint {
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
     std::optional<Spring> spring{};
+    double armature = 0;
+    double friction = 0;
+    double max_speed = kUnlimited;
+    double force = 0;
 };
 
-/// Lets the bodies slide along one axis.
+/// Lets the bodies slide along one axis. The members from `limits` on are those of a Freedom.
 struct SliderJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor{};
@@ -84,6 +96,10 @@ struct SliderJoint {
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
     std::optional<Spring> spring{};
+    double armature = 0;
+    double friction = 0;
+    double max_speed = kUnlimited;
+    double force = 0;
 };
 
 /// Makes two bodies move as one.
@@ -92,14 +108,18 @@ struct FixedJoint {
     Vec3 anchor{};
 };
 
-/// Its position is the distance between the anchors. With no limits, motor or spring, it is a rod. With only an upper
-/// limit, it is a rope.
+/// Its position is the distance between the anchors. The members from `limits` on are those of a Freedom. With none of
+/// them set, it is a rod. With only an upper limit, it is a rope.
 struct DistanceJoint {
     BodyId body_a{}, body_b{};
     Vec3 anchor_a{}, anchor_b{};
     std::optional<Limits> limits{};
     std::optional<Motor> motor{};
     std::optional<Spring> spring{};
+    double armature = 0;
+    double friction = 0;
+    double max_speed = kUnlimited;
+    double force = 0;
 };
 
 /// Body b is a wheel of the chassis a. It rises along `up`, steers about that, and spins about its axle.
@@ -126,7 +146,7 @@ struct SixAxisJoint {
 };
 
 /// Moves `second` by `ratio` times what `first` moves, along their main axes. Each is a hinge, a slider or a wheel,
-/// and the gear is removed with it. The gear pushes on their bodies b; a housing that is neither feels no reaction.
+/// and the gear is removed with it. The gear pushes on both bodies of each joint, housings included.
 struct GearJoint {
     JointId first{}, second{};
     double ratio = 1;
@@ -161,7 +181,8 @@ using JointDef = std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, Di
                               GearJoint, CustomJoint, IgnoredPair>;
 
 struct JointOptions {
-    /// The joint is removed, with an event, after a step in which its mean force or torque was above these.
+    /// In one step, the joint gives no more impulse than these times the step's length. It lets go within the step in
+    /// which that is used up, and is then removed, with an event.
     double break_force = kUnlimited;
     double break_torque = kUnlimited;
     bool bodies_collide = false;  ///< Those of a gear always do.
@@ -170,11 +191,11 @@ struct JointOptions {
     std::uint64_t user_data = 0;
 };
 
-/// The forces are those at the end of the last step, in the world's frame.
+/// The forces are in the world's frame. Each is the mean over the last step, so they sum to the change of momentum.
 struct JointState {
     double position = 0;     ///< The angle or travel of the axis asked for. An angle about x goes on past ±π.
     double speed = 0;        ///< Likewise.
-    double drive_force = 0;  ///< Of that axis's motor and spring.
+    double drive_force = 0;  ///< Of that axis's motor, spring and Freedom::force.
     Vec3 force{};            ///< On body b, from the whole joint.
     Vec3 torque{};           ///< On body b, about its anchor.
     Vec3 anchor_a{}, anchor_b{};

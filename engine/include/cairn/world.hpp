@@ -105,8 +105,13 @@ public:
     void set_limits(JointId joint, const std::optional<Limits>& limits, Axis axis = Axis::Main);
     void set_motor(JointId joint, const std::optional<Motor>& motor, Axis axis = Axis::Main);
     void set_spring(JointId joint, const std::optional<Spring>& spring, Axis axis = Axis::Main);
+    /// These set the members of Freedom that have the same names. Each value holds until it is set again.
+    void set_joint_armature(JointId joint, double armature, Axis axis = Axis::Main);
+    void set_joint_friction(JointId joint, double friction, Axis axis = Axis::Main);
+    void set_joint_max_speed(JointId joint, double max_speed, Axis axis = Axis::Main);
+    void set_joint_force(JointId joint, double force, Axis axis = Axis::Main);
     void set_rows(JointId custom_joint, std::span<const CustomRow> rows);
-    /// The limits, motor and spring that were last set, or nothing if the axis is locked.
+    /// What was last set on an axis, or nothing if the axis is locked.
     [[nodiscard]] std::optional<Freedom> freedom(JointId joint, Axis axis = Axis::Main) const;
     [[nodiscard]] JointState joint_state(JointId joint, Axis axis = Axis::Main) const;
     /// The force of each row of a custom joint.
@@ -165,7 +170,7 @@ public:
     /// A force at the centre of mass and then a torque, for each BodyId::index from 0.
     void apply_force(DeviceSpan<const std::array<float, 6>> forces);
     /// The speed or target of the motor on one axis, for each JointId::index from 0. It holds until it is set again.
-    /// A joint with no such motor, or a value that is not finite, is passed over.
+    /// A joint with no such motor, or a value that is not finite, is passed over. A servo keeps its target_speed.
     void set_motor_goals(DeviceSpan<const float> goals, Axis axis = Axis::Main);
     void cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter = {}) const;
 

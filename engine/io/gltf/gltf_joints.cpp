@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "io/gltf/gltf_colliders.hpp"
+#include "io/joint_with.hpp"
 
 namespace cairn {
 namespace {
@@ -166,9 +167,8 @@ private:
         if (travels + turns > 1) return six_axis();
         const Freedoms& free = turns == 1 ? about_ : along_;
         const std::size_t axis = std::ranges::find_if_not(free, is_locked) - free.begin();
-        const auto& [limits, motor, spring] = free[axis];
-        if (turns == 1) return HingeJoint{{}, {}, zero_frame_.position, direction(axis), limits, motor, spring};
-        return SliderJoint{{}, {}, zero_frame_.position, direction(axis), limits, motor, spring};
+        if (turns == 1) return joint_with<HingeJoint>(zero_frame_.position, direction(axis), free[axis]);
+        return joint_with<SliderJoint>(zero_frame_.position, direction(axis), free[axis]);
     }
 
     /// A SixAxisJoint can rotate without end about its x, but by only a quarter turn about its z. So the axes are

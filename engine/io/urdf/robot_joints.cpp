@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "io/affine.hpp"
+#include "io/joint_with.hpp"
 
 namespace cairn {
 namespace {
@@ -99,9 +100,9 @@ JointDef definition_of(const RobotJoint& joint, const Pose& frame, double positi
                        Warnings& warnings) {
     const Vec3 axis = rotate(frame.rotation, joint.axis);
     if (joint.has_one_freedom()) {
-        const auto [limits, motor, spring] = freedom_of(joint, position, with_servos, warnings);
-        if (joint.type == Type::Prismatic) return SliderJoint{{}, {}, frame.position, axis, limits, motor, spring};
-        return HingeJoint{{}, {}, frame.position, axis, limits, motor, spring};
+        const Freedom freedom = freedom_of(joint, position, with_servos, warnings);
+        if (joint.type == Type::Prismatic) return joint_with<SliderJoint>(frame.position, axis, freedom);
+        return joint_with<HingeJoint>(frame.position, axis, freedom);
     }
     if (with_servos) warnings.add(subject(joint), "with several freedoms, it gets no servo");
     const Freedom drag = passive_freedom(joint);
