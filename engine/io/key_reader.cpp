@@ -59,13 +59,17 @@ void read_value(JsonValue value, Limits& target) {
 }
 
 void read_value(JsonValue value, Motor& target) {
-    value.allow_keys({"speed", "target", "max_force"});
+    value.allow_keys({"speed", "target", "max_force", "target_speed"});
     const std::optional<JsonValue> speed = value.find("speed");
     const std::optional<JsonValue> goal = value.find("target");
     if (speed.has_value() == goal.has_value()) value.fail(R"(give exactly one of "speed" and "target")");
     if (speed) target.speed = speed->number();
     if (goal) target.target = goal->number();
     target.max_force = bound(value.at("max_force"), kUnlimited);
+    if (const std::optional<JsonValue> target_speed = value.find("target_speed")) {
+        if (!goal) target_speed->fail(R"(only a motor with a "target" has one)");
+        target.target_speed = target_speed->number();
+    }
 }
 
 void read_value(JsonValue value, std::array<std::uint32_t, 3>& triangle) {

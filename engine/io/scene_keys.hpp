@@ -81,11 +81,14 @@ CAIRN_KEYS(BodyDef, MAY(motion), MAY(position), MAY(rotation), MAY(density), MAY
            MAY(sensor), MAY(reports), MAY(user_data));
 
 CAIRN_KEYS(Spring, MAY(stiffness), MAY(damping), MAY(target), MAY(speed), MAY(max_force));
-CAIRN_KEYS(Freedom, MAY(limits), MAY(motor), MAY(spring));
+CAIRN_KEYS(Freedom, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed), MAY(force));
 CAIRN_KEYS(BallJoint, MAY(axis), MAY(cone), MAY(twist));
-CAIRN_KEYS(HingeJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring));
-CAIRN_KEYS(SliderJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring));
-CAIRN_KEYS(DistanceJoint, MAY(limits), MAY(motor), MAY(spring));
+CAIRN_KEYS(HingeJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
+           MAY(force));
+CAIRN_KEYS(SliderJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
+           MAY(force));
+CAIRN_KEYS(DistanceJoint, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
+           MAY(force));
 CAIRN_KEYS(WheelJoint, MAY(axle), MAY(up), MAY(suspension), MAY(steering), MAY(drive));
 CAIRN_KEYS(SixAxisJoint, MAY(frame), MAY(along), MAY(about));
 CAIRN_KEYS(GearJoint, MAY(ratio));

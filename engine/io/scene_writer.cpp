@@ -84,6 +84,7 @@ private:
         object([&] {
             member(motor.target ? "target" : "speed", motor.target.value_or(motor.speed));
             member("max_force", motor.max_force);
+            if (motor.target) member_unless("target_speed", motor.target_speed, 0.0);
         });
     }
 

@@ -38,6 +38,12 @@ std::string chained(int shapes, int copies) {
     return text + "}}";
 }
 
+/// One joint between the world and a ball.
+std::string with_joint(const std::string& keys) {
+    return R"({"bodies": [{"shape": {"type": "sphere", "radius": 1}}], "joints": [{"bodies": [null, 0], )" + keys +
+           "}]}";
+}
+
 }  // namespace
 
 TEST_CASE("a scene file's numbers reach the world") {
@@ -92,6 +98,43 @@ TEST_CASE("saving and loading a scene changes neither its text nor its hash") {
         CHECK(saved(parsed(text)) == text);
         CHECK(Run(parsed(text)).step(8).world.hash() == Run(scene).step(8).world.hash());
     }
+}
+
+TEST_CASE("every key of a freedom reaches the world, and is kept by saving") {
+    const std::string keys = R"("motor": {"target": 1, "max_force": 2, "target_speed": -3}, )"
+                             R"("armature": 4, "friction": 5, "max_speed": 6, "force": -7)";
+    for (const std::string& joint :
+         {R"("type": "hinge", )" + keys, R"("type": "slider", )" + keys,
+          R"("type": "distance", "anchor_a": [0, 2, 0], )" + keys, R"("type": "wheel", "drive": {)" + keys + "}",
+          R"("type": "six_axis", "about": {"x": {)" + keys + "}}"}) {
+        INFO(joint);
+        const Scene scene = as_it_stands(Run(parsed(with_joint(joint))));
+        CHECK_THAT(saved(scene), says(keys));
+        const Run run(scene);
+        const Freedom freedom = run.world.freedom(run.joints.at(0)).value();
+        CHECK(freedom.motor.value().target_speed == -3);
+        CHECK(std::array{freedom.armature, freedom.friction, freedom.max_speed, freedom.force} ==
+              std::array{4.0, 5.0, 6.0, -7.0});
+    }
+}
+
+TEST_CASE("a freedom's keys are not saved while they have their defaults") {
+    const std::string servo = R"("type": "hinge", "motor": {"target": 1, "max_force": 2)";
+    const std::string text = saved(parsed(
+        with_joint(servo + R"(, "target_speed": 0}, "armature": 0, "friction": 0, "max_speed": null, "force": 0)")));
+    CHECK_THAT(text, says(R"("motor": {"target": 1, "max_force": 2}})"));
+}
+
+TEST_CASE("a bad key of a freedom is refused with its place") {
+    const auto check = [](const std::string& keys, const std::string& fault) {
+        CHECK_THROWS_WITH(Run(parsed(with_joint(R"("type": "hinge", )" + keys))), says("joints[0]") && says(fault));
+    };
+    check(R"("armature": -1)", "armature: ");
+    check(R"("friction": null)", "friction: ");
+    check(R"("max_speed": 0)", "max_speed: must be at least");
+    check(R"("force": "high")", "force: ");
+    check(R"("motor": {"speed": 1, "max_force": 2, "target_speed": 3})",
+          R"(target_speed: only a motor with a "target")");
 }
 
 TEST_CASE("a scene is saved and loaded alike under a locale with decimal commas") {

@@ -89,6 +89,19 @@ TEST_CASE("the schema has every type and key that the reader has") {
     }
 }
 
+TEST_CASE("the schema takes a target's speed only with a target, and no speed limit of 0") {
+    const auto accepts = [](const std::string& key, const json& value) {
+        json scene = complete_json();
+        scene["joints"][1][key] = value;
+        return schema_accepts(scene);
+    };
+    CHECK(accepts("motor", {{"target", 1}, {"max_force", 2}, {"target_speed", 3}}));
+    CHECK_FALSE(accepts("motor", {{"speed", 1}, {"max_force", 2}, {"target_speed", 3}}));
+    CHECK(accepts("max_speed", 2));
+    CHECK(accepts("max_speed", json()));
+    CHECK_FALSE(accepts("max_speed", 0));
+}
+
 TEST_CASE("the schema and the reader agree when any key is dropped or misspelt or given a wrong value") {
     const json whole = complete_json();
     for_each_member(whole, json::json_pointer(), [&](const json::json_pointer& place) {
