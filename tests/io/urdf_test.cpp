@@ -38,6 +38,16 @@ std::string hung(const std::string& type, const std::string& more, const std::st
     return robot("<link name='world'/>" + weight("a", centre) + joint(type, "world", "a", more));
 }
 
+/// 1 kg on a hinge, with its centre 0.5 m from the axis.
+Import pendulum(const std::string& moments) {
+    return imported_urdf(
+        replaced(hung("continuous", "<axis xyz='0 1 0'/>", "0.5 0 0"), "ixx='0.1' iyy='0.1' izz='0.1'", moments));
+}
+
+Vec3 moments_of(const Import& robot_import) {
+    return robot_import.scene.bodies.at(robot_import.links.at("a").body).def.inertia.value().moments;
+}
+
 std::string with_mesh(const std::string& name, const std::string& collision = "") {
     return robot("<link name='a'><collision " + collision + "><geometry><mesh scale='2 3 -4' filename='" + name +
                  "'/></geometry></collision></link>");
@@ -103,6 +113,57 @@ TEST_CASE("a joint's damping and friction act as on paper") {
     CHECK_THAT(damped.step(60).world.velocity(damped.body("a")).y, near(-9.81 / 20, 5e-3));
     Run rubbed(imported_urdf(hung("prismatic", rail + "<dynamics friction='4'/>")).scene);
     CHECK_THAT(rubbed.step(60).world.velocity(rubbed.body("a")).y, near(-5.81, 0.02));
+}
+
+TEST_CASE("a servo has the effort and the velocity limit of its joint, beside the friction") {
+    const std::string text =
+        hung("revolute", "<limit lower='-1' upper='1' effort='5' velocity='3'/><dynamics friction='2'/>");
+    const auto hinge_of = [](const Import& result) { return std::get<HingeJoint>(result.scene.joints.at(0).def); };
+    const Import driven = imported_urdf(text, {.servos = true});
+    CHECK(driven.warnings.empty());
+    CHECK(hinge_of(driven).motor.value().max_force == 5);
+    CHECK(hinge_of(driven).friction == 2);
+    CHECK(hinge_of(driven).max_speed == 3);
+
+    for (const Import& passive : {imported_urdf(text), imported_urdf(replaced(text, "'5'", "'0'"), {.servos = true})}) {
+        CHECK_THAT(passive.warnings.back(), says("with no servo, the velocity limit is not enforced"));
+        CHECK_FALSE(hinge_of(passive).motor);
+        CHECK(hinge_of(passive).friction == 2);
+        CHECK(hinge_of(passive).max_speed == kUnlimited);
+    }
+    for (const std::string none : {"'0'", "'-1'", "'inf'"})
+        CHECK(hinge_of(imported_urdf(replaced(text, "'3'", none), {.servos = true})).max_speed == kUnlimited);
+}
+
+TEST_CASE("an inertia too small for any matter is raised, and a point mass still swings as one") {
+    const Import point = pendulum("ixx='2e-19' iyy='3e-19' izz='4e-19'");
+    REQUIRE(point.warnings.size() == 1);
+    CHECK_THAT(point.warnings[0], says(R"(link "a": its inertia is too small for its mass)"));
+    // A ball of 10 cm³ has a radius of 13.365 mm.
+    CHECK(distance(moments_of(point), 0.4 * 0.013365 * 0.013365 * Vec3{1, 1, 1}) < 1e-8);
+    // From level, it reaches the bottom after K(1/√2) · √(L / g).
+    Run run(point.scene);
+    for (int k = 0; k < 100; ++k) run.world.step(1.85407 * std::sqrt(0.5 / 9.81) / 100);
+    CHECK_THAT(run.travel("a"), near(kPi / 2, 0.02));
+}
+
+TEST_CASE("a thin rod keeps its inertia unless no matter could be so thin") {
+    // Of steel, 1 m long and 12.7 mm across.
+    const Import rod = pendulum("ixx='2e-5' iyy='0.0833' izz='0.0833'");
+    CHECK(rod.warnings.empty());
+    CHECK(moments_of(rod) == Vec3{2e-5, 0.0833, 0.0833});
+    // At 100,000 kg/m³, that rod would have 1.6e-6 about its axis.
+    const Import needle = pendulum("ixx='1e-7' iyy='0.0833' izz='0.0833'");
+    CHECK_THAT(needle.warnings.at(0), says("too small for its mass"));
+    CHECK(distance(moments_of(needle), {1.6e-6, 0.0833, 0.0833}) < 2e-7);
+}
+
+TEST_CASE("moments that break the triangle inequality become those of a flat plate") {
+    const Import broken = pendulum("ixx='0.01' iyy='0.2' izz='0.03'");
+    CHECK_THAT(broken.warnings.at(0), says(R"(link "a": its moments of inertia break the triangle inequality)"));
+    CHECK(distance(moments_of(broken), {0.05, 0.2, 0.15}) < 1e-12);
+    CHECK(distance(moments_of(pendulum("ixx='0' iyy='0.2' izz='0'")), {0.1, 0.2, 0.1}) < 1e-12);
+    CHECK(pendulum("ixx='0.1' iyy='0.8' izz='0.7'").warnings.empty());
 }
 
 TEST_CASE("planar and floating and spherical joints move as they should") {
@@ -237,7 +298,8 @@ TEST_CASE("what a URDF file says in vain gets a warning that names it") {
     };
     check("<dynamics damping", "<dynamics dampnig",
           R"(line 12, line 24: the attribute "dampnig" in <dynamics> is not read; did you mean "damping"?)");
-    check(R"(velocity="0")", R"(velocity="2")", R"(joint "shoulder": the velocity limit is not enforced)");
+    check(R"(velocity="0")", R"(velocity="2")",
+          R"(joint "shoulder": with no servo, the velocity limit is not enforced)");
     check("<sphere ", "<sphere scale='2' ", R"(the attribute "scale" in <sphere> is not read)");
     check("<box ", "<box xyz='1 0 0' ", R"(the attribute "xyz" in <box> is not read)");
     check("<cylinder ", "<cylinder axis='x' ", R"(the attribute "axis" in <cylinder> is not read)");

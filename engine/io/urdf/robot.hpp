@@ -37,6 +37,7 @@ struct RobotJoint {
     Vec3 axis{1, 0, 0};  ///< In the child's frame, of length 1.
     std::optional<Limits> limits{};
     double effort = 0, damping = 0, friction = 0;
+    double velocity = kUnlimited;  ///< Its limit, above 0.
     std::optional<Mimic> mimic{};
 
     [[nodiscard]] bool has_one_freedom() const { return type <= RobotJointType::Prismatic; }

@@ -60,12 +60,10 @@ void follow_mimics(const Robot& robot, const std::string& file, std::vector<doub
     }
 }
 
-/// A freedom with only the joint's damping, as a spring with no stiffness, and its dry friction, as a motor with a
-/// speed of 0.
+/// A freedom with only the joint's damping, as a spring with no stiffness, and its dry friction.
 Freedom passive_freedom(const RobotJoint& joint) {
-    Freedom freedom;
+    Freedom freedom{.friction = joint.friction};
     if (joint.damping > 0) freedom.spring = Spring{.damping = joint.damping};
-    if (joint.friction > 0) freedom.motor = Motor{.max_force = joint.friction};
     return freedom;
 }
 
@@ -80,12 +78,15 @@ Freedom freedom_of(const RobotJoint& joint, double position, bool with_servos, W
 
     Freedom freedom = passive_freedom(joint);
     if (joint.limits) freedom.limits = Limits{joint.limits->lower - turns, joint.limits->upper - turns};
-    if (!with_servos || joint.mimic) return freedom;
-    if (joint.effort > 0) {
-        freedom.motor = Motor{.target = position - turns, .max_force = joint.effort + joint.friction};
-    } else {
-        warnings.add(subject(joint), "with no effort limit, it gets no servo");
+    const bool wants_servo = with_servos && !joint.mimic;
+    if (wants_servo && joint.effort > 0) {
+        freedom.motor = Motor{.target = position - turns, .max_force = joint.effort};
+        freedom.max_speed = joint.velocity;
+        return freedom;
     }
+    if (wants_servo) warnings.add(subject(joint), "with no effort limit, it gets no servo");
+    // The velocity limit is that of the joint's actuator, so nothing brakes a passive joint.
+    if (joint.velocity < kUnlimited) warnings.add(subject(joint), "with no servo, the velocity limit is not enforced");
     return freedom;
 }
 
@@ -112,7 +113,7 @@ JointDef definition_of(const RobotJoint& joint, const Pose& frame, double positi
         six.along[1] = six.along[2] = drag;
         return six;
     }
-    if (drag.motor || drag.spring) warnings.add(subject(joint), "<dynamics> is not read for a spherical joint");
+    if (drag.friction > 0 || drag.spring) warnings.add(subject(joint), "<dynamics> is not read for a spherical joint");
     return BallJoint{.anchor = frame.position};
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cairn/messages.hpp>
 #include <cairn/vec3_math.hpp>
+#include <cmath>
+#include <numbers>
 
 namespace cairn {
 namespace {
@@ -14,6 +16,10 @@ constexpr double kCarrierShare = 0.02;
 constexpr double kLeafShare = 1e-3;
 /// A principal moment below this fraction of the largest counts as zero. No real body is so thin.
 constexpr double kThinnest = 1e-6;
+/// No link is denser, in kg/m³. It is over four times the density of osmium, which leaves room for rough figures.
+constexpr double kDensest = 1e5;
+/// A flat plate's largest moment is the sum of the other two. Rounding may put it above that by this fraction.
+constexpr double kRounding = 1e-6;
 
 double least(const Vec3& v) {
     return std::min({v.x, v.y, v.z});
@@ -21,6 +27,43 @@ double least(const Vec3& v) {
 
 double greatest(const Vec3& v) {
     return std::max({v.x, v.y, v.z});
+}
+
+Vec3 at_least(const Vec3& v, double floor) {
+    return {std::max(v.x, floor), std::max(v.y, floor), std::max(v.z, floor)};
+}
+
+/// A floor under the principal moments of a body that is no denser than kDensest.
+///
+/// No body's largest moment is below that of the densest ball of its mass, I_ball. A long body may have less about its
+/// axis. Of all bodies with one volume, ellipsoids have the least product of second moments, and so
+///   I_least² · I_largest ≥ I_ball³ / 2
+double least_possible_moment(const MassPart& part) {
+    const double radius = std::cbrt(3 * part.mass / (4 * std::numbers::pi * kDensest));
+    const double ball = 0.4 * part.mass * radius * radius;
+    const double largest = greatest(part.moments);
+    return largest < ball ? ball : ball * std::sqrt(ball / (2 * largest));
+}
+
+/// The moments of a part, raised to what a real body could have, with a warning for each repair. One must be positive.
+/// They are raised no further, so that a point mass on an arm still swings as one.
+Vec3 physical_moments(const MassPart& part, const std::string& subject, Warnings& warnings) {
+    Vec3 moments = part.moments;
+    if (least(moments) <= kThinnest * greatest(moments)) {
+        warnings.add(subject, "it has no inertia about one axis, and is given a little");
+        moments = at_least(moments, kLeafShare * greatest(moments));
+    }
+    if (const double floor = least_possible_moment(part); least(moments) < floor) {
+        warnings.add(subject, "its inertia is too small for its mass at any real density, so it is raised");
+        moments = at_least(moments, floor);
+    }
+    // The largest is kept, since a model that moves in a plane often gives only the moment that it needs.
+    const double largest = greatest(moments);
+    const double others = moments.x + moments.y + moments.z - largest;
+    if (largest <= (1 + kRounding) * others) return moments;
+    warnings.add(subject, "its moments of inertia break the triangle inequality, so the two smaller are raised");
+    const Vec3 raised = moments * (largest / others);
+    return {std::min(raised.x, largest), std::min(raised.y, largest), std::min(raised.z, largest)};
 }
 
 /// A ball that is 2 cm across.
@@ -40,19 +83,16 @@ MassPart solid_of(const LinkGroup& group) {
 MassPart own_mass(const LinkGroup& group, Warnings& warnings) {
     const std::string subject = "link " + in_quotes(group.name);
     MassPart mass_part = combined(group.inertials);
-    if (mass_part.mass > 0 && least(mass_part.moments) > kThinnest * greatest(mass_part.moments)) return mass_part;
+    const double largest = greatest(mass_part.moments);
+    if (mass_part.mass > 0 && largest > 0 && least(mass_part.moments) > -kThinnest * largest) {
+        mass_part.moments = physical_moments(mass_part, subject, warnings);
+        return mass_part;
+    }
     const MassPart solid = solid_of(group);
     if (mass_part.mass == 0) {
         if (solid.mass == 0 || !group.inertials.empty()) return {};
         warnings.add(subject, "with no <inertial>, its mass is that of its shapes at 1000 kg/m^3");
         return solid;
-    }
-    if (greatest(mass_part.moments) > 0 && least(mass_part.moments) > -kThinnest * greatest(mass_part.moments)) {
-        warnings.add(subject, "it has no inertia about one axis, and is given a little");
-        const double floor = kLeafShare * greatest(mass_part.moments);
-        mass_part.moments = {std::max(mass_part.moments.x, floor), std::max(mass_part.moments.y, floor),
-                             std::max(mass_part.moments.z, floor)};
-        return mass_part;
     }
     warnings.add(subject, "its inertia is not positive, so that of its shapes, or of a small ball, is used");
     MassPart guess = solid.mass > 0 ? solid.with_mass(mass_part.mass) : small_ball(mass_part.mass);

@@ -60,8 +60,7 @@ void read_limit(const XmlElement* limit, RobotJoint& joint, Warnings& warnings) 
     if (!joint.has_one_freedom()) return warnings.add(subject, "<limit> is not read for a joint with several freedoms");
     // Files mark a missing effort or velocity with -1.
     joint.effort = std::max(limit->bound("effort"), 0.0);
-    if (const double velocity = limit->bound("velocity"); velocity > 0 && velocity < kUnlimited)
-        warnings.add(subject, "the velocity limit is not enforced");
+    if (const double velocity = limit->bound("velocity"); velocity > 0) joint.velocity = velocity;
     if (!has_ends) return;
     const Limits ends{limit->bound("lower"), limit->bound("upper")};
     if (ends.lower > ends.upper)

@@ -21,7 +21,9 @@ struct ImportOptions {
     /// A plane at height 0, or under the model if that is lower. By default, only a floating robot gets one.
     std::optional<bool> floor{};
     Base base = Base::Auto;
-    bool servos = false;  ///< Each joint that has an effort limit holds its first position, with up to that effort.
+    /// Each joint that has an effort limit holds its first position, with up to that effort and within its velocity
+    /// limit.
+    bool servos = false;
     bool self_collision = false;
     std::map<std::string, double> pose{};                ///< First positions, by the names of joints.
     std::vector<std::filesystem::path> package_paths{};  ///< Packages, or folders of them, for package:// paths.
