@@ -2,6 +2,7 @@ cairn_test(api_tests
     SOURCES
         body_test.cpp
         event_test.cpp
+        freedom_test.cpp
         interplay_test.cpp
         joint_test.cpp
         kinematic_test.cpp

@@ -174,6 +174,10 @@ Moves joint_edits() {
             act([](World& world, Game& game) {
                 world.set_spring(game.joints[1], Spring{100, 1});
             }),
+            act([](World& world, Game& game) { world.set_joint_armature(game.joints[1], 0.5); }),
+            act([](World& world, Game& game) { world.set_joint_friction(game.joints[1], 1); }),
+            act([](World& world, Game& game) { world.set_joint_max_speed(game.joints[1], 20); }),
+            act([](World& world, Game& game) { world.set_joint_force(game.joints[1], 2); }),
             add_joint(GearJoint{}),
             add_joint(CustomJoint{.rows = {rows[0]}}),
             step,

@@ -36,6 +36,13 @@ TEST_CASE("Kinetic energy counts travel, and spin about the principal axes") {
     CHECK_THAT(energy_of(world).kinetic, joules(25 + 250));
 }
 
+TEST_CASE("Kinetic energy counts a joint's armature") {
+    World world = world_with_gravity({});
+    const BodyId body = world.add_body({.shape = world.add_shape(Box{}), .mass = 2, .velocity = {3, 0, 0}});
+    world.add_joint(SliderJoint{.body_b = body, .armature = 4});
+    CHECK_THAT(energy_of(world).kinetic, joules(9 + 18));
+}
+
 TEST_CASE("Gravitational energy is that of the centre of mass, under the body's own gravity") {
     World world = world_with_gravity({0, 0, -10});
     const ShapeId box = world.add_shape(Box{});
