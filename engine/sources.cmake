@@ -37,6 +37,7 @@ endif()
 cairn_kernel_batch(cairn kernels_before_solve
     stages/broad_phase/broad_phase.cpp
     stages/contacts/contacts.cpp
+    stages/figures/figures.cpp
     stages/graph/graph.cpp
     stages/islands/islands.cpp
     stages/joints/joints.cpp
@@ -59,7 +60,5 @@ cairn_kernel_batch(cairn kernels_between_steps
 # Each of these is slow to compile by itself.
 cairn_kernel_sources(cairn
     stages/narrow_phase/narrow_phase.cpp
-    stages/solve/restitution.cpp
-    stages/solve/solve_any.cpp
-    stages/solve/solve_ball_joints.cpp
-    stages/solve/solve_contacts.cpp)
+    stages/solve/solve_contacts.cpp
+    stages/solve/solve_joints.cpp)

@@ -25,8 +25,10 @@ std::pair<int, int> checked_bodies(const Records& records, const JointDef& def) 
                 return std::pair{typed.body_a ? records.slot("body_a", typed.body_a) : kFixed,
                                  typed.body_b ? records.slot("body_b", typed.body_b) : kFixed};
             } else {
-                return std::pair{checked_gear_end(records, "first", typed.first),
-                                 checked_gear_end(records, "second", typed.second)};
+                const int first = checked_gear_end(records, "first", typed.first);
+                const int second = checked_gear_end(records, "second", typed.second);
+                if (typed.first == typed.second) check::refuse("second", "a gear can't tie a joint to itself");
+                return std::pair{first, second == first ? kFixed : second};
             }
         },
         def);

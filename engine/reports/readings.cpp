@@ -46,30 +46,29 @@ struct ReadJoint {
 
     CAIRN_KERNEL void operator()(int i) const {
         const int joint = first + i;
-        const JointHeader header = view.joints.header[joint];
-        const JointAtStart<Real> now{view.bodies, view.joints, joint, header};
+        const JointAtStart<Real> now{view.bodies, view.joints, joint};
+        const JointHeader& header = now.header;
         const JointFrames<Real> frames = now.frames();
-        std::array<Row<Real>, kCoordinates> rows = frames.rows(view.joints.axes[joint]);
+        JointMeasure<Real> m = frames.measure(view.joints.axes[joint], true);
         const JointHistory history = view.joints.history[joint];
-        rows[kTwist].gap +=
-            revolutions_at(rows[kTwist].gap, Real(history.twist), Real(history.revolutions)) * (2 * kPi<Real>);
+        m.position[kTwist] +=
+            Real(revolutions_at(m.position[kTwist], Real(history.twist), history.revolutions)) * (2 * kPi<Real>);
         if (header.kind == JointKind::Distance && header.locks(kAlongX))
-            rows[kAlongX].gap += view.joints.anchors[joint].rod_length;
+            m.position[kAlongX] += view.joints.anchors[joint].rod_length;
 
         JointReading reading{};
         Spatial<Real> on_b{};
         for (int k = 0; k < kCoordinates; ++k) {
-            Row<Real>& row = rows[k];
-            if (header.is_wide()) row = wide_row(joint, header, k);
-            const Real force = header.uses(k) ? view.joints.forces[joint][k] : Real(0);
-            reading.position[k] = row.gap;
-            reading.speed[k] = row.speed(unpack(gather(view.bodies.velocity, header.a)),
-                                         unpack(gather(view.bodies.velocity, header.b)));
+            const Equation row = header.is_wide() ? wide_row(joint, header, k) : Equation{m.row(k), m.position[k]};
+            const Real force = view.joints.forces[joint][k];
+            reading.position[k] = row.position;
+            reading.speed[k] = dot(row.jacobian[0], unpack(gather(view.bodies.velocity, header.a))) +
+                               dot(row.jacobian[1], unpack(gather(view.bodies.velocity, header.b)));
             reading.row_force[k] = force;
-            for (const int kind : {kSpringRow, kMotorRow}) {
-                if (header.has_row(k, kind)) reading.drive_force[k] += view.joints.drive_forces[joint][k][kind];
-            }
-            on_b = {add_scaled(on_b.linear, row.b.linear, force), add_scaled(on_b.angular, row.b.angular, force)};
+            if (header.has_row(k, kSpringRow)) reading.drive_force[k] += view.joints.drive_forces[joint][k].spring;
+            if (header.has_row(k, kMotorRow) || header.is_actuated(k))
+                reading.drive_force[k] += view.joints.drive_forces[joint][k].motor;
+            on_b = add_scaled(on_b, row.jacobian[1], force);
         }
         if (header.kind == JointKind::Gear) reading.drive_force[kAlongX] = reading.row_force[kAlongX];
         reading.force = vector_cast<double>(on_b.linear);
@@ -80,10 +79,15 @@ struct ReadJoint {
     }
 
 private:
-    [[nodiscard]] CAIRN_KERNEL Row<Real> wide_row(int joint, const JointHeader& header, int k) const {
-        if (header.kind == JointKind::Gear) return {{}, {}, 0, Real(view.joints.gearing[joint].error), 0, 0, 0};
+    struct Equation {
+        std::array<Spatial<Real>, 2> jacobian;
+        Real position;
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Equation wide_row(int joint, const JointHeader& header, int k) const {
+        if (header.kind == JointKind::Gear) return {{}, Real(view.joints.gearing[joint].error)};
         const CustomEquation<Real>& equation = view.joints.equations[joint][k];
-        return {equation.a, equation.b, 0, equation.error, 0, 0, 0};
+        return {{equation.a, equation.b}, equation.error};
     }
 };
 

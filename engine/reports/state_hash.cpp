@@ -74,9 +74,9 @@ private:
         if (header.a == kFixed && header.b == kFixed) return;
         Digest digest{2};
         digest.add(worlds.local(header.a), worlds.local(header.b), int(header.kind), int(header.locked),
-                   header.drive_rows, j.anchors[joint], j.axes[joint], j.forces[joint], j.history[joint]);
+                   unsigned(header.drive_rows), j.anchors[joint], j.axes[joint], j.forces[joint], j.history[joint]);
         for (int k = 0; k < kCoordinates; ++k) {
-            if (header.drive_rows_of(k) != 0) digest.add(j.drives[joint][k], j.drive_forces[joint][k]);
+            if (header.has_drive(k)) digest.add(j.drives[joint][k], j.drive_forces[joint][k]);
             if (header.kind == JointKind::Custom && header.locks(k)) digest.add(j.equations[joint][k]);
         }
         if (header.kind == JointKind::Gear) digest.add(j.gearing[joint].ratio, j.gearing[joint].error);

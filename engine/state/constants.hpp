@@ -31,11 +31,15 @@ inline constexpr double kPaddingSteps = 2;
 /// stack settles sooner.
 inline constexpr double kContactFrequency = 0.88;
 inline constexpr double kContactDamping = 4;
-/// The ground and joints are stiffer: a body pushed through a floor, or a joint that opens, is easier to see.
-inline constexpr double kFirmFrequency = 1.8;
+/// The ground is stiffer: a body pushed through a floor is easier to see.
+inline constexpr double kGroundFrequency = 1.8;
 inline constexpr double kGroundDamping = 5;
-inline constexpr double kJointDamping = 2;
-/// Metres a second. Bodies that overlap part no faster than this.
+/// A soft joint's stiffness and damping, as β and α in soft_joint.hpp. It is stable while 2·α + β < 4. What is left of
+/// the 4 is for the stiffness that a pull adds against turning, which may take up to kSoftJointPull.
+inline constexpr double kSoftJointStiffness = 2.2;
+inline constexpr double kSoftJointDamping = 0.6;
+inline constexpr double kSoftJointPull = 0.5;
+/// Metres a second. Bodies that overlap part no faster than this, and an open loop of joints closes no faster.
 inline constexpr double kMaxSeparationSpeed = 3;
 /// Strain is measured against a body's size. A few millimetres of overlap can't be seen, so a small body counts as this
 /// many metres, or as this many times its own size if that is less.
@@ -50,6 +54,14 @@ inline constexpr float kHubStrain = 3;
 inline constexpr double kLeastBounceSteps = 2;
 /// The sweeps that pass a bounce on through an island.
 inline constexpr int kBounceSweeps = 8;
+
+// Articulations. Their cost in a substep grows with their depth on a GPU, and with their links times their loop rows on
+// any device. Joints past these limits are soft.
+
+inline constexpr int kMaxDepth = 512;
+inline constexpr int kMaxLinks = 4096;
+inline constexpr int kMaxLinksWithLoops = 128;
+inline constexpr int kMaxLoopRows = 48;
 
 // Sleep.
 

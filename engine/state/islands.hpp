@@ -29,7 +29,7 @@ enum IslandFlag {
 
 inline constexpr int kFullAgitation = 64;
 
-/// What an island needs to know of one of its constraints.
+/// What an island needs to know of one of its contacts.
 ///
 /// A strain is how far the constraint would give, as a share of its bodies' size, if a step were one substep. With n
 /// substeps it gives 1/n² of that.
@@ -38,7 +38,18 @@ struct alignas(16) IslandEdge {
     float strain;             // under what it carried then
     float expected_strain;    // from its bodies' weights alone
     std::uint16_t agitation;  // how fast a contact's bodies move against each other, from 0 to kFullAgitation
-    std::uint16_t flags;      // kAwake if a motor or a moving kinematic body drives it, and kHeldByStatic
+    std::uint16_t flags;      // kAwake if a moving kinematic body drives it, and kHeldByStatic
+};
+
+/// The same of a joint.
+struct JointEdge {
+    int body;  // a dynamic one, or kFixed if the joint is idle
+    int flags;
+    float strain;
+    float expected_strain,
+        strain_per_body;  // of a soft joint, under the weight of its heavier body, and of its lighter
+    float demand;         // as in JointHistory
+    float drive_force;    // the greatest that a drive applied in the last step; a torque counts as a force at its rim
 };
 
 struct WorstStrains {
@@ -48,9 +59,11 @@ struct WorstStrains {
 /// Kept at the index of its root body. Sums are in fixed point, so that their order does not matter.
 struct alignas(16) Island {
     // Gathered from its bodies and constraints.
-    int bodies;
+    int bodies, links;
     int flags;                    // of IslandFlag
     GreatestFloat largest_force;  // of a contact
+    GreatestFloat drive_force, strain_per_body;
+    GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
     WorstStrains contacts, joints;
     int agitation;           // summed
     int old_tier;            // the highest that any of its bodies took in the last step
@@ -75,7 +88,8 @@ struct GroupPlan {
 /// small ones are packed into many groups, and one thread block or CPU thread solves each of those.
 struct TierCounts {
     int large_bodies, small_bodies;
-    int first_body;  // in `awake`
+    int small_links;  // how many of the second are links of articulations
+    int first_body;   // in `awake`
     int large_group, first_small_group;
     int group_bodies;  // in each small group
 };

@@ -1,11 +1,12 @@
 // Joints on the device. A joint measures up to six coordinates of body b relative to body a. Each is locked, or free
-// with perhaps a drive, which is any of a spring, a motor and limits. stages/joints/joint_frames.hpp has the equations.
+// with perhaps a drive, which is a Drive and an Actuation. stages/joints/joint_frames.hpp has the equations.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "lcp/graph.hpp"
+#include "compute/intrinsics.hpp"
+#include "lcp/bodies.hpp"
 
 namespace cairn {
 
@@ -26,7 +27,7 @@ enum class JointKind : std::uint8_t {
     Custom,    // each is one of the user's rows
 };
 
-/// A drive's rows, in the order that they are solved.
+/// The parts of a Drive. Each has a bit in a JointHeader.
 enum DriveRow { kSpringRow, kMotorRow, kLowerRow, kUpperRow, kDriveRows };
 
 struct alignas(16) JointHeader {
@@ -39,29 +40,25 @@ struct alignas(16) JointHeader {
     std::uint32_t actuated : 8;     // a bit for each coordinate whose Actuation is not all zeros
 
     [[nodiscard]] CAIRN_KERNEL bool locks(int coordinate) const { return (locked >> coordinate & 1) != 0; }
-    [[nodiscard]] CAIRN_KERNEL unsigned drive_rows_of(int coordinate) const {
-        return drive_rows >> kDriveRows * coordinate & 15;
-    }
-    [[nodiscard]] CAIRN_KERNEL bool uses(int coordinate) const {
-        return locks(coordinate) || drive_rows_of(coordinate) != 0;
-    }
     [[nodiscard]] CAIRN_KERNEL bool has_row(int coordinate, int row) const {
-        return (drive_rows_of(coordinate) >> row & 1) != 0;
+        return (drive_rows >> (kDriveRows * coordinate + row) & 1) != 0;
     }
-    /// Whether both have the same rows, and so can be solved in neighbouring SIMD lanes.
-    [[nodiscard]] CAIRN_KERNEL bool has_rows_of(const JointHeader& other) const {
-        return kind == other.kind && locked == other.locked && drive_rows == other.drive_rows;
+    [[nodiscard]] CAIRN_KERNEL bool is_actuated(int coordinate) const { return (actuated >> coordinate & 1) != 0; }
+    [[nodiscard]] CAIRN_KERNEL bool has_drive(int coordinate) const {
+        return (drive_rows >> kDriveRows * coordinate & 15) != 0 || is_actuated(coordinate);
     }
-    /// The index in the block of a locked coordinate's row, or of a DriveRow. The locked rows come first.
-    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate) const {
-        return count_bits(locked & ((1U << coordinate) - 1));
+    [[nodiscard]] CAIRN_KERNEL bool has_drives() const { return drive_rows != 0 || actuated != 0; }
+    /// A bit for each coordinate that has a drive.
+    [[nodiscard]] CAIRN_KERNEL unsigned drives() const {
+        unsigned bits = 0;
+        for (int k = 0; k < kCoordinates; ++k) bits |= unsigned(has_drive(k)) << k;
+        return bits;
     }
-    [[nodiscard]] CAIRN_KERNEL int row_of(int coordinate, int row) const {
-        return count_bits(locked) + count_bits(drive_rows & ((1U << (kDriveRows * coordinate + row)) - 1));
-    }
-    [[nodiscard]] CAIRN_KERNEL bool is_hinge() const {
-        return kind == JointKind::Frames && locked == (kTranslations | kSwings);
-    }
+    /// A bit for each coordinate along which the joint can push.
+    [[nodiscard]] CAIRN_KERNEL unsigned used() const { return locked | drives(); }
+    [[nodiscard]] CAIRN_KERNEL bool locks_anchors() const { return (locked & kTranslations) == kTranslations; }
+    [[nodiscard]] CAIRN_KERNEL bool has_angles() const { return kind == JointKind::Frames || kind == JointKind::Cone; }
+    /// Whether its rows are not those of two frames: see wide_rows.hpp.
     [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
     /// The Coordinate that the public Axis::Main stands for.
     [[nodiscard]] CAIRN_KERNEL int main() const {
@@ -97,35 +94,50 @@ struct Actuation {
     Real armature, friction, most_speed, force;
 };
 
-/// One for each coordinate: a force in the state, and an impulse within a step.
+/// What a drive carries from one step to the next.
 template <class Real>
-struct alignas(2 * sizeof(Real)) JointForces : std::array<Real, kCoordinates> {};
+struct DriveMemory {
+    Real speed, spring_force;       // in the last substep
+    Real lower, upper;              // the limits in the last step
+    Real lower_speed, upper_speed;  // and how fast they had moved since the step before
+};
+
+/// A number for each coordinate.
+template <class Real>
+struct alignas(2 * sizeof(Real)) JointVector : std::array<Real, kCoordinates> {
+    CAIRN_KERNEL static JointVector of(const Spatial<Real>& s) {
+        return {{s.linear.x, s.linear.y, s.linear.z, s.angular.x, s.angular.y, s.angular.z}};
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Spatial<Real> spatial() const {
+        const JointVector& v = *this;
+        return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
+    }
+};
+
+/// Calls visit(k) for each coordinate k whose bit is set. The loop is not unrolled.
+template <class Visit>
+CAIRN_KERNEL void for_each_coordinate(unsigned coordinates, const Visit& visit) {
+    for (; coordinates != 0; coordinates &= coordinates - 1) visit(lowest_bit(coordinates));
+}
+
+/// The error of a soft joint's locked coordinate is its stretch, which pulls, plus its slack, which does not.
+template <class Real>
+struct alignas(16) SoftState {
+    JointVector<Real> stretch;
+    Real substep;  // the length of the last one
+    Real has_slack;
+    JointVector<Real> slack;
+    std::array<Real, 2> unused;
+};
 
 /// What a joint carries from one step to the next, besides its forces.
 struct alignas(16) JointHistory {
-    ColourTag tag;
+    float demand;            // the square of the count of substeps that it needs to follow its motion
     float strain;            // as in IslandEdge
     int revolutions : 31;    // whole ones, to add to a twist within ±π
     unsigned is_driven : 1;  // a drive is taking it somewhere, so its island must not sleep
     float twist;             // when last seen, within ±π
-};
-
-/// The parts of JointHistory that change within a step, as numbers that SIMD lanes can hold.
-template <class T>
-struct alignas(Vector4<T>) JointProgress {
-    T twist, revolutions;
-    T strain;  // JointHistory's, divided by the square of the count of substeps
-    T driven;  // 1 or 0
-};
-
-/// What the sweeps make joints' rows from. It lasts for one step, and is in the order of the blocks.
-template <class Real, Access kAccess = Access::Write>
-struct JointBlocks {
-    Column<JointHeader, kAccess> header;
-    Column<JointAnchors<Real>, kAccess> anchors;
-    Column<JointAxes<Real>, kAccess> axes;
-    Column<Vector4<Real>, kAccess> between_centres;  // from a's to b's, at the start of the step
-    Column<JointProgress<Real>, kAccess> progress;
 };
 
 /// The force and the torque at which a joint breaks.
@@ -151,9 +163,15 @@ struct Gearing {
     std::array<double, 2> last_position;  // of the two joints, or kNotYetSeen
 };
 
-/// The force of each DriveRow of each coordinate.
+/// Means over the last step.
 template <class Real>
-using DriveForces = std::array<std::array<Real, kDriveRows>, kCoordinates>;
+struct DriveForce {
+    Real spring, motor;  // the motor's includes Actuation::force
+    std::array<Real, 2> unused;
+};
+
+template <class T>
+using EachCoordinate = std::array<T, kCoordinates>;
 
 /// The state of each joint.
 template <class Real, Access kAccess = Access::Write>
@@ -162,14 +180,16 @@ struct Joints {
     Column<JointAnchors<Real>, kAccess> anchors;
     Column<Vector3<double>, kAccess> world_anchor;  // of the side that is the world, if one is
     Column<JointAxes<Real>, kAccess> axes;
-    Column<JointForces<Real>, kAccess> forces;  // net, along each coordinate, in the last substep
+    Column<JointVector<Real>, kAccess> forces;  // the mean over the last step, along the coordinates as it left them
+    Column<SoftState<Real>, kAccess> soft;
     Column<JointHistory, kAccess> history;
 
     // These are not allocated until the world uses their Feature.
-    Column<std::array<Drive<Real>, kCoordinates>, kAccess> drives;
-    Column<std::array<Actuation<Real>, kCoordinates>, kAccess> actuation;
-    Column<DriveForces<Real>, kAccess> drive_forces;
-    Column<std::array<CustomEquation<Real>, kCoordinates>, kAccess> equations;
+    Column<EachCoordinate<Drive<Real>>, kAccess> drives;
+    Column<EachCoordinate<Actuation<Real>>, kAccess> actuation;
+    Column<EachCoordinate<DriveMemory<Real>>, kAccess> drive_memory;
+    Column<EachCoordinate<DriveForce<Real>>, kAccess> drive_forces;
+    Column<EachCoordinate<CustomEquation<Real>>, kAccess> equations;
     Column<Gearing, kAccess> gearing;
     Column<Strength<Real>, kAccess> strength;
 };

@@ -22,8 +22,7 @@ enum Feature {
     kWideRows = 1 << 7,  // gears or custom joints
     kBreakable = 1 << 8,
     kSurfaceVelocity = 1 << 9,
-    kLargeJoints = 1 << 10,  // any but plain ball joints
-    kAllFeatures = (1 << 11) - 1,
+    kAllFeatures = (1 << 11) - 1,  // bit 10 is set in some snapshots, and means nothing
 };
 
 /// Each body is a leaf of one of the broad phase's two trees. Dynamic bodies and sensors look for pairs, and are in the
@@ -55,6 +54,7 @@ struct ListCounts {
 /// The lists whose lengths only a step can tell.
 struct ListSizes {
     int pairs, manifolds, rows;
+    int links = 0, loop_rows = 0, soft_joints = 0;
 
     friend bool operator==(const ListSizes&, const ListSizes&) = default;
 };
@@ -62,8 +62,6 @@ struct ListSizes {
 /// How many of each thing the columns have room for. They size launches, and never affect a result.
 struct Capacities : ListSizes {
     int bodies, joints;
-
-    [[nodiscard]] CAIRN_KERNEL int constraints() const { return joints + manifolds; }
 
     friend bool operator==(const Capacities&, const Capacities&) = default;
 };

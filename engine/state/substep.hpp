@@ -17,13 +17,12 @@ struct Substep {
     }
 
     [[nodiscard]] CAIRN_KERNEL Softness<Real> contact() const { return softness(kContactFrequency, kContactDamping); }
-    [[nodiscard]] CAIRN_KERNEL Softness<Real> ground() const { return softness(kFirmFrequency, kGroundDamping); }
-    [[nodiscard]] CAIRN_KERNEL Softness<Real> joint() const { return softness(kFirmFrequency, kJointDamping); }
+    [[nodiscard]] CAIRN_KERNEL Softness<Real> ground() const { return softness(kGroundFrequency, kGroundDamping); }
 
     /// The settings of a sweep that comes after the poses have been integrated over `taken` substeps.
     [[nodiscard]] CAIRN_KERNEL SweepSettings<Real> sweep(bool soft, int taken, bool only_selected = false) const {
         return {soft,      taken == count, only_selected, h, 1 / h, Real(taken) * h, Real(kMaxSeparationSpeed),
-                contact(), ground(),       joint()};
+                contact(), ground()};
     }
 
 private:
@@ -33,11 +32,11 @@ private:
     }
 };
 
-/// IslandEdge::strain of a soft row, from the acceleration that its force alone would give it. A spring of frequency ω
+/// IslandEdge::strain of a contact, from the acceleration that its force alone would give it. A spring of frequency ω
 /// gives a/ω² under that acceleration.
 template <class Real>
-CAIRN_KERNEL float strain_of(Real acceleration, bool firm, Real size, Real time_step) {
-    return float(acceleration * square(time_step / Real(firm ? kFirmFrequency : kContactFrequency)) / size);
+CAIRN_KERNEL float strain_of(Real acceleration, bool on_ground, Real size, Real time_step) {
+    return float(acceleration * square(time_step / Real(on_ground ? kGroundFrequency : kContactFrequency)) / size);
 }
 
 }  // namespace cairn

@@ -6,7 +6,7 @@
 #include "state/bodies.hpp"
 #include "state/islands.hpp"
 #include "state/joined_pairs.hpp"
-#include "state/joints.hpp"
+#include "state/joint_work.hpp"
 #include "state/pairs.hpp"
 #include "state/shapes.hpp"
 #include "state/substep.hpp"
@@ -55,19 +55,31 @@ struct ManifoldInputs : StepInputs<Real> {
     ConstManifolds<Real> manifolds;
 };
 
+/// What acts on a body apart from its constraints.
+template <class Real>
+struct alignas(16) ExternalAcceleration {
+    Vector3<Real> linear;  // from gravity and the applied force
+    Real linear_damping;
+    Vector3<Real> angular;  // from the applied torque, whitened
+    Real angular_damping;
+};
+
 /// What the stages of the solve share: assembly, the substeps and restitution.
 template <class Real>
 struct SolveView : ManifoldInputs<Real> {
     ConstJoints<Real> joints;
+    ConstFigures figures;
+    AwakeFigures<Access::Read> awake_figures;
     ConstIslands islands;
+    const ExternalAcceleration<Real>* external_acceleration;
 
     // Written.
     Problem<Real> problem;  // its graph is only read, except for Block::flags
-    JointBlocks<Real> joint_blocks;
-    JointForces<Real>* summed_impulses;                         // of each breakable joint, over the substeps
-    Gearing* gearing;                                           // the error, and the last positions
-    std::array<CustomEquation<Real>, kCoordinates>* equations;  // the errors
-    JointHistory* joint_history;                                // whether a custom joint is driven
+    JointWork<Real> joint_work;
+    SoftState<Real>* soft;
+    EachCoordinate<DriveMemory<Real>>* drive_memory;
+    Gearing* gearing;                                 // the error, and the last positions
+    EachCoordinate<CustomEquation<Real>>* equations;  // the errors
 
     [[nodiscard]] CAIRN_KERNEL Substep<Real> substep_of(const Block& block) const {
         return Substep<Real>::of(islands.plans[problem.graph.group_of_block(block)], this->time_step());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stages/broad_phase/broad_phase.hpp"
+#include "stages/figures/figures.hpp"
 #include "stages/islands/islands.hpp"
 #include "stages/narrow_phase/narrow_phase.hpp"
 #include "stages/solve/solve.hpp"
@@ -32,6 +33,7 @@ struct WorldColumns {
     Bodies<Real> bodies;
     Joints<Real> joints;
     JoinedPairs<Access::Write> joined;
+    Figures figures;
     PairList<Real> old_list;  // the last step's
     SetAsideBodies<Access::Write> set_aside;
     BodyTrees<Access::Write> trees;
@@ -47,8 +49,9 @@ struct WorldColumns {
     IslandEdge* island_edges;
     Islands islands;
     Problem<Real> problem;
-    JointBlocks<Real> joint_blocks;
-    JointForces<Real>* summed_impulses;
+    JointEdge* joint_edges;
+    AwakeFigures<Access::Write> awake_figures;
+    JointWork<Real> joint_work;
     ExternalAcceleration<Real>* external_acceleration;
     Vector4<Real>* safe_displacement;
     EventLists events;
@@ -56,6 +59,7 @@ struct WorldColumns {
     // What one stage uses alone.
     BroadPhaseScratch broad_phase;
     NarrowPhaseScratch narrow_phase;
+    FigureScratch figure_scratch;
     IslandScratch island_scratch;
     PackedSpatial<Real>* unconstrained_velocity;
 };
@@ -80,7 +84,7 @@ inline constexpr RowCount kRowForEachManifold = [](const Sizes& s) -> std::size_
 /// afresh and solves them from a cold start, so sleepers wake for a moment, and each contact is reported as begun.
 inline constexpr std::string_view kContactCache = "contacts";
 
-/// The forces that joints warm-start from. Without it, they are zero until the joint is next solved.
+/// The forces that joints report, and start a step from. Without it, they are zero until the joint is next solved.
 inline constexpr std::string_view kJointForceCache = "joint forces";
 
 }  // namespace cairn

@@ -12,7 +12,8 @@ namespace cairn {
 
 template <class Real>
 EditView<Real> edit_view(const WorldColumns<Real>& columns) {
-    return {columns.settings, columns.bodies, columns.joints, columns.joined};
+    return {columns.settings, columns.figures.of_body, columns.bodies,
+            columns.joints,   columns.joined,          columns.figures.counts};
 }
 
 /// From one precision to another.

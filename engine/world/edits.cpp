@@ -14,6 +14,18 @@ CAIRN_KERNEL void wake_bodies(const EditView<Real>& view, const JointHeader& hea
 }
 
 template <class Real>
+CAIRN_KERNEL void outdate_figures(const EditView<Real>& view) {
+    atomic_store(view.figure_counts->is_stale, 1);
+}
+
+// Whether the figures are the same with either.
+CAIRN_KERNEL bool connect_alike(const JointHeader& p, const JointHeader& q) {
+    return p.a == q.a && p.b == q.b && p.is_wide() == q.is_wide() &&
+           (p.kind == JointKind::Gear) == (q.kind == JointKind::Gear) && p.locked == q.locked &&
+           p.drives() == q.drives();
+}
+
+template <class Real>
 CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) {
     const Bodies<Real>& bodies = view.bodies;
     const int body = edit.key;
@@ -23,6 +35,9 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
     }
     sleep::wake(bodies.sleep[body]);
     if (edit.has(kPlacementField)) {
+        if (view.membership != nullptr && view.membership[body].has_joints() &&
+            bodies.placement[body].is_dynamic() != edit.placement.is_dynamic())
+            outdate_figures(view);
         bodies.placement[body] = edit.placement;
         bodies.box[body] = Bounds::empty();
     }
@@ -41,6 +56,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     const Joints<Real>& joints = view.joints;
     const int joint = edit.key;
     const bool is_removed = edit.header.kind == JointKind::None && edit.header.bodies_collide;
+    if (!connect_alike(joints.header[joint], edit.header)) outdate_figures(view);
     joints.header[joint] = is_removed ? JointHeader{kFixed, kFixed, JointKind::None, 0, 1, 0, 0, 0} : edit.header;
     joints.anchors[joint] = edit.anchors;
     joints.axes[joint] = edit.axes;
@@ -49,8 +65,13 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     wake_bodies(view, edit.header);
     if (edit.change == kRetuned) return;
     joints.forces[joint] = {};
+    joints.soft[joint] = {};
     joints.history[joint] = {};
-    if (view.settings->uses(kDrives)) joints.drive_forces[joint] = {};
+    if (view.settings->uses(kDrives)) {
+        joints.drive_forces[joint] = {};
+        joints.drive_memory[joint] = {};
+        joints.actuation[joint] = {};
+    }
     // The bodies' pair must be dropped, or found again. Emptying their boxes makes the broad phase search for their
     // pairs afresh. The store is atomic because other joints' edits may empty the same box.
     for (const int body : std::array<int, 2>{edit.header.a, edit.header.b}) {
@@ -65,11 +86,15 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const DriveEdit<Real>& edit)
     const Real goal = edit.sets_goal ? edit.drive.goal : drive.goal;
     drive = edit.drive;
     drive.goal = goal;
+    if (drive.stiffness + drive.damping == 0)
+        view.joints.drive_memory[edit.key / kCoordinates][edit.key % kCoordinates].spring_force = 0;
     view.joints.actuation[edit.key / kCoordinates][edit.key % kCoordinates] = edit.actuation;
 }
 
 template <class Real>
 CAIRN_KERNEL void apply(const EditView<Real>& view, const WideEdit<Real>& edit) {
+    const std::array<int, 2> geared = view.joints.gearing[edit.key].joints;
+    if (geared[0] != edit.gearing.joints[0] || geared[1] != edit.gearing.joints[1]) outdate_figures(view);
     view.joints.equations[edit.key] = edit.equations;
     view.joints.gearing[edit.key] = edit.gearing;
 }
@@ -121,7 +146,7 @@ struct SetGoal {
         const JointHeader header = view.joints.header[joint];
         const int k = coordinate == kCoordinates ? header.main() : coordinate;
         const Real goal = goals[joint];
-        if ((header.drive_rows_of(k) >> kMotorRow & 1) == 0 || !(abs(goal) <= Real(kMaxSpeed))) return;
+        if (!header.has_row(k, kMotorRow) || !(abs(goal) <= Real(kMaxSpeed))) return;
         if (view.joints.drives[joint][k].goal != goal) wake_bodies(view, header);
         view.joints.drives[joint][k].goal = goal;
     }

@@ -60,18 +60,20 @@ struct DriveEdit {
 template <class Real>
 struct WideEdit {
     int key;  // the joint
-    std::array<CustomEquation<Real>, kCoordinates> equations;
+    EachCoordinate<CustomEquation<Real>> equations;
     Gearing gearing;
 };
 
 template <class Real>
 struct EditView {
     const StepSettings<Real>* settings;
+    const Membership* membership;  // null if the world has never had a joint
 
     // Written.
     Bodies<Real> bodies;
     Joints<Real> joints;
     JoinedPairs<Access::Write> joined;
+    FigureCounts* figure_counts;  // whether they are stale
 };
 
 /// Takes edits that are in device memory, and of which no two have the same key.

@@ -20,10 +20,12 @@ public:
             .core_state("joint.world_anchor", j.world_anchor)
             .core_state("joint.axes", j.axes)
             .core_state("joint.history", j.history)
+            .state("joint.soft", RowOwner::Joint, j.soft)
             .cache(kJointForceCache, "joint.forces", j.forces);
         storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); })
             .core_state("joint.drives", j.drives)
             .state("joint.actuation", RowOwner::Joint, j.actuation)
+            .state("joint.drive_memory", RowOwner::Joint, j.drive_memory)
             .cache(kJointForceCache, "joint.drive_forces", j.drive_forces);
         storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); })
             .core_state("joint.equations", j.equations)
@@ -94,13 +96,15 @@ public:
         world_.columns.joined.mask = unsigned(bucket_count(world_.storage.capacities())) - 1;
         const EditView<Real> view = edit_view(world_.columns);
         for_each_queue([&](auto& queue) { queue.send(view); });
+        if (std::exchange(is_restored_, false))
+            world_.device.backend().fill(&view.figure_counts->is_stale, 1, sizeof(int));
         if (std::exchange(pairs_changed_, false) && world_.settings.joints > 0)
             list_joined_pairs(world_.device, view, world_.settings.joints);
     }
 
     void restored() override {
         for_each_queue([](auto& queue) { queue.clear(); });
-        pairs_changed_ = true;
+        pairs_changed_ = is_restored_ = true;
     }
 
 private:
@@ -120,6 +124,7 @@ private:
     EditQueue<DriveEdit<Real>> drives_;
     EditQueue<WideEdit<Real>> wide_;
     bool pairs_changed_ = false;  // so the set of joined pairs must be made again
+    bool is_restored_ = false;    // so the figures must be found again
 };
 
 }  // namespace cairn

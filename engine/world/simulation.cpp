@@ -16,8 +16,8 @@ namespace {
 constexpr int kLeastSleepersToSetAside = 256;
 
 Grouping grouping_for(const Device& device, const TestModes& modes) {
-    Grouping grouping = device.is_cuda() ? Grouping{device.gpu().multiprocessors, {192, 1280}, 1280}
-                                         : Grouping{4 * device.thread_count(), {256, kMaxBodies}, 256};
+    Grouping grouping = device.is_cuda() ? Grouping{device.gpu().multiprocessors, {192, 1280}, 1280, 240}
+                                         : Grouping{4 * device.thread_count(), {256, kMaxBodies}, 256, 128};
     if (const std::optional<int> size = modes.largest_small_island) grouping.largest_small_island = {*size, *size};
     if (modes.teams) grouping.teams = std::min(grouping.teams, *modes.teams);
     return grouping;
@@ -100,8 +100,7 @@ public:
     void edit(const JointEdit<double>& edit) override {
         joints_.edit(edit);
         settings_.joints = std::max(settings_.joints, edit.key + 1);
-        const bool large = edit.header.kind != JointKind::None && edit.header.kind != JointKind::Point;
-        note_edit((large ? kLargeJoints : 0) | (edit.header.breakable ? kBreakable : 0));
+        note_edit(edit.header.breakable ? kBreakable : 0);
     }
 
     void edit(const DriveEdit<double>& edit) override {

@@ -50,6 +50,11 @@ struct StageViews {
                 c.narrow_phase, &c.counts->retry};
     }
 
+    [[nodiscard]] FigureView<Real> figures() const {
+        return {step_inputs(), read_only(c.joints),
+                c.figures, c.figure_scratch, &c.counts->retry};
+    }
+
     [[nodiscard]] GraphView<Real> graph() const {
         return {manifold_inputs(),
                 c.problem.graph, &c.counts->retry};
@@ -57,18 +62,23 @@ struct StageViews {
 
     [[nodiscard]] ContactView<Real> contacts() const {
         return {manifold_inputs(),
-                {c.problem.graph, c.island_edges}, c.manifolds.header, c.manifolds.forces, &c.counts->contacts};
+                c.problem.graph, c.island_edges, c.manifolds.header, c.manifolds.forces, &c.counts->contacts};
     }
 
     [[nodiscard]] JointView<Real> joints() const {
-        return {step_inputs(), read_only(c.joints),
-                {c.problem.graph, c.island_edges}, c.joints.history, c.joints.forces};
+        return {step_inputs(), read_only(c.joints), read_only(c.figures),
+                c.joint_edges, c.joint_work.progress};
     }
 
     [[nodiscard]] IslandView<Real> islands(const Grouping& grouping) const {
-        return {step_inputs(), grouping, read_only(c.problem.graph), c.island_edges, c.lost_contact,
-                read_only(c.set_aside),
+        return {step_inputs(), grouping, read_only(c.problem.graph), c.island_edges, c.joint_edges,
+                read_only(c.figures), c.lost_contact, read_only(c.set_aside),
                 c.islands, c.problem.graph.group_of, &c.counts->graph.groups, c.island_scratch, &c.counts->retry};
+    }
+
+    [[nodiscard]] AwakeFigureView<Real> awake_figures() const {
+        return {step_inputs(), read_only(c.figures), c.joint_edges, read_only(c.problem.graph),
+                c.awake_figures, c.problem.graph.constraints};
     }
 
     [[nodiscard]] PrepareBodiesView<Real> prepare_bodies() const {
@@ -77,19 +87,25 @@ struct StageViews {
     }
 
     [[nodiscard]] SolveView<Real> solve() const {
-        return {manifold_inputs(), read_only(c.joints), read_only(c.islands),
-                c.problem, c.joint_blocks, c.summed_impulses, c.joints.gearing, c.joints.equations, c.joints.history};
+        return {manifold_inputs(), read_only(c.joints), read_only(c.figures), read_only(c.awake_figures),
+                read_only(c.islands), c.external_acceleration,
+                c.problem, c.joint_work, c.joints.soft, c.joints.drive_memory, c.joints.gearing, c.joints.equations};
     }
 
     [[nodiscard]] SubstepView<Real> substeps() const {
-        return {solve(), c.external_acceleration,
+        return {solve(),
                 c.unconstrained_velocity};
     }
 
     [[nodiscard]] StoreForcesView<Real> store_forces() const {
-        return {solved_inputs(), read_only(c.joint_blocks), c.summed_impulses, c.joints.strength,
-                c.manifolds.header, c.manifolds.forces, c.joints.forces, c.joints.drive_forces, c.joints.history,
-                c.events.broken_joints, &c.counts->events.broken_joints};
+        return {solved_inputs(), read_only(c.figures), read_only(c.awake_figures), c.joint_work.links,
+                c.manifolds.header, c.manifolds.forces};
+    }
+
+    [[nodiscard]] JointResultView<Real> joint_results() const {
+        return {solve(), c.joint_edges,
+                c.joints.forces, c.joints.drive_forces, c.joints.history, c.events.broken_joints,
+                &c.counts->events.broken_joints};
     }
 
     [[nodiscard]] EventView<Real> events() const {

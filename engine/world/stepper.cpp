@@ -34,23 +34,35 @@ void Stepper<Real>::launch_stages() {
     stage("broad phase", find_pairs<Real>, views.broad_phase());
     stage("narrow phase", make_manifolds<Real>, views.narrow_phase());
 
-    clear_graph(device, views.graph());
-    const auto contacts = [&] { add_contacts(device, views.contacts()); };
-    views.capacities.joints > 0 ? concurrently(contacts, [&] { add_joints(device, views.joints()); }) : contacts();
+    const bool has_joints = views.capacities.joints > 0;
+    const auto contacts = [&] {
+        clear_graph(device, views.graph());
+        add_contacts(device, views.contacts());
+    };
+    const auto joints = [&] {
+        find_figures(device, views.figures());
+        begin_joints(device, views.joints());
+    };
+    has_joints ? concurrently(contacts, joints) : contacts();
     end_of("constraints");
     stage("islands", find_islands<Real>, views.islands(grouping_));
+    if (has_joints) stage("figures", list_awake_figures<Real>, views.awake_figures());
     concurrently([&] { stage("colouring", colour_constraints<Real>, views.graph()); },
                  [&] { stage("bodies", prepare_bodies<Real>, views.prepare_bodies()); });
 
+    constexpr ConstraintSet kAll = ConstraintSet::ContactsAndJoints;
     stage("rows", assemble_rows<Real>, views.solve());
-    stage("solve", simplest_substeps(), views.substeps());
+    stage("solve", has_joints ? take_substeps<kAll, Real> : take_substeps<ConstraintSet::Contacts, Real>,
+          views.substeps());
 
     // Events need the stored forces, and restitution overwrites the impulses that those come from.
     const auto forces = [&] { stage("forces", store_forces<Real>, views.store_forces()); };
     const bool forces_first = uses(kTouchEvents | kRestitution);
     if (forces_first) forces();
     if (uses(kTouchEvents)) stage("events", list_touch_events<Real>, views.events());
-    if (uses(kRestitution)) stage("bounce", apply_restitution<Real>, views.restitution());
+    if (uses(kRestitution))
+        stage("bounce", has_joints ? apply_restitution<kAll, Real> : apply_restitution<ConstraintSet::Contacts, Real>,
+              views.restitution());
     concurrently(
         [&] {
             if (!forces_first) forces();
@@ -59,15 +71,9 @@ void Stepper<Real>::launch_stages() {
         [&] {
             stage("deflections", stop_deflected_bodies<Real>, views.continuous());
             stage("commit", commit<Real>, views.commit());
+            if (has_joints) stage("joints", end_joints<Real>, views.joint_results());
         });
     read_back_counts(device, world_.columns.counts, counts_.data());
-}
-
-template <class Real>
-typename Stepper<Real>::TakeSubsteps Stepper<Real>::simplest_substeps() const {
-    if (world_.settings.uses(kLargeJoints)) return take_substeps<ConstraintSet::Any, Real>;
-    if (world_.storage.capacities().joints > 0) return take_substeps<ConstraintSet::ContactsAndBallJoints, Real>;
-    return take_substeps<ConstraintSet::Contacts, Real>;
 }
 
 template <class Real>

@@ -24,8 +24,6 @@ public:
     [[nodiscard]] std::vector<StageTime> stage_times() const;
 
 private:
-    using TakeSubsteps = void (*)(Device&, const SubstepView<Real>&);
-
     struct TimedStage {
         const char* name;
         double milliseconds;
@@ -33,7 +31,6 @@ private:
 
     void try_step();
     void launch_stages();
-    [[nodiscard]] TakeSubsteps simplest_substeps() const;
     /// If profiling, times all that was launched since the last call, under this name.
     void end_of(const char* stage);
     template <class First, class Second>

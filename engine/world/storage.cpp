@@ -13,7 +13,6 @@ namespace {
 constexpr double kPairsPerBody = 6;
 constexpr double kManifoldsPerBody = 3;
 constexpr double kSolverRowsPerBody = 12;
-constexpr double kSolverRowsPerJoint = 6;
 // A list that overflows gets this share more than it asked for.
 constexpr double kListSpare = 0.3;
 
@@ -60,18 +59,17 @@ void Storage::reserve(const Sizes& needed) {
     next.joints = grown(next.joints, needed.joints);
     for (int kind = 0; kind < kTreeKinds; ++kind) next.leaves[kind] = grown(next.leaves[kind], needed.leaves[kind]);
 
-    const auto guess = [&](double for_each_body, double for_each_joint) {
-        return tight_ ? 0 : for_each_body * next.leaves[kDynamicTree] + for_each_joint * next.joints;
-    };
-    next.pairs = grown(next.pairs, std::max<double>(guess(kPairsPerBody, 0), needed.pairs), 0);
-    next.manifolds = grown(next.manifolds, std::max<double>(guess(kManifoldsPerBody, 0), needed.manifolds), 0);
-    next.rows = grown(next.rows, guess(kSolverRowsPerBody, kSolverRowsPerJoint), 0);
+    const auto guess = [&](double for_each_body) { return tight_ ? 0 : for_each_body * next.leaves[kDynamicTree]; };
+    next.pairs = grown(next.pairs, std::max<double>(guess(kPairsPerBody), needed.pairs), 0);
+    next.manifolds = grown(next.manifolds, std::max<double>(guess(kManifoldsPerBody), needed.manifolds), 0);
+    next.rows = grown(next.rows, guess(kSolverRowsPerBody), 0);
     grow_to(next);
 }
 
 void Storage::reserve_lists(const ListSizes& needed, bool may_grow_on) {
     Sizes next = capacities_;
-    for (const auto list : {&ListSizes::pairs, &ListSizes::manifolds, &ListSizes::rows})
+    for (const auto list : {&ListSizes::pairs, &ListSizes::manifolds, &ListSizes::rows, &ListSizes::links,
+                            &ListSizes::loop_rows, &ListSizes::soft_joints})
         next.*list = grown(next.*list, needed.*list, may_grow_on && !tight_ ? kListSpare : 0);
     grow_to(next);
 }

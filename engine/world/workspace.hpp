@@ -15,7 +15,7 @@ public:
           problem_(world.device, columns_.problem) {
         Storage& storage = world.storage;
         WorldColumns<Real>& c = columns_;
-        singles_.bind(Lifetime::Kept, c.settings, c.counts);
+        singles_.bind(Lifetime::Kept, c.settings, c.counts, c.figures.counts);
         singles_.reserve(1);
         c.problem.graph.counts = &c.counts->graph;
         c.islands.counts = &c.counts->islands;
@@ -36,16 +36,12 @@ public:
         storage.add_table(kRowForEachPair)
             .scratch(c.broad_phase.found, c.broad_phase.kept_before, c.narrow_phase.action);
         storage.add_table([](const Sizes& s) { return 2 * std::size_t(s.pairs); }).scratch(c.broad_phase.overlaps);
-        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near);
+        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near, c.island_edges);
 
-        storage.add_table([](const Sizes& s) -> std::size_t { return s.constraints(); }).scratch(c.island_edges);
-        storage.add_table([](const Sizes& s) -> std::size_t { return most_groups(s.bodies); }).scratch(c.islands.plans);
-        JointBlocks<Real>& j = c.joint_blocks;
-        storage.add_table([](const Sizes& s) -> std::size_t { return s.joints > 0 ? s.constraints() : 0; })
-            .scratch(j.header, j.anchors, j.axes, j.between_centres, j.progress);
+        storage.add_table([](const Sizes& s) -> std::size_t { return most_groups(s.bodies); })
+            .scratch(c.islands.plans, c.awake_figures.of_group);
+        add_joint_tables(storage);
 
-        storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); })
-            .scratch(c.summed_impulses, c.events.broken_joints);
         storage.add_table([](const Sizes& s) { return s.if_used(kTouchEvents, s.manifolds); }).scratch(c.events.hits);
         storage.add_table([](const Sizes& s) { return s.if_used(kTouchEvents, 2 * std::size_t(s.manifolds)); })
             .scratch(c.events.touch_changes);
@@ -55,13 +51,45 @@ public:
         columns_.problem.bodies.locked_translation =
             (s.features & kLockedTranslation) != 0 ? columns_.bodies.locked_translation : nullptr;
         return problem_.reserve({.bodies = std::size_t(s.bodies),
-                                 .constraints = std::size_t(s.constraints()),
+                                 .constraints = std::size_t(s.manifolds),
                                  .groups = std::size_t(most_groups(s.bodies)),
                                  .rows = std::size_t(s.rows),
-                                 .wide_rows = s.if_used(kWideRows, s.rows)});
+                                 .wide_rows = 0});
     }
 
 private:
+    void add_joint_tables(Storage& storage) {
+        WorldColumns<Real>& c = columns_;
+        FigureScratch& f = c.figure_scratch;
+        storage.add_table([](const Sizes& s) -> std::size_t { return s.joints > 0 ? s.bodies + 1 : 0; })
+            .derived(c.figures.of_body)
+            .scratch(c.awake_figures.has_shared_mass, f.parent, f.nodes, f.by_body.first, f.by_body.second);
+        storage.add_table(kRowForEachJoint)
+            .derived(c.figures.role)
+            .scratch(c.joint_edges, c.awake_figures.items, c.joint_work.progress);
+        storage.add_table([](const Sizes& s) { return kMaxSides * std::size_t(s.joints); })
+            .scratch(f.by_side.first, f.by_side.second);
+        storage.add_table([](const Sizes& s) { return s.if_used(kDrives | kWideRows, s.joints); })
+            .scratch(c.joint_work.drives);
+        storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); })
+            .scratch(c.events.broken_joints);
+
+        storage.add_table([](const Sizes& s) -> std::size_t { return s.links; })
+            .derived(c.figures.articulations, c.figures.links)
+            .scratch(c.joint_work.links);
+        storage.add_table([](const Sizes& s) -> std::size_t { return s.loop_rows; })
+            .derived(c.figures.loop_rows)
+            .scratch(c.joint_work.loop_rows);
+        storage.add_table([](const Sizes& s) -> std::size_t { return s.soft_joints; }).derived(c.figures.soft_joints);
+        storage.add_table([](const Sizes& s) -> std::size_t { return s.soft_joints > 0 ? s.joints : 0; })
+            .scratch(c.joint_work.soft_joints);
+        storage
+            .add_table([](const Sizes& s) {
+                return std::size_t(s.soft_joints) * ((s.features & kWideRows) != 0 ? kMaxSides : 2);
+            })
+            .scratch(c.joint_work.soft_impulses);
+    }
+
     template <TreeKind kKind>
     void add_tree(Storage& storage) {
         storage.add_table([](const Sizes& s) -> std::size_t { return s.leaves[kKind]; })

@@ -13,6 +13,7 @@
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
 #include "compute/relay.hpp"
+#include "compute/squad.hpp"
 
 namespace cairn {
 
@@ -39,6 +40,14 @@ public:
     template <class Kernel>
     void start(int begin, int end, const Kernel& kernel) {
         for_each(begin, end, kernel);
+    }
+
+    template <class Program>
+    void start_squads(Range items, const Program& program) {
+        const auto one = [&](int i) { program(i, Squad()); };
+        if (device_.shuffles()) return for_each(items.begin, items.end, one);
+        const int parts = std::clamp(chunks(items.size() * kSquadCost), 1, std::max(items.size(), 1));
+        split(items, parts, [&](int, Range range) { run(range.begin, range.end, one); });
     }
 
     template <class Program>
@@ -113,6 +122,7 @@ private:
     static constexpr int kLeastChunk = 128;  // fewer items cost less to run than to pass to another thread
     static constexpr int kMostChunk = 1024;  // so that a stretch of costly items does not leave the other threads idle
     static constexpr int kChunksPerThread = 4;
+    static constexpr int kSquadCost = 32;  // of a squad's item, in ordinary ones
 
     template <class Kernel>
     __attribute__((noinline)) static void run(int begin, int end, const Kernel& kernel) {

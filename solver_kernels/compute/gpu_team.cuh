@@ -9,6 +9,7 @@
 #include "compute/intrinsics.hpp"
 #include "compute/range.hpp"
 #include "compute/relay.hpp"
+#include "compute/squad.hpp"
 #include "math/scalar.hpp"
 
 namespace cairn {
@@ -51,6 +52,18 @@ public:
     template <class Kernel>
     __device__ __forceinline__ void for_each(int count, const Kernel& kernel) {
         for_each(0, count, kernel);
+    }
+
+    // Squads are as large as they can be while the team still takes all the items in one pass.
+    template <class Program>
+    __device__ __forceinline__ void start_squads(Range items, const Program& program) {
+        int lanes = 32;
+        while (lanes > kLeastSquad && items.size() * lanes > size()) lanes /= 2;
+        const int in_warp = 32 / lanes;
+        for (int first = items.begin + warp_rank() * in_warp; first < items.end; first += size() / lanes) {
+            if (const int i = first + lane() / lanes; i < items.end) program(i, Squad(lanes));
+            __syncwarp();
+        }
     }
 
     template <class Program>
@@ -129,10 +142,8 @@ public:
     __device__ __forceinline__ void start_waves(Bits64 mask, const Wave* waves, const Kernel& kernel) {
         for (int ahead = items_per_pass() - chunk_size_ - first_item(); mask != 0; mask &= mask - 1) {
             const Wave wave = waves[lowest_bit(mask)];
-            for (int begin = wave.run_starts[0], end = 0; begin < wave.run_starts[3]; begin = end) {
-                end = begin < wave.run_starts[1]   ? wave.run_starts[1]
-                      : begin < wave.run_starts[2] ? wave.run_starts[2]
-                                                   : wave.run_starts[3];
+            for (int begin = wave.begin, end = 0; begin < wave.end; begin = end) {
+                end = begin < wave.second_run ? wave.second_run : wave.end;
                 const bool busy = 4 * (end - begin) >= size();
                 // A long run starts its chunks at multiples of their size, to match the bundles in which the solver
                 // stores rows. A short run starts at its first item, to take as few warps as it can.
@@ -151,6 +162,7 @@ private:
     static constexpr unsigned kFullWarp = ~0U;
     static constexpr int kShortList = 4096;  // one thread block partitions this many items faster than several do
     static constexpr int kLongRun = 2048;
+    static constexpr int kLeastSquad = 4;
 
     /// The result of an exclusive scan: the sum of the values before this thread's, and the sum of all.
     struct Sums {

@@ -30,6 +30,20 @@ struct Sorted {
     int count;
 };
 
+/// The run of items whose keys, less their lowest `shift` bits, are `key`. It may be empty.
+template <class Key>
+CAIRN_KERNEL Range run_of(Sorted<Key> sorted, Key key, int shift) {
+    const auto count_below = [&](Key bound) {
+        Range left{0, sorted.count};
+        while (left.size() > 0) {
+            const int middle = left.begin + left.size() / 2;
+            left = sorted.items[middle].key >> shift < bound ? Range{middle + 1, left.end} : Range{left.begin, middle};
+        }
+        return left.begin;
+    };
+    return {count_below(key), count_below(key + 1)};
+}
+
 /// How many bits hold any number below `count`.
 CAIRN_KERNEL int bits_for(int count) {
     return highest_bit(Bits64(greater(count, 1) - 1)) + 1;

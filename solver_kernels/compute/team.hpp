@@ -1,12 +1,14 @@
 // A team is a set of threads that run one program together: resident thread blocks on CUDA, or the calling thread
 // with the scheduler's help on the CPU. A program is ordinary code, with loops and branches, whose parallel steps are
-// these calls. Each ends with a barrier, after which the step's writes are visible, except that on CUDA `start` and
-// `start_waves` leave the barrier to wait().
+// these calls. Each ends with a barrier, after which the step's writes are visible, except that on CUDA those whose
+// names begin with `start` leave the barrier to wait().
 //
 //   for_each(count, kernel), for_each(begin, end, kernel)
 //       kernel(i), for each i in any order.
 //   start(begin, end, kernel)
 //       The same with no barrier. It is for a program's last step, or one that passes its results on by a Relay.
+//   start_squads(items, program)
+//       program(i, squad) for each item, with no barrier. It is for items that each have parallel steps of their own.
 //   spread(items)
 //       Says how many items the following steps have. If CUDA has warps to spare, each then takes fewer than 32 items,
 //       so that an item waits for fewer others in its warp. It affects only speed.

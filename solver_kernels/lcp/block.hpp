@@ -13,44 +13,49 @@ inline constexpr int kBundle = 32;
 
 /// What a constraint is, which decides how its rows are laid out and solved.
 enum class ConstraintKind : std::uint8_t {
-    /// Rows that each have bounds of their own, or none. LcpSolver's rows are all of this kind.
-    Joint,
+    /// Wide rows that each have bounds of their own, or none. LcpSolver's rows are all of this kind.
+    Rows,
     /// A normal row for each point, then two rows of sliding friction, then perhaps one of torsional friction, then
     /// perhaps two of rolling resistance. The sum of the normal impulses bounds all the others.
     Contact,
+    /// The same, of a link of an articulation with the ground.
+    LinkOnGround,
 };
-
-inline constexpr int kConstraintKinds = 2;
 
 enum BlockFlag : std::uint8_t {
     kSplitA = 1,    // body a is a hub, and this block works on a share of its mass
     kSplitB = 2,    // the same of body b
-    kResummed = 4,  // one of its bodies sums its partials again at each substep; see PartialRun
+    kOnHub = 4,     // one of its bodies is a hub, which sums its partials again at each substep
     kSelected = 8,  // takes part in a sweep that is only for some islands
     kWide = 16,     // the linear parts of its rows are not opposite, so both are stored
     kPressed = 32,  // a contact that has had a normal impulse in this step
+    kOnLink = 64,   // a contact on a link that has a share of its articulation's mass
 };
 
 struct alignas(16) Block {
     int a, b;  // bodies, or kFixed
     int first_row;
     std::uint16_t rows;
-    std::uint8_t leading_rows : 4;  // a contact's normal rows, or a joint's rows that have no bounds; they come first
+    std::uint8_t leading_rows : 4;  // a contact's normal rows, or other rows that have no bounds; they come first
     ConstraintKind kind : 4;
     std::uint8_t flags;
 
     /// Where the kth row is stored.
     CAIRN_KERNEL std::ptrdiff_t row(int k) const { return first_row + std::ptrdiff_t{kBundle} * k; }
     CAIRN_KERNEL bool has(int flag) const { return (flags & flag) != 0; }
-    CAIRN_KERNEL bool is_contact() const { return kind == ConstraintKind::Contact; }
+    CAIRN_KERNEL bool is_contact() const { return kind != ConstraintKind::Rows; }
     /// Of a contact.
     CAIRN_KERNEL int points() const { return leading_rows; }
 
     /// The factor on a contact's compliance. A hub's velocity takes in the impulses of its split blocks only after all
-    /// of them are solved, and a spring with that lag is stable only while its compliance is over half of its ERP. So
-    /// the points of a split block are softened until together they are no stiffer than one. An unsplit contact with a
-    /// single point has no other points to share its load, so it is made a little stiffer.
-    CAIRN_KERNEL float softening() const { return has(kSplitA | kSplitB) ? float(points()) : points() == 1 ? 0.8F : 1; }
+    /// of them are solved, so the points of a split block are softened until together they are no stiffer than one. A
+    /// link's tree takes in its impulses late too, and a spring with that lag is stable only up to 1.4 radians a
+    /// substep, which the ground is past. An unsplit contact with a single point has no other points to share its load,
+    /// so it is made a little stiffer.
+    CAIRN_KERNEL float softening() const {
+        if (kind == ConstraintKind::LinkOnGround) return has(kSplitA) ? 2.25F * float(points()) : 2.25F;
+        return has(kSplitA | kSplitB) ? float(points()) : points() == 1 ? 0.8F : 1;
+    }
 };
 
 /// A block's place in the queue at one of its bodies. In a sweep, `count` blocks change that body's velocity, one after

@@ -26,6 +26,7 @@ struct Spatial {
 
     CAIRN_KERNEL Spatial operator+(const Spatial& t) const { return {linear + t.linear, angular + t.angular}; }
     CAIRN_KERNEL Spatial operator-(const Spatial& t) const { return {linear - t.linear, angular - t.angular}; }
+    CAIRN_KERNEL Spatial operator*(T s) const { return {linear * s, angular * s}; }
 
     /// A copy that stays in registers. GCC copies the whole struct through memory, in wider pieces than it wrote, and
     /// that stalls the CPU.
@@ -33,6 +34,17 @@ struct Spatial {
         return {{linear.x, linear.y, linear.z}, {angular.x, angular.y, angular.z}};
     }
 };
+
+/// The power of a force at a velocity, or the like.
+template <class T>
+CAIRN_KERNEL T dot(const Spatial<T>& a, const Spatial<T>& b) {
+    return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
+template <class T>
+CAIRN_KERNEL Spatial<T> add_scaled(const Spatial<T>& base, const Spatial<T>& direction, std::type_identity_t<T> scale) {
+    return {add_scaled(base.linear, direction.linear, scale), add_scaled(base.angular, direction.angular, scale)};
+}
 
 /// A Spatial as it is stored, in two 16-byte-aligned halves.
 template <class T>

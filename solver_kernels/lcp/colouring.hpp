@@ -32,7 +32,6 @@ CAIRN_KERNEL void count_degrees(Degree* degrees, GraphCounts& counts, const Cons
         if (body == kFixed) return 0;
         Degree& degree = degrees[body];
         if (c.firm()) atomic_add(degree.firm, 1);
-        if (!c.is_contact()) atomic_add(degree.joints, 1);
         return atomic_add(degree.all, 1) + 1;
     };
     const int of_a = count_at(c.a);

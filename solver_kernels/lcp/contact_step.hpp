@@ -17,10 +17,11 @@ public:
 
     CAIRN_KERNEL explicit ContactStep(const BlockAccess& access) : access_(access), block_(access.block) {
         normals_[0] = access.row(0);
-        sliding_ = {access.row(block_.points()), access.row(block_.points() + 1)};
+        sliding_ = access.disc(block_.points());
         CAIRN_UNROLL
         for (int k = 1; k < kMaxNormals; ++k) {
             normals_[k] = k < block_.points() ? access.row(k) : Row<T>{};
+            if (!BlockAccess::kIsSlim) continue;
             normals_[k].a.linear = normals_[0].a.linear;
             normals_[k].b.linear = normals_[0].b.linear;
             normals_[k].adcfm = normals_[0].adcfm;
@@ -68,11 +69,13 @@ public:
         const T most = normal_impulse();
         solve_disc(sliding_, most, pair);
         if (has_torsion()) {
-            const T lambda = fma(-torsion_.ad, torsion_.angular_speed(pair.a, pair.b), torsion_.lambda + torsion_.rhs);
-            pair.apply_angular_impulse(torsion_, clamp(lambda, -most, most));
+            const T speed =
+                BlockAccess::kIsSlim ? torsion_.angular_speed(pair.a, pair.b) : torsion_.speed(pair.a, pair.b);
+            const T lambda = clamp(fma(-torsion_.ad, speed, torsion_.lambda + torsion_.rhs), -most, most);
+            BlockAccess::kIsSlim ? pair.apply_angular_impulse(torsion_, lambda) : pair.apply_impulse(torsion_, lambda);
         }
         if (const int k = block_.points() + 3; block_.rows > k) {
-            std::array<Row<T>, 2> rolling{access_.row(k), access_.row(k + 1)};
+            std::array<Row<T>, 2> rolling = access_.disc(k);
             solve_disc(rolling, most, pair);
             store(k, rolling);
         }

@@ -27,10 +27,9 @@ inline constexpr int kMaxFirmDegree = 16;
 inline constexpr int kNoGroup = -1;
 
 /// Within a colour, blocks are sorted by form, so that the threads of a warp run the same code. A contact's form is its
-/// count of points less one. Then comes the form of a plain ball joint, and then those of all other joints. These three
-/// classes are the three runs of a Wave.
+/// count of points less one, plus kLinkForm if it is on a link whose mass is shared. Those make a Wave's second run.
 inline constexpr int kFormBits = 3;
-inline constexpr unsigned kFirstJointForm = 4, kFirstLargeJointForm = 5;
+inline constexpr unsigned kLinkForm = 4;
 
 /// An edge of the graph. If its bodies are awake it becomes a Block, which copies the members of the same names.
 struct alignas(16) Constraint {
@@ -44,11 +43,11 @@ struct alignas(16) Constraint {
 
     /// One of its bodies that is not kFixed.
     CAIRN_KERNEL int some_body() const { return a == kFixed ? b : a; }
-    CAIRN_KERNEL bool is_contact() const { return kind == ConstraintKind::Contact; }
+    CAIRN_KERNEL bool is_contact() const { return kind != ConstraintKind::Rows; }
     CAIRN_KERNEL bool on_ground() const { return is_contact() && (a == kFixed || b == kFixed); }
 
-    /// All joints, and contacts with the ground, are firm. They are stiffer than other contacts. They act on all of a
-    /// hub's mass (up to kMaxFirmDegree of them), since the hub would not settle otherwise.
+    /// Contacts with the ground are firm, as are all of LcpSolver's rows. They act on all of a hub's mass (up to
+    /// kMaxFirmDegree of them), since the hub would not settle otherwise.
     CAIRN_KERNEL bool firm() const { return !is_contact() || on_ground(); }
 };
 
@@ -74,8 +73,8 @@ struct alignas(4) ColourTag {
 };
 
 /// How many constraints a body has.
-struct alignas(16) Degree {
-    int all, firm, joints, unused;
+struct alignas(8) Degree {
+    int all, firm;
 
     CAIRN_KERNEL bool is_hub() const { return all > kHubDegree; }
 };
@@ -83,10 +82,7 @@ struct alignas(16) Degree {
 /// Where a body's partials lie, apart from a hub's split ones.
 struct alignas(8) PartialRun {
     int first;
-    unsigned count : 30;
-    /// Set if the body's warm start must be summed from its partials at every substep: it has a joint, whose Jacobian
-    /// changes within a step, or it is a hub. Other bodies sum their partials only in the first substep.
-    unsigned resummed : 1;
+    unsigned count : 31;
     unsigned is_hub : 1;
 };
 
@@ -95,14 +91,12 @@ struct Group {
     std::array<Wave, kColours> waves;  // the blocks of each colour that is in `colours`
     Bits64 colours;                    // a bit for each that is in use
     Range blocks;
-    int has_wide_rows;
     int has_hubs;
 };
 
 struct GraphCounts {
     // Given by whoever fills the graph. The rest start as zeros.
     int bodies, constraints, groups;
-    std::array<int, kConstraintKinds> first_of_kind;  // constraints are listed kind by kind
 
     int blocks, rows, hubs;
     int split_sides;             // how many partials belong to the split sides of blocks
@@ -132,7 +126,7 @@ struct GraphColumns {
     Column<Block, kAccess> blocks;
     Column<BlockTickets, kAccess> tickets;
     Column<BlockPartials, kAccess> partials_of;
-    Column<int, kAccess> item_of;  // its number among the constraints of its kind: which joint, or which manifold
+    Column<int, kAccess> item_of;  // its constraint, which in a world is also its manifold
 
     // For each bundle.
     Column<int, kAccess> bundle_rows;  // at first the most rows of any of its blocks, and then where its rows begin
@@ -143,11 +137,6 @@ struct GraphColumns {
 
     // For each group.
     Column<Group, kAccess> groups;
-
-    /// The index in `constraints` and `tags` of a joint or a manifold.
-    CAIRN_KERNEL int constraint_of(ConstraintKind kind, int item) const {
-        return counts->first_of_kind[int(kind)] + item;
-    }
 
     CAIRN_KERNEL bool is_solved(const Constraint& c) const { return c.rows > 0 && group_of[c.some_body()] != kNoGroup; }
 

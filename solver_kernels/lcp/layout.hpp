@@ -57,7 +57,7 @@ private:
     CAIRN_KERNEL static void clear(Group& group) {
         group.colours = 0;
         group.blocks = {0, 0};
-        group.has_wide_rows = group.has_hubs = 0;
+        group.has_hubs = 0;
     }
 
     CAIRN_KERNEL void make_key(int i) const {
@@ -78,25 +78,20 @@ private:
         const Constraint c = graph_.constraints[item.value];
         const int colour = int(item.key >> kFormBits) % kColours;
         Group& group = graph_.groups[group_at(i)];
-        graph_.item_of[i] = item.value - graph_.constraint_of(c.kind, 0);
+        graph_.item_of[i] = item.value;
         atomic_max(graph_.bundle_rows[i / kBundle], int(c.rows));
-        if (c.wide) atomic_max(group.has_wide_rows, 1);
-        std::array<int, 4>& run_starts = group.waves[colour].run_starts;
+        Wave& wave = group.waves[colour];
         const unsigned form_before = starts_wave ? 0 : sorted.items[i - 1].key % (1U << kFormBits);
-        const auto begin_run_at = [&](int& start, unsigned form) {
-            if (c.form >= form && form_before < form) start = i;
-            if (c.form < form && ends_wave) start = i + 1;
-        };
-        begin_run_at(run_starts[1], kFirstJointForm);
-        begin_run_at(run_starts[2], kFirstLargeJointForm);
+        if (c.form >= kLinkForm && form_before < kLinkForm) wave.second_run = i;
+        if (c.form < kLinkForm && ends_wave) wave.second_run = i + 1;
         if (starts_wave) {
-            run_starts[0] = i;
+            wave.begin = i;
             atomic_or(group.colours, Bits64{1} << colour);
             atomic_or(graph_.counts->colours, Bits64{1} << colour);
             if (i == 0 || group_at(i - 1) != group_at(i)) group.blocks.begin = i;
         }
         if (ends_wave) {
-            run_starts[3] = i + 1;
+            wave.end = i + 1;
             if (i + 1 == sorted.count || group_at(i + 1) != group_at(i)) group.blocks.end = i + 1;
         }
     }
@@ -106,9 +101,7 @@ private:
     }
 
     CAIRN_KERNEL PartialRun partial_run(int body) const {
-        const Degree degree = graph_.degree[body];
-        return {0, unsigned(count_bits(graph_.colours_held[body])), degree.joints > 0 || degree.is_hub(),
-                degree.is_hub()};
+        return {0, unsigned(count_bits(graph_.colours_held[body])), graph_.degree[body].is_hub()};
     }
 
     CAIRN_KERNEL void make_block(int i, int constraint, int rows_from) const {
@@ -122,7 +115,8 @@ private:
         load_together();
         const BlockTickets tickets{ticket_at(held_a, tag.colour), ticket_at(held_b, tag.colour)};
         const int flags = (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) |
-                          (of_a.resummed || of_b.resummed ? kResummed : 0) | (c.wide ? kWide : 0);
+                          (of_a.is_hub || of_b.is_hub ? kOnHub : 0) | (c.wide ? kWide : 0) |
+                          (c.form >= kLinkForm ? kOnLink : 0);
         graph_.blocks[i] = Block{c.a, c.b, first_row, c.rows, c.leading_rows, c.kind, std::uint8_t(flags)};
         graph_.tickets[i] = tickets;
         graph_.partials_of[i] = {c.a == kFixed ? -1 : of_a.first + tickets.a.index,

@@ -13,12 +13,11 @@ CAIRN_KERNEL Real project(const Rows<Real>& rows, const Block& block, int k, Rea
     return clamp(lambda, bounds.lower * scale, bounds.upper * scale);
 }
 
-/// One sweep's work on a block of any number of wide rows, which are loaded and solved one at a time: a gear, a custom
-/// joint, or the rows that LcpSolver is given for one pair of bodies.
+/// One sweep's work on a block of any number of wide rows, which are loaded and solved one at a time: the rows
+/// that LcpSolver is given for one pair of bodies.
 template <class Real>
 struct RowByRowStep {
     const ScalarBlock<Real>& access;
-    SoftBias<Real> bias;
     BlockImpulse<Real> sum{};
 
     CAIRN_KERNEL void solve(BodyPair<Real>& pair) {
@@ -27,7 +26,6 @@ struct RowByRowStep {
         for (int k = 0; k < block.rows; ++k) {
             if (k + 1 < block.rows) rows.prefetch(block.row(k + 1));
             Row<Real> row = rows.load(block.row(k), true);
-            bias(row, k >= block.leading_rows && rows.bounds[block.row(k)].lower == 0);
             pair.apply_impulse(row, project(rows, block, k, unclamped(row, row.speed(pair.a, pair.b))));
             access.set_lambda(k, row.lambda);
             sum.add(row);

@@ -50,10 +50,10 @@ struct Softness {
     }
 };
 
-/// Adds to a row's right-hand side the bias that one sweep calls for.
+/// Adds to a normal row's right-hand side the bias that one sweep calls for.
 ///   - In a soft sweep, the row is a spring that closes its gap C at the speed −rate·C, up to `max_speed`.
 ///   - In a relaxing sweep, it is rigid and has no bias. That takes the spring's push back out of the velocities.
-///   - In both, a one-sided row whose gap is still open is speculative: it is rigid, with the bias −C/h, so the gap may
+///   - In both, a row whose gap is still open is speculative: it is rigid, with the bias −C/h, so the gap may
 ///     close within the substep, and no more.
 /// A row is stored soft, with Ad = 1/(K·(1 + compliance)). To make it rigid, that factor is taken out again.
 template <class T>
@@ -63,9 +63,8 @@ struct SoftBias {
     T max_speed;
     Softness<T> softness;
 
-    template <class Mask>
-    CAIRN_KERNEL void operator()(Row<T>& row, Mask one_sided) const {
-        const auto open = one_sided && row.gap > T(0);
+    CAIRN_KERNEL void operator()(Row<T>& row) const {
+        const auto open = row.gap > T(0);
         const auto rigid = open || !soft;
         const T bias = soft ? lesser(-row.gap * softness.rate, max_speed * row.ad) : T(0);
         const T stiffen = select(rigid && row.adcfm > T(0), T(1) + softness.compliance, T(1));

@@ -34,19 +34,6 @@ struct Row {
     CAIRN_KERNEL T angular_speed(const Spatial<T>& of_a, const Spatial<T>& of_b) const {
         return dot(a.angular, of_a.angular) + dot(b.angular, of_b.angular);
     }
-
-    /// Subtracts `share` times another slim row's equation from this one's.
-    CAIRN_KERNEL void subtract(const Row& other, T share) {
-        a = {add_scaled(a.linear, other.a.linear, -share), add_scaled(a.angular, other.a.angular, -share)};
-        b = {-a.linear, add_scaled(b.angular, other.b.angular, -share)};
-        rhs = fma(-share, other.rhs, rhs);
-        gap = fma(-share, other.gap, gap);
-    }
-
-    /// The same row with the sign of C reversed.
-    [[nodiscard]] CAIRN_KERNEL Row reversed() const {
-        return {{-a.linear, -a.angular}, {-b.linear, -b.angular}, -rhs, -gap, -lambda, ad, adcfm};
-    }
 };
 
 /// M⁻¹ of a block's two bodies, for whitened velocities. A block that has one nth of a hub's mass sees n times its M⁻¹.

@@ -11,34 +11,13 @@ namespace cairn {
 template <class Real>
 struct ScalarBlock {
     using Value = Real;
+    static constexpr bool kIsSlim = true;  // of the rows that it gives
 
     const Problem<Real>& problem;
     int index;
     const Block& block;
     Relay relay{};
     BlockTickets tickets{};  // for a sweep
-
-    /// This block's record, from an array that has one for each block.
-    template <class Record>
-    [[nodiscard]] CAIRN_KERNEL Record own(const Record* all) const {
-        return all[index];
-    }
-    template <class Record>
-    CAIRN_KERNEL void set_own(Record* all, const Record& record) const {
-        all[index] = record;
-    }
-
-    /// Returns find(index), which is a scalar. SimdBlock calls it once for each lane.
-    template <class Find>
-    [[nodiscard]] CAIRN_KERNEL Real value_of(const Find& find) const {
-        return find(index);
-    }
-    /// Returns find(index, block). The result must be made of four-vectors, so that SimdBlock can transpose it to
-    /// lanes.
-    template <class Find>
-    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const {
-        return find(index, block);
-    }
 
     [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Real>, 2> of_bodies(const PackedSpatial<Real>* all) const {
         const std::array<PackedSpatial<Real>, 2> both = load_scattered(all, block.a, block.b);
@@ -47,7 +26,8 @@ struct ScalarBlock {
 
     [[nodiscard]] CAIRN_KERNEL bool has_fixed_body() const { return block.a == kFixed || block.b == kFixed; }
     [[nodiscard]] CAIRN_KERNEL Row<Real> row(int k) const { return problem.rows.stream(block.row(k)); }
-    [[nodiscard]] CAIRN_KERNEL Real lambda(int k) const { return problem.rows.lambda[block.row(k)]; }
+    /// Two rows of friction that are bounded together.
+    [[nodiscard]] CAIRN_KERNEL std::array<Row<Real>, 2> disc(int k) const { return {row(k), row(k + 1)}; }
 
     CAIRN_KERNEL void set_row(int k, const Row<Real>& row) const { problem.rows.store(block.row(k), row); }
     CAIRN_KERNEL void set_lambda(int k, Real lambda) const { problem.rows.lambda[block.row(k)] = lambda; }

@@ -11,6 +11,7 @@ template <class Real>
 class SimdBlock {
 public:
     using Value = Lanes<Real>;
+    static constexpr bool kIsSlim = true;
     static constexpr int kCount = Value::kCount;
 
     const Block block;  // the first
@@ -44,31 +45,9 @@ public:
         rows_adjoin_ = first_row_.back() - first_row_.front() == kCount - 1;
     }
 
-    template <template <class> class Record>
-    [[nodiscard]] CAIRN_KERNEL Record<Value> own(const Record<Real>* all) const {
-        return in_lanes<Record, Real>([&](int k) -> const auto& { return all[index_[k]]; });
+    [[nodiscard]] CAIRN_KERNEL Mobility<Value> mobility() const {
+        return in_lanes<Mobility, Real>([&](int k) -> const auto& { return problem_.mobility[index_[k]]; });
     }
-
-    /// For a record of four scalars.
-    template <template <class> class Record>
-    CAIRN_KERNEL void set_own(Record<Real>* all, const Record<Value>& record) const {
-        store_lanes(std::bit_cast<Vector4<Value>>(record),
-                    [&](int k) { return reinterpret_cast<Real*>(all + index_[k]); });
-    }
-
-    template <class Find>
-    [[nodiscard]] CAIRN_KERNEL Value value_of(const Find& find) const {
-        return Value::of([&](int k) { return find(index_[k]); });
-    }
-
-    template <class Find>
-    [[nodiscard]] CAIRN_KERNEL auto record_of(const Find& find) const {
-        std::array<decltype(find(0, block)), kCount> each;
-        for (int k = 0; k < kCount; ++k) each[k] = find(index_[k], problem_.graph.blocks[index_[k]]);
-        return together(each);
-    }
-
-    [[nodiscard]] CAIRN_KERNEL Mobility<Value> mobility() const { return own(problem_.mobility); }
 
     [[nodiscard]] CAIRN_KERNEL std::array<Spatial<Value>, 2> of_bodies(const PackedSpatial<Real>* all) const {
         return {load(all, a_), load(all, b_)};
@@ -92,7 +71,7 @@ public:
                 n.w};
     }
 
-    [[nodiscard]] CAIRN_KERNEL Value lambda(int k) const { return load(problem_.rows.lambda + block_row(k)); }
+    [[nodiscard]] CAIRN_KERNEL std::array<Row<Value>, 2> disc(int k) const { return {row(k), row(k + 1)}; }
 
     CAIRN_KERNEL void set_row(int k, const Row<Value>& row) const {
         const Rows<Real>& rows = problem_.rows;
@@ -148,11 +127,6 @@ private:
     using Indices = std::array<int, kCount>;
 
     static constexpr PackedSpatial<Real> kAtRest{};
-
-    template <template <class> class Record>
-    CAIRN_KERNEL static Record<Value> together(const std::array<Record<Real>, kCount>& each) {
-        return in_lanes<Record, Real>([&](int k) -> const auto& { return each[k]; });
-    }
 
     CAIRN_KERNEL static std::ptrdiff_t block_row(int k) { return std::ptrdiff_t{kBundle} * k; }
 

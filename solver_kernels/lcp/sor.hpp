@@ -21,33 +21,36 @@ struct SorLcp {
     /// For a block of wide rows.
     CAIRN_KERNEL void operator()(int i, Relay relay = {}) const {
         const Block block = problem.graph.blocks[i];
-        solve_row_by_row({problem, i, block, relay, problem.graph.tickets[i]}, problem.mobility[i]);
-    }
-
-    CAIRN_KERNEL void solve_row_by_row(const ScalarBlock<Real>& access, const Mobility<Real>& mobility) const {
-        RowByRowStep<Real> step{access, settings.template joint_bias<Real>()};
-        solve(access, mobility, step);
+        const ScalarBlock<Real> access{problem, i, block, relay, problem.graph.tickets[i]};
+        RowByRowStep<Real> step{access};
+        solve(access, problem.mobility[i], step);
     }
 
     template <bool kKeepsRows = true, class BlockAccess, class T>
     CAIRN_KERNEL void solve_contact(const BlockAccess& access, const Mobility<T>& mobility) const {
         ContactStep<BlockAccess, kKeepsRows> step(access);
         const std::array<Spatial<T>, 2> moved = access.take_delta_poses(settings.tickets);
-        const SoftBias<T> bias = settings.template contact_bias<T>(access.block, access.has_fixed_body());
         // A contact keeps its Jacobian through the step, so its gap is C₀ + J·Δx − rhs·t, where `rhs` is the speed at
         // which a fixed body closes the gap. The gap and `rhs` are stored multiplied by Ad.
         step.for_each_normal([&](Row<T>& row) {
             row.gap = fma(row.ad, row.speed(moved[0], moved[1]), fma(T(-settings.elapsed), row.rhs, row.gap));
         });
+        solve_contact(access, mobility, step);
+    }
+
+    /// For a contact whose gaps are up to date.
+    template <class BlockAccess, class T, class Step>
+    CAIRN_KERNEL void solve_contact(const BlockAccess& access, const Mobility<T>& mobility, Step& step) const {
+        const SoftBias<T> bias = settings.template contact_bias<T>(access.block, access.has_fixed_body());
         if (settings.ends_step) step.leave_open_gaps();
-        step.for_each_normal([&](Row<T>& row) { bias(row, true); });
+        step.for_each_normal([&](Row<T>& row) { bias(row); });
         step.couple(mobility);
         solve(access, mobility, step);
     }
 
     template <class BlockAccess, class T, class Step>
     CAIRN_KERNEL void solve(const BlockAccess& access, const Mobility<T>& mobility, Step& step) const {
-        const bool is_summed = access.block.has(kSplitA | kSplitB | (settings.soft ? 0 : kResummed));
+        const bool is_summed = access.block.has(kSplitA | kSplitB | (settings.soft ? 0 : kOnHub));
         const auto partials = is_summed ? access.partials() : decltype(access.partials()){};
         BodyPair<T> pair = access.take_velocities(mobility, settings.tickets);
         step.solve(pair);

@@ -38,16 +38,11 @@ struct SweepSettings {
     Real substep, inverse_substep;
     Real elapsed;               // the time that the bodies' delta poses cover
     Real max_separation_speed;  // at which a contact pushes an overlap apart
-    Softness<Real> contact, ground, joint;
+    Softness<Real> contact, ground;
     SweepTickets tickets{};
 
     [[nodiscard]] CAIRN_KERNEL bool includes(const Block& block) const {
         return !only_selected || block.has(kSelected);
-    }
-
-    template <class T>
-    [[nodiscard]] CAIRN_KERNEL SoftBias<T> joint_bias() const {
-        return {soft, T(inverse_substep), T(kHuge<Real>), {T(joint.rate), T(joint.compliance)}};
     }
 
     template <class T, class Mask>

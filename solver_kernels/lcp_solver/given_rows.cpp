@@ -66,7 +66,7 @@ GivenRows<Real>::GivenRows(std::span<const LcpRow> given, std::size_t bodies) {
     for (const int i : order) {
         const auto [a, b] = bodies_of(given[i]);
         if (constraints.empty() || constraints.back().a != a || constraints.back().b != b) {
-            constraints.push_back({a, b, mix(a, b), 0, ConstraintKind::Joint, 0, 0, 1});
+            constraints.push_back({a, b, mix(a, b), 0, ConstraintKind::Rows, 0, 0, 1});
             first_row.push_back(static_cast<int>(rows.size()));
         }
         check::item("rows", i, [&] {

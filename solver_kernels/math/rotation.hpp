@@ -53,6 +53,9 @@ template <class T>
 struct Matrix3 {
     Vector3<T> x, y, z;
 
+    CAIRN_KERNEL static Matrix3 identity() { return {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}; }
+    CAIRN_KERNEL const Vector3<T>& operator[](int column) const { return column == 0 ? x : column == 1 ? y : z; }
+
     CAIRN_KERNEL Vector3<T> operator*(const Vector3<T>& v) const {
         return add_scaled(add_scaled(x * v.x, y, v.y), z, v.z);
     }
@@ -62,6 +65,14 @@ struct Matrix3 {
 template <class T>
 CAIRN_KERNEL Vector3<T> transposed_times(const Matrix3<T>& m, const Vector3<T>& v) {
     return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
+}
+
+/// The inverse of mᵀ, whose columns are the dual basis of m's.
+template <class T>
+CAIRN_KERNEL Matrix3<T> dual_of(const Matrix3<T>& m) {
+    const Vector3<T> x = cross(m.y, m.z);
+    const T scale = 1 / dot(m.x, x);
+    return {x * scale, cross(m.z, m.x) * scale, cross(m.x, m.y) * scale};
 }
 
 template <class T>

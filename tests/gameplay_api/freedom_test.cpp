@@ -4,14 +4,14 @@
 namespace cairn::test {
 namespace {
 
-using Numbers = std::array<double, 4>;
+using FreedomNumbers = std::array<double, 4>;
 
-Numbers numbers_of(const World& world, JointId joint, Axis axis = Axis::Main) {
+FreedomNumbers numbers_of(const World& world, JointId joint, Axis axis = Axis::Main) {
     const Freedom freedom = world.freedom(joint, axis).value();
     return {freedom.armature, freedom.friction, freedom.max_speed, freedom.force};
 }
 
-void set_numbers(World& world, JointId joint, const Numbers& numbers, Axis axis = Axis::Main) {
+void set_numbers(World& world, JointId joint, const FreedomNumbers& numbers, Axis axis = Axis::Main) {
     world.set_joint_armature(joint, numbers[0], axis);
     world.set_joint_friction(joint, numbers[1], axis);
     world.set_joint_max_speed(joint, numbers[2], axis);
@@ -28,9 +28,9 @@ TEST_CASE("Armature, friction, speed limit and force read back, also from a snap
 
     TestWorld other;
     other.restore(world.save());
-    CHECK(numbers_of(other, slider) == Numbers{2, 0, kUnlimited, 0});
-    CHECK(numbers_of(other, wheel) == Numbers{0, 0, kUnlimited, 0});
-    CHECK(numbers_of(other, wheel, Axis::Steering) == Numbers{1, 2, 3, -4});
+    CHECK(numbers_of(other, slider) == FreedomNumbers{2, 0, kUnlimited, 0});
+    CHECK(numbers_of(other, wheel) == FreedomNumbers{0, 0, kUnlimited, 0});
+    CHECK(numbers_of(other, wheel, Axis::Steering) == FreedomNumbers{1, 2, 3, -4});
     CHECK(other.freedom(wheel).value().motor.value().target_speed == 3);
 }
 
@@ -65,7 +65,8 @@ TEST_CASE("A distance joint with an armature, friction, speed limit or force is 
                               DistanceJoint{.force = 1}}) {
         def.body_b = body;
         def.anchor_a = kY;
-        CHECK(numbers_of(world, world.add_joint(def)) == Numbers{def.armature, def.friction, def.max_speed, def.force});
+        CHECK(numbers_of(world, world.add_joint(def)) ==
+              FreedomNumbers{def.armature, def.friction, def.max_speed, def.force});
     }
 }
 

@@ -126,7 +126,7 @@ TEST_CASE("Any call after start_step sees the step done", "[loop]") {
     CHECK(!world.contains(joint));
     world.start_step(kTimeStep);
     world.start_step(kTimeStep);
-    CHECK_THAT(world.velocity(body).y, near(-2 * kGravity * kTimeStep, 1e-3));
+    CHECK_THAT(world.velocity(body).y, near(-3 * kGravity * kTimeStep, 1e-3));  // it fell in all three
     world.wait();
     CHECK_THROWS_WITH(world.start_step(-1), says("time_step"));
     world.start_step(kTimeStep);

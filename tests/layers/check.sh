@@ -20,7 +20,8 @@ engine/shapes/
 engine/geometry/
 engine/state/
 engine/stages/contacts/ engine/stages/joints/ engine/stages/sleep/
-engine/stages/motion/ engine/stages/broad_phase/ engine/stages/narrow_phase/ engine/stages/graph/ engine/stages/islands/ engine/stages/solve/ engine/stages/events/ engine/stages/continuous/ engine/stages/commit/
+engine/stages/articulations/
+engine/stages/motion/ engine/stages/figures/ engine/stages/broad_phase/ engine/stages/narrow_phase/ engine/stages/graph/ engine/stages/islands/ engine/stages/solve/ engine/stages/events/ engine/stages/continuous/ engine/stages/commit/
 engine/queries/ engine/reports/
 engine/world/
 engine/include/cairn/snapshot.hpp

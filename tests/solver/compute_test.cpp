@@ -38,7 +38,7 @@ void check_scan_and_sort(Device& device) {
     }
 }
 
-// Bodies 0 to 3 are hubs. Some constraints are joints, and some are on the ground.
+// Bodies 0 to 3 are hubs. Some constraints are plain rows, and some are on the ground.
 std::vector<Constraint> random_graph(TestRandom& random, int count) {
     std::vector<Constraint> constraints;
     while (static_cast<int>(constraints.size()) < count) {
@@ -47,7 +47,7 @@ std::vector<Constraint> random_graph(TestRandom& random, int count) {
         const int b = kind == 0 ? kFixed : random.below(kind == 1 ? 4 : kBodies);
         if (a == b) continue;
         const auto hash = unsigned(random.below(1 << 30));
-        const ConstraintKind its_kind = random.below(50) > 0 ? ConstraintKind::Contact : ConstraintKind::Joint;
+        const ConstraintKind its_kind = random.below(50) > 0 ? ConstraintKind::Contact : ConstraintKind::Rows;
         constraints.push_back({a, b, hash, 1, its_kind, 1, 0, 0});
     }
     return constraints;

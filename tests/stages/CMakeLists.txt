@@ -1,13 +1,15 @@
 cairn_test(stage_tests
     SOURCES
         ../solver/dense_reference.cpp
+        articulation_test.cpp
         broad_phase_test.cpp
         contact_step_test.cpp
         crowd.cpp
         dense_problem.cpp
+        drive_law_test.cpp
+        figures_test.cpp
         islands_test.cpp
         joint_jacobian_test.cpp
-        joint_step_test.cpp
         posed_joint.cpp
         stage_rig.cpp
         sweeps.cpp

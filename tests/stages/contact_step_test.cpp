@@ -91,7 +91,7 @@ private:
         if (gap > 0) return sweep.ends_step ? RowLaw{}.within(0, 0) : RowLaw{-gap / kSweptSubstep}.one_sided();
         if (sweep.relaxes) return RowLaw{}.one_sided();
         RowLaw law = b_.is_dynamic() ? soft_law(gap, mass, kContactFrequency, kContactDamping)
-                                     : soft_law(gap, mass, kFirmFrequency, kGroundDamping);
+                                     : soft_law(gap, mass, kGroundFrequency, kGroundDamping);
         law.speed = std::min(law.speed, kMaxSeparationSpeed);
         if (contact_.points.size() == 1) law.cfm *= 0.8;  // see Block::softening
         return law.one_sided();

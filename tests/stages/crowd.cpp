@@ -142,12 +142,12 @@ private:
         const PairKey key = step_.pairs[random_.below(int(step_.pairs.size()))];
         const int slot = rig_.settings.joints;
         if (step_.joined.emplace(std::minmax(key.a, key.b), slot).second)
-            rig_.set_joint(slot, {{key.a, key.b, JointKind::None, 0, 0, 0, 0}});
+            rig_.set_joint(slot, {{key.a, key.b, JointKind::None, 0, 0, 0, 0, 0}});
     }
 
     void part() {
         const auto joint = std::next(step_.joined.begin(), random_.below(int(step_.joined.size())));
-        rig_.set_joint(joint->second, {{joint->first.first, joint->first.second, JointKind::None, 0, 1, 0, 0}});
+        rig_.set_joint(joint->second, {{joint->first.first, joint->first.second, JointKind::None, 0, 1, 0, 0, 0}});
         step_.joined.erase(joint);
     }
 

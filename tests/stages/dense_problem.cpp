@@ -18,14 +18,6 @@ Equation Equation::times(double scale) const {
         a, b, {scale * on_a.linear, scale * on_a.angular}, {scale * on_b.linear, scale * on_b.angular}, scale * gap};
 }
 
-Equation Equation::plus(const Equation& other) const {
-    return {a,
-            b,
-            {on_a.linear + other.on_a.linear, on_a.angular + other.on_a.angular},
-            {on_b.linear + other.on_b.linear, on_b.angular + other.on_b.angular},
-            gap + other.gap};
-}
-
 // λ = −h·k·(C + h·Ċ) − h·c·Ċ
 RowLaw soft_law(double gap, double mass, double frequency, double damping_ratio) {
     constexpr double kH = kSweptSubstep;

@@ -16,7 +16,6 @@ struct Equation {
     /// Ċ = J·v
     [[nodiscard]] double rate(const std::vector<Velocity>& velocities) const;
     [[nodiscard]] Equation times(double scale) const;
-    [[nodiscard]] Equation plus(const Equation& other) const;
 };
 
 /// What a row asks for: Ċ + cfm·λ = speed, unless λ is at a bound.

@@ -60,7 +60,7 @@ private:
         if (random.below(3) == 0 || !is_dynamic(a)) {
             if (random.below(10) == 0) (random.below(2) == 0 ? a : b) = kFixed;
             const JointKind kind = is_empty ? JointKind::None : JointKind::Frames;
-            joints.push_back({{a, b, kind, std::uint8_t(is_empty ? 0 : kTranslations | kSwings), 0, 0, 0}});
+            joints.push_back({{a, b, kind, std::uint8_t(is_empty ? 0 : kTranslations | kSwings), 0, 0, 0, 0}});
             is_driven.push_back(random.below(20) == 0);
             if (!is_empty) links.push_back({a, b, is_driven.back()});
             return;
@@ -141,7 +141,7 @@ FoundIslands run_island_stages(const RandomGraph& graph, RigDef def, TestRandom&
     rig.add_constraints(graph.contacts);
     std::ranges::copy(graph.lost_contact, c.lost_contact);
     const Grouping grouping{
-        1 + random.below(40), {2 + random.below(10), 12 + random.below(200)}, 64 << random.below(4)};
+        1 + random.below(40), {2 + random.below(10), 12 + random.below(200)}, 64 << random.below(4), 64};
     find_islands(rig.device, rig.views().islands(grouping));
     REQUIRE_FALSE(c.counts->retry.requested);
 

@@ -1,7 +1,6 @@
 // A joint's coordinates against the position that it was built at, and its Jacobians against central differences.
-#include <algorithm>
-
 #include "stages/joints/joint_frames.hpp"
+#include "stages/joints/wide_rows.hpp"
 #include "stages/posed_joint.hpp"
 #include "stages/stage_rig.hpp"
 #include "support/catch.hpp"
@@ -29,6 +28,11 @@ std::vector<RigBody> random_jointed_bodies(TestRandom& random, int count) {
     return bodies;
 }
 
+template <class Real>
+Velocity widened(const Spatial<Real>& s) {
+    return {{s.linear.x, s.linear.y, s.linear.z}, {s.angular.x, s.angular.y, s.angular.z}};
+}
+
 /// The engine's rows for a joint between two bodies, once they have moved for this long.
 template <class Real>
 std::array<Equation, kCoordinates> measured(const RigJoint& joint, const std::vector<RigBody>& bodies, double time) {
@@ -38,14 +42,12 @@ std::array<Equation, kCoordinates> measured(const RigJoint& joint, const std::ve
                                      vector_cast<Real>(joint.frame_b.position), Real(joint.rod_length)};
     const JointFrames<Real> frames(joint.header, anchors, quaternion_cast<Real>(a.rotation),
                                    quaternion_cast<Real>(b.rotation), vector_cast<Real>(b.position - a.position));
-    const auto rows =
-        frames.rows({quaternion_cast<Real>(joint.frame_a.rotation), quaternion_cast<Real>(joint.frame_b.rotation)});
+    const JointMeasure<Real> measure =
+        frames.measure({quaternion_cast<Real>(joint.frame_a.rotation), quaternion_cast<Real>(joint.frame_b.rotation)});
 
-    const auto widened = [](const Spatial<Real>& s) {
-        return Velocity{{s.linear.x, s.linear.y, s.linear.z}, {s.angular.x, s.angular.y, s.angular.z}};
-    };
     std::array<Equation, kCoordinates> equations;
-    for (int k = 0; k < kCoordinates; ++k) equations[k] = {0, 1, widened(rows[k].a), widened(rows[k].b), rows[k].gap};
+    for (int k = 0; k < kCoordinates; ++k)
+        equations[k] = {0, 1, widened(measure.row(k)[0]), widened(measure.row(k)[1]), measure.position[k]};
     return equations;
 }
 
@@ -55,20 +57,21 @@ JointPosition where_rows_are_exact(const JointHeader& header, JointPosition posi
     return {position.offset, 0, 0, header.locks(kTwist) ? 0 : position.twist};
 }
 
-/// Assembles a world whose last joint is a gear, and returns that gear's C and J·v.
+/// Moves a gear on to the poses that its four bodies have at this time, and returns its C and J·v.
 template <class Real>
-std::pair<double, double> gear_at(StageRig<Real>& rig, const std::vector<RigBody>& bodies, double time) {
-    for (int i = 0; i < std::ssize(bodies); ++i) rig.move_body(i, bodies[i].pose_after(time), bodies[i].velocity);
-    rig.add_constraints({});
-    rig.prepare_to_solve();
-    const Problem<Real>& problem = rig.columns.problem;
-    const Block* blocks = problem.graph.blocks;
-    const Block* end = blocks + problem.graph.counts->blocks;
-    const Block* gear = std::find_if(blocks, end, [](const Block& block) { return block.has(kWide); });
-    REQUIRE(gear != end);
-    const Row<Real> row = problem.rows.load(gear->row(0), true);
-    const Real speed = row.speed(unpack(problem.bodies.velocity[gear->a]), unpack(problem.bodies.velocity[gear->b]));
-    return {row.gap / row.ad, speed - row.rhs / row.ad};
+std::pair<double, double> gear_at(const StageRig<Real>& rig, Gearing& gearing, const std::vector<RigBody>& bodies,
+                                  double time) {
+    const WideRow<Real> row = gear_row(rig.views().solve(), gearing, [&](int body) {
+        return BodyPose<Real>{quaternion_cast<Real>(bodies[body].pose_after(time).rotation),
+                              vector_cast<Real>(time * bodies[body].velocity.linear)};
+    });
+    double rate = 0;
+    for (int side = 0; side < kMaxSides; ++side) {
+        const Velocity jacobian = widened(row.jacobian[side]);
+        rate +=
+            dot(jacobian.linear, bodies[side].velocity.linear) + dot(jacobian.angular, bodies[side].velocity.angular);
+    }
+    return {row.position, rate};
 }
 
 }  // namespace
@@ -135,13 +138,12 @@ TEMPLATE_TEST_CASE("A gear's row gives the rate at which its error changes, whic
             rates[side] = posed.equations[header.locks(kTwist) ? kAlongX : kTwist].rate(velocities);
         }
         const double ratio = random.between(-3, 3);
-        rig.set_joint(2, {.header = {1, 3, JointKind::Gear, 1, 1, 0, 0},
-                          .gearing = {{0, 1}, ratio, 0, {kNotYetSeen, kNotYetSeen}}});
+        Gearing gearing{{0, 1}, ratio, 0, {kNotYetSeen, kNotYetSeen}};
         rig.send_edits();
 
-        const double before = gear_at(rig, bodies, -step).first;
-        const double rate = gear_at(rig, bodies, 0).second;
-        const double after = gear_at(rig, bodies, step).first;
+        const double before = gear_at(rig, gearing, bodies, -step).first;
+        const double rate = gear_at(rig, gearing, bodies, 0).second;
+        const double after = gear_at(rig, gearing, bodies, step).first;
         CAPTURE(trial);
         CHECK_THAT(rate, near((after - before) / (2 * step), tolerance));
         CHECK_THAT(rate, near(rates[1] - ratio * rates[0], tolerance));

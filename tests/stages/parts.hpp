@@ -42,7 +42,6 @@ struct RigJoint {
     JointHeader header{};
     Pose frame_a{}, frame_b{};  ///< Each in its body's frame, or in the world's.
     double rod_length = 0;
-    std::array<Drive<double>, kCoordinates> drives{};
     Gearing gearing{};
 };
 
@@ -58,11 +57,10 @@ struct RigContact {
     std::vector<Point> points;
 };
 
-/// Bodies, and the constraints among them. Each body has a material of its own.
+/// Bodies, and the contacts among them. Each body has a material of its own.
 struct Mechanism {
     std::vector<RigBody> bodies;
     std::vector<Material> materials;
-    std::vector<RigJoint> joints;
     std::vector<RigContact> contacts;
 };
 

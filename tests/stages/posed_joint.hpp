@@ -26,14 +26,14 @@ struct PosedJoint {
                const JointPosition& position);
 };
 
-inline constexpr JointHeader kBallForm{0, 1, JointKind::Point, kTranslations, 0, 0, 0};
-inline constexpr JointHeader kConeForm{0, 1, JointKind::Cone, kTranslations, 0, 0, 0};
-inline constexpr JointHeader kRodForm{0, 1, JointKind::Distance, 1, 0, 0, 0};
-inline constexpr JointHeader kRopeForm{0, 1, JointKind::Distance, 0, 0, 0, 0};
+inline constexpr JointHeader kBallForm{0, 1, JointKind::Point, kTranslations, 0, 0, 0, 0};
+inline constexpr JointHeader kConeForm{0, 1, JointKind::Cone, kTranslations, 0, 0, 0, 0};
+inline constexpr JointHeader kRodForm{0, 1, JointKind::Distance, 1, 0, 0, 0, 0};
+inline constexpr JointHeader kRopeForm{0, 1, JointKind::Distance, 0, 0, 0, 0, 0};
 
 /// A joint of the kind Frames, with these coordinates free.
 constexpr JointHeader form_with_free(unsigned free) {
-    return {0, 1, JointKind::Frames, std::uint8_t(kEveryCoordinate & ~free), 0, 0, 0};
+    return {0, 1, JointKind::Frames, std::uint8_t(kEveryCoordinate & ~free), 0, 0, 0, 0};
 }
 
 inline constexpr JointHeader kWeldForm = form_with_free(0);

@@ -32,7 +32,7 @@ StageRig<Real>::StageRig(const RigDef& def)
     : device({.kind = DeviceKind::Cpu, .threads = def.threads, .shuffle_seed = def.shuffle_seed}),
       stores_(std::make_unique<Stores>(*this, def.tight_lists)) {
     settings.time_step = Real(kRigTimeStep);
-    settings.features = kFilters | kDrives | kWideRows | kSurfaceVelocity | kLargeJoints;
+    settings.features = kFilters | kDrives | kWideRows | kSurfaceVelocity;
     settings.worlds = def.worlds;
     for (int world = 0; world < def.worlds; ++world) stores_->gravity.set(world, vector_cast<double>(def.gravity));
     set_shape(0, ShapeData::of(Sphere{}));
@@ -87,10 +87,6 @@ void StageRig<Real>::set_joint(int slot, const RigJoint& joint) {
         .axes = {quaternion_cast<double>(a.rotation), quaternion_cast<double>(b.rotation)},
         .world_anchor = vector_cast<double>(joint.header.a == kFixed ? a.position : b.position),
         .strength = {}});
-    for (int k = 0; k < kCoordinates; ++k) {
-        if (joint.header.drive_rows_of(k) != 0)
-            stores_->joints.edit(DriveEdit<double>{kCoordinates * slot + k, 1, joint.drives[k]});
-    }
     if (joint.header.is_wide()) stores_->joints.edit(WideEdit<double>{slot, {}, joint.gearing});
 }
 
@@ -130,6 +126,16 @@ void StageRig<Real>::run_broad_phase() {
 }
 
 template <class Real>
+void StageRig<Real>::run_figure_search() {
+    StepCounts& counts = *columns.counts;
+    for (;; stores_->storage.reserve_lists(counts.retry.needed, true)) {
+        counts = {};
+        if (settings.joints > 0) find_figures(device, views().figures());
+        if (!counts.retry.requested) break;
+    }
+}
+
+template <class Real>
 void StageRig<Real>::write_manifold(int index, const RigContact& contact) {
     const Pose& a = bodies_[contact.a].pose;
     const Pose& b = bodies_[contact.b].pose;
@@ -150,10 +156,10 @@ void StageRig<Real>::write_manifold(int index, const RigContact& contact) {
 // `first_of` stays zeros, so the filters of seams and of occluded contacts find no other contact to compare with.
 template <class Real>
 void StageRig<Real>::add_constraints(std::span<const RigContact> contacts) {
-    constexpr int kMostRows = kCoordinates * int(kDriveRows);
+    constexpr int kMostRows = 24;  // of a contact, with room to spare
     const int count = int(contacts.size());
-    stores_->storage.reserve_lists({count, count, kMostRows * (count + settings.joints + kBundle)}, false);
-    *columns.counts = {};
+    stores_->storage.reserve_lists({count, count, kMostRows * (count + kBundle)}, false);
+    run_figure_search();
     columns.counts->lists = {settings.bodies, count, count};
     std::fill_n(columns.lost_contact, settings.bodies, 0);
     for (int i = 0; i < count; ++i) write_manifold(i, contacts[i]);
@@ -161,12 +167,12 @@ void StageRig<Real>::add_constraints(std::span<const RigContact> contacts) {
     predict_motion(device, views().motion());
     clear_graph(device, views().graph());
     add_contacts(device, views().contacts());
-    if (settings.joints > 0) add_joints(device, views().joints());
+    if (settings.joints > 0) begin_joints(device, views().joints());
 }
 
 template <class Real>
 void StageRig<Real>::prepare_to_solve() {
-    const Grouping one_team{1, {0, 0}, kMaxBodies};
+    const Grouping one_team{1, {0, 0}, kMaxBodies, kMaxBodies};
     find_islands(device, views().islands(one_team));
     colour_constraints(device, views().graph());
     prepare_bodies(device, views().prepare_bodies());

@@ -46,6 +46,8 @@ public:
 
     /// Predicts the motion and finds the pairs, which it leaves as the old list. The new boxes are stored.
     void run_broad_phase();
+    /// Finds the figures, with as many tries as their lists need to grow.
+    void run_figure_search();
     /// Predicts the motion and fills the graph, with these contacts in place of the narrow phase's.
     void add_constraints(std::span<const RigContact> contacts);
     /// The stages from the islands to the assembly of rows. The substeps would come next.

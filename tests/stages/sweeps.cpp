@@ -38,11 +38,6 @@ private:
             rig_.set_shape(body.shape, sphere_, mechanism.materials.empty() ? Material{} : mechanism.materials[i]);
             rig_.set_body(rig_.settings.bodies, body);
         }
-        for (RigJoint joint : mechanism.joints) {
-            if (joint.header.a != kFixed) joint.header.a += first;
-            if (joint.header.b != kFixed) joint.header.b += first;
-            rig_.set_joint(rig_.settings.joints, joint);
-        }
         for (const RigContact& c : mechanism.contacts)
             contacts_.push_back({first + c.a, first + c.b, c.normal, c.points});
     }
@@ -89,22 +84,19 @@ private:
     }
 
     [[nodiscard]] std::vector<Swept> results() const {
-        std::vector<std::vector<double>> of_joints(rig_.settings.joints);
         std::vector<std::vector<double>> of_contacts(contacts_.size());
         for (int i = 0; i < graph().counts->blocks; ++i) {
             const Block& block = graph().blocks[i];
-            std::vector<double>& impulses = (block.is_contact() ? of_contacts : of_joints)[graph().item_of[i]];
+            std::vector<double>& impulses = of_contacts[graph().item_of[i]];
             for (int k = 0; k < block.rows; ++k) impulses.push_back(rig_.columns.problem.rows.lambda[block.row(k)]);
         }
 
         std::vector<Swept> all;
         int body = 0;
-        auto joint = of_joints.begin();
         auto contact = of_contacts.begin();
         for (const Mechanism& mechanism : mechanisms_) {
             Swept& swept = all.emplace_back();
             while (swept.velocities.size() < mechanism.bodies.size()) swept.velocities.push_back(velocity_of(body++));
-            while (swept.of_joints.size() < mechanism.joints.size()) swept.of_joints.push_back(*joint++);
             while (swept.of_contacts.size() < mechanism.contacts.size()) swept.of_contacts.push_back(*contact++);
         }
         return all;

@@ -34,8 +34,8 @@ inline constexpr std::array<SweepPath, 4> kSweepPaths{
     {{Precision::Float, false}, {Precision::Float, true}, {Precision::Double, false}, {Precision::Double, true}}};
 
 struct Swept {
-    std::vector<Velocity> velocities;                         ///< For each body.
-    std::vector<std::vector<double>> of_joints, of_contacts;  ///< The impulses of each one's rows.
+    std::vector<Velocity> velocities;              ///< For each body.
+    std::vector<std::vector<double>> of_contacts;  ///< The impulses of each one's rows.
 };
 
 /// They are solved in one world, so that blocks which are alike share SIMD lanes.

@@ -4,9 +4,13 @@ cairn_test(world_tests
         batch_test.cpp
         conservation_test.cpp
         continuous_test.cpp
+        drive_test.cpp
         friction_test.cpp
+        joint_laws_test.cpp
         joint_test.cpp
         load_test.cpp
+        mechanism_test.cpp
+        random_figure.cpp
         same_bits_test.cpp
         scale_test.cpp
         seam_test.cpp

@@ -1,6 +1,7 @@
 #include "stages/contacts/contacts.hpp"
 
 #include "compute/launch.hpp"
+#include "lcp/colouring.hpp"
 #include "stages/contacts/contact_filter.hpp"
 #include "state/substep.hpp"
 
@@ -27,7 +28,7 @@ struct AddContact {
         if (header.count == 0 || a.role == Role::Sensor || b.role == Role::Sensor ||
             (dynamic ? OccludedContacts<Real>{view}.is_occluded(key, time_of_impact)
                      : SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
-            view.graph.skip(ConstraintKind::Contact, manifold);
+            view.graph.constraints[manifold] = {};
             view.headers[manifold].tag = {};
             view.headers[manifold].touch = Touch::None;
             if (header.count > 0) view.forces[manifold] = {};
@@ -50,9 +51,11 @@ struct AddContact {
         const Real size = strain_size(view.shapes[a.shape], view.shapes[dynamic ? b.shape : a.shape]);
         const float strain = strain_of(Real(load.acceleration), !dynamic, size, view.time_step());
         const int flags = (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0);
-        view.graph.add(manifold, c, header.tag,
-                       {load.force, strain, is_new ? strain : 0,
-                        agitation(a.velocity - b.velocity, gravity.magnitude, size), std::uint16_t(flags)});
+        view.graph.constraints[manifold] = c;
+        view.graph.tags[manifold] = header.tag;
+        view.edges[manifold] = {load.force, strain, is_new ? strain : 0,
+                                agitation(a.velocity - b.velocity, gravity.magnitude, size), std::uint16_t(flags)};
+        count_degrees(view.graph.degree, *view.graph.counts, c);
         accumulate(*view.contact_count, 1);
     }
 

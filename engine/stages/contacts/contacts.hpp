@@ -1,6 +1,5 @@
 #pragma once
 
-#include "state/new_constraints.hpp"
 #include "state/views.hpp"
 
 namespace cairn {
@@ -8,7 +7,8 @@ namespace cairn {
 template <class Real>
 struct ContactView : ManifoldInputs<Real> {
     // Written.
-    NewConstraints graph;
+    Graph graph;  // its constraints, their tags, and the degrees
+    IslandEdge* edges;
     ManifoldHeader* headers;      // the `tag` and `touch` of a manifold that is filtered out are cleared
     ContactForces<Real>* forces;  // and so are its forces
     int* contact_count;

@@ -14,7 +14,6 @@ struct NoteContact {
 
     CAIRN_KERNEL void operator()(int i) const {
         const Block block = view.graph.blocks[i];
-        if (!block.is_contact()) return;
         const int manifold = view.graph.item_of[i];
         ManifoldHeader& header = view.headers[manifold];
         const PairKey key = view.pairs.keys[header.pair];
@@ -144,7 +143,7 @@ private:
 
 template <class Real>
 void list_touch_events(Device& device, const EventView<Real>& view) {
-    for_each(device, {&view.graph.counts->blocks, view.capacities.constraints()}, NoteContact<Real>{view});
+    for_each(device, {&view.graph.counts->blocks, view.capacities.manifolds}, NoteContact<Real>{view});
     for_each(device, {&view.list_counts->manifolds, view.capacities.manifolds}, NoteSensorOverlap<Real>{view});
     for_each(device, view.capacities.manifolds, ListChanges<Real>{view});
 }

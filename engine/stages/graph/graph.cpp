@@ -16,9 +16,7 @@ struct ClearGraph {
         if (body > 0) return;
         GraphCounts& counts = *view.graph.counts;
         counts.bodies = view.settings->bodies;
-        counts.first_of_kind[int(ConstraintKind::Joint)] = 0;
-        counts.first_of_kind[int(ConstraintKind::Contact)] = view.settings->joints;
-        counts.constraints = view.settings->joints + view.list_counts->manifolds;
+        counts.constraints = view.list_counts->manifolds;
     }
 };
 
@@ -45,7 +43,7 @@ void clear_graph(Device& device, const GraphView<Real>& view) {
 
 template <class Real>
 void colour_constraints(Device& device, const GraphView<Real>& view) {
-    run(device, std::max(view.capacities.constraints(), view.capacities.bodies), ColourAndLayOut<Real>{view});
+    run(device, std::max(view.capacities.manifolds, view.capacities.bodies), ColourAndLayOut<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(clear_graph, GraphView);

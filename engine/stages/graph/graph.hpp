@@ -1,4 +1,4 @@
-// The graph of bodies and constraints is cleared here, and filled by each kind of constraint. Once its islands are
+// The graph of bodies and contacts is cleared here, and filled by the stage of contacts. Once its islands are
 // known, it is coloured here.
 #pragma once
 
@@ -13,7 +13,7 @@ struct GraphView : ManifoldInputs<Real> {
     Retry* retry;
 };
 
-/// Leaves a graph with bodies and no edges, and gives each kind of constraint its range of indices.
+/// Leaves a graph with bodies and no edges, with a constraint for each manifold.
 template <class Real>
 void clear_graph(Device& device, const GraphView<Real>& view);
 

@@ -3,8 +3,8 @@
 #include "lcp/zero.hpp"
 #include "stages/islands/plan_groups.hpp"
 #include "stages/islands/substep_choice.hpp"
-#include "stages/islands/union_find.hpp"
 #include "stages/sleep/rules.hpp"
+#include "state/union_find.hpp"
 
 namespace cairn {
 namespace {
@@ -22,14 +22,16 @@ struct FindIslands {
         const int constraints = view.graph.counts->constraints;
         const int groups = most_groups(view.capacities.bodies);
         team.for_each(greater(bodies, groups), [&](int i) {
-            if (i < bodies) view.scratch.parent[i] = i;
+            if (i < bodies) view.scratch.parent[i] = has_joints(i) ? view.figures.of_body[i].figure_from_one - 1 : i;
             if (i < groups) Zero<GroupPlan>{view.islands.plans}(i);
         });
         team.for_each(constraints, [&](int i) { connect(view.graph.constraints[i]); });
         team.for_each(bodies, [&](int body) { find_root(body); });
-        team.for_each(greater(bodies, constraints), [&](int i) {
+        const int joints = view.settings->joints;
+        team.for_each(greater(greater(bodies, constraints), joints), [&](int i) {
             if (i < bodies) gather_body(i);
             if (i < constraints) gather_constraint(i);
+            if (i < joints) gather_joint(view.joint_edges[i]);
         });
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int body) { decide(body); });
@@ -47,6 +49,10 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL bool is_left_out(int body) const { return view.scratch.parent[body] == kLeftOut; }
 
+    [[nodiscard]] CAIRN_KERNEL bool has_joints(int body) const {
+        return view.has_joints() && view.figures.of_body[body].has_joints();
+    }
+
     [[nodiscard]] CAIRN_KERNEL bool keeps_island_awake(int body) const {
         return sleep::keeps_island_awake(sleep::still_time_of(view.bodies.sleep[body], view.lost_contact[body]),
                                          *view.settings);
@@ -57,8 +63,8 @@ private:
     }
 
     CAIRN_KERNEL void find_root(int body) const {
-        const bool undisturbed =
-            view.set_aside.holds(body) && view.graph.degree[body].all == 0 && !keeps_island_awake(body);
+        const bool undisturbed = view.set_aside.holds(body) && view.graph.degree[body].all == 0 && !has_joints(body) &&
+                                 !keeps_island_awake(body);
         const int root = UnionFind{view.scratch.parent}.root(body);
         view.islands.root_of[body] = root;
         if (undisturbed) view.scratch.parent[body] = kLeftOut;
@@ -72,7 +78,7 @@ private:
         const SubstepHistory history = view.bodies.substeps[body];
         const Degree degree = view.graph.degree[body];
         const int flags = (keeps_island_awake(body) ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) |
-                          (degree.joints > 0 ? kHasJoint : 0) |
+                          (has_joints(body) ? kHasJoint : 0) |
                           (view.set_aside.holds(body) ? kHasSleepingPairs | kSupported | kHeldByStatic : 0);
         Island& island = view.islands.of_body(body);
         load_together();
@@ -81,6 +87,11 @@ private:
         accumulate(island.old_demand, substep_choice::to_fixed_point(history.demand));
         atomic_max(island.old_tier, history.tier);
         set_flags(island.flags, flags);
+        if (has_joints(body)) {
+            accumulate(island.links, int(view.figures.of_body[body].link() != kNone));
+            const Real turn = length(view.motion.velocity[body].angular.xyz()) * view.time_step();
+            island.motion_demand.offer(substep_choice::demand_of_turn(float(turn)));
+        }
         append(island.bodies, 1, [own = view.scratch.rank + body](int rank) { *own = rank; });
     }
 
@@ -103,17 +114,27 @@ private:
         Island& island = view.islands.of_body(c.some_body());
         load_together();
         set_flags(island.flags, edge.flags | (c.a == kFixed || c.b == kFixed ? kSupported : 0));
-        WorstStrains& worst = c.is_contact() ? island.contacts : island.joints;
-        worst.carried.offer(edge.strain);
-        if (edge.expected_strain > 0) worst.expected.offer(edge.expected_strain * hub_softness(c));
-        if (c.is_contact()) island.largest_force.offer(edge.force);
+        island.contacts.carried.offer(edge.strain);
+        if (edge.expected_strain > 0) island.contacts.expected.offer(edge.expected_strain * hub_softness(c));
+        island.largest_force.offer(edge.force);
         if (edge.agitation > 0) accumulate(island.agitation, int(edge.agitation));
+    }
+
+    CAIRN_KERNEL void gather_joint(const JointEdge edge) const {
+        if (edge.body == kFixed) return;
+        Island& island = view.islands.of_body(edge.body);
+        set_flags(island.flags, edge.flags);
+        if (edge.strain > 0) island.joints.carried.offer(edge.strain);
+        if (edge.expected_strain > 0) island.joints.expected.offer(edge.expected_strain);
+        if (edge.strain_per_body > 0) island.strain_per_body.offer(edge.strain_per_body);
+        if (edge.demand > 0) island.motion_demand.offer(edge.demand);
+        if (edge.drive_force > 0) island.drive_force.offer(edge.drive_force);
     }
 
     // Forces are summed as shares of the largest, so that fixed point suits any scale.
     CAIRN_KERNEL void sum_load(int i) const {
         const Constraint c = view.graph.constraints[i];
-        if (c.rows == 0 || !c.is_contact()) return;
+        if (c.rows == 0) return;
         const IslandEdge edge = view.edges[i];
         Island& island = view.islands.of_body(c.a);
         load_together();
@@ -139,6 +160,7 @@ private:
         if ((island.flags & kHasSleepingPairs) != 0) return view.retry->request_sleeping_pairs();
         if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         TierCounts& tier = view.islands.counts->tiers[island.tier];
+        if (!is_large(island)) accumulate(tier.small_links, island.links);
         append(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies,
                [&island](int first) { island.first = first; });
     }
@@ -166,7 +188,8 @@ private:
 
 template <class Real>
 void find_islands(Device& device, const IslandView<Real>& view) {
-    run(device, std::max(view.capacities.constraints(), view.capacities.bodies), FindIslands<Real>{view});
+    run(device, std::max({view.capacities.manifolds, view.capacities.joints, view.capacities.bodies}),
+        FindIslands<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(find_islands, IslandView);

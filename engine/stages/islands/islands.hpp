@@ -11,6 +11,7 @@ struct Grouping {
     /// An island is large if it has more than 2/teams of the awake bodies. That limit is clamped to this range.
     Range largest_small_island;
     int most_group_bodies;  // so that a small group's rows stay in cache through its substeps
+    int most_group_links;   // likewise
 };
 
 /// What no other stage uses. For each body.
@@ -23,7 +24,9 @@ template <class Real>
 struct IslandView : StepInputs<Real> {
     Grouping grouping;
     ConstGraph graph;
-    const IslandEdge* edges;           // for each constraint
+    const IslandEdge* edges;  // for each constraint
+    const JointEdge* joint_edges;
+    ConstFigures figures;
     const std::uint8_t* lost_contact;  // for each body
     SetAsideBodies<Access::Read> set_aside;
 

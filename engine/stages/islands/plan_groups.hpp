@@ -64,7 +64,9 @@ private:
             tier.first_small_group = has_small_groups(tier) ? at.group : kNoGroup;
             if (!has_small_groups(tier)) continue;
             const long long share = work / work_of(k, greater(teams, 1)) + 1;
-            const long long rounds = (share - 1) / grouping.most_group_bodies + 1;
+            const long long links = share * tier.small_links / tier.small_bodies;
+            const long long rounds =
+                greater((share - 1) / grouping.most_group_bodies, links / grouping.most_group_links) + 1;
             tier.group_bodies = greater(int((share - 1) / rounds + 1), kLeastGroupBodies);
             at.group += divide_up(tier.small_bodies, tier.group_bodies);
         }

@@ -35,15 +35,17 @@ inline constexpr float kLeastDemand = 8;
 
 /// Seconds. The demand fades over this time, and a large island's also rises over it.
 inline constexpr float kMemory = 0.5F;
-
-/// Stiffening a stretched chain adds energy. So the demand of an island with a heavy load on a joint changes by at most
-/// this factor in a step, either way, and does not follow each swing.
-inline constexpr float kLoadedChainChange = 1.01F;
+/// Stiffening a stretched joint adds energy, and a chain that whips once will do so again. So the demand of an island
+/// that has soft joints, or has joints and no contacts, does not fade between swings.
+inline constexpr float kJointMemory = 10;
 
 /// A wedged body keeps its overlap however stiff its contacts are, and would call for more substeps without end. So
 /// past this many, the strain allowed rises with their count. Islands with joints wedge far more often.
 inline constexpr float kKnee = 24;
 inline constexpr float kJointedKnee = 4;
+
+/// Radians. A jointed body turns by no more in a substep, or its joints could not follow it.
+inline constexpr float kMostTurn = 0.5F;
 
 /// The effective mass at the rim of a plate is this many times less than at its middle.
 inline constexpr float kRimMobility = 4;
@@ -82,25 +84,47 @@ CAIRN_KERNEL float leeway_for_size(const Island& island) {
     return clamp(sqrt(float(island.bodies) / kFewBodies), 1.0F, kMostLeeway);
 }
 
-/// The demand of what the island carried in the last step.
-CAIRN_KERNEL float demand_of_load(const Island& island) {
-    const float for_size = leeway_for_size(island);
+CAIRN_KERNEL float leeway_for_agitation(const Island& island) {
     const float agitated =
         lesser(float(island.agitation) / (kFullAgitation * kAgitatedShare * float(island.bodies)), 1.0F);
-    const float for_agitation = fma(kAgitatedLeeway - 1, agitated, 1.0F);
+    return fma(kAgitatedLeeway - 1, agitated, 1.0F);
+}
+
+/// The demand of what the island's contacts carried in the last step.
+CAIRN_KERNEL float demand_of_load(const Island& island, float for_agitation) {
+    const float for_size = leeway_for_size(island);
     const float path_strain = float(island.weighted_strain) / greater(float(island.ground_force), kFixedPointOne);
     const float of_path = path_strain / (kPathStrain * lesser(for_size, kMostPathLeeway) * for_agitation);
     const float of_contacts = island.contacts.carried.value() / (kContactStrain * for_size * for_agitation);
-    const float of_joints = island.joints.carried.value() / (kJointStrain * greater(for_size, for_agitation));
-    return greater(of_path, greater(of_contacts, of_joints));
+    return greater(of_path, of_contacts);
 }
 
-/// The demand that is expected from its bodies' weights. A chain must hold its load whatever it swings into, so a joint
-/// has no leeway here.
+/// The demand of the strain of its joints. Few are wedged, so their knee is the usual one.
+CAIRN_KERNEL float demand_of_joints(const Island& island) {
+    const float substeps = sqrt(island.joints.carried.value() / (kJointStrain * leeway_for_size(island)));
+    return met_by(island, lesser(substeps, sqrt(kKnee * substeps)));
+}
+
+/// The demand that is expected from its bodies' weights. A soft joint must hold a heavy body whatever that swings into,
+/// so it has no leeway there. In a net or a wall, it carries a path of about the square root of the bodies.
 CAIRN_KERNEL float demand_of_weights(const Island& island) {
     const float of_contacts = island.contacts.expected.value() / (kContactStrain * leeway_for_size(island));
-    return met_by(island,
-                  sqrt(kDynamicLoadFactor * greater(of_contacts, island.joints.expected.value() / kJointStrain)));
+    const float of_row =
+        island.strain_per_body.value() * sqrt(float(island.bodies)) / lesser(leeway_for_size(island), kMostPathLeeway);
+    const float of_joints = greater(island.joints.expected.value(), of_row) / kJointStrain;
+    return met_by(island, sqrt(kDynamicLoadFactor * greater(of_contacts, of_joints)));
+}
+
+/// The square of the count of substeps for a jointed body that turns by this many radians in a step.
+CAIRN_KERNEL float demand_of_turn(float turn) {
+    return lesser(square(turn / kMostTurn), kMostSummed);
+}
+
+/// What can't wait for the demand to grow. A load that a drive applies is no impact, and no wedge either.
+CAIRN_KERNEL float demand_at_once(const Island& island) {
+    const float of_drives =
+        lesser(island.drive_force.value() / greater(island.largest_force.value(), kTiny<float>), 1.0F);
+    return met_by(island, sqrt(greater(of_drives * demand_of_load(island, 1), island.motion_demand.value())));
 }
 
 /// Sets the island's `demand` and `tier`.
@@ -111,14 +135,18 @@ CAIRN_KERNEL void choose(Island& island, float time_step) {
     const float most = met_by(island, float(substeps_of_tier(cap)));
 
     const float before = float(island.old_demand) / (kFixedPointOne * bodies);
-    const float wanted = lesser(most, greater(demand_of_load(island), demand_of_weights(island)));
+    const float of_weights = demand_of_weights(island);
+    const float at_once = lesser(most, demand_at_once(island));
+    const float wanted = lesser(
+        most,
+        greater(greater(demand_of_load(island, leeway_for_agitation(island)), demand_of_joints(island)), of_weights));
     const float rising = (island.flags & kHasHub) != 0 ? 1 : kFewBodies / bodies;
-    const float rate = lesser(greater(wanted > before ? rising : 0, time_step / kMemory), 1.0F);
-    const bool loaded_chain =
-        kDynamicLoadFactor * island.joints.expected.value() > kJointStrain * float(square(substeps_of_tier(0)));
-    const float lowest = loaded_chain ? before / kLoadedChainChange : 0;
-    const float highest = (loaded_chain ? kLoadedChainChange : kMostGrowth) * greater(before, kLeastDemand);
-    island.demand = clamp(fma(wanted - before, rate, before), lowest, greater(highest, demand_of_weights(island)));
+    const bool swings =
+        island.joints.expected.value() > 0 || ((island.flags & kHasJoint) != 0 && island.largest_force.value() == 0);
+    const float memory = wanted < before && swings ? kJointMemory : kMemory;
+    const float rate = lesser(greater(wanted > before ? rising : 0, time_step / memory), 1.0F);
+    const float highest = greater(kMostGrowth * greater(before, kLeastDemand), of_weights);
+    island.demand = greater(clamp(fma(wanted - before, rate, before), 0.0F, highest), at_once);
     island.tier = tier_for(island, island.demand, cap);
     if (island.old_tier > island.tier) island.tier = tier_for(island, island.demand * kHysteresis, cap);
 }

@@ -8,13 +8,49 @@
 //     d          from anchor to anchor, (x_b + r_b) − (x_a + r_a)
 #pragma once
 
-#include "lcp/rows.hpp"
+#include "lcp/spatial_inertia.hpp"
 #include "math/functions.hpp"
 #include "state/joints.hpp"
 
 namespace cairn {
 
-/// `T` is a scalar, or a SIMD lane type.
+/// A joint's coordinates in one pose, and the directions in which they are measured.
+template <class T>
+struct JointMeasure {
+    JointVector<T> position;  // C
+    Matrix3<T> along;         // u of each of the first three rows; they are orthonormal
+    Matrix3<T> about;         // u of each of the others
+    Vector3<T> arm_a, arm_b;  // from each centre of mass to where the joint acts on that body
+
+    /// J of one coordinate, as its parts for body a and for body b.
+    [[nodiscard]] CAIRN_KERNEL std::array<Spatial<T>, 2> row(int k) const {
+        if (k >= 3) return {{{{}, -about[k - 3]}, {{}, about[k - 3]}}};
+        return {{{-along[k], cross(along[k], arm_a)}, {along[k], cross(arm_b, along[k])}}};
+    }
+
+    /// Ċ of each, from b's velocity less a's, at b's anchor.
+    [[nodiscard]] CAIRN_KERNEL JointVector<T> speeds_of(const Spatial<T>& relative) const {
+        return JointVector<T>::of(
+            {transposed_times(along, relative.linear), transposed_times(about, relative.angular)});
+    }
+
+    /// Likewise, from the velocities of their centres.
+    [[nodiscard]] CAIRN_KERNEL JointVector<T> speeds_of(const Spatial<T>& a, const Spatial<T>& b) const {
+        return speeds_of(motion_at(b, arm_b) - motion_at(a, arm_a));
+    }
+
+    /// What forces along the coordinates come to on body b, about its anchor.
+    [[nodiscard]] CAIRN_KERNEL Spatial<T> on_b(const JointVector<T>& forces) const {
+        return {along * forces.spatial().linear, about * forces.spatial().angular};
+    }
+
+    /// The inverse of on_b.
+    [[nodiscard]] CAIRN_KERNEL JointVector<T> forces_for(const Spatial<T>& force) const {
+        return JointVector<T>::of(
+            {transposed_times(along, force.linear), transposed_times(dual_of(about), force.angular)});
+    }
+};
+
 template <class T>
 class JointFrames {
 public:
@@ -32,25 +68,23 @@ public:
     [[nodiscard]] CAIRN_KERNEL const Vector3<T>& arm_a() const { return arm_a_; }
     [[nodiscard]] CAIRN_KERNEL const Vector3<T>& arm_b() const { return arm_b_; }
 
-    /// A row for each Coordinate, with C as its gap.
-    [[nodiscard]] CAIRN_KERNEL std::array<Row<T>, kCoordinates> rows(const JointAxes<T>& axes) const {
+    /// A plain ball joint and a distance joint hold no angle. Theirs are 0, about the world's axes, unless asked for.
+    [[nodiscard]] CAIRN_KERNEL JointMeasure<T> measure(const JointAxes<T>& axes, bool with_all_angles = false) const {
+        JointMeasure<T> m{JointVector<T>::of({separation_, {}}), Matrix3<T>::identity(), Matrix3<T>::identity(), arm_a_,
+                          arm_b_};
+        if (header_.kind == JointKind::Distance) measure_distance(m, axes);
+        if (!header_.has_angles() && !with_all_angles) return m;
         const Quaternion<T> frame = rotation_a_ * axes.a;
         const Matrix3<T> basis = to_matrix(frame);
-        const bool is_point = (header_.locked & kTranslations) == kTranslations;
-        const Vector3<T> arm = is_point ? arm_a_ : arm_a_ + separation_;
+        if (header_.kind == JointKind::Frames && !header_.locks_anchors()) measure_along(m, basis);
         const Angles angles = angles_of(inverse(frame) * (rotation_b_ * axes.b));
-        const Vector3<T> first = is_point ? unit_axis<T>(0) : basis.x;
-        return {header_.kind == JointKind::Distance ? distance_row(basis.x) : linear_row(first, arm),
-                linear_row(is_point ? unit_axis<T>(1) : basis.y, arm),
-                linear_row(is_point ? unit_axis<T>(2) : basis.z, arm),
-                angular_row(basis * angles[0].axis, angles[0].angle),
-                angular_row(basis * angles[1].axis, angles[1].angle),
-                angular_row(basis * angles[2].axis, angles[2].angle)};
+        m.about = {basis * angles[0].axis, basis * angles[1].axis, basis * angles[2].axis};
+        CAIRN_UNROLL
+        for (int k = 0; k < 3; ++k) m.position[kHeading + k] = angles[k].angle;
+        return m;
     }
 
 private:
-    using Real = ScalarOf<T>;
-
     // An angle C whose rate is axis·ω. The axis is in a's joint frame, and need not have length 1.
     struct Angle {
         Vector3<T> axis;
@@ -65,29 +99,28 @@ private:
     //     J = [−u, u × r_a, u, r_b × u]
     // If any translation is free, u is an axis of a's frame instead, and rotates with it: u̇ = ω_a × u. That adds
     // (ω_a × u)·d to Ċ, which is the same as to put r_a + d in place of r_a.
-    [[nodiscard]] CAIRN_KERNEL Row<T> linear_row(const Vector3<T>& u, const Vector3<T>& arm_a) const {
-        return {{-u, cross(u, arm_a)}, {u, cross(arm_b_, u)}, 0, dot(u, separation_), 0, 0, 0};
+    CAIRN_KERNEL void measure_along(JointMeasure<T>& m, const Matrix3<T>& basis) const {
+        m.along = basis;
+        m.arm_a = arm_a_ + separation_;
+        m.position = JointVector<T>::of({transposed_times(basis, separation_), {}});
     }
 
     // A distance joint has one row. L is a rod's length, or 0 for a rope or a spring, whose position is the distance.
     //     C = |d| − L
     //     Ċ = u·ḋ, with u = d/|d|
     //     J = [−u, u × r_a, u, r_b × u]
-    [[nodiscard]] CAIRN_KERNEL Row<T> distance_row(const Vector3<T>& if_anchors_meet) const {
+    CAIRN_KERNEL void measure_distance(JointMeasure<T>& m, const JointAxes<T>& axes) const {
         const T distance = length(separation_);
-        const Vector3<T> u = separation_ * (1 / greater(distance, T(kTiny<Real>)));
-        Row<T> row = linear_row(choose(square(distance) > T(kTiny<Real>), u, if_anchors_meet), arm_a_);
-        if (header_.locks(kAlongX)) row.gap = row.gap - rod_length_;
-        return row;
+        const Vector3<T> u =
+            square(distance) > kTiny<T> ? separation_ * (1 / distance) : rotate(rotation_a_ * axes.a, unit_axis<T>(0));
+        m.along = {u, perpendicular(u), cross(u, perpendicular(u))};
+        m.position = {{header_.locks(kAlongX) ? distance - rod_length_ : distance}};
     }
 
-    // Each of the three angles has a row with the axis u that angles_of gives it.
+    // Each of the three angles has a row with its axis u.
     //     Ċ = u·(ω_b − ω_a)
     //     J = [0, −u, 0, u]
-    CAIRN_KERNEL static Row<T> angular_row(const Vector3<T>& u, T angle) {
-        return {{-Vector3<T>{}, -u}, {{}, u}, 0, angle, 0, 0, 0};
-    }
-
+    //
     // Swing and twist. Here all is in a's joint frame, whose axes are e₁, e₂ and e₃. q = (q₁, q₂, q₃, q_w) is the
     // rotation of b's joint frame, and ω is ω_b − ω_a, so q̇ = ½·ω·q. q rotates e₁ to x, which is b's own x axis, and
     // ẋ = ω × x. Write q = swing·twist, where the twist is about e₁, and the swing takes e₁ to x by the shortest arc.
@@ -112,29 +145,25 @@ private:
     [[nodiscard]] CAIRN_KERNEL Angles angles_of(const Quaternion<T>& q) const {
         const Vector3<T> x = rotate(q, unit_axis<T>(0));
         const bool swings = (header_.locked & kSwings) != kSwings;
-        const T twist = header_.locks(kTwist) && !swings ? q.x * select(q.w < T(0), T(-2), T(2))
-                                                         : wrap_angle(2 * arctangent(q.x, q.w));
+        const T twist =
+            header_.locks(kTwist) && !swings ? q.x * (q.w < 0 ? -2 : 2) : wrap_angle(2 * arctangent(q.x, q.w));
         if (!swings) return {{{{0, 1, 0}, -x.z}, {{0, 0, 1}, x.y}, {{1, 0, 0}, twist}}};
 
-        const T least(Real(1e-3));  // keeps the rows finite at the poles, where an angle has no meaning
+        // At a pole an angle has no meaning, so any axis will do that keeps the three independent.
+        constexpr T kNearPole(1e-3);
+        const Angle of_twist{1 + x.x > kNearPole ? (x + unit_axis<T>(0)) * (1 / (1 + x.x)) : x, twist};
         const bool is_cone = header_.kind != JointKind::Frames;
         const T s = sqrt(fma(x.z, x.z, square(is_cone ? x.y : x.x)));
         const T angle = arctangent(is_cone ? s : -x.z, x.x);
-        const T per_s = 1 / greater(s, least);
+        if (s < kNearPole) return {{{{0, 1, 0}, angle}, {{0, 0, 1}, is_cone ? 0 : x.y * (kPi<T> / 2)}, of_twist}};
+        const T per_s = 1 / s;
+        if (is_cone) {
+            const Vector3<T> swing{0, -x.z * per_s, x.y * per_s};
+            return {{{swing, angle}, {normalised(cross(of_twist.axis, swing)), 0}, of_twist}};
+        }
         const T lean = x.y * square(per_s);
-        const Vector3<T> heading_axis =
-            is_cone ? Vector3<T>{0, -x.z * per_s, x.y * per_s} : Vector3<T>{-lean * x.x, 1, -lean * x.z};
-        const Angle elevation = is_cone ? Angle{} : Angle{{-x.z * per_s, 0, x.x * per_s}, arctangent(x.y, s)};
-        const auto at_pole = s < least;
-        return {{{choose(at_pole, unit_axis<T>(1), heading_axis), angle},
-                 {choose(at_pole, unit_axis<T>(2), elevation.axis),
-                  select(at_pole, x.y * (kPi<Real> / 2), elevation.angle)},
-                 {(x + unit_axis<T>(0)) * (1 / greater(1 + x.x, least)), twist}}};
-    }
-
-    template <class Mask>
-    CAIRN_KERNEL static Vector3<T> choose(Mask condition, const Vector3<T>& a, const Vector3<T>& b) {
-        return select_each(condition, pack(a), pack(b)).xyz();
+        return {
+            {{{-lean * x.x, 1, -lean * x.z}, angle}, {{-x.z * per_s, 0, x.x * per_s}, arctangent(x.y, s)}, of_twist}};
     }
 
     JointHeader header_;
@@ -144,13 +173,19 @@ private:
     T rod_length_;
 };
 
+/// A pull of 1 at the end of an arm resists turning like a spring. These are that spring's stiffnesses about the axes
+/// along which the arm is given.
+template <class T>
+CAIRN_KERNEL Vector3<T> pull_levers(const Vector3<T>& arm) {
+    const Vector3<T> s = multiply_each(arm, arm);
+    return Vector3<T>{s.y + s.z, s.z + s.x, s.x + s.y} * (1 / sqrt(s.x + s.y + s.z + kTiny<T>));
+}
+
 /// A joint's twist goes on past ±π. Returns how many revolutions to add to one that has been wrapped to within ±π,
 /// given the last wrapped twist and its revolutions.
 template <class T>
-CAIRN_KERNEL T revolutions_at(T twist, T last_twist, T last_revolutions) {
-    const T pi(kPi<ScalarOf<T>>);
-    const T change = twist - last_twist;
-    return last_revolutions + select(change < -pi, T(1), select(change > pi, T(-1), T(0)));
+CAIRN_KERNEL int revolutions_at(T twist, T last_twist, int last_revolutions) {
+    return last_revolutions + int(nearest_whole((last_twist - twist) * (T(0.5) / kPi<T>)));
 }
 
 }  // namespace cairn

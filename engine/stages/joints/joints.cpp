@@ -1,104 +1,150 @@
 #include "stages/joints/joints.hpp"
 
 #include "compute/launch.hpp"
-#include "state/substep.hpp"
+#include "stages/joints/drive.hpp"
+#include "stages/joints/joint_ends.hpp"
 
 namespace cairn {
 namespace {
 
 template <class Real>
-struct AddJoint {
+struct BeginJoint {
     JointView<Real> view;
 
     CAIRN_KERNEL void operator()(int joint) const {
         if (view.will_retry()) return;
-        const JointHeader header = view.joints.header[joint];
-        const JointHistory history = view.joints.history[joint];
-        const int a = solver_body(header.a);
-        const int b = solver_body(header.b);
-        const int locked = count_bits(header.locked);
-        const int rows = locked + count_bits(header.drive_rows);
-        if (rows == 0 || (a == kFixed && b == kFixed) || (header.kind == JointKind::Gear && !can_mesh(joint))) {
-            view.graph.skip(ConstraintKind::Joint, joint);
-            if (history.tag.rule == ColourRule::None) return;
-            view.history[joint].tag = {};
-            view.forces[joint] = {};
-            return;
+        const JointRole role = view.figures.role[joint];
+        JointEdge edge{kFixed, 0, 0, 0, 0, 0, 0};
+        if (role != JointRole::Idle) {
+            const JointHeader header = view.joints.header[joint];
+            const JointHistory history = view.joints.history[joint];
+            // However slowly a motor runs, its island must not sleep.
+            edge = {kFixed,         history.is_driven ? kAwake : 0, history.strain, 0, 0,
+                    history.demand, drive_force(joint, header)};
+            const Sides bodies = bodies_of(view.joints, joint, header);
+            for (int side = 0; side < (header.kind == JointKind::Gear ? kMaxSides : 2); ++side)
+                note(bodies[side], edge);
+            if (role == JointRole::Soft && header.locked != 0) expect_strain(joint, header, edge);
+            if (role != JointRole::Soft) expect_springs(joint, header, edge);
+            view.progress[joint] = {{}, 0, 0, Real(history.twist), history.revolutions, 0, 0};
         }
-
-        const Constraint c{
-            .a = a,
-            .b = b,
-            .hash = mix(gather(view.bodies.identity, header.a).local, gather(view.bodies.identity, header.b).local),
-            .rows = std::uint16_t(rows),
-            .kind = ConstraintKind::Joint,
-            .leading_rows = std::uint8_t(header.kind == JointKind::Custom ? 0 : locked),
-            .form = std::uint8_t(form_of(header)),
-            .wide = header.is_wide()};
-        // A body that has just become dynamic was no node of the last graph, so its joints' colours may clash.
-        const ColourTag tag = is_replaced(header.a) || is_replaced(header.b) ? ColourTag{} : history.tag;
-        // A joint that is only a spring is meant to stretch, so it has no expected strain.
-        const bool is_spring = header.drive_rows == 1U << kSpringRow && locked == 0;
-        // However slowly a motor runs, its island must not sleep.
-        const bool is_driven = history.is_driven && header.kind != JointKind::Point;
-        const int flags = flags_from(header.a) | flags_from(header.b) | (is_driven ? kAwake : 0);
-        view.graph.add(joint, c, tag,
-                       {0, history.strain, is_spring ? 0 : expected_strain(joint, c), 0, std::uint16_t(flags)});
+        view.edges[joint] = edge;
     }
 
 private:
-    [[nodiscard]] CAIRN_KERNEL int solver_body(int body) const {
-        return body != kFixed && view.bodies.placement[body].is_dynamic() ? body : kFixed;
-    }
+    // In m/s². A figure is expected to meet loads like this even with no gravity.
+    static constexpr Real kLeastAcceleration = Real(9.8);
 
-    [[nodiscard]] CAIRN_KERNEL bool is_replaced(int body) const {
-        return body != kFixed && view.motion.is(body, kReplaced);
-    }
-
-    [[nodiscard]] CAIRN_KERNEL int flags_from(int body) const {
-        if (body == kFixed) return kHeldByStatic;
-        const Motion motion = view.bodies.placement[body].motion;
-        if (motion == Motion::Dynamic) return 0;
-        return (view.motion.is(body, kStill) ? 0 : kAwake) | (motion == Motion::Static ? kHeldByStatic : 0);
-    }
-
-    // Hinges, sliders and welds come before the joints that swing, and gears and custom joints last.
-    CAIRN_KERNEL static unsigned form_of(const JointHeader& header) {
-        if (header.kind == JointKind::Point) return kFirstJointForm;
-        if (header.kind == JointKind::Frames && (header.locked & kSwings) == kSwings) return kFirstLargeJointForm;
-        return kFirstLargeJointForm + (header.is_wide() ? 2 : 1);
-    }
-
-    // A gear acts on body b of each of its two joints, or on a where b is the world. It reads their housings, the
-    // bodies a, while those are being solved. So a dynamic housing must be in the gear's island, which it is only if
-    // its body b is dynamic too.
-    [[nodiscard]] CAIRN_KERNEL bool can_mesh(int gear) const {
-        bool can = true;
-        for (const int joint : view.joints.gearing[gear].joints) {
-            const JointHeader header = view.joints.header[joint];
-            can = can && (header.b == kFixed || solver_body(header.a) == kFixed || solver_body(header.b) != kFixed);
+    CAIRN_KERNEL void note(int body, JointEdge& edge) const {
+        const Motion motion = body == kFixed ? Motion::Static : view.bodies.placement[body].motion;
+        if (motion == Motion::Dynamic) {
+            edge.body = body;
+            return;
         }
-        return can;
+        edge.flags |= kSupported | (motion == Motion::Static ? kHeldByStatic : 0) |
+                      (body == kFixed || view.motion.is(body, kStill) ? 0 : kAwake);
     }
 
-    // The strain if the joint carries the weight of its heavier body.
-    [[nodiscard]] CAIRN_KERNEL float expected_strain(int joint, const Constraint& c) const {
-        const Real inverse_a = gather(view.bodies.inverse_mass, c.a).mass;
-        const Real inverse_b = gather(view.bodies.inverse_mass, c.b).mass;
-        const Real least_inverse = c.a == kFixed ? inverse_b : c.b == kFixed ? inverse_a : lesser(inverse_a, inverse_b);
-        const Real acceleration =
-            view.motion.gravity[c.some_body()].magnitude * (inverse_a + inverse_b) / least_inverse;
-        return strain_of(acceleration, true, view.joints.anchors[joint].strain_size, view.time_step());
+    [[nodiscard]] CAIRN_KERNEL float drive_force(int joint, const JointHeader& header) const {
+        Real most = 0;
+        for_each_coordinate(header.drives(), [&](int k) {
+            const Drive<Real>& drive = view.joints.drives[joint][k];
+            const DriveForce<Real>& force = view.joints.drive_forces[joint][k];
+            const bool only_brakes =
+                drive.is_servo == 0 && drive.goal == 0 && view.joints.actuation[joint][k].force == 0;
+            const Real lever = k < kHeading ? 1 : view.joints.anchors[joint].strain_size / 2;
+            most =
+                greater(most, abs((drive.stiffness > 0 ? force.spring : 0) + (only_brakes ? 0 : force.motor)) / lever);
+        });
+        return float(most);
+    }
+
+    // A spring that has yet to act has not been weighed, so it is taken to move just its two bodies.
+    CAIRN_KERNEL void expect_springs(int joint, const JointHeader& header, JointEdge& edge) const {
+        for_each_coordinate(header.drives(), [&](int k) {
+            if (!header.has_row(k, kSpringRow) || view.joints.drive_memory[joint][k].spring_force != 0) return;
+            const auto mobility = [&](int body, const Vector3<Real>& anchor) -> Real {
+                if (body == kFixed || !view.bodies.placement[body].is_dynamic()) return 0;
+                const InverseMass<Real> inverse = view.bodies.inverse_mass[body];
+                return k < kHeading
+                           ? inverse.mass
+                           : 1 / (length_squared(anchor) / inverse.mass + 1 / square(least_of(inverse.inertia_root)));
+            };
+            const JointAnchors<Real>& anchors = view.joints.anchors[joint];
+            const Real inertia = 1 / (mobility(header.a, anchors.a) + mobility(header.b, anchors.b)) +
+                                 view.joints.actuation[joint][k].armature;
+            edge.demand =
+                greater(edge.demand, float(demand_of_spring(view.joints.drives[joint][k], inertia, view.time_step())));
+        });
+    }
+
+    CAIRN_KERNEL void expect_strain(int joint, const JointHeader& header, JointEdge& edge) const {
+        Real mobility = 0;
+        Real of_heavier = kHuge<Real>;
+        Real of_lighter = 0;
+        for (const int body : std::array<int, 2>{header.a, header.b}) {
+            if (body == kFixed || !view.bodies.placement[body].is_dynamic()) continue;
+            const Real inverse = view.bodies.inverse_mass[body].mass;
+            mobility = fma(Real(view.figures.of_body[body].soft_sides.size()), inverse, mobility);
+            of_heavier = lesser(of_heavier, inverse);
+            of_lighter = greater(of_lighter, inverse);
+        }
+        const Real per_mass = greater(view.motion.gravity[edge.body].magnitude, kLeastAcceleration) * mobility *
+                              square(view.time_step()) /
+                              (Real(kSoftJointStiffness) * view.joints.anchors[joint].strain_size);
+        edge.expected_strain = float(per_mass / of_heavier);
+        edge.strain_per_body = float(per_mass / of_lighter);
+    }
+};
+
+template <class Real>
+struct EndJoint {
+    JointResultView<Real> view;
+
+    CAIRN_KERNEL void operator()(int joint) const {
+        if (view.will_retry()) return;
+        const int body = view.edges[joint].body;
+        if (body == kFixed) return forget_forces(joint);
+        const int group = view.problem.graph.group_of[body];
+        if (group == kNoGroup) return;
+
+        const JointAtStart<Real> now{view.bodies, view.joints, joint};
+        const JointProgress<Real> progress = view.joint_work.progress[joint];
+        const Real per_second = 1 / view.time_step();
+        const Spatial<Real> mean = progress.impulse * per_second;
+        const bool is_plain = now.header.is_wide() || now.header.kind == JointKind::Point;
+        view.forces[joint] =
+            is_plain ? JointVector<Real>::of(mean) : now.frames().measure(view.joints.axes[joint]).forces_for(mean);
+        view.history[joint] = {float(progress.demand), float(progress.strain), progress.revolutions,
+                               progress.is_driven != 0, float(progress.twist)};
+        for_each_coordinate(now.header.drives(), [&](int k) {
+            DriveOf<Real>(view, joint, k, Substep<Real>::of(view.islands.plans[group], view.time_step())).end_substep();
+            const DriveProgress<Real>& drive = view.joint_work.drives[joint][k];
+            view.drive_forces[joint][k] = {drive.spring_impulse * per_second, drive.motor_impulse * per_second, {}};
+        });
+        if (progress.is_broken) view.broken_joints[atomic_add(*view.broken_count, 1)] = joint;
+    }
+
+private:
+    CAIRN_KERNEL void forget_forces(int joint) const {
+        view.forces[joint] = {};
+        if (view.joints.header[joint].has_drives()) view.drive_forces[joint] = {};
     }
 };
 
 }  // namespace
 
 template <class Real>
-void add_joints(Device& device, const JointView<Real>& view) {
-    for_each(device, {&view.settings->joints, view.capacities.joints}, AddJoint<Real>{view});
+void begin_joints(Device& device, const JointView<Real>& view) {
+    for_each(device, {&view.settings->joints, view.capacities.joints}, BeginJoint<Real>{view});
 }
 
-CAIRN_INSTANTIATE_STAGE(add_joints, JointView);
+template <class Real>
+void end_joints(Device& device, const JointResultView<Real>& view) {
+    for_each(device, {&view.settings->joints, view.capacities.joints}, EndJoint<Real>{view});
+}
+
+CAIRN_INSTANTIATE_STAGE(begin_joints, JointView);
+CAIRN_INSTANTIATE_STAGE(end_joints, JointResultView);
 
 }  // namespace cairn

@@ -1,6 +1,6 @@
+// The passes over all joints, before and after the solve.
 #pragma once
 
-#include "state/new_constraints.hpp"
 #include "state/views.hpp"
 
 namespace cairn {
@@ -8,16 +8,31 @@ namespace cairn {
 template <class Real>
 struct JointView : StepInputs<Real> {
     ConstJoints<Real> joints;
+    ConstFigures figures;
 
     // Written.
-    NewConstraints graph;
-    JointHistory* history;      // the `tag` of a joint that has become idle is cleared
-    JointForces<Real>* forces;  // and so are its forces
+    JointEdge* edges;
+    JointProgress<Real>* progress;
 };
 
-/// Enters each joint in the graph of constraints, unless it is idle: it has no rows, or no body that the solver can
-/// move.
+/// Tells the islands what each joint needs, and starts its progress through the step.
 template <class Real>
-void add_joints(Device& device, const JointView<Real>& view);
+void begin_joints(Device& device, const JointView<Real>& view);
+
+template <class Real>
+struct JointResultView : SolveView<Real> {
+    const JointEdge* edges;
+
+    // Written.
+    JointVector<Real>* forces;
+    EachCoordinate<DriveForce<Real>>* drive_forces;
+    JointHistory* history;
+    int* broken_joints;
+    int* broken_count;
+};
+
+/// Keeps each solved joint's mean forces, and lists the joints that have broken. It comes after the commit.
+template <class Real>
+void end_joints(Device& device, const JointResultView<Real>& view);
 
 }  // namespace cairn

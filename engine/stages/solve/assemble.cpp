@@ -29,13 +29,13 @@ struct PrepareBody {
     }
 };
 
-template <class Real, ConstraintSet kSet>
+template <class Real>
 struct AssembleBlock {
-    static constexpr int kResidentThreadBlocks = sizeof(Real) == 8 ? 2 : kSet == ConstraintSet::Contacts ? 4 : 3;
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 8 ? 2 : 4;
 
     SolveView<Real> view;
 
-    CAIRN_KERNEL void operator()(int i) const { assemble_block<kSet>(view, i); }
+    CAIRN_KERNEL void operator()(int i) const { assemble_block(view, i); }
     void in_lanes(Range blocks) const { assemble_in_lanes(view, blocks); }
 };
 
@@ -48,9 +48,7 @@ void prepare_bodies(Device& device, const PrepareBodiesView<Real>& view) {
 
 template <class Real>
 void assemble_rows(Device& device, const SolveView<Real>& view) {
-    const Count blocks{&view.problem.graph.counts->blocks, view.capacities.constraints()};
-    if (view.has_joints()) return for_each(device, blocks, AssembleBlock<Real, ConstraintSet::Any>{view});
-    for_each(device, blocks, AssembleBlock<Real, ConstraintSet::Contacts>{view});
+    for_each(device, {&view.problem.graph.counts->blocks, view.capacities.manifolds}, AssembleBlock<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(prepare_bodies, PrepareBodiesView);

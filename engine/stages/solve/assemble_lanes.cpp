@@ -8,21 +8,16 @@ namespace {
 // Blocks are in order of colour, so their manifolds are far apart in memory, and are prefetched.
 template <class Real>
 CAIRN_KERNEL void look_ahead(const SolveView<Real>& view, int i, int end) {
-    const auto manifold_of = [&](int block) {
-        block = lesser(block, end - 1);
-        return view.problem.graph.blocks[block].is_contact() ? view.problem.graph.item_of[block] : kNoManifold;
-    };
-    if (const int later = manifold_of(i + 8); later != kNoManifold) {
-        prefetch(view.manifolds.header + later);
-        prefetch(view.manifolds.points + later);
-        prefetch(&view.manifolds.points[later].points.back());
-        prefetch(view.manifolds.forces + later);
-        prefetch(&view.manifolds.forces[later].rolling);
-    }
-    if (const int soon = manifold_of(i + 4); soon != kNoManifold) {
-        prefetch(view.pairs.keys + view.manifolds.header[soon].pair);
-        prefetch(view.pairs.axis + view.manifolds.header[soon].pair);
-    }
+    const auto manifold_of = [&](int block) { return view.problem.graph.item_of[lesser(block, end - 1)]; };
+    const int later = manifold_of(i + 8);
+    prefetch(view.manifolds.header + later);
+    prefetch(view.manifolds.points + later);
+    prefetch(&view.manifolds.points[later].points.back());
+    prefetch(view.manifolds.forces + later);
+    prefetch(&view.manifolds.forces[later].rolling);
+    const int soon = view.manifolds.header[manifold_of(i + 4)].pair;
+    prefetch(view.pairs.keys + soon);
+    prefetch(view.pairs.axis + soon);
 }
 
 template <class Real>
@@ -31,7 +26,7 @@ __attribute__((noinline, flatten)) void assemble_together(const SolveView<Real>&
     for (int k = 0; k < count; ++k) {
         look_ahead(view, first + k, end);
         new (&each[k]) ContactInputs<Real>(ContactInputs<Real>::of(view, first + k));  // with no copy
-        begin_contact_block(view, first + k, each[k].mobility, view.has_joints());
+        view.problem.mobility[first + k] = each[k].mobility;
     }
     const auto inputs = in_lanes<ContactInputs, Real>([&](int k) -> const auto& { return each[lesser(k, count - 1)]; });
     AssembleContact<SimdBlock<Real>>({view.problem, first, count}, inputs, view.time_step())();
@@ -42,8 +37,7 @@ __attribute__((noinline, flatten)) void assemble_together(const SolveView<Real>&
 template <class Real>
 void assemble_in_lanes(const SolveView<Real>& view, Range blocks) {
     for (int i = blocks.begin, count = 0; i < blocks.end; i += count) {
-        count = SimdBlock<Real>::count_alike(view.problem.graph.blocks, {i, blocks.end},
-                                             [&](int k) { return view.problem.graph.blocks[k].is_contact(); });
+        count = SimdBlock<Real>::count_alike(view.problem.graph.blocks, {i, blocks.end}, [](int) { return true; });
         count == 1 ? assemble_block(view, i) : assemble_together(view, i, count, blocks.end);
     }
 }

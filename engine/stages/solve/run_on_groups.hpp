@@ -4,6 +4,10 @@
 
 namespace cairn {
 
+/// The most threads in a thread block that still leaves each the registers for a block's rows.
+template <class Real>
+inline constexpr int kSolverThreads = sizeof(Real) == 4 ? 384 : 256;
+
 template <class Program, class View>
 struct GroupJob {
     static constexpr int kThreads = kTeamThreads<Program>;

@@ -6,15 +6,6 @@
 
 namespace cairn {
 
-/// What acts on a body apart from its constraints.
-template <class Real>
-struct alignas(16) ExternalAcceleration {
-    Vector3<Real> linear;  // from gravity and the applied force
-    Real linear_damping;
-    Vector3<Real> angular;  // from the applied torque, whitened
-    Real angular_damping;
-};
-
 template <class Real>
 struct PrepareBodiesView : StepInputs<Real> {
     ConstIslands islands;
@@ -28,20 +19,18 @@ struct PrepareBodiesView : StepInputs<Real> {
 template <class Real>
 void prepare_bodies(Device& device, const PrepareBodiesView<Real>& view);
 
-/// Makes the rows of each contact, lays out what each joint's are made from, and gives both their warm start.
+/// Makes the rows of each contact, with their warm start.
 template <class Real>
 void assemble_rows(Device& device, const SolveView<Real>& view);
 
 template <class Real>
 struct SubstepView : SolveView<Real> {
-    const ExternalAcceleration<Real>* external_acceleration;
-
     // Scratch, for each body: its velocity without the present substep's impulses.
     PackedSpatial<Real>* unconstrained_velocity;
 };
 
-/// The constraints that a kernel may meet. The fewer kinds, the fewer registers it needs.
-enum class ConstraintSet { Contacts, ContactsAndBallJoints, Any };
+/// The constraints that a kernel may meet. Without joints, it needs fewer registers and no barriers.
+enum class ConstraintSet { Contacts, ContactsAndJoints };
 
 /// Takes every island through its substeps. Each ConstraintSet is compiled in a file of its own.
 template <ConstraintSet kSet, class Real>
@@ -55,30 +44,21 @@ struct RestitutionView : SolveView<Real> {
 };
 
 /// Changes the solved velocities, so that what was hit in this step rebounds.
-template <class Real>
+template <ConstraintSet kSet, class Real>
 void apply_restitution(Device& device, const RestitutionView<Real>& view);
 
 template <class Real>
 struct StoreForcesView : SolvedInputs<Real> {
-    JointBlocks<Real, Access::Read> joint_blocks;
-    const JointForces<Real>* summed_impulses;
-    const Strength<Real>* strength;
+    ConstFigures figures;
+    AwakeFigures<Access::Read> awake_figures;
+    const Link<Real>* links;
 
     // Written, for each manifold.
     ManifoldHeader* headers;  // their `tag` and `load`
     ContactForces<Real>* contact_forces;
-
-    // Written, for each joint.
-    JointForces<Real>* joint_forces;
-    DriveForces<Real>* drive_forces;
-    JointHistory* joint_history;
-
-    // Written.
-    int* broken_joints;
-    int* broken_count;
 };
 
-/// Keeps each block's forces and colour for the next step, and lists the joints that have broken.
+/// Keeps each contact's forces and colour for the next step.
 template <class Real>
 void store_forces(Device& device, const StoreForcesView<Real>& view);
 

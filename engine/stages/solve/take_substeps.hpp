@@ -1,16 +1,19 @@
 // The soft step (Catto 2024). Contacts are found once a step, and each substep then has these phases:
 //
-//     integrate velocities   adds gravity, applied forces and damping, and the warm start
-//     soft sweep             solves the constraints as stiff springs, which push their gaps closed
+//     soft joints            each works out its impulse, from the poses
+//     integrate velocities   adds that, gravity, applied forces and damping, and the contacts' warm start
+//     soft sweep             solves the contacts as stiff springs, which push their gaps closed
 //     integrate poses        moves the bodies
-//     update joints          for the few joints that must follow each change of pose
-//     relaxing sweep         solves the constraints as rigid, which takes the springs' push out of the velocities
+//     relaxing sweep         solves the contacts as rigid, which takes the springs' push out of the velocities
+//
+// An articulation integrates its own links, and solves its joints as it does so.
 //
 // One team takes a group of islands through all its substeps, in one launch.
 #pragma once
 
 #include "lcp/integrate.hpp"
-#include "stages/joints/joint_block.hpp"
+#include "stages/articulations/articulation.hpp"
+#include "stages/joints/soft_joint.hpp"
 #include "stages/solve/run_on_groups.hpp"
 #include "stages/solve/solve_block.hpp"
 
@@ -18,8 +21,7 @@ namespace cairn {
 
 template <class Real, ConstraintSet kSet>
 struct TakeSubsteps {
-    // The most threads in a thread block that still leaves each thread the registers that it needs.
-    static constexpr int kThreads = sizeof(Real) == 4 ? 384 : 256;
+    static constexpr int kThreads = kSolverThreads<Real>;
 
     const SubstepView<Real>& view;
     int index;  // of the group
@@ -27,33 +29,39 @@ struct TakeSubsteps {
 
     CAIRN_KERNEL void operator()(Team& team) const {
         if (group().has_hubs) ReduceHubs<Real>{view.problem, false}(team, [&](int hub) { return is_in_group(hub); });
-        if (!group().has_hubs) team.spread(plan().bodies + group().blocks.end - group().blocks.begin);
+        if (!group().has_hubs)
+            team.spread(plan().bodies + group().blocks.size() + (kHasJoints ? figures().soft_joints.size() : 0));
 
-        // Both halves of a substep share one call of `sweep`, since two copies would not fit the instruction cache.
-        for (int half = 0; half < 2 * substep.count; ++half) {
+        // Both halves of a substep share one call of each phase, since two copies would not fit the instruction cache.
+        // Articulations have one more phase before the first, and one after the last.
+        const int halves = 2 * substep.count;
+        for (int half = kHasJoints ? -1 : 0; half < (kHasJoints ? halves + 1 : halves); ++half) {
             const bool soft = half % 2 == 0;
+            if constexpr (kHasJoints) {
+                if (soft && half < halves) solve_soft_joints(team, half / 2);
+                start_articulations(team, half);
+                if (half < 0 && figures().soft_joints.size() > 0) team.wait();
+                if (half < 0 || half == halves) continue;
+            }
             SweepSettings<Real> settings = substep.sweep(soft, (half + 1) / 2);
             settings.tickets = tickets_of(half);
-            if (soft) {
-                integrate_velocities(team, half == 0, settings.tickets);
-            } else {
-                integrate_poses(team, settings.tickets);
-                update_joints(team, settings.elapsed);
-            }
+            soft ? integrate_velocities(team, half == 0, settings.tickets) : integrate_poses(team, settings.tickets);
             sweep(team, settings);
         }
     }
 
 private:
+    static constexpr bool kHasJoints = kSet == ConstraintSet::ContactsAndJoints;
     // Contacts need only their bodies' velocities and delta poses. With both sent by relay, a step needs no barrier at
     // all. A relay of doubles needs fences, which would cost more than the barriers do.
-    static constexpr bool kRelaysAll = kSet == ConstraintSet::Contacts && sizeof(Real) == 4;
+    static constexpr bool kRelaysAll = !kHasJoints && sizeof(Real) == 4;
 
     CAIRN_KERNEL void integrate_velocities(Team& team, bool is_first, const SweepTickets& tickets) const {
-        start_on_bodies(
-            team, [&](int body) { integrate_velocity(body, is_first, after_sweep(team), team.relay(), tickets); });
-        // A hub's velocity is summed outside of the relay.
-        if (group().has_hubs) team.wait();
+        start_on_bodies(team, [&](int body) {
+            integrate_velocity(body, is_first, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
+        });
+        // A hub's velocity is summed outside of the relay, and a link's does not come by it.
+        if (group().has_hubs || (kHasJoints && group().colours != 0)) team.wait();
     }
 
     CAIRN_KERNEL void integrate_poses(Team& team, const SweepTickets& tickets) const {
@@ -61,22 +69,32 @@ private:
         if (group().has_hubs || !kRelaysAll) team.wait();
     }
 
-    CAIRN_KERNEL void update_joints(Team& team, Real time) const {
-        if (kSet == ConstraintSet::Contacts || !(group().has_wide_rows || view.uses(kBreakable))) return;
-        team.for_each(group().blocks.begin, group().blocks.end, [&](int i) {
-            if (view.problem.graph.blocks[i].kind == ConstraintKind::Joint)
-                update_joint<kSet == ConstraintSet::Any>(view, i, substep, time);
+    CAIRN_KERNEL void solve_soft_joints(Team& team, int taken) const {
+        const Range items = figures().soft_joints;
+        if (items.size() > 0)
+            team.for_each(items.begin, items.end, [&](int i) { solve_soft_joint(view, i, substep, taken); });
+    }
+
+    CAIRN_KERNEL void start_articulations(Team& team, int half) const {
+        using Phase = ArticulationPhase;
+        const Phase phase = half < 0                    ? Phase::BeginStep
+                            : half == 2 * substep.count ? Phase::EndStep
+                            : half % 2 == 0             ? Phase::BeginSubstep
+                                                        : Phase::EndSubstep;
+        team.start_squads(figures().articulations, [&](int i, Squad squad) {
+            ArticulationStep<Real>(view, view.awake_figures.items[i], squad, substep)(phase, half / 2);
         });
     }
 
     CAIRN_KERNEL void sweep(Team& team, const SweepSettings<Real>& settings) const {
+        if (kHasJoints && group().colours == 0) return;
         start_sweep(team, view.problem, group(), SolveBlock<Real, kSet>{view, settings},
                     [&](int hub) { return is_in_group(hub); });
         if (group().has_hubs || !kRelaysAll) team.wait();
     }
 
-    // The warm start applies the last substep's impulses again. If a body's rows keep their Jacobians, M⁻¹Jᵀλ is just
-    // its velocity less its unconstrained velocity of the last substep, so its partials need not be summed again.
+    // The warm start applies the last substep's impulses again. Contacts keep their Jacobians, so M⁻¹Jᵀλ is just a
+    // body's velocity less its unconstrained velocity of the last substep, so its partials need not be summed again.
     CAIRN_KERNEL void integrate_velocity(int body, bool is_first, Relay from, Relay to,
                                          const SweepTickets& tickets) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
@@ -87,11 +105,19 @@ private:
         const Spatial<Real> velocity = take_velocity(from, {body, ticket});
         load_together();
         const Spatial<Real> warm_start =
-            is_first || partials.resummed ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
-        const Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
+            is_first || partials.is_hub ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
+        Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
             velocity, {external.linear, external.angular}, external.linear_damping, external.angular_damping);
+        if constexpr (kHasJoints) add_soft_joints(body, unconstrained);
         give(to, solver.velocity, {body, ticket + 1}, solver.with_locks(body, unconstrained + warm_start));
         view.unconstrained_velocity[body] = pack(solver.with_locks(body, unconstrained));
+    }
+
+    CAIRN_KERNEL void add_soft_joints(int body, Spatial<Real>& velocity) const {
+        if (view.figures.of_body[body].soft_sides.size() == 0) return;
+        const Spatial<Real> impulse = soft_impulse_on(view, body, velocity.angular);
+        velocity =
+            velocity + Spatial<Real>{impulse.linear * view.problem.bodies.mass[body].inverse.mass, impulse.angular};
     }
 
     // rotate_freely changes the angular velocity too. The unconstrained velocity gets the same change, so that the next
@@ -112,12 +138,12 @@ private:
         view.unconstrained_velocity[body].angular = pack(unconstrained.xyz() + (spin - velocity.angular));
     }
 
-    // Without kRelaysAll there is a barrier around each sweep, except between integrating velocities and the soft
-    // sweep, where the relay keeps the order. With it, tickets count on through the whole step. Those of delta poses go
-    // up by two in each substep, since a Relay polls with only one thread of a warp while the wait is for more than one
-    // ticket.
+    // Without kRelaysAll there is a barrier around each sweep, except, with no joints, between integrating velocities
+    // and the soft sweep, where the relay keeps the order. With it, tickets count on through the whole step. Those of
+    // delta poses go up by two in each substep, since a Relay polls with only one thread of a warp while the wait is
+    // for more than one ticket.
     [[nodiscard]] CAIRN_KERNEL SweepTickets tickets_of(int half) const {
-        if (!kRelaysAll) return {.integrates_first = half % 2 == 0};
+        if (!kRelaysAll) return {.integrates_first = !kHasJoints && half % 2 == 0};
         return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 
@@ -135,11 +161,15 @@ private:
 
     template <class Kernel>
     CAIRN_KERNEL void start_on_bodies(Team& team, const Kernel& kernel) const {
-        team.start(plan().end - plan().bodies, plan().end, [&](int i) { kernel(view.islands.awake[i]); });
+        team.start(plan().end - plan().bodies, plan().end, [&](int i) {
+            const int body = view.islands.awake[i];
+            if (!kHasJoints || view.figures.of_body[body].link() == kNone) kernel(body);
+        });
     }
 
     [[nodiscard]] CAIRN_KERNEL const Group& group() const { return view.problem.graph.groups[index]; }
     [[nodiscard]] CAIRN_KERNEL const GroupPlan& plan() const { return view.islands.plans[index]; }
+    [[nodiscard]] CAIRN_KERNEL const GroupFigures& figures() const { return view.awake_figures.of_group[index]; }
     [[nodiscard]] CAIRN_KERNEL bool is_in_group(int body) const { return view.problem.graph.group_of[body] == index; }
 };
 

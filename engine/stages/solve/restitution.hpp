@@ -1,17 +1,19 @@
 // Restitution comes after the substeps. The points that were hit get their rebound speeds as targets, and some more
 // relaxing sweeps pass those on. Only the islands in which something bounces are swept again, so that the others'
 // results do not depend on the group that they are in.
+#pragma once
+
+#include "stages/articulations/articulation.hpp"
 #include "stages/contacts/solved_contact.hpp"
 #include "stages/solve/run_on_groups.hpp"
 #include "stages/solve/solve_block.hpp"
 #include "state/moving_pair.hpp"
 
 namespace cairn {
-namespace {
 
-template <class Real>
+template <class Real, ConstraintSet kSet>
 struct ApplyRestitution {
-    static constexpr int kThreads = 256;  // so that each has the registers for a block's rows
+    static constexpr int kThreads = kSolverThreads<Real>;
 
     const RestitutionView<Real>& view;
     int index;  // of the group
@@ -21,7 +23,7 @@ struct ApplyRestitution {
         const Graph& graph = view.problem.graph;
         const Group& group = graph.groups[index];
         team.for_each(group.blocks.begin, group.blocks.end, [&](int i) {
-            if (!graph.blocks[i].is_contact() || !set_rebound_speeds(i)) return;
+            if (!set_rebound_speeds(i)) return;
             set_flags(view.island_at_root[view.islands.root_of[graph.blocks[i].a]].flags, kBounces);
             set_flags(view.plans[index].bounces, 1);
         });
@@ -33,12 +35,28 @@ struct ApplyRestitution {
         const auto included = [&](int hub) { return graph.group_of[hub] == index && bounces(hub); };
         const SweepSettings<Real> settings = substep.sweep(false, substep.count, true);
         for (int pass = 0; pass < kBounceSweeps; ++pass) {
-            start_sweep(team, view.problem, group, SolveBlock<Real>{view, settings}, included);
+            on_articulations(team, [](const auto& each) { each.lend(); });
+            start_sweep(team, view.problem, group, SolveBlock<Real, kSet>{view, settings}, included);
             team.wait();
+            on_articulations(team, [](const auto& each) { each(ArticulationPhase::EndBounce, 0); });
         }
     }
 
 private:
+    template <class Phase>
+    CAIRN_KERNEL void on_articulations(Team& team, const Phase& phase) const {
+        if constexpr (kSet == ConstraintSet::ContactsAndJoints) {
+            const Range items = view.awake_figures.of_group[index].articulations;
+            if (items.size() == 0) return;
+            team.start_squads(items, [&](int i, Squad squad) {
+                const int articulation = view.awake_figures.items[i];
+                if (bounces(view.figures.first_body_of(articulation)))
+                    phase(ArticulationStep<Real>(view, articulation, squad, substep));
+            });
+            team.wait();
+        }
+    }
+
     [[nodiscard]] CAIRN_KERNEL bool bounces(int body) const {
         return (view.islands.of_body(body).flags & kBounces) != 0;
     }
@@ -77,13 +95,9 @@ private:
     }
 };
 
-}  // namespace
-
-template <class Real>
+template <ConstraintSet kSet, class Real>
 void apply_restitution(Device& device, const RestitutionView<Real>& view) {
-    run_on_groups<ApplyRestitution<Real>>(device, view);
+    run_on_groups<ApplyRestitution<Real, kSet>>(device, view);
 }
-
-CAIRN_INSTANTIATE_STAGE(apply_restitution, RestitutionView);
 
 }  // namespace cairn

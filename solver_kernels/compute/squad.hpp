@@ -1,0 +1,77 @@
+// A squad is a few lanes of one warp that run one small program together, such as the solve of one articulation. Its
+// barrier costs almost nothing. On the CPU it is one thread. It comes from Team::start_squads.
+//
+// Every lane runs the code between the steps, and has its own copy of the program's variables. So a step may gather
+// into a variable, and sum() or greatest() then combines the lanes' copies.
+#pragma once
+
+#include "compute/intrinsics.hpp"
+#include "compute/range.hpp"
+#include "math/scalar.hpp"
+
+namespace cairn {
+
+class Squad {
+public:
+    /// `lanes` is a power of two. The squad is the aligned run of that many lanes that holds the calling one.
+    CAIRN_KERNEL explicit Squad(int lanes = 1) : lanes_(lanes) {}
+
+    /// kernel(i) for each item in any order, and then a barrier.
+    template <class Kernel>
+    CAIRN_KERNEL void for_each(Range items, const Kernel& kernel) const {
+        for (int i = items.begin + rank(); i < items.end; i += lanes_) kernel(i);
+        wait();
+    }
+
+    /// work() on one lane, between two barriers.
+    template <class Work>
+    CAIRN_KERNEL void once(const Work& work) const {
+        wait();
+        if (rank() == 0) work();
+        wait();
+    }
+
+    [[nodiscard]] CAIRN_KERNEL int sum(int own) const {
+        return combine(own, [](int a, int b) { return a + b; });
+    }
+
+    /// For values that are never NaN.
+    template <class T>
+    [[nodiscard]] CAIRN_KERNEL T greatest(T own) const {
+        return combine(own, [](T a, T b) { return greater(a, b); });
+    }
+
+private:
+#ifdef __CUDA_ARCH__
+    __device__ int rank() const {
+        return threadIdx.x & (lanes_ - 1);
+    }
+    __device__ unsigned mask() const {
+        return ~0U >> (32 - lanes_) << (threadIdx.x % 32 - rank());
+    }
+    __device__ void wait() const {
+        __syncwarp(mask());
+    }
+
+    template <class T, class Combine>
+    __device__ T combine(T own, const Combine& both) const {
+        for (int distance = 1; distance < lanes_; distance *= 2)
+            own = both(own, __shfl_xor_sync(mask(), own, distance));
+        return own;
+    }
+#else
+    static int rank() {
+        return 0;
+    }
+    static void wait() {}
+
+    template <class T, class Combine>
+    static T combine(T own, const Combine& /*both*/) {
+        return own;
+    }
+#endif
+
+    int lanes_;
+};
+
+}  // namespace cairn
