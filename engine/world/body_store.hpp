@@ -89,7 +89,7 @@ public:
 
     void send_edits() override {
         inputs_on_device_ |= !edits_.waiting().empty();
-        edits_.send(edit_view(world_.columns));
+        edits_.send(edit_view(world_.columns, world_.storage.capacities()));
         sent_ = world_.settings.bodies;
     }
 

@@ -11,9 +11,9 @@
 namespace cairn {
 
 template <class Real>
-EditView<Real> edit_view(const WorldColumns<Real>& columns) {
-    return {columns.settings, columns.figures.of_body, columns.bodies,
-            columns.joints,   columns.joined,          columns.figures.counts};
+EditView<Real> edit_view(const WorldColumns<Real>& columns, const Sizes& capacities) {
+    const Membership* const membership = capacities.joints > 0 ? columns.figures.of_body : nullptr;
+    return {columns.settings, membership, columns.bodies, columns.joints, columns.joined, columns.figures.counts};
 }
 
 /// From one precision to another.

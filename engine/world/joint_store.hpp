@@ -94,7 +94,7 @@ public:
 
     void send_edits() override {
         world_.columns.joined.mask = unsigned(bucket_count(world_.storage.capacities())) - 1;
-        const EditView<Real> view = edit_view(world_.columns);
+        const EditView<Real> view = edit_view(world_.columns, world_.storage.capacities());
         for_each_queue([&](auto& queue) { queue.send(view); });
         if (std::exchange(is_restored_, false))
             world_.device.backend().fill(&view.figure_counts->is_stale, 1, sizeof(int));

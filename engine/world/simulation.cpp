@@ -133,14 +133,14 @@ public:
     void add_forces(std::span<const std::array<float, 6>> forces) override {
         note_edit(kBodyInputs);
         send_edits();
-        cairn::add_forces(device_, edit_view(columns_), forces);
+        cairn::add_forces(device_, edit_view(columns_, storage_.capacities()), forces);
         bodies_.inputs_changed();
     }
 
     void set_goals(std::span<const float> goals, int coordinate) override {
         note_edit(0);
         send_edits();
-        cairn::set_goals(device_, edit_view(columns_), goals, coordinate);
+        cairn::set_goals(device_, edit_view(columns_, storage_.capacities()), goals, coordinate);
     }
 
     void start_step(double time_step) override {
