@@ -185,7 +185,8 @@ CAIRN_KERNEL Vector3<T> pull_levers(const Vector3<T>& arm) {
 /// given the last wrapped twist and its revolutions.
 template <class T>
 CAIRN_KERNEL int revolutions_at(T twist, T last_twist, int last_revolutions) {
-    return last_revolutions + int(nearest_whole((last_twist - twist) * (T(0.5) / kPi<T>)));
+    const T turns = (last_twist - twist) * (T(0.5) / kPi<T>);
+    return last_revolutions + int(turns > T(0.5)) - int(turns < T(-0.5));
 }
 
 }  // namespace cairn
