@@ -132,8 +132,8 @@ struct Link {
     Spatial<Real> velocity;      // if no impulse acted
     Spatial<Real> applied;       // by all but its articulation's own joints
     Spatial<Real> steadying_impulse;
-    Real steadying_work;             // in the last solve
-    Real steadied_work, false_work;  // so far in the step: of steadying, and of its locked coordinates
+    Real last_steadying_work;         // in the last solve
+    Real steadying_work, false_work;  // so far in the step: of steadying, and of its locked coordinates
     PrincipalMass<Real> steadied, last_steadied;
 
     // A solution; see tree_solver.hpp.

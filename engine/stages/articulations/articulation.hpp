@@ -115,9 +115,7 @@ private:
     }
 
     CAIRN_KERNEL void make_up_for_steadying() const {
-        int is_steadied = 0;
-        links_.each([&](int i) { is_steadied |= int(links_[i].is_steadied()); });
-        if (links_.squad.greatest(is_steadied) == 0) return;
+        if (!links_.any([&](int i) { return links_[i].is_steadied(); })) return;
         apart(links_, [](const Links<Real>& links) {
             links.squad.once([&] { WholeFigure<Real>(links).make_up_for_steadying(); });
         });
@@ -129,7 +127,7 @@ private:
         int is_touched = 0;
         links_.each([&](int i) {
             motion(i).amend();
-            work = greater(work, abs(links_[i].false_work) + abs(links_[i].steadied_work));
+            work = greater(work, abs(links_[i].false_work) + abs(links_[i].steadying_work));
             is_touched |= int(links_[i].is_touched);
             energy = greater(energy, motion(i).rough_energy());
         });
@@ -155,14 +153,10 @@ private:
             on_loop_rows(links_, [taken](const LoopRowMotion<Real>& loop) { loop.measure(taken); });
             if (!is_first) break;
             if (taken == 0) plan_step();
-            int is_open = 0;
-            links_.each([&](int i) { is_open |= int(motion(i).is_open(taken)); });
-            if (links_.squad.greatest(is_open) == 0) break;
+            if (!links_.any([&](int i) { return motion(i).is_open(taken); })) break;
             apart(links_, [taken](const Links<Real>& links) { CloseGaps<Real>{links, taken}(); });
         }
-        int is_shared = 0;
-        links_.each([&](int i) { is_shared |= int(links_[i].is_shared); });
-        if (links_.squad.greatest(is_shared) != 0) contacts().share_out_inertia();
+        if (links_.any([&](int i) { return links_[i].is_shared; })) contacts().share_out_inertia();
     }
 
     CAIRN_KERNEL void plan_step() const {

@@ -5,8 +5,7 @@
 // those bodies would have, so the tree's inertia is shared out among them, with no part of it counted twice:
 //   - A branch that touches nothing passes its inertia up to its parent.
 //   - From the roots down, each link keeps half of what it has if it is touched, and passes the rest on, in equal
-//   parts,
-//     to its touched branches.
+//     parts, to its touched branches.
 // Whatever passes a joint loses its parts along the coordinates that could yield. A link that is the only one touched
 // so gets its exact operational-space inertia.
 #pragma once

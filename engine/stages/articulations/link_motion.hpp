@@ -29,7 +29,7 @@ struct LinkMotion {
         link.sign = floats || header.b == place.body ? 1 : -1;
         link.tolerance = gap_tolerance(link.joint, length(link.velocity.linear) * view.time_step());
         link.pull_to_steady = floats ? kHuge<Real> : pull_to_steady(header);
-        link.pull = link.steadied_work = link.false_work = 0;
+        link.pull = link.steadying_work = link.false_work = 0;
         link.locked = header.locked;
         link.drives = std::uint8_t(header.drives());
         link.has_locks = mass.is_locked() || gather_locks() != 0;
@@ -214,7 +214,7 @@ private:
     // the substep's impulses, gravity's among them. A speed that the step began with was the user's doing, and does not
     // count. Nor does a turn that a lock forbids.
     CAIRN_KERNEL void book_impulse(int substep) const {
-        if (link.is_steadied()) link.steadied_work += link.steadying_work;
+        if (link.is_steadied()) link.steadying_work += link.last_steadying_work;
         Real work = 0;
         const Vector3<Real> pulled = links.acceleration(index) - links.acceleration(place.parent);
         CAIRN_UNROLL

@@ -43,6 +43,14 @@ struct Links {
         squad.for_each(runs.links, kernel);
     }
 
+    /// Whether test(link) holds for some link. Every lane gets the answer.
+    template <class Test>
+    [[nodiscard]] CAIRN_KERNEL bool any(const Test& test) const {
+        int found = 0;
+        each([&](int i) { found |= int(test(i)); });
+        return squad.greatest(found) != 0;
+    }
+
     /// Children come before their parents.
     template <class Kernel>
     CAIRN_KERNEL void from_leaves(const Kernel& kernel) const {
@@ -130,12 +138,6 @@ CAIRN_KERNEL Real gap_tolerance(const JointGeometry<Real>& joint, Real travel) {
 template <class Real>
 CAIRN_KERNEL Real wrapped_change(int k, Real change) {
     return k < kHeading ? change : wrap_angle(change);
-}
-
-/// A coordinate's position with a twist's whole revolutions.
-template <class Real>
-CAIRN_KERNEL Real whole_position(int k, Real position, const JointProgress<Real>& progress) {
-    return k == kTwist ? fma(Real(progress.revolutions), 2 * kPi<Real>, position) : position;
 }
 
 }  // namespace cairn

@@ -51,7 +51,7 @@ public:
                                             link.steadied.mass - link.own.mass};
             const Spatial<Real> taken =
                 links_.inertia_of(i, added, to_matrix(links_.axes_of(i))) * link.change - link.steadying_impulse;
-            link.steadying_work = -dot(taken, add_scaled(link.velocity, link.change, Real(0.5)));
+            link.last_steadying_work = -dot(taken, add_scaled(link.velocity, link.change, Real(0.5)));
             lost = lost + force_from(taken, position(i) - centre);
             added_mass += added.mass;
             added_moment += greatest_of(added.moments);
@@ -77,7 +77,7 @@ public:
         bool is_touched = false;
         for (int i = links_.runs.links.begin; i < links_.runs.links.end; ++i) {
             work += links_[i].false_work;
-            of_steadying += links_[i].steadied_work;
+            of_steadying += links_[i].steadying_work;
             is_touched |= links_[i].is_touched;
         }
         for (int r = links_.runs.loop_rows.begin; r < links_.runs.loop_rows.end; ++r)

@@ -109,9 +109,9 @@ CAIRN_KERNEL float demand_of_joints(const Island& island) {
 /// so it has no leeway there. In a net or a wall, it carries a path of about the square root of the bodies.
 CAIRN_KERNEL float demand_of_weights(const Island& island) {
     const float of_contacts = island.contacts.expected.value() / (kContactStrain * leeway_for_size(island));
-    const float of_row =
+    const float of_path =
         island.strain_per_body.value() * sqrt(float(island.bodies)) / lesser(leeway_for_size(island), kMostPathLeeway);
-    const float of_joints = greater(island.joints.expected.value(), of_row) / kJointStrain;
+    const float of_joints = greater(island.joints.expected.value(), of_path) / kJointStrain;
     return met_by(island, sqrt(kDynamicLoadFactor * greater(of_contacts, of_joints)));
 }
 

@@ -83,7 +83,7 @@ public:
 
         const Real weight = progress_.spring_weight;
         law.spring = weight * h_ * fma(drive_.stiffness, drive_.target - position, drive_.damping * drive_.speed);
-        law.spring_slope = weight * h_ * fma(weight * h_, drive_.stiffness, drive_.damping);
+        law.spring_slope = spring_slope();
         law.spring_most = in_substep(drive_.spring_force, weight);
         law.armature = actuation_.armature;
         law.constant = fma(actuation_.armature, progress_.result.speed, fma(actuation_.force, h_, carried_spring()));
@@ -103,9 +103,7 @@ public:
     /// The inertia that the drive adds to its coordinate whatever the load. It is kHuge for a motor with no cap.
     [[nodiscard]] CAIRN_KERNEL Real sure_inertia() const {
         if (drive_.motor_force >= kHuge<Real>) return kHuge<Real>;
-        const Real weight = progress_.spring_weight;
-        const Real of_spring = weight * h_ * fma(weight * h_, drive_.stiffness, drive_.damping);
-        return actuation_.armature + (drive_.spring_force >= kHuge<Real> ? of_spring : 0);
+        return actuation_.armature + (drive_.spring_force >= kHuge<Real> ? spring_slope() : 0);
     }
 
     /// How far a position is past the limits, as they stand after this many substeps. It is negative below them.
@@ -139,6 +137,12 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL Real in_substep(Real cap, Real share) const {
         return cap >= kHuge<Real> ? cap : cap * share * h_;
+    }
+
+    // The spring's impulse falls by this much for a unit of speed.
+    [[nodiscard]] CAIRN_KERNEL Real spring_slope() const {
+        const Real time = progress_.spring_weight * h_;
+        return time * fma(time, drive_.stiffness, drive_.damping);
     }
 
     [[nodiscard]] CAIRN_KERNEL Real carried_spring() const {

@@ -61,12 +61,18 @@ CAIRN_KERNEL BodyPose<Real> solved_pose(const SolveView<Real>& view, int body) {
     return {view.problem.bodies.mass[body].frame, view.problem.bodies.delta_pose[body].linear.xyz()};
 }
 
+/// A coordinate's position with a twist's whole revolutions.
+template <class Real>
+CAIRN_KERNEL Real whole_position(int k, Real position, const JointProgress<Real>& progress) {
+    return k == kTwist ? fma(Real(progress.revolutions), 2 * kPi<Real>, position) : position;
+}
+
 /// Follows a joint's twist past ±π, and returns it with its whole revolutions.
 template <class Real>
 CAIRN_KERNEL Real follow_twist(JointProgress<Real>& progress, Real twist) {
     progress.revolutions = revolutions_at(twist, progress.twist, progress.revolutions);
     progress.twist = twist;
-    return fma(Real(progress.revolutions), 2 * kPi<Real>, twist);
+    return whole_position(kTwist, twist, progress);
 }
 
 }  // namespace cairn
