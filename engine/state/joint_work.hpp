@@ -121,8 +121,13 @@ struct Link {
     std::uint8_t free;            // likewise, as it has been factorised
     bool has_locks;               // its body has, along or about the world's axes
     bool is_touched, is_shared;   // it has contacts, and meets them with a share of the tree's mass
-    int touched_branches;         // its children that are touched, or have a touched link below them
-    std::array<Real, 2> give;     // along and about; see loop_solver.hpp
+    bool has_fallen;              // `velocity` has a substep of gravity that is yet to be solved for
+    // These have a bit for each of the world's axes; see repeated_locks.hpp.
+    std::uint8_t planes;       // locks and joints keep all of it from moving along these
+    std::uint8_t heavy_axes;   // its locks that count as a large mass
+    std::uint8_t idle_axes;    // a pull along these needs no steadying
+    int touched_branches;      // its children that are touched, or have a touched link below them
+    std::array<Real, 2> give;  // along and about; see loop_solver.hpp
 
     // For the substep.
     LinkFrame<Real> frame;
@@ -132,8 +137,8 @@ struct Link {
     Spatial<Real> velocity;      // if no impulse acted
     Spatial<Real> applied;       // by all but its articulation's own joints
     Spatial<Real> steadying_impulse;
-    Real last_steadying_work;         // in the last solve
-    Real steadying_work, false_work;  // so far in the step: of steadying, and of its locked coordinates
+    Spatial<Real> false_impulse;       // so far in the step; see audit.hpp
+    Real steadying_work, locked_work;  // likewise: of that, and of its joint's locked coordinates
     PrincipalMass<Real> steadied, last_steadied;
 
     // A solution; see tree_solver.hpp.
@@ -170,7 +175,7 @@ struct LoopRow {
     std::array<Vector3<Real>, 2> arms;              // from those to the anchor; zeros for a gear or a custom joint
     Real of_fixed_bodies;                           // their terms of its speed
     Real position, drift, coasting;                 // as in Link
-    Real tolerance, give, false_work;
+    Real tolerance, give, locked_work;
     DriveLine<Real> line;
     Real impulse, speed;
     Real pull, parting_impulse;             // as in Link

@@ -35,6 +35,31 @@ public:
         return combine(own, [](int a, int b) { return a + b; });
     }
 
+    /// The sum of term(i) over the items. It is taken in their order, so its bits don't depend on the count of lanes. A
+    /// term is a struct of nothing but Reals.
+    template <class Real, class Term>
+    [[nodiscard]] CAIRN_KERNEL auto sum_in_order(Range items, const Term& term) const {
+        using Sum = decltype(term(0));
+        using Parts = std::array<Real, sizeof(Sum) / sizeof(Real)>;
+        Parts sum{};
+        for (int first = items.begin; first < items.end; first += lanes_) {
+            const Parts own = first + rank() < items.end ? same_bits<Parts>(term(first + rank())) : Parts{};
+            for (int lane = 0; lane < lesser(lanes_, items.end - first); ++lane) {
+                CAIRN_UNROLL
+                for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += from_lane(own[k], lane);
+            }
+        }
+        wait();
+        return same_bits<Sum>(sum);
+    }
+
+    /// The bits that are set on any lane.
+    [[nodiscard]] CAIRN_KERNEL unsigned either(unsigned own) const {
+        return combine(own, [](unsigned a, unsigned b) { return a | b; });
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool any(bool own) const { return vote(own); }
+
     /// For values that are never NaN.
     template <class T>
     [[nodiscard]] CAIRN_KERNEL T greatest(T own) const {
@@ -52,6 +77,14 @@ private:
     __device__ void wait() const {
         __syncwarp(mask());
     }
+    __device__ bool vote(bool own) const {
+        return __any_sync(mask(), own);
+    }
+
+    template <class T>
+    __device__ T from_lane(T own, int lane) const {
+        return __shfl_sync(mask(), own, lane, lanes_);
+    }
 
     template <class T, class Combine>
     __device__ T combine(T own, const Combine& both) const {
@@ -64,6 +97,14 @@ private:
         return 0;
     }
     static void wait() {}
+    static bool vote(bool own) {
+        return own;
+    }
+
+    template <class T>
+    static T from_lane(T own, int /*lane*/) {
+        return own;
+    }
 
     template <class T, class Combine>
     static T combine(T own, const Combine& /*both*/) {

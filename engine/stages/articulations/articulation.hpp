@@ -4,11 +4,12 @@
 // the joints' drift by what they would miss by, and solves again with the same factors.
 #pragma once
 
+#include "stages/articulations/audit.hpp"
 #include "stages/articulations/close_gaps.hpp"
 #include "stages/articulations/contact_mass.hpp"
 #include "stages/articulations/pivoting.hpp"
 #include "stages/articulations/plan_drives.hpp"
-#include "stages/articulations/whole_figure.hpp"
+#include "stages/articulations/repeated_locks.hpp"
 
 namespace cairn {
 
@@ -35,10 +36,12 @@ public:
             on_loop_rows(links_, [](const LoopRowMotion<Real>& loop) { loop.load(); });
         } else {
             solve(phase, index, pose_equations(phase, index));
+            if (phase != Phase::BeginSubstep && Steadying<Real>{links_}.is_in_use())
+                apart(links_, [](const Links<Real>& links) { Steadying<Real>{links}.book(); });
         }
         if (phase == Phase::EndStep || phase == Phase::EndBounce) {
             on_loop_rows(links_, [](const LoopRowMotion<Real>& loop) { loop.book_impulse(kNone); });
-            return amend(phase == Phase::EndStep);
+            return amend();
         }
         if (phase == Phase::EndSubstep) {
             on_loop_rows(links_, [index](const LoopRowMotion<Real>& loop) { loop.book_impulse(index); });
@@ -95,7 +98,8 @@ private:
             }
             Pivoting<Real>{links_}.solve(moves || phase == Phase::EndBounce ? Factors::Kept : Factors::Stale,
                                          moves || phase == Phase::BeginSubstep);
-            make_up_for_steadying();
+            if (Steadying<Real>{links_}.is_in_use())
+                apart(links_, [](const Links<Real>& links) { Steadying<Real>{links}.make_up(); });
             if (!moves) return;
         }
     }
@@ -114,30 +118,9 @@ private:
         return links_.squad.greatest(worst);
     }
 
-    CAIRN_KERNEL void make_up_for_steadying() const {
-        if (!links_.any([&](int i) { return links_[i].is_steadied(); })) return;
-        apart(links_, [](const Links<Real>& links) {
-            links.squad.once([&] { WholeFigure<Real>(links).make_up_for_steadying(); });
-        });
-    }
-
-    CAIRN_KERNEL void amend(bool checks_energy) const {
-        Real work = 0;
-        Real energy = 0;
-        int is_touched = 0;
-        links_.each([&](int i) {
-            motion(i).amend();
-            work = greater(work, abs(links_[i].false_work) + abs(links_[i].steadying_work));
-            is_touched |= int(links_[i].is_touched);
-            energy = greater(energy, motion(i).rough_energy());
-        });
-        using Whole = WholeFigure<Real>;
-        const Real tolerable = links_.squad.greatest(is_touched) != 0 ? Whole::kRemovedWork : Whole::kTolerableWork;
-        const bool is_suspect = links_.squad.greatest(work) > tolerable * links_.squad.greatest(energy);
-        if (checks_energy && (is_suspect || links_.has_loops()))
-            apart(links_, [](const Links<Real>& links) {
-                links.squad.once([&] { WholeFigure<Real>(links).answer_false_work(); });
-            });
+    CAIRN_KERNEL void amend() const {
+        links_.each([&](int i) { motion(i).amend(); });
+        if (Audit<Real>::is_due(links_)) apart(links_, [](const Links<Real>& links) { Audit<Real>{links}(); });
         links_.each([&](int i) { motion(i).publish(); });
     }
 
@@ -160,6 +143,8 @@ private:
     }
 
     CAIRN_KERNEL void plan_step() const {
+        if (links_.any([&](int i) { return links_[i].has_locks; }))
+            apart(links_, [](const Links<Real>& links) { FindRepeatedLocks<Real>{links}(); });
         if (links_.has_loops())
             apart(links_, [](const Links<Real>& links) { LoopSolver<Real>{links}.share_out_give(); });
         PlanDrives<Real>{links_}();

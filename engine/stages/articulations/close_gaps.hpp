@@ -14,15 +14,14 @@ struct CloseGaps {
     int taken;  // substeps
 
     CAIRN_KERNEL void operator()() const {
-        Spatial<Real> momentum{};
-        links.squad.once([&] { momentum = WholeFigure<Real>(links).momentum(); });
+        const Spatial<Real> momentum = taken > 0 ? WholeFigure<Real>(links).momentum() : Spatial<Real>{};
         links.from_roots([&](int i) { close(i); });
         links.squad.once([&] {
             for (int root = links.runs.links.begin; root < links.place(links.runs.links.begin).level.end; ++root) {
                 if (links.place(root).joint == kNone) keep_centre(root);
             }
-            if (taken > 0) WholeFigure<Real>(links).restore(momentum);
         });
+        if (taken > 0) WholeFigure<Real>(links).restore(momentum);
     }
 
 private:

@@ -29,15 +29,17 @@ struct LinkMotion {
         link.sign = floats || header.b == place.body ? 1 : -1;
         link.tolerance = gap_tolerance(link.joint, length(link.velocity.linear) * view.time_step());
         link.pull_to_steady = floats ? kHuge<Real> : pull_to_steady(header);
-        link.pull = link.steadying_work = link.false_work = 0;
+        link.pull = link.steadying_work = link.locked_work = 0;
         link.locked = header.locked;
         link.drives = std::uint8_t(header.drives());
-        link.has_locks = mass.is_locked() || gather_locks() != 0;
+        link.has_locks = mass.is_locked() || links.locked_along(index) != 0;
+        link.heavy_axes = link.idle_axes = 0;
+        link.has_fallen = false;
         link.is_touched = view.problem.graph.degree[place.body].all > 0;
         link.is_shared = view.awake_figures.has_shared_mass[place.body] != 0;
         link.frame = {{}, {}, Matrix3<Real>::identity(), Matrix3<Real>::identity()};
         link.position = link.drift = link.coasting = {};
-        link.applied = {};
+        link.applied = link.false_impulse = {};
         if (header.breakable || links.has_loops()) link.parting_impulse = link.loop_impulse = {};
         recall_impulse();
         const Spatial<Real> warm_start =
@@ -95,6 +97,7 @@ struct LinkMotion {
         link.velocity = view.problem.bodies.with_locks(
             place.body, Integrate<Real>{h}.velocity(link.velocity, {external.linear, {}}, external.linear_damping,
                                                     external.angular_damping));
+        link.has_fallen = true;
         const BodyMass<Real> mass = links.mass(index);
         Spatial<Real> impulse = add_scaled(link.contact_impulse, {{}, external.angular}, h);
         if (view.figures.of_body[place.body].soft_sides.size() > 0)
@@ -135,8 +138,8 @@ struct LinkMotion {
     /// Works out the pose to which the present solution would take it.
     CAIRN_KERNEL void look_ahead() const {
         BodyMass<Real> mass = links.mass(index);
-        const Spatial<Real> velocity =
-            mass.whiten(view.problem.bodies.with_locks(place.body, link.velocity + link.change));
+        Spatial<Real> velocity = mass.whiten(link.velocity + link.change);
+        velocity.linear = without_axes(velocity.linear, link.heavy_axes);
         link.next_spin = Integrate<Real>{h}.rotate_freely(mass, velocity.angular);
         link.next_pose = {mass.frame, add_scaled(solved_pose(view, place.body).displacement, velocity.linear, h)};
         link.mean_velocity = velocity;
@@ -177,30 +180,26 @@ struct LinkMotion {
 
     /// Takes the pose ahead.
     CAIRN_KERNEL void move(int substep) const {
+        book_impulse(substep);
         BodyMass<Real>& mass = links.mass(index);
         PackedSpatial<Real>& delta_pose = view.problem.bodies.delta_pose[place.body];
-        delta_pose = pack(Integrate<Real>{h}.delta_pose(unpack(delta_pose), link.mean_velocity));
+        const Spatial<Real> velocity = view.problem.bodies.with_locks(place.body, link.mean_velocity);
+        delta_pose = pack(Integrate<Real>{h}.delta_pose(unpack(delta_pose), velocity));
         mass.frame = link.next_pose.rotation;
-        link.velocity = mass.unwhiten({link.mean_velocity.linear, link.next_spin});
-        book_impulse(substep);
+        link.velocity = mass.unwhiten({velocity.linear, link.next_spin});
     }
 
     /// Takes the present solution's velocity, without moving.
     CAIRN_KERNEL void amend() const {
-        link.velocity = view.problem.bodies.with_locks(place.body, link.velocity + link.change);
-        if (link.has_locks) link.velocity = links.mass(index).unwhiten(links.mass(index).whiten(link.velocity));
+        const Spatial<Real> velocity = view.problem.bodies.with_locks(place.body, link.velocity + link.change);
         book_impulse(kNone);
+        link.velocity = link.has_locks ? links.mass(index).unwhiten(links.mass(index).whiten(velocity)) : velocity;
     }
 
     /// Gives the solver its velocity.
     CAIRN_KERNEL void publish() const {
-        view.problem.bodies.velocity[place.body] = pack(links.mass(index).whiten(link.velocity));
-    }
-
-    /// About the energy of its spin, and no less than that of the speed of sleep.
-    [[nodiscard]] CAIRN_KERNEL Real rough_energy() const {
-        return fma(link.own.mass, square(Real(kSleepSpeed)),
-                   least_of(link.own.moments) * length_squared(link.velocity.angular));
+        view.problem.bodies.velocity[place.body] =
+            pack(view.problem.bodies.with_locks(place.body, links.mass(index).whiten(link.velocity)));
     }
 
 private:
@@ -214,27 +213,24 @@ private:
     // the substep's impulses, gravity's among them. A speed that the step began with was the user's doing, and does not
     // count. Nor does a turn that a lock forbids.
     CAIRN_KERNEL void book_impulse(int substep) const {
-        if (link.is_steadied()) link.steadying_work += link.last_steadying_work;
         Real work = 0;
         const Vector3<Real> pulled = links.acceleration(index) - links.acceleration(place.parent);
         CAIRN_UNROLL
         for (int k = 0; k < kCoordinates; ++k) {
             if ((link.locked >> k & 1) == 0 || (k >= kHeading && link.has_locks)) continue;
-            const Real after = substep == kNone ? 0 : -fma(closed_now(k), links.per_substep, link.drift[k]);
+            const Real aimed_off = substep == kNone ? 0 : fma(closed_now(k), links.per_substep, link.drift[k]);
+            const Real unsolved = link.coasting[k] - aimed_off;
             const Real gained = substep != kNone && k < 3 ? dot(link.frame.along[k], pulled) * h : 0;
-            const Real before = substep == 0 ? 0 : link.coasting[k] + after - gained;
+            const Real before = substep == 0 ? 0 : unsolved - gained;
+            const Real after = unsolved + link.known[k];
             work = fma(link.frame.part_of(link.impulse, k), (before + after) / 2, work);
         }
-        link.false_work += work;
+        link.locked_work += work;
         link.applied = link.change = {};
+        link.has_fallen = false;
         if (link.joint.header.breakable) link.parting_impulse = {};
         if (place.joint != kNone)
             links.progress(index).impulse = add_scaled(links.progress(index).impulse, link.impulse, link.sign);
-    }
-
-    [[nodiscard]] CAIRN_KERNEL unsigned gather_locks() const {
-        const std::uint8_t* locks = view.problem.bodies.locked_translation;
-        return locks != nullptr ? locks[place.body] : 0;
     }
 
     // A lock about an axis counts as a large moment.
@@ -247,7 +243,7 @@ private:
         return {{moment(roots.x), moment(roots.y), moment(roots.z)}, own};
     }
 
-    // The pull that would turn either of its joint's bodies by a radian in a substep; see TreeSolver::steady.
+    // The pull that would turn either of its joint's bodies by a radian in a substep; see steadying.hpp.
     [[nodiscard]] CAIRN_KERNEL Real pull_to_steady(const JointHeader& header) const {
         const auto response = [&](int body, const Vector3<Real>& anchor) {
             const InverseMass<Real> inverse = gather(view.bodies.inverse_mass, body);

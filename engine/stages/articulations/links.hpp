@@ -13,6 +13,14 @@ inline constexpr double kJointTolerance = 1e-4;
 /// made by motion, and is closed by moving the links; see close_gaps.hpp.
 inline constexpr double kWidestGap = 8;
 
+/// A set of the world's axes has a bit for each.
+inline constexpr unsigned kEveryAxis = 0b111;
+
+/// The axes that differ from at least one of these.
+CAIRN_KERNEL unsigned others_than(unsigned axes) {
+    return (axes << 1 | axes << 2 | axes >> 1 | axes >> 2) & kEveryAxis;
+}
+
 template <class Real>
 struct Links {
     const SolveView<Real>& view;
@@ -46,9 +54,15 @@ struct Links {
     /// Whether test(link) holds for some link. Every lane gets the answer.
     template <class Test>
     [[nodiscard]] CAIRN_KERNEL bool any(const Test& test) const {
-        int found = 0;
-        each([&](int i) { found |= int(test(i)); });
-        return squad.greatest(found) != 0;
+        bool found = false;
+        each([&](int i) { found |= test(i); });
+        return squad.any(found);
+    }
+
+    /// Of term(link), which is a struct of Reals. Every lane gets the answer.
+    template <class Term>
+    [[nodiscard]] CAIRN_KERNEL auto sum(const Term& term) const {
+        return squad.sum_in_order<Real>(runs.links, term);
     }
 
     /// Children come before their parents.
@@ -97,6 +111,15 @@ struct Links {
         return k < kHeading ? (*this)[link].tolerance : Real(kJointTolerance);
     }
 
+    /// The world's axes on which a link's body is locked.
+    [[nodiscard]] CAIRN_KERNEL unsigned locked_along(int link) const {
+        const std::uint8_t* locks = view.problem.bodies.locked_translation;
+        return locks != nullptr ? locks[place(link).body] : 0;
+    }
+    [[nodiscard]] CAIRN_KERNEL unsigned locked_about(int link) const {
+        return view.bodies.placement[place(link).body].locked_rotation;
+    }
+
     /// The axes of Link::own: the principal ones, or the world's if rotation is locked about some.
     [[nodiscard]] CAIRN_KERNEL Quaternion<Real> axes_of(int link) const {
         return mass(link).is_locked() ? Quaternion<Real>::identity() : mass(link).frame;
@@ -106,8 +129,8 @@ struct Links {
     [[nodiscard]] CAIRN_KERNEL SpatialInertia<Real> inertia_of(int link, const PrincipalMass<Real>& of,
                                                                const Matrix3<Real>& axes) const {
         Vector3<Real> masses = splat(of.mass);
-        if ((*this)[link].has_locks) {
-            const Vector3<Real> free = view.problem.bodies.with_locks(place(link).body, {masses, {}}).linear;
+        if (const unsigned heavy = (*this)[link].heavy_axes; heavy != 0) {
+            const Vector3<Real> free = without_axes(masses, heavy);
             masses = add_scaled(free, masses - free, kLockedInertia);
         }
         return {{masses, {}}, {}, Symmetric3<Real>::along(axes, of.moments)};

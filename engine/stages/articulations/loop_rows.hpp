@@ -30,7 +30,7 @@ struct LoopRowMotion {
     CAIRN_KERNEL void load() const {
         const Sides bodies = bodies_of(view.joints, joint, header);
         for (int s = 0; s < kMaxSides; ++s) row.links[s] = gather(view.figures.of_body, bodies[s]).link();
-        row.drift = row.pull = row.false_work = row.parting_impulse = 0;
+        row.drift = row.pull = row.locked_work = row.parting_impulse = 0;
         row.impulse = view.joints.forces[joint][k] * h;
         row.tolerance = header.is_wide() || k >= kHeading ? Real(kJointTolerance) : gap_tolerance(geometry(), Real(0));
         if (header.kind == JointKind::Custom) drive().result = {0, row.impulse};
@@ -159,11 +159,12 @@ struct LoopRowMotion {
         row.parting_impulse = 0;
         if (header.kind == JointKind::Custom) advance_error(view.equations[joint][k], row.speed, time);
         if (!has_law() && !progress().is_broken) {
-            Real before = row.coasting;
+            const Real unsolved = row.coasting - (substep == kNone ? 0 : row.drift);
+            Real before = unsolved;
             for (int s = 0; s < kMaxSides; ++s)
                 before = fma(-time, dot(row.jacobian[s].linear, links.acceleration(row.links[s])), before);
-            if (substep == 0) before = row.drift;
-            row.false_work += row.impulse * ((before + row.speed) / 2 - (time > 0 ? row.drift : 0));
+            const Real after = unsolved + speed_of(&Link<Real>::change);
+            row.locked_work += row.impulse * ((substep == 0 ? 0 : before) + after) / 2;
         }
         if (!is_first_of_joint()) return;
         progress().impulse = progress().impulse + impulse_of_joint();

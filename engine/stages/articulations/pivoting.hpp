@@ -78,7 +78,7 @@ private:
         }
 
         [[nodiscard]] CAIRN_KERNEL Faults of_all(const Squad& squad) const {
-            if (squad.greatest(wrong | is_unsteady | int(overload != 0)) == 0) return {};
+            if (!squad.any(wrong != 0 || is_unsteady != 0 || overload != 0)) return {};
             return {squad.sum(wrong), squad.greatest(last_wrong), squad.greatest(overload),
                     squad.greatest(is_unsteady)};
         }
@@ -97,13 +97,10 @@ private:
         return ImpulseBudget<Real>(links.view, loop.joint).share_of(loop.impulse_of_joint());
     }
 
-    // Along an axis that both a lock and the joint hold, rounding sets the two against each other. That is no load.
     CAIRN_KERNEL void adopt_pull(int i) const {
         if (links.place(i).joint == kNone) return;
         Link<Real>& link = links[i];
-        Spatial<Real> load = link.impulse;
-        if (link.has_locks) load = links.view.problem.bodies.with_locks(links.place(i).body, load);
-        link.pull = next_pull(link.pull, length(load.linear));
+        link.pull = next_pull(link.pull, length(without_axes(link.impulse.linear, link.idle_axes)));
     }
 
     [[nodiscard]] CAIRN_KERNEL Faults try_trees(Factors factors) const {
@@ -136,7 +133,8 @@ private:
 
     CAIRN_KERNEL void review_link(int i, Faults& faults) const {
         const Link<Real>& link = links[i];
-        if (length_squared(link.impulse.linear) > square(greater(link.pull_to_steady, 2 * link.pull)))
+        if (length_squared(without_axes(link.impulse.linear, link.idle_axes)) >
+            square(greater(link.pull_to_steady, 2 * link.pull)))
             faults.is_unsteady = 1;
         if (link.joint.header.breakable && !links.progress(i).is_broken)
             faults.offer(share_of_link(i), item_of_link(i));

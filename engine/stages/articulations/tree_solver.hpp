@@ -11,7 +11,7 @@
 //     Δq = y − u·W/d        and then        W += s·Δq
 #pragma once
 
-#include "stages/articulations/links.hpp"
+#include "stages/articulations/steadying.hpp"
 
 namespace cairn {
 
@@ -25,12 +25,6 @@ enum class Forcing {
 /// Rounding leaves errors of this share of its diagonal in an inertia. It is added, so that no pivot can be too small.
 template <class Real>
 inline constexpr Real kInertiaRounding = 4 * kEpsilon<Real>;
-
-/// The pull to steady for next. It falls slowly, since a step's first impulse is only half of what the others are.
-template <class Real>
-CAIRN_KERNEL Real next_pull(Real pull, Real last_impulse) {
-    return greater(last_impulse, Real(0.8) * pull);
-}
 
 /// Frees one coordinate of an articulated inertia.
 template <class Real>
@@ -50,9 +44,13 @@ struct TreeSolver {
     const Links<Real>& links;
 
     CAIRN_KERNEL void factorise() const {
-        links.each([&](int i) { steady(i); });
+        const Steadying<Real> steadying{links};
+        links.each([&](int i) {
+            steadying.steady(i);
+            choose_free_coordinates(i);
+        });
         links.from_leaves([&](int i) {
-            damp_flutter(i);
+            steadying.damp_flutter(i);
             factorise_link(i);
         });
     }
@@ -71,54 +69,14 @@ struct TreeSolver {
     }
 
 private:
-    // A link that is steadied has this many times the inertia at which a pull would turn it by a radian in a substep.
-    static constexpr Real kSteadying = 2;
-    // The factor by which its inertia may grow in a substep while it keeps its spin. Past that it keeps its momentum
-    // instead, or a jerk would add energy.
-    static constexpr Real kGentleGrowth = Real(2.5);
-    // With this, a zigzag loses all that the added inertia holds of it in one substep.
-    static constexpr Real kFlutterDamping = Real(0.5);
-
     [[nodiscard]] CAIRN_KERNEL DriveLine<Real> line_of(int i, int k) const {
         const DriveProgress<Real>& drive = links.drive_progress(i, k);
         return drive.law.line_of(drive.piece);
     }
 
-    // A pull T at a lever r resists turning like a spring of T·r, and a substep takes it explicitly. That is stable
-    // only if the link's inertia is over h²·T·r, so a light link under a heavy load is given that much (Andrews,
-    // Teichmann and Kry 2017). A rod of length L resists swinging in the same way, with T/L.
-    CAIRN_KERNEL void steady(int i) const {
+    // Leaves each D in `known`.
+    CAIRN_KERNEL void choose_free_coordinates(int i) const {
         Link<Real>& link = links[i];
-        const LinkPlace place = links.place(i);
-        const Matrix3<Real> axes = to_matrix(links.axes_of(i));
-        PrincipalMass<Real> needed{};
-        const auto add = [&](Real pull, const Vector3<Real>& arm, Real rod_length) {
-            const Real stiffness = kSteadying * links.substep.h * pull;
-            needed.moments = add_scaled(needed.moments, pull_levers(transposed_times(axes, arm)), stiffness);
-            if (rod_length > 0) needed.mass += stiffness / rod_length;
-        };
-        add(link.pull, link.frame.arm, link.joint.anchors.rod_length);
-        for (int c = place.children.begin; c < place.children.end; ++c)
-            add(links[c].pull, links[c].frame.parent_arm, links[c].joint.anchors.rod_length);
-        for (int r = links.runs.loop_rows.begin; r < links.runs.loop_rows.end; ++r) {
-            const LoopRow<Real>& row = links.view.joint_work.loop_rows[r];
-            for (int side = 0; side < 2; ++side) {
-                if (row.links[side] == i)
-                    add(row.pull, row.arms[side],
-                        links.view.joints.anchors[links.view.figures.loop_rows[r].joint].rod_length);
-            }
-        }
-        const PrincipalMass<Real> own = link.own;
-        const PrincipalMass<Real> steadied{greater_each(own.moments, needed.moments), greater(own.mass, needed.mass)};
-        const Vector3<Real> sudden = greater_each(steadied.moments - link.last_steadied.moments * kGentleGrowth, {});
-        Spatial<Real> impulse{{}, -(axes * multiply_each(sudden, transposed_times(axes, link.velocity.angular)))};
-        // The added mass has no weight.
-        if (steadied.mass > own.mass)
-            impulse.linear = links.acceleration(i) * ((own.mass - steadied.mass) * links.substep.h);
-
-        link.inertia = links.inertia_of(i, steadied, axes);
-        link.steadied = steadied;
-        link.steadying_impulse = impulse;
         unsigned free = ~link.locked & kEveryCoordinate;
         link.known = {};
         for_each_coordinate(link.drives, [&](int k) {
@@ -127,26 +85,6 @@ private:
             link.known[k] = line.slope;
         });
         link.free = std::uint8_t(free);
-    }
-
-    // Steadied neighbours that spin against each other vibrate too fast for the substeps, and changes of the added
-    // inertia would pump that up. So the added inertia damps it. A chain that swings as a whole is not slowed.
-    CAIRN_KERNEL void damp_flutter(int i) const {
-        Link<Real>& link = links[i];
-        const Vector3<Real> added = link.steadied.moments - link.own.moments;
-        if (!(greatest_of(added) > 0)) return;
-        const LinkPlace place = links.place(i);
-        Vector3<Real> flutter{};
-        const auto add = [&](const Link<Real>& other) {
-            const Real share =
-                lesser(greatest_of(other.steadied.moments - other.own.moments) / greatest_of(added), Real(1));
-            flutter = add_scaled(flutter, link.velocity.angular - other.velocity.angular, share);
-        };
-        if (place.parent != kNone) add(links[place.parent]);
-        for (int c = place.children.begin; c < place.children.end; ++c) add(links[c]);
-        const Matrix3<Real> axes = to_matrix(links.axes_of(i));
-        const Real damping = kFlutterDamping / Real(1 + greater(place.children.size(), 1));
-        link.steadying_impulse.angular -= axes * multiply_each(added * damping, transposed_times(axes, flutter));
     }
 
     // Takes its own inertia from `inertia`, and each D from `known`.
