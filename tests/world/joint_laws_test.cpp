@@ -222,8 +222,7 @@ TEST_CASE("The forces that joints report, times the step, sum to each body's cha
             }
             before = world.states(world.bodies());
         });
-        // A loop that is loaded against itself may need steadying, whose inertia is not in the account.
-        CHECK(worst_share < (def.loops == FigureLoops::Few ? 0.05 : 0.01));
+        CHECK(worst_share < 0.01);
     });
 }
 

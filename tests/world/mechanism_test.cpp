@@ -13,6 +13,35 @@ double energy_strayed(TestWorld& world, double seconds) {
     return most;
 }
 
+/// Rods of 1 kg, hinged end to end from the origin, and level. Only those from `first_locked` on are locked into their
+/// plane. Returns the energy that can become motion.
+double add_hinged_chain(TestWorld& world, int count, double pitch, int first_locked, bool locks_turn) {
+    BodyId last{};
+    for (int i = 0; i < count; ++i) {
+        const bool locks = i >= first_locked;
+        const BodyId rod = world.add(Box{{pitch / 2, 0.02, 0.02}},
+                                     {.position = pitch * (i + 0.5) * kX,
+                                      .mass = 1,
+                                      .locked_travel = {.z = locks},
+                                      .locked_turn = {.x = locks && locks_turn, .y = locks && locks_turn},
+                                      .mask = 0});
+        world.add_joint(HingeJoint{std::exchange(last, rod), rod, pitch * i * kX, kZ});
+    }
+    return kGravity * pitch * count * count / 2;
+}
+
+/// Twenty links of 1 kg and a ball, let go level. Returns the energy that can become motion.
+double add_wrecking_ball(TestWorld& world, double mass) {
+    BodyId last{};
+    for (int i = 0; i <= 20; ++i) {
+        const BodyId link =
+            i < 20 ? world.add(Box{{0.25, 0.05, 0.05}}, {.position = 0.5 * (i + 0.5) * kX, .mass = 1, .mask = 0})
+                   : world.add(Sphere{0.5}, {.position = 10.5 * kX, .mass = mass, .mask = 0});
+        world.add_joint(BallJoint{std::exchange(last, link), link, 0.5 * i * kX});
+    }
+    return kGravity * (10.5 * mass + 100);
+}
+
 /// Bodies in a column, each of which may be welded to the one above it, or the first to the world.
 class WeldedColumn {
 public:
@@ -106,21 +135,67 @@ TEST_CASE("A triple pendulum keeps its energy", "[mechanisms]") {
     CHECK(energy_strayed(world, 20) / (4.5 * kGravity) < 0.05);
 }
 
-// It is let go level, so 10·m·g can become motion.
 TEST_CASE("A chain that whips keeps its energy, also with its links locked into their plane", "[mechanisms]") {
-    const bool locks = GENERATE(false, true);
-    CAPTURE(locks);
+    const int first_locked = GENERATE(0, 10);
+    CAPTURE(first_locked);
     TestWorld world;
-    BodyId last{};
-    for (int i = 0; i < 10; ++i) {
-        const BodyId rod = world.add(Box{{0.1, 0.02, 0.02}}, {.position = 0.2 * (i + 0.5) * kX,
-                                                              .mass = 1,
-                                                              .locked_travel = {.z = locks},
-                                                              .locked_turn = {.x = locks, .y = locks},
-                                                              .mask = 0});
-        world.add_joint(HingeJoint{std::exchange(last, rod), rod, 0.2 * i * kX, kZ});
-    }
-    CHECK(energy_strayed(world, 10) / (10 * kGravity) < 0.05);
+    const double energy = add_hinged_chain(world, 10, 0.2, first_locked, true);
+    CHECK(energy_strayed(world, 10) / energy < 0.02);
+}
+
+TEST_CASE("A chain of twenty short rods that whips keeps its energy", "[mechanisms]") {
+    TestWorld world;
+    const double energy = add_hinged_chain(world, 20, 0.1, 20, false);
+    CHECK(energy_strayed(world, 5) / energy < 0.02);
+}
+
+// Nothing acts across the plane, so the hinges carry no force that way.
+TEST_CASE("A lock that a chain's hinges repeat neither drains the chain nor loads the hinges", "[mechanisms]") {
+    TestWorld world;
+    const double energy = add_hinged_chain(world, 10, 0.2, 9, false);
+    double across = 0;
+    world.run(30, [&] {
+        for (const JointId joint : world.joints()) across = worse(across, std::abs(world.joint_state(joint).force.z));
+    });
+    CHECK(std::abs(world.totals().energy) / energy < 0.02);
+    CHECK(across < 0.1 * 10 * kGravity);
+}
+
+TEST_CASE("A wrecking ball keeps its energy for a minute", "[mechanisms]") {
+    TestWorld world({.substeps = GENERATE(0, 4)}, Precision::Float);
+    const double energy = add_wrecking_ball(world, 1000);
+    CHECK(energy_strayed(world, 60) / energy < 0.02);
+}
+
+// So few substeps leave much to steadying, and to the correction of the energy.
+TEST_CASE("The force at the top of a chain that whips accounts for all its change of momentum", "[mechanisms]") {
+    const bool is_loaded = GENERATE(false, true);
+    CAPTURE(is_loaded);
+    TestWorld world({.substeps = 4});
+    is_loaded ? add_wrecking_ball(world, 1000) : add_hinged_chain(world, 20, 0.1, 20, false);
+    Totals before = world.totals();
+    double worst = 0;
+    world.run(10, [&] {
+        const Totals now = world.totals();
+        const Vec3 expected = 1 / kTimeStep * (now.momentum - before.momentum) + now.mass * kGravity * kY;
+        const Vec3 reported = world.joint_state(world.joints()[0]).force;
+        worst = worse(worst, distance(reported, expected) / (length(expected) + now.mass * kGravity));
+        before = now;
+    });
+    CHECK(worst < 1e-3);
+}
+
+TEST_CASE("A flat chain that is thrown keeps its momentum and its energy as it whips", "[mechanisms]") {
+    TestWorld world(kWeightless);
+    add_hinged_chain(world, 10, 0.2, 0, true);
+    world.remove_joint(world.joints()[0]);
+    for (const BodyId rod : world.bodies()) world.set_velocity(rod, 5 * kX);
+    world.set_velocity(world.bodies()[0], {5, 20, 0});
+    world.step(kTimeStep);
+    const Totals start = world.totals();
+    CHECK(energy_strayed(world, 5) / start.energy < 0.005);
+    CHECK(distance(world.totals().momentum, {50, 20, 0}) < 0.01);
+    CHECK_THAT(world.totals().angular_momentum.z, near(start.angular_momentum.z, 0.05));
 }
 
 TEST_CASE("A tonne on light links swings for ten seconds with its energy, in few substeps", "[mechanisms]") {
