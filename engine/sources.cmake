@@ -18,14 +18,15 @@ target_sources(cairn PRIVATE
     geometry/part_tree.cpp
     queries/host_queries.cpp
     stages/solve/assemble_lanes.cpp
+    stages/solve/refresh.cpp
     stages/solve/solve_lanes.cpp
     world/contact_store.cpp
     world/shape_store.cpp
     world/simulation.cpp
     world/stepper.cpp
     world/storage.cpp)
-set_source_files_properties(stages/solve/assemble_lanes.cpp stages/solve/solve_lanes.cpp queries/host_queries.cpp
-    PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
+set_source_files_properties(stages/solve/assemble_lanes.cpp stages/solve/refresh.cpp stages/solve/solve_lanes.cpp
+    queries/host_queries.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 
 option(CAIRN_INLINE_LANES "Force inlining in the SIMD solver. Turn it off only in builds with sanitizers" ON)
 mark_as_advanced(CAIRN_INLINE_LANES)
@@ -59,6 +60,8 @@ cairn_kernel_batch(cairn kernels_between_steps
 
 # Each of these is slow to compile by itself.
 cairn_kernel_sources(cairn
-    stages/narrow_phase/narrow_phase.cpp
-    stages/solve/solve_contacts.cpp
-    stages/solve/solve_joints.cpp)
+    stages/solve/solve_joints_float.cpp
+    stages/solve/solve_joints_double.cpp
+    stages/solve/solve_contacts_float.cpp
+    stages/solve/solve_contacts_double.cpp
+    stages/narrow_phase/narrow_phase.cpp)

@@ -119,29 +119,36 @@ struct ReadContact {
             moment = add_scaled(moment, made.points[k].position, forces.normal[k]);
             if (made.points[k].gap < deepest.gap) deepest = made.points[k];
         }
+        const MeanForces<Real> means = view.contacts.manifolds.means[manifold];
+        const Real mean = length(means.normal.xyz());
         const Real slop = Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
-        if (total == 0 && (deepest.gap > slop || made.time_of_impact > 0)) return;
+        if (mean == 0 && total == 0 && (header.count == 0 || deepest.gap > slop || made.time_of_impact() > 0)) return;
         const int place = claim(*count, 1);
         if (place >= capacity) return;
 
         // The points are along the axes that b had when they were found.
         const Quaternion<Real> axes = part_b
                                           .on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(),
-                                                   made.time_of_impact - view.settings->time_step))
+                                                   abs(made.time) - view.settings->time_step))
                                           .rotation;
         const Vector3<Real> point =
             part_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
-        readings[place] = {
-            key.a,
-            key.b,
-            view.shapes.number_of(part_a),
-            view.shapes.number_of(part_b),
-            header.tag.colour,
-            a.position + vector_cast<double>(point),
-            vector_cast<double>(rotate(axes, view.contacts.pairs.axis[header.pair])),
-            vector_cast<double>(forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction),
-            deepest.gap,
-            total};
+        // A force with no mean comes of a snapshot that lacked the means.
+        const Vector3<Real> normal =
+            mean > 0 ? means.normal.xyz() * (1 / mean) : rotate(axes, view.contacts.pairs.axis[header.pair]);
+        const Vector3<Real> friction = mean > 0
+                                           ? means.friction.xyz()
+                                           : forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction;
+        readings[place] = {key.a,
+                           key.b,
+                           view.shapes.number_of(part_a),
+                           view.shapes.number_of(part_b),
+                           header.tag.colour,
+                           a.position + vector_cast<double>(point),
+                           vector_cast<double>(normal),
+                           vector_cast<double>(friction),
+                           deepest.gap,
+                           mean > 0 ? mean : total};
     }
 };
 

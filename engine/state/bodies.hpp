@@ -1,12 +1,14 @@
 // Bodies on the device: what lasts from step to step, and how they are predicted to move within one.
 #pragma once
 
+#include <array>
 #include <cairn/body.hpp>
 #include <cstdint>
 
 #include "geometry/bounds.hpp"
 #include "lcp/bodies.hpp"
 #include "math/functions.hpp"
+#include "shapes/collider.hpp"
 
 namespace cairn {
 
@@ -76,6 +78,18 @@ struct alignas(8) SleepState {
     int status;       // a SleepStatus
 };
 
+/// What tells a body that is going somewhere from one that trembles in place. It is zeros while the body is fast.
+struct alignas(16) RestHistory {
+    // Means over the last moments, with spin as the speed that it gives the bounding sphere.
+    Spatial<float> velocity;
+    float speed;
+
+    /// Of a sleeper: how much the forces of its awake neighbours have changed since it fell asleep, divided by its
+    /// mass.
+    Vector3<float> imbalance;
+    std::array<float, 2> unused;
+};
+
 /// Islands are found afresh in each step, so each body remembers its last island's choice of substeps.
 struct alignas(8) SubstepHistory {
     float demand;  // the square of the count that the loads called for, smoothed over time
@@ -105,6 +119,7 @@ struct Bodies {
     Column<std::uint8_t, kAccess> locked_translation;  // a bit for each of the world's axes
     Column<Identity, kAccess> identity;
     Column<SleepState, kAccess> sleep;
+    Column<RestHistory, kAccess> rest;
     Column<SubstepHistory, kAccess> substeps;
     /// Its bounding box in the broad phase, padded so that it holds the body for several steps. An edit that makes the
     /// body's last contacts meaningless empties the box, and the next step then flags the body as kReplaced.
@@ -129,7 +144,18 @@ template <class Real>
 struct alignas(16) ClosingSpeed {
     Vector3<Real> linear;  // the velocity of its centre
     Real of_spin;          // the fastest that its spin can advance a point of its surface along the normal there
+
+    CAIRN_KERNEL static ClosingSpeed of(const Collider<Real>& collider, const Quaternion<Real>& rotation,
+                                        const Spatial<Real>& velocity) {
+        Vector3<Real> spin = unrotate(rotation, velocity.angular);
+        // Spin about an axis of symmetry brings a shape no nearer to anything.
+        if (collider.kind == ShapeKind::Capsule || collider.kind == ShapeKind::Cylinder) spin.y = 0;
+        return {velocity.linear, length(spin) * collider.spin_radius};
+    }
 };
+
+/// Radians in a step.
+inline constexpr double kTurnUnit = 0.025;
 
 enum MotionFlag : std::uint8_t {
     kStill = 1,           // it is removed, or it is not kReplaced and sleep::is_still holds
@@ -146,6 +172,7 @@ struct PredictedMotion {
     Column<ClosingSpeed<Real>, kAccess> speed;  // zeros for a still body
     Column<Gravity<Real>, kAccess> gravity;     // with gravity_scale and locks applied; zeros unless dynamic
     Column<std::uint8_t, kAccess> flags;        // of MotionFlag
+    Column<std::uint8_t, kAccess> turn;         // in kTurnUnits: the part of its rotation that makes contacts stale
 
     [[nodiscard]] CAIRN_KERNEL bool is(int body, MotionFlag flag) const { return (flags[body] & flag) != 0; }
 };

@@ -49,11 +49,16 @@ inline constexpr double kMostStrainSizes = 4;
 /// gives anyway, but a hub's contacts give because its mass is split, so they get no such allowance.
 inline constexpr float kHubStrain = 3;
 
+/// In m/s². A load that is judged against a body's weight is judged against no less than this, for lack of gravity.
+inline constexpr double kLeastWeight = 1;
+
 /// A hit bounces if it is faster than the speed that gravity adds in this many steps, plus kSleepSpeed. If slower hits
 /// bounced, a body would never come to rest.
 inline constexpr double kLeastBounceSteps = 2;
 /// The sweeps that pass a bounce on through an island.
 inline constexpr int kBounceSweeps = 8;
+/// A bounce that comes straight after its hit must also finish the solve of that hit, or a flat face would tip.
+inline constexpr int kRefreshedBounceSweeps = 16;
 
 // Articulations. Their cost in a substep grows with their depth on a GPU, and with their links times their loop rows on
 // any device. Joints past these limits are soft.
@@ -65,11 +70,30 @@ inline constexpr int kMaxLoopRows = 48;
 
 // Sleep.
 
-/// An island sleeps once no point of it has been faster than this many metres a second, for this many seconds.
-inline constexpr double kSleepSpeed = 0.05;
+/// An island sleeps once all its bodies have been at rest for this many seconds.
 inline constexpr double kSleepTime = 0.5;
-/// A small body must also move less than this many radii a second.
+/// A body is not at rest if any point of it is faster than this many metres a second, or this many radii a second.
+inline constexpr double kSleepSpeed = 0.05;
 inline constexpr double kSleepRadiiPerSecond = 0.5;
+/// A slower one is at rest if it only trembles: over about kTrembleTime seconds, its mean velocity is less than this
+/// share of its mean speed. That holds for what shakes more than twice a second.
+inline constexpr double kTrembleTime = 0.25;
+inline constexpr double kTrembleShare = 0.5;
+/// It is also at rest if it is slower than this many metres, and radii, a second, and is not gaining speed.
+inline constexpr double kCreepSpeed = 0.001;
+/// A large island may creep this many times as fast, since a sweep is slow to settle it.
+inline constexpr double kLargeIslandCreep = 4;
+
+/// An island of more than this many bodies sleeps in part, if no more than one in kFewRestless of them is restless.
+inline constexpr int kLeastPartedIsland = 256;
+inline constexpr int kFewRestless = 4;
+/// Metres a second. A body that is faster wakes the sleepers around it. A slower one wakes only those that it strikes.
+inline constexpr double kStirringSpeed = 0.25;
+/// A sleeper in it wakes once the forces on it have changed by this share of its weight.
+inline constexpr double kWakingImbalance = 0.5;
+/// Metres a second. A hit that would give a sleeper this speed needs all the mass behind that body, so the whole island
+/// is solved in that step.
+inline constexpr double kHardHitSpeed = 2;
 
 // Limits.
 

@@ -21,6 +21,12 @@ struct alignas(16) HitReport {
     float speed;
 };
 
+/// It has room for one from each manifold.
+struct HitList {
+    HitReport* reports;
+    int* count;
+};
+
 enum class SleepEvent : std::uint8_t { None, FellAsleep, Woke };
 enum class MotionEvent : std::uint8_t { None, Moved, Frozen };
 

@@ -1,4 +1,5 @@
-// Islands: the sets of dynamic bodies that contacts and joints connect. Each sleeps or picks its substeps as a whole.
+// Islands: the sets of dynamic bodies that contacts and joints connect. Each picks its substeps as a whole, and sleeps
+// as a whole unless it is large.
 #pragma once
 
 #include <array>
@@ -17,14 +18,38 @@ CAIRN_KERNEL constexpr int substeps_of_tier(int tier) {
     return (tier % 2 == 0 ? 4 : 6) << tier / 2;
 }
 
+/// An island that refreshes its contacts in each substep takes one of the first few tiers, up to 32 substeps.
+inline constexpr int kRefreshingTiers = 7;
+
+/// Islands of one regime can share a group. The tiers come first, and then those again with refreshed contacts.
+inline constexpr int kRegimes = kTiers + kRefreshingTiers;
+
+CAIRN_KERNEL constexpr int tier_of_regime(int regime) {
+    return regime % kTiers;
+}
+
 enum IslandFlag {
     kAwake = 1,
-    kSupported = 2,     // it has a constraint with something that the solver can't move
+    kSupported = 2,     // something that the solver can't move bears on it
     kHeldByStatic = 4,  // and that thing is static
-    kHasHub = 8,
+    kHasHub = 8,        // one whose mass is split
     kHasJoint = 16,
-    kBounces = 32,
+    kRefreshes = 32,         // its contacts are found again in each substep
     kHasSleepingPairs = 64,  // some of its bodies' pairs have been set aside
+    kRoundsCorner = 128,     // of a contact: a body that runs along a mesh is about to glance off this triangle
+    kHasWeight = 256,
+    kStrike = 512,    // of a contact: a sleeper is about to be struck
+    kHardHit = 1024,  // and so hard that it needs all the mass behind it
+    kRestsInPart = 2048,
+    kHasRestitution = 4096,
+};
+
+/// A body's part in the step, in an island that has kRestsInPart. Each level is one contact from the next.
+enum Activity : int {
+    kSleeps,
+    kHeld,   // it sleeps, but the solver has it, held in place, for its neighbours to bear on
+    kStirs,  // it is awake, and restless or the neighbour of one that moves
+    kMoves,  // it is restless, and faster than kStirringSpeed, struck, or just edited
 };
 
 inline constexpr int kFullAgitation = 64;
@@ -34,11 +59,14 @@ inline constexpr int kFullAgitation = 64;
 /// A strain is how far the constraint would give, as a share of its bodies' size, if a step were one substep. With n
 /// substeps it gives 1/n² of that.
 struct alignas(16) IslandEdge {
-    float force;              // that a contact carried in the last step
-    float strain;             // under what it carried then
-    float expected_strain;    // from its bodies' weights alone
-    std::uint16_t agitation;  // how fast a contact's bodies move against each other, from 0 to kFullAgitation
-    std::uint16_t flags;      // kAwake if a moving kinematic body drives it, and kHeldByStatic
+    float force = 0;                   // that a contact carried in the last step
+    float strain = 0;                  // under what it carried then
+    float expected_strain = 0;         // from its bodies' weights alone
+    std::uint16_t flags = 0;           // kAwake if a moving kinematic body drives it, and others of IslandFlag
+    std::uint8_t agitation = 0;        // how fast a contact's bodies move against each other, from 0 to kFullAgitation
+    std::uint8_t refreshes : 6 = 0;    // how many times in the step it asks to be found, or 0 if once will do
+    std::uint8_t may_refresh : 1 = 0;  // if so, and it has no rows, it is a standby: near, but with no points yet
+    std::uint8_t rolls : 1 = 0;        // it has rolling resistance
 };
 
 /// The same of a joint.
@@ -59,13 +87,14 @@ struct WorstStrains {
 /// Kept at the index of its root body. Sums are in fixed point, so that their order does not matter.
 struct alignas(16) Island {
     // Gathered from its bodies and constraints.
-    int bodies, links;
+    int bodies, links, restless;
     int flags;                    // of IslandFlag
     GreatestFloat largest_force;  // of a contact
     GreatestFloat drive_force, strain_per_body;
     GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
     WorstStrains contacts, joints;
-    int agitation;           // summed
+    int agitation, corners;  // summed
+    int refreshes;           // the most that any contact asks for
     int old_tier;            // the highest that any of its bodies took in the last step
     Bits64 weighted_strain;  // Σ force·strain over its contacts, with forces as shares of the largest
     Bits64 ground_force;     // Σ force over its contacts with the ground, likewise
@@ -74,19 +103,24 @@ struct alignas(16) Island {
     // What it decides.
     int tier;
     float demand;
-    int first;  // the offset of its bodies among its tier's `large_bodies` or `small_bodies`
+    int solved;      // how many of its bodies the solver has
+    int first;       // the offset of its bodies among its regime's `large_bodies` or `small_bodies`
+    int bounced_at;  // the count of substeps after which something in it last bounced
+
+    [[nodiscard]] CAIRN_KERNEL int regime() const { return (flags & kRefreshes) != 0 ? kTiers + tier : tier; }
 };
 
 /// What the engine adds to a solver's Group.
 struct GroupPlan {
     int bodies, end;  // the length and the end of its run in `awake`
     int substeps;
-    int bounces;  // whether any of its islands has kBounces
+    int refreshes;   // whether its islands have kRefreshes
+    int bounced_at;  // the latest of its islands'
 };
 
-/// The awake islands of one tier. The large ones make one group, which many thread blocks or CPU threads share. The
+/// The awake islands of one regime. The large ones make one group, which many thread blocks or CPU threads share. The
 /// small ones are packed into many groups, and one thread block or CPU thread solves each of those.
-struct TierCounts {
+struct RegimeCounts {
     int large_bodies, small_bodies;
     int small_links;  // how many of the second are links of articulations
     int first_body;   // in `awake`
@@ -95,9 +129,13 @@ struct TierCounts {
 };
 
 struct IslandCounts {
-    std::array<TierCounts, kTiers> tiers;
-    int were_awake, awake_bodies;  // in the last step, and in this one
-    Jobs jobs;                     // the groups, of which the large ones are shared
+    std::array<RegimeCounts, kRegimes> regimes;
+    int refreshing;                  // islands
+    int were_awake;                  // bodies, in the last step
+    int solved_bodies, held_bodies;  // the second are among the first
+    int unsettled_bodies;            // all those of awake islands
+    int resting_in_part;             // islands
+    Jobs jobs;                       // the groups, of which the large ones are shared
 };
 
 template <Access kAccess>
@@ -107,12 +145,14 @@ struct IslandColumns {
     // For each body.
     Column<int, kAccess> root_of;
     Column<Island, kAccess> at_root;
+    Column<int, kAccess> activity;
     Column<int, kAccess> awake;  // the bodies to solve, by group
 
     // For each group.
     Column<GroupPlan, kAccess> plans;
 
     [[nodiscard]] CAIRN_KERNEL auto& of_body(int body) const { return at_root[root_of[body]]; }
+    [[nodiscard]] CAIRN_KERNEL bool is_held(int body) const { return activity[body] == kHeld; }
 };
 
 using Islands = IslandColumns<Access::Write>;
@@ -122,7 +162,7 @@ using ConstIslands = IslandColumns<Access::Read>;
 inline constexpr int kLeastGroupBodies = 64;
 
 CAIRN_KERNEL int most_groups(int bodies) {
-    return bodies / kLeastGroupBodies + 2 * kTiers;
+    return bodies / kLeastGroupBodies + 2 * kRegimes;
 }
 
 }  // namespace cairn

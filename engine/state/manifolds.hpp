@@ -14,12 +14,22 @@ template <class Real>
 struct ManifoldPoints {
     Quaternion<Real> rotation;  // of a in b's frame, when the points were found
     Vector3<Real> position;     // likewise
-    Real time_of_impact;        // how far into the step that was; 0 unless the pair is fast
+    /// How far into the step that was. It is negated unless it is the time of a fast pair's impact.
+    Real time;
     std::array<ContactPoint<Real>, kMaxPoints> points;
+
+    /// Or 0, for a pair that was near from the start.
+    [[nodiscard]] CAIRN_KERNEL Real time_of_impact() const { return greater(time, Real(0)); }
+
+    [[nodiscard]] CAIRN_KERNEL Real least_gap(int count) const {
+        Real least = kHuge<Real>;
+        for (int k = 0; k < count; ++k) least = lesser(least, points[k].gap);
+        return least;
+    }
 
     /// A copy that loads only the first few points.
     [[nodiscard]] CAIRN_KERNEL ManifoldPoints first(int count) const {
-        ManifoldPoints copy{rotation, position, time_of_impact, {}};
+        ManifoldPoints copy{rotation, position, time, {}};
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) copy.points[k] = k < count ? points[k] : ContactPoint<Real>{};
         return copy;
@@ -34,6 +44,12 @@ struct alignas(Vector4<Real>) ContactForces {
     Vector3<Real> sliding;
     Real torsion;  // about the normal
     Vector4<Real> rolling;
+};
+
+/// The forces on body a, as means over the last step, in the world's frame. They are only reported.
+template <class Real>
+struct MeanForces {
+    Vector4<Real> normal, friction;
 };
 
 /// How a pair touches, for events. It is noted only if one of the bodies asks for them.
@@ -64,6 +80,7 @@ struct Manifolds {
     Column<ManifoldHeader, kAccess> header;
     Column<ManifoldPoints<Real>, kAccess> points;
     Column<ContactForces<Real>, kAccess> forces;
+    Column<MeanForces<Real>, kAccess> means;
 };
 
 template <class Real>

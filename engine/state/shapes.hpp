@@ -19,6 +19,12 @@ struct Shape {
     [[nodiscard]] CAIRN_KERNEL Real margin() const {
         return lesser(Real(kContactMargin), Real(kMarginPerRadius) * collider.outer_radius);
     }
+
+    /// Of a dynamic body's shape: whether it is so large, and so thin or hollow, that the other could get through it.
+    [[nodiscard]] CAIRN_KERNEL bool is_wall_to(const Shape& other) const {
+        return collider.outer_radius >= 2 * other.collider.outer_radius &&
+               (parts > 0 || collider.outer_radius > 4 * collider.inner_radius);
+    }
 };
 
 /// How two shapes' materials combine.

@@ -10,19 +10,28 @@ namespace cairn {
 template <class Real>
 struct Substep {
     int count;
-    Real h;  // seconds
+    Real h;          // seconds
+    bool refreshes;  // the contacts are found again for each
 
     CAIRN_KERNEL static Substep of(const GroupPlan& plan, Real time_step) {
-        return {plan.substeps, time_step / Real(plan.substeps)};
+        return {plan.substeps, time_step / Real(plan.substeps), plan.refreshes != 0};
     }
 
     [[nodiscard]] CAIRN_KERNEL Softness<Real> contact() const { return softness(kContactFrequency, kContactDamping); }
     [[nodiscard]] CAIRN_KERNEL Softness<Real> ground() const { return softness(kGroundFrequency, kGroundDamping); }
 
     /// The settings of a sweep that comes after the poses have been integrated over `taken` substeps.
-    [[nodiscard]] CAIRN_KERNEL SweepSettings<Real> sweep(bool soft, int taken, bool only_selected = false) const {
-        return {soft,      taken == count, only_selected, h, 1 / h, Real(taken) * h, Real(kMaxSeparationSpeed),
-                contact(), ground()};
+    [[nodiscard]] CAIRN_KERNEL SweepSettings<Real> sweep(bool soft, int taken) const {
+        return {.soft = soft,
+                .leaves_open_gaps = !soft && (refreshes || taken == count),
+                .sums_impulses = !soft,
+                .only_selected = false,
+                .substep = h,
+                .inverse_substep = 1 / h,
+                .elapsed = Real(taken) * h,
+                .max_separation_speed = Real(kMaxSeparationSpeed),
+                .contact = contact(),
+                .ground = ground()};
     }
 
 private:
@@ -31,6 +40,12 @@ private:
         return {per_substep.rate / h, per_substep.compliance};
     }
 };
+
+/// The least speed of a hit that bounces, at a contact whose gap gravity closes with this acceleration.
+template <class Real>
+CAIRN_KERNEL Real least_bounce_speed(Real acceleration, Real time_step) {
+    return fma(Real(kLeastBounceSteps) * time_step, abs(acceleration), Real(kSleepSpeed));
+}
 
 /// IslandEdge::strain of a contact, from the acceleration that its force alone would give it. A spring of frequency ω
 /// gives a/ω² under that acceleration.

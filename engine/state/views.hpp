@@ -94,7 +94,9 @@ struct SolvedInputs : ManifoldInputs<Real> {
     ConstSolverBodies<Real> solved;
     ConstRows<Real> rows;
 
-    [[nodiscard]] CAIRN_KERNEL bool was_solved(int body) const { return graph.group_of[body] != kNoGroup; }
+    [[nodiscard]] CAIRN_KERNEL bool was_solved(int body) const {
+        return graph.group_of[body] != kNoGroup && !islands.is_held(body);
+    }
 
     /// How far a body's centre has gone in this step.
     [[nodiscard]] CAIRN_KERNEL Vector3<Real> displacement_of(int body) const {

@@ -29,6 +29,7 @@ public:
             .core_state("body.identity", b.identity)
             .core_state("body.sleep", b.sleep)
             .core_state("body.substeps", b.substeps)
+            .state("body.rest", RowOwner::Body, b.rest)
             .cache(kContactCache, "body.box", b.box, Bounds::empty());
     }
 

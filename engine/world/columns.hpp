@@ -15,7 +15,7 @@ struct StepCounts {
     Retry retry;
     ListCounts lists;
     BroadPhaseCounts broad_phase;
-    int costly_manifolds, contacts;
+    int costly_manifolds, lines, contacts;
     GraphCounts graph;
     IslandCounts islands;
     EventCounts events;
@@ -44,6 +44,7 @@ struct WorldColumns {
     std::uint8_t* box_moved;
     Bounds* new_box;
     std::uint8_t* lost_contact;
+    std::uint8_t* near_wall;
     Pairs<Real> pairs;  // swapped with the old ones after each step, as the manifolds are
     Manifolds<Real> manifolds;
     IslandEdge* island_edges;
@@ -53,7 +54,7 @@ struct WorldColumns {
     AwakeFigures<Access::Write> awake_figures;
     JointWork<Real> joint_work;
     ExternalAcceleration<Real>* external_acceleration;
-    Vector4<Real>* safe_displacement;
+    BodyPose<Real>* safe_pose;
     EventLists events;
 
     // What one stage uses alone.
@@ -62,6 +63,8 @@ struct WorldColumns {
     FigureScratch figure_scratch;
     IslandScratch island_scratch;
     PackedSpatial<Real>* unconstrained_velocity;
+    SubstepStart<Real>* substep_starts;
+    BodyPose<Real>* first_safe_pose;
 };
 
 /// What each Store of a world is made with.
@@ -83,6 +86,10 @@ inline constexpr RowCount kRowForEachManifold = [](const Sizes& s) -> std::size_
 /// The pairs and their manifolds, with the boxes that they were found from. Without it, every body finds its contacts
 /// afresh and solves them from a cold start, so sleepers wake for a moment, and each contact is reported as begun.
 inline constexpr std::string_view kContactCache = "contacts";
+
+/// The mean forces that contacts report. Without it, they report those of their last substep until they are next
+/// solved.
+inline constexpr std::string_view kContactMeanCache = "contact means";
 
 /// The forces that joints report, and start a step from. Without it, they are zero until the joint is next solved.
 inline constexpr std::string_view kJointForceCache = "joint forces";

@@ -35,20 +35,21 @@ ContactStore<Real>::ContactStore(const WorldContext<Real>& world, int least_slee
         .cached_list(kContactCache, "manifold.header", old.manifolds.header)
         .cached_list(kContactCache, "manifold.points", old.manifolds.points)
         .cached_list(kContactCache, "manifold.forces", old.manifolds.forces)
-        .scratch(c.manifolds.header, c.manifolds.points, c.manifolds.forces);
+        .cached_list(kContactMeanCache, "manifold.means", old.manifolds.means)
+        .scratch(c.manifolds.header, c.manifolds.points, c.manifolds.forces, c.manifolds.means);
 
     sleeping_single_.bind(Lifetime::Kept, sleeping_.counts);
     sleeping_bodies_.bind(Lifetime::Step, sleeping_.pairs.first_of);
     sleeping_pairs_.bind(Lifetime::Step, sleeping_.pairs.keys, sleeping_.pairs.axis, sleeping_.pairs.manifold);
     sleeping_manifolds_.bind(Lifetime::Step, sleeping_.manifolds.header, sleeping_.manifolds.points,
-                             sleeping_.manifolds.forces);
+                             sleeping_.manifolds.forces, sleeping_.manifolds.means);
 }
 
 template <class Real>
 void ContactStore<Real>::take_new_list(const StepCounts& counts) {
     active_ = counts.lists;
     swap_lists();
-    if (is_worth_setting_aside(counts.islands.awake_bodies)) set_aside_sleeping_pairs();
+    if (is_worth_setting_aside(counts.islands.unsettled_bodies)) set_aside_sleeping_pairs();
 }
 
 template <class Real>

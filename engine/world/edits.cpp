@@ -31,6 +31,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
     const int body = edit.key;
     if (edit.has(kNewBody)) {
         bodies.sleep[body] = {};
+        bodies.rest[body] = {};
         bodies.substeps[body] = {};
     }
     sleep::wake(bodies.sleep[body]);
@@ -86,8 +87,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const DriveEdit<Real>& edit)
     const Real goal = edit.sets_goal ? edit.drive.goal : drive.goal;
     drive = edit.drive;
     drive.goal = goal;
-    if (drive.stiffness + drive.damping == 0)
-        view.joints.drive_memory[edit.key / kCoordinates][edit.key % kCoordinates].spring_force = 0;
+    if (edit.lost_spring) view.joints.drive_memory[edit.key / kCoordinates][edit.key % kCoordinates].spring_force = 0;
     view.joints.actuation[edit.key / kCoordinates][edit.key % kCoordinates] = edit.actuation;
 }
 

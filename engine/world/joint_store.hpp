@@ -52,6 +52,7 @@ public:
         const Drive<double>& d = given.drive;
         DriveEdit<Real>& edit = drives_.at(given.key);
         edit.sets_goal |= given.sets_goal;
+        edit.lost_spring |= int(d.stiffness + d.damping == 0);
         edit.drive = {Real(d.lower),     Real(d.upper),   Real(d.goal),   Real(d.motor_force), Real(d.is_servo),
                       Real(d.stiffness), Real(d.damping), Real(d.target), Real(d.speed),       Real(d.spring_force)};
         const Actuation<double>& a = given.actuation;

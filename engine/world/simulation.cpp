@@ -227,12 +227,13 @@ public:
     [[nodiscard]] Statistics statistics() const override {
         std::vector<SubstepGroup> substeps;
         for (int tier = 0; tier < kTiers; ++tier) {
-            const TierCounts& counts = counts_.islands.tiers[tier];
-            if (const int bodies = counts.large_bodies + counts.small_bodies; bodies > 0)
-                substeps.push_back({substeps_of(tier), bodies});
+            int bodies = 0;
+            for (int regime = tier; regime < kRegimes; regime += kTiers)
+                bodies += counts_.islands.regimes[regime].large_bodies + counts_.islands.regimes[regime].small_bodies;
+            if (bodies > 0) substeps.push_back({substeps_of(tier), bodies});
         }
         return {.bodies = settings_.leaves[kDynamicTree] + settings_.leaves[kFixedTree],
-                .awake_bodies = counts_.islands.awake_bodies,
+                .awake_bodies = counts_.islands.solved_bodies - counts_.islands.held_bodies,
                 .pairs = contacts_.counts().pairs,
                 .contacts = counts_.contacts,
                 .colours = count_bits(counts_.graph.colours),

@@ -33,6 +33,8 @@ struct StageViews {
                 read_only(c.problem.rows)};
     }
 
+    [[nodiscard]] HitList hits() const { return {c.events.hits, &c.counts->events.hits}; }
+
     [[nodiscard]] MotionView<Real> motion() const {
         return {c.settings, capacities, c.shapes, read_only(c.bodies), c.gravity, read_only(c.set_aside),
                 c.motion, &c.counts->retry};
@@ -40,14 +42,14 @@ struct StageViews {
 
     [[nodiscard]] BroadPhaseView<Real> broad_phase() const {
         return {step_inputs(), read_only(c.joined), read_only(c.old_list),
-                c.box_moved, c.new_box, c.lost_contact, c.trees, c.pairs, &c.counts->lists, &c.counts->broad_phase,
-                c.broad_phase, &c.counts->retry};
+                c.box_moved, c.new_box, c.lost_contact, c.near_wall, c.trees, c.pairs, &c.counts->lists,
+                &c.counts->broad_phase, c.broad_phase, &c.counts->retry};
     }
 
     [[nodiscard]] NarrowPhaseView<Real> narrow_phase() const {
-        return {step_inputs(), c.pairs.keys, read_only(c.old_list.manifolds),
-                c.pairs.axis, c.pairs.manifold, c.manifolds, &c.counts->lists, &c.counts->costly_manifolds,
-                c.narrow_phase, &c.counts->retry};
+        return {step_inputs(), c.pairs.keys, read_only(c.old_list),
+                c.pairs.axis, c.pairs.manifold, c.manifolds, &c.counts->lists, c.near_wall, &c.counts->costly_manifolds,
+                &c.counts->lines, c.narrow_phase, &c.counts->retry};
     }
 
     [[nodiscard]] FigureView<Real> figures() const {
@@ -62,7 +64,7 @@ struct StageViews {
 
     [[nodiscard]] ContactView<Real> contacts() const {
         return {manifold_inputs(),
-                c.problem.graph, c.island_edges, c.manifolds.header, c.manifolds.forces, &c.counts->contacts};
+                c.problem.graph, c.island_edges, c.manifolds, c.lost_contact, &c.counts->contacts};
     }
 
     [[nodiscard]] JointView<Real> joints() const {
@@ -71,13 +73,13 @@ struct StageViews {
     }
 
     [[nodiscard]] IslandView<Real> islands(const Grouping& grouping) const {
-        return {step_inputs(), grouping, read_only(c.problem.graph), c.island_edges, c.joint_edges,
-                read_only(c.figures), c.lost_contact, read_only(c.set_aside),
-                c.islands, c.problem.graph.group_of, &c.counts->graph.groups, c.island_scratch, &c.counts->retry};
+        return {step_inputs(), grouping, c.island_edges, c.joint_edges, read_only(c.figures),
+                c.lost_contact, read_only(c.set_aside),
+                c.islands, c.problem.graph, c.manifolds.header, c.island_scratch, &c.counts->retry};
     }
 
     [[nodiscard]] AwakeFigureView<Real> awake_figures() const {
-        return {step_inputs(), read_only(c.figures), c.joint_edges, read_only(c.problem.graph),
+        return {step_inputs(), read_only(c.figures), c.joint_edges, read_only(c.islands), read_only(c.problem.graph),
                 c.awake_figures, c.problem.graph.constraints};
     }
 
@@ -93,13 +95,13 @@ struct StageViews {
     }
 
     [[nodiscard]] SubstepView<Real> substeps() const {
-        return {solve(),
-                c.unconstrained_velocity};
+        return {restitution(),
+                c.pairs.axis, hits(), c.unconstrained_velocity, c.substep_starts};
     }
 
     [[nodiscard]] StoreForcesView<Real> store_forces() const {
-        return {solved_inputs(), read_only(c.figures), read_only(c.awake_figures), c.joint_work.links,
-                c.manifolds.header, c.manifolds.forces};
+        return {solve(),
+                c.manifolds};
     }
 
     [[nodiscard]] JointResultView<Real> joint_results() const {
@@ -110,26 +112,26 @@ struct StageViews {
 
     [[nodiscard]] EventView<Real> events() const {
         return {solved_inputs(), read_only(c.old_list),
-                c.manifolds.header, c.events.touch_changes, c.events.hits, &c.counts->events};
+                c.manifolds.header, c.events.touch_changes, hits(), &c.counts->events};
     }
 
     [[nodiscard]] RestitutionView<Real> restitution() const {
-        return {solve(),
+        return {store_forces(),
                 c.islands.at_root, c.islands.plans};
     }
 
     [[nodiscard]] SleepView<Real> sleep() const {
-        return {solved_inputs(), c.lost_contact,
-                c.bodies.sleep, c.events.of_body};
+        return {solved_inputs(), c.lost_contact, c.safe_pose, c.unconstrained_velocity,
+                c.bodies.sleep, c.bodies.rest, c.events.of_body};
     }
 
     [[nodiscard]] ContinuousView<Real> continuous() const {
-        return {solved_inputs(), read_only(c.joined), read_only(c.trees),
-                c.safe_displacement};
+        return {solved_inputs(), read_only(c.joined), read_only(c.trees), c.near_wall,
+                c.safe_pose, c.problem.bodies.velocity, c.first_safe_pose};
     }
 
     [[nodiscard]] CommitView<Real> commit() const {
-        return {solved_inputs(), c.box_moved, c.new_box, c.safe_displacement,
+        return {solved_inputs(), c.box_moved, c.new_box, c.safe_pose,
                 c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.box, c.last_island,
                 c.events.of_body, c.old_list.counts, &c.counts->events};
     }

@@ -66,13 +66,11 @@ void Stepper<Real>::launch_stages() {
     concurrently(
         [&] {
             if (!forces_first) forces();
-            stage("sleep", update_sleep<Real>, views.sleep());
         },
-        [&] {
-            stage("deflections", stop_deflected_bodies<Real>, views.continuous());
-            stage("commit", commit<Real>, views.commit());
-            if (has_joints) stage("joints", end_joints<Real>, views.joint_results());
-        });
+        [&] { stage("deflections", keep_within_walls<Real>, views.continuous()); });
+    stage("sleep", update_sleep<Real>, views.sleep());
+    stage("commit", commit<Real>, views.commit());
+    if (has_joints) stage("joints", end_joints<Real>, views.joint_results());
     read_back_counts(device, world_.columns.counts, counts_.data());
 }
 

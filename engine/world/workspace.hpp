@@ -21,12 +21,14 @@ public:
         c.islands.counts = &c.counts->islands;
 
         storage.add_table(kRowForEachBody)
-            .scratch(c.motion.velocity, c.motion.speed, c.motion.gravity, c.motion.flags)
-            .scratch(c.box_moved, c.new_box, c.lost_contact, c.broad_phase.searchers, c.broad_phase.found_before)
+            .scratch(c.motion.velocity, c.motion.speed, c.motion.gravity, c.motion.flags, c.motion.turn)
+            .scratch(c.box_moved, c.new_box, c.lost_contact, c.near_wall, c.broad_phase.searchers,
+                     c.broad_phase.found_before)
             .scratch(c.broad_phase.sort_space.first, c.broad_phase.sort_space.second)
-            .scratch(c.islands.root_of, c.islands.at_root, c.islands.awake, c.island_scratch.parent,
-                     c.island_scratch.rank)
-            .scratch(c.external_acceleration, c.unconstrained_velocity, c.safe_displacement, c.events.of_body)
+            .scratch(c.islands.root_of, c.islands.at_root, c.islands.awake, c.islands.activity, c.island_scratch.parent,
+                     c.island_scratch.rank, c.island_scratch.refreshed_degree)
+            .scratch(c.external_acceleration, c.unconstrained_velocity, c.substep_starts, c.safe_pose,
+                     c.first_safe_pose, c.events.of_body)
             .derived(c.last_island);
 
         add_tree<kDynamicTree>(storage);
@@ -36,7 +38,7 @@ public:
         storage.add_table(kRowForEachPair)
             .scratch(c.broad_phase.found, c.broad_phase.kept_before, c.narrow_phase.action);
         storage.add_table([](const Sizes& s) { return 2 * std::size_t(s.pairs); }).scratch(c.broad_phase.overlaps);
-        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near, c.island_edges);
+        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near, c.narrow_phase.lines, c.island_edges);
 
         storage.add_table([](const Sizes& s) -> std::size_t { return most_groups(s.bodies); })
             .scratch(c.islands.plans, c.awake_figures.of_group);

@@ -4,8 +4,9 @@
 // pointers to columns. Each such struct is a template over Access, so that a kernel's inputs can be const.
 #pragma once
 
-#include <bit>
 #include <type_traits>
+
+#include "compute/intrinsics.hpp"
 
 namespace cairn {
 
@@ -15,13 +16,13 @@ template <class T, Access kAccess>
 using Column = std::conditional_t<kAccess == Access::Read, const T*, T*>;
 
 template <template <Access> class Columns>
-Columns<Access::Read> read_only(const Columns<Access::Write>& columns) {
-    return std::bit_cast<Columns<Access::Read>>(columns);
+CAIRN_KERNEL Columns<Access::Read> read_only(const Columns<Access::Write>& columns) {
+    return same_bits<Columns<Access::Read>>(columns);
 }
 
 template <template <class, Access> class Columns, class Real>
-Columns<Real, Access::Read> read_only(const Columns<Real, Access::Write>& columns) {
-    return std::bit_cast<Columns<Real, Access::Read>>(columns);
+CAIRN_KERNEL Columns<Real, Access::Read> read_only(const Columns<Real, Access::Write>& columns) {
+    return same_bits<Columns<Real, Access::Read>>(columns);
 }
 
 }  // namespace cairn

@@ -30,7 +30,13 @@ enum BlockFlag : std::uint8_t {
     kWide = 16,     // the linear parts of its rows are not opposite, so both are stored
     kPressed = 32,  // a contact that has had a normal impulse in this step
     kOnLink = 64,   // a contact on a link that has a share of its articulation's mass
+    kHitReported = 128,
 };
+
+/// The rows of a ConstraintKind::Contact. A lone point needs no torsional friction, unless it resists rolling.
+CAIRN_KERNEL constexpr int contact_rows(int points, bool resists_rolling) {
+    return points + (resists_rolling ? 5 : points > 1 ? 3 : 2);
+}
 
 struct alignas(16) Block {
     int a, b;  // bodies, or kFixed

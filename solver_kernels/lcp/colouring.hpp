@@ -64,8 +64,6 @@ public:
     }
 
 private:
-    static constexpr std::uint16_t kNoColour = kColours;
-
     // The bodies at which no other constraint may have the same colour. A split side counts as kFixed.
     struct Ends {
         int a, b;
@@ -88,7 +86,8 @@ private:
     CAIRN_KERNEL ColourRule rule_for(const Constraint& c, bool any_hubs) const {
         const Degree a = any_hubs ? gather(graph_.degree, c.a) : Degree{};
         const Degree b = any_hubs ? gather(graph_.degree, c.b) : Degree{};
-        const auto must_split = [&](const Degree& d) { return d.is_hub() && (!c.firm() || d.firm > kMaxFirmDegree); };
+        const int most_firm = c.on_ground() ? kMaxGroundDegree : kMaxFirmDegree;
+        const auto must_split = [&](const Degree& d) { return d.is_hub() && (!c.firm() || d.firm > most_firm); };
         if (must_split(a) || must_split(b)) {
             return !b.is_hub() ? ColourRule::SplitA : !a.is_hub() ? ColourRule::SplitB : ColourRule::SplitBoth;
         }

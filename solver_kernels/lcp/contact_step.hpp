@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "lcp/limit_surface.hpp"
 #include "lcp/row_step.hpp"
 #include "lcp/strided_reduction.hpp"
 
@@ -37,10 +38,10 @@ public:
         }
     }
 
-    /// For the last substep: switches off the speculative points, which have an open gap and no impulse, and leaves
-    /// them to the next step. To brake for them now would spoil a bounce, and deflect a body that was going to miss.
-    /// But if any point touches, those with a gap under kLevel stay on, so that rounding can't make a flat face land on
-    /// one corner.
+    /// For the last sweep of these rows: switches off the speculative points, which have an open gap and no impulse,
+    /// and leaves them to the next rows. To brake for them now would spoil a bounce, and deflect a body that was going
+    /// to miss. But if any point touches, those with a gap under kLevel stay on, so that rounding can't make a flat
+    /// face land on one corner.
     CAIRN_KERNEL void leave_open_gaps() {
         const auto is_open = [](const Row<T>& row, T past) { return row.lambda == T(0) && row.gap > past * row.ad; };
         T level(0);
@@ -67,13 +68,7 @@ public:
         }
         // Friction rows are scaled by their coefficients, so the normal impulse itself bounds each.
         const T most = normal_impulse();
-        solve_disc(sliding_, most, pair);
-        if (has_torsion()) {
-            const T speed =
-                BlockAccess::kIsSlim ? torsion_.angular_speed(pair.a, pair.b) : torsion_.speed(pair.a, pair.b);
-            const T lambda = clamp(fma(-torsion_.ad, speed, torsion_.lambda + torsion_.rhs), -most, most);
-            BlockAccess::kIsSlim ? pair.apply_angular_impulse(torsion_, lambda) : pair.apply_impulse(torsion_, lambda);
-        }
+        has_torsion() ? slide_and_twist(most, pair) : solve_disc(sliding_, most, pair);
         if (const int k = block_.points() + 3; block_.rows > k) {
             std::array<Row<T>, 2> rolling = access_.disc(k);
             solve_disc(rolling, most, pair);
@@ -89,6 +84,11 @@ public:
         store(block_.points(), sliding_);
         if (has_torsion()) access_.set_lambda(block_.points() + 2, torsion_.lambda);
         access_.note_pressed(normal_impulse() > T(0));
+    }
+
+    /// The sum of the normal rows' λ, and the λ of the two rows of sliding.
+    [[nodiscard]] CAIRN_KERNEL Vector3<T> linear_impulse() const {
+        return {normal_impulse(), sliding_[0].lambda, sliding_[1].lambda};
     }
 
     [[nodiscard]] CAIRN_KERNEL BlockImpulse<T> impulse() const {
@@ -148,6 +148,37 @@ private:
             exchange(normals_[i].lambda, before[i]);
             if (i < count) pair.apply_impulse(normals_[i], before[i]);
         }
+    }
+
+    // The impulses that would stop all slip stand, if the limit surface allows both. If not, sliding gets its share of
+    // the surface, or all that twist does not need, and twist gets the rest. An impulse that would stop a row, divided
+    // by its Ad, is the speed that the row would have with no friction.
+    CAIRN_KERNEL void slide_and_twist(T most, BodyPair<T>& pair) {
+        const T tiny(kTiny<double>);
+        auto& [u, v] = sliding_;
+        T along_u = unclamped(u, u.speed(pair.a, pair.b));
+        T along_v = unclamped(v, v.speed(pair.a, pair.b));
+        const T twist = stopping_twist(pair);
+        const T share_of_most = T(1) / greater(most, tiny);
+        const auto slip = [&](T impulse, const Row<T>& row) {
+            return square(impulse * (T(1) / greater(row.ad, tiny)));
+        };
+        const T allowed =
+            greater(limit_surface::sliding_share(slip(along_u, u) + slip(along_v, v), slip(twist, torsion_)),
+                    limit_surface::left_over(lesser(square(twist * share_of_most), T(1))));
+        const T used = lesser(square(along_u * share_of_most) + square(along_v * share_of_most), allowed);
+        clamp_to_disc(along_u, along_v, most * sqrt(allowed));
+        pair.apply_impulse(u, along_u);
+        pair.apply_impulse(v, along_v);
+
+        const T most_twist = most * sqrt(limit_surface::left_over(used));
+        const T lambda = clamp(stopping_twist(pair), -most_twist, most_twist);
+        BlockAccess::kIsSlim ? pair.apply_angular_impulse(torsion_, lambda) : pair.apply_impulse(torsion_, lambda);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL T stopping_twist(const BodyPair<T>& pair) const {
+        const T speed = BlockAccess::kIsSlim ? torsion_.angular_speed(pair.a, pair.b) : torsion_.speed(pair.a, pair.b);
+        return fma(-torsion_.ad, speed, torsion_.lambda + torsion_.rhs);
     }
 
     // Two friction rows, whose impulses together are bounded by a disc.

@@ -14,6 +14,7 @@
 namespace cairn {
 
 inline constexpr int kColours = 64;
+inline constexpr std::uint16_t kNoColour = kColours;
 
 /// A body with more constraints than this is a hub. A constraint between two bodies that are not hubs therefore always
 /// finds a free colour below 2·kHubDegree.
@@ -22,14 +23,18 @@ inline constexpr int kHubDegree = 24;
 /// A hub with no more than this many firm constraints keeps them unsplit. They take the 40 colours from kHubDegree up.
 /// A constraint's other body holds at most 23 of those for its other constraints, so 16 always fit.
 inline constexpr int kMaxFirmDegree = 16;
+/// Contacts with the ground have no other body, so all 40 fit.
+inline constexpr int kMaxGroundDegree = kColours - kHubDegree;
 
 /// The group of a body that is not solved: a fixed one, or a sleeper.
 inline constexpr int kNoGroup = -1;
 
 /// Within a colour, blocks are sorted by form, so that the threads of a warp run the same code. A contact's form is its
-/// count of points less one, plus kLinkForm if it is on a link whose mass is shared. Those make a Wave's second run.
-inline constexpr int kFormBits = 3;
-inline constexpr unsigned kLinkForm = 4;
+/// count of points less one, or kTwistingPointForm for a lone point with torsional friction. To that is added kLinkForm
+/// if it is on a link whose mass is shared. Those make a Wave's second run.
+inline constexpr int kFormBits = 4;
+inline constexpr unsigned kTwistingPointForm = 4;
+inline constexpr unsigned kLinkForm = 8;
 
 /// An edge of the graph. If its bodies are awake it becomes a Block, which copies the members of the same names.
 struct alignas(16) Constraint {
@@ -37,7 +42,7 @@ struct alignas(16) Constraint {
     std::uint32_t hash;  // of ids that are local to the world; it breaks ties in the colouring
     std::uint16_t rows;  // 0 if it is not in use
     ConstraintKind kind;
-    std::uint8_t leading_rows : 4;
+    std::uint8_t leading_rows : 3;
     std::uint8_t form : kFormBits;
     std::uint8_t wide : 1;
 
@@ -46,8 +51,8 @@ struct alignas(16) Constraint {
     CAIRN_KERNEL bool is_contact() const { return kind != ConstraintKind::Rows; }
     CAIRN_KERNEL bool on_ground() const { return is_contact() && (a == kFixed || b == kFixed); }
 
-    /// Contacts with the ground are firm, as are all of LcpSolver's rows. They act on all of a hub's mass (up to
-    /// kMaxFirmDegree of them), since the hub would not settle otherwise.
+    /// Contacts with the ground are firm, as are all of LcpSolver's rows. They act on all of a hub's mass, if there are
+    /// colours for them, since the hub would not settle otherwise.
     CAIRN_KERNEL bool firm() const { return !is_contact() || on_ground(); }
 };
 
@@ -77,6 +82,8 @@ struct alignas(8) Degree {
     int all, firm;
 
     CAIRN_KERNEL bool is_hub() const { return all > kHubDegree; }
+    /// Of a body whose constraints are contacts: whether any of them acts on only a share of its mass.
+    CAIRN_KERNEL bool splits_contacts() const { return is_hub() && (all > firm || firm > kMaxGroundDegree); }
 };
 
 /// Where a body's partials lie, apart from a hub's split ones.

@@ -13,6 +13,7 @@ struct Problem {
     SolverBodies<Real> bodies;
     Rows<Real> rows;
     Mobility<Real>* mobility;       // for each block
+    Vector4<Real>* impulse_sums;    // for each block of contact: ContactStep::linear_impulse, summed over substeps
     PackedSpatial<Real>* partials;  // for each side of each block
 
     /// Into how many shares a block's side splits its body's mass.
@@ -48,7 +49,7 @@ public:
         bodies_.bind(Lifetime::Step, g.group_of, g.degree, g.colours_held, g.bids[0], g.bids[1], g.partial_runs,
                      g.split_partials, b.mass, b.velocity, b.delta_pose, b.split_sum);
         constraints_.bind(Lifetime::Step, g.constraints, g.tags, g.blocks, g.tickets, g.partials_of, g.item_of,
-                          problem.mobility);
+                          problem.mobility, problem.impulse_sums);
         bundles_.bind(Lifetime::Step, g.bundle_rows);
         sides_.bind(Lifetime::Step, g.hub_of, g.sort_space[0], g.sort_space[1], problem.partials);
         groups_.bind(Lifetime::Step, g.groups);

@@ -32,6 +32,11 @@ struct ScalarBlock {
     CAIRN_KERNEL void set_row(int k, const Row<Real>& row) const { problem.rows.store(block.row(k), row); }
     CAIRN_KERNEL void set_lambda(int k, Real lambda) const { problem.rows.lambda[block.row(k)] = lambda; }
 
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> impulse_sum() const {
+        return Vector4<Real>(problem.impulse_sums[index]).xyz();
+    }
+    CAIRN_KERNEL void set_impulse_sum(const Vector3<Real>& sum) const { problem.impulse_sums[index] = pack(sum); }
+
     CAIRN_KERNEL void note_pressed(bool pressed) const {
         if (pressed && !block.has(kPressed)) problem.graph.blocks[index].flags = block.flags | kPressed;
     }

@@ -84,6 +84,14 @@ public:
 
     CAIRN_KERNEL void set_lambda(int k, Value lambda) const { store(problem_.rows.lambda + block_row(k), lambda); }
 
+    [[nodiscard]] CAIRN_KERNEL Vector3<Value> impulse_sum() const {
+        return load_lanes<Real>([&](int k) { return &problem_.impulse_sums[index_[k]].x; }).xyz();
+    }
+
+    CAIRN_KERNEL void set_impulse_sum(const Vector3<Value>& sum) const {
+        store_lanes(pack(sum), [&](int k) { return &problem_.impulse_sums[index_[k]].x; });
+    }
+
     CAIRN_KERNEL void note_pressed(typename Value::Mask pressed) const {
         CAIRN_UNROLL
         for (int k = 0; k < kCount; ++k) problem_.graph.blocks[index_[k]].flags |= pressed.lanes[k] & kPressed;

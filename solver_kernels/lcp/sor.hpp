@@ -42,10 +42,12 @@ struct SorLcp {
     template <class BlockAccess, class T, class Step>
     CAIRN_KERNEL void solve_contact(const BlockAccess& access, const Mobility<T>& mobility, Step& step) const {
         const SoftBias<T> bias = settings.template contact_bias<T>(access.block, access.has_fixed_body());
-        if (settings.ends_step) step.leave_open_gaps();
+        if (settings.leaves_open_gaps) step.leave_open_gaps();
         step.for_each_normal([&](Row<T>& row) { bias(row); });
         step.couple(mobility);
+        const Vector3<T> so_far = settings.sums_impulses ? access.impulse_sum() : Vector3<T>{};
         solve(access, mobility, step);
+        if (settings.sums_impulses) access.set_impulse_sum(so_far + step.linear_impulse());
     }
 
     template <class BlockAccess, class T, class Step>

@@ -32,9 +32,10 @@ struct SweepTickets {
 /// With `soft` set and zeros for the rest, a sweep solves the rows just as they were assembled.
 template <class Real>
 struct SweepSettings {
-    bool soft;           // if not, it relaxes; see SoftBias
-    bool ends_step;      // it belongs to the last substep
-    bool only_selected;  // it skips the blocks that lack kSelected
+    bool soft;              // if not, it relaxes; see SoftBias
+    bool leaves_open_gaps;  // see ContactStep
+    bool sums_impulses;     // it adds each contact's impulse to Problem::impulse_sums
+    bool only_selected;     // it skips the blocks that lack kSelected
     Real substep, inverse_substep;
     Real elapsed;               // the time that the bodies' delta poses cover
     Real max_separation_speed;  // at which a contact pushes an overlap apart

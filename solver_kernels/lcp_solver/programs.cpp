@@ -35,7 +35,7 @@ struct Solve : GivenProblem<Real> {
     using GivenProblem<Real>::problem;
 
     CAIRN_KERNEL void operator()(Team& team) const {
-        const SweepSettings<Real> settings{true, false, false, 0, 0, 0, 0, {}, {}};
+        const SweepSettings<Real> settings{true, false, false, false, 0, 0, 0, 0, {}, {}};
         team.for_each(problem.graph.counts->blocks, [&](int i) { assemble(i); });
         sum_velocities(team);
         int taken = 0;

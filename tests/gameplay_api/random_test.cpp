@@ -31,7 +31,9 @@ void require_same(const RandomGame::Report& got, const RandomGame::Report& expec
         const auto [own, other] = std::ranges::mismatch(values, expected[i].second);
         if (own != values.end() && other != expected[i].second.end())
             FAIL(subject << "[" << own - values.begin() << "] is " << *own << " and not " << *other);
-        if (values.size() != expected[i].second.size()) FAIL("the count of " << subject << " differs");
+        if (values.size() != expected[i].second.size())
+            FAIL(subject << " are " << Catch::Detail::stringify(values) << " and not "
+                         << Catch::Detail::stringify(expected[i].second));
     }
 }
 

@@ -62,16 +62,16 @@ std::vector<double> eliminate(Matrix m) {
 
 enum class Place { Free, Lower, Upper };
 
-Place right_place(Place place, const cairn::LcpRow& row, double lambda, double w) {
-    constexpr double kRounding = 1e-11;
-    if (place == Place::Lower) return w < -kRounding ? Place::Free : place;
-    if (place == Place::Upper) return w > kRounding ? Place::Free : place;
-    return lambda < row.lower - kRounding ? Place::Lower : lambda > row.upper + kRounding ? Place::Upper : place;
+Place right_place(Place place, const cairn::LcpRow& row, double lambda, double w, double rounding) {
+    if (place == Place::Lower) return w < -rounding ? Place::Free : place;
+    if (place == Place::Upper) return w > rounding ? Place::Free : place;
+    return lambda < row.lower - rounding ? Place::Lower : lambda > row.upper + rounding ? Place::Upper : place;
 }
 
 }  // namespace
 
 // Murty's rule: hold some rows at their bounds, solve for the rest, and change the first row that is wrong.
+// Rounding could make it cycle among redundant rows, so what counts as wrong slowly widens.
 std::vector<double> solve(const std::vector<cairn::LcpBody>& bodies, const std::vector<cairn::LcpRow>& rows) {
     const Matrix a = system_matrix(bodies, rows);
     const std::size_t n = rows.size();
@@ -90,7 +90,7 @@ std::vector<double> solve(const std::vector<cairn::LcpBody>& bodies, const std::
         for (std::size_t i = 0; i < n && solved; ++i) {
             double w = -rows[i].rhs;
             for (std::size_t j = 0; j < n; ++j) w += a[i][j] * lambda[j];
-            const Place place = right_place(places[i], rows[i], lambda[i], w);
+            const Place place = right_place(places[i], rows[i], lambda[i], w, 1e-11 * (1 + pivots));
             solved = place == places[i];
             places[i] = place;
         }

@@ -3,7 +3,8 @@
 // The reference's bounds are fixed boxes, while Coulomb's are discs whose radius is the normal impulse Λ. So it is
 // given the square around each disc, with the engine's Λ as its half side, and one side facing the engine's slip. If
 // the reference then finds the same Λ, and friction within the disc, its answer obeys Coulomb's law: nothing in the
-// square dissipates more, so nothing in the disc does.
+// square dissipates more, so nothing in the disc does. Sliding and torsion each get the share of Λ that the engine's
+// other one leaves, on the limit surface (1 + f²)·(1 + t²) = 2.
 #include <algorithm>
 #include <numeric>
 
@@ -57,8 +58,10 @@ Mechanism random_stack(TestRandom& random, const StackDef& def) {
 /// The rows of one contact in the dense problem, from the equations at the top of contact_rows.hpp.
 class TextbookContact {
 public:
-    /// One row of friction, or two at right angles.
-    using Friction = std::vector<int>;
+    struct Friction {
+        std::vector<int> rows;  // one, or two at right angles
+        double bound = 0;
+    };
 
     std::vector<int> normals;
     Friction sliding, torsion, rolling;
@@ -76,10 +79,19 @@ public:
             const double gap = point.gap + (sweep.has_moved ? kSweptSubstep * problem.starting_rate(row) : 0);
             normals.push_back(problem.add(row, normal_law(gap, problem.effective_mass(row), sweep)));
         }
+        const std::span<const double> given = std::span(engine.of_contacts[index]).subspan(normals.size());
+        sliding.bound = left_over(given.size() > 2 ? given[2] : 0);
+        torsion.bound = left_over(std::hypot(given[0], given[1]));
+        rolling.bound = given_load;
         add_friction(problem, stack.materials[contact_.a], stack.materials[contact_.b], engine.velocities);
     }
 
 private:
+    [[nodiscard]] double left_over(double used) const {
+        if (!(std::abs(used) < given_load)) return 0;
+        return given_load * std::sqrt(2 / (1 + std::pow(used / given_load, 2)) - 1);
+    }
+
     [[nodiscard]] Equation along(const Vec3& u, const Vec3& point) const {
         return {
             contact_.a, contact_.b, {u, cross(point - a_.pose.position, u)}, {-u, cross(u, point - b_.pose.position)}};
@@ -88,7 +100,7 @@ private:
     [[nodiscard]] Equation about(const Vec3& u) const { return {contact_.a, contact_.b, {{}, u}, {{}, -u}}; }
 
     [[nodiscard]] RowLaw normal_law(double gap, double mass, const SweepCase& sweep) const {
-        if (gap > 0) return sweep.ends_step ? RowLaw{}.within(0, 0) : RowLaw{-gap / kSweptSubstep}.one_sided();
+        if (gap > 0) return sweep.leaves_open_gaps ? RowLaw{}.within(0, 0) : RowLaw{-gap / kSweptSubstep}.one_sided();
         if (sweep.relaxes) return RowLaw{}.one_sided();
         RowLaw law = b_.is_dynamic() ? soft_law(gap, mass, kContactFrequency, kContactDamping)
                                      : soft_law(gap, mass, kGroundFrequency, kGroundDamping);
@@ -105,15 +117,6 @@ private:
             if (point.gap <= reach) points.push_back(point.position);
         }
         return points;
-    }
-
-    // A face that turns with body b is also given half a step of its centripetal acceleration.
-    [[nodiscard]] Vec3 surface_velocity() const {
-        const Vec3 belts = b_.surface_velocity - a_.surface_velocity;
-        const Vec3& spin = b_.velocity.angular;
-        if (contact_.points.size() < 3 || spin == Vec3{}) return belts;
-        const Vec3 shared = spin * std::clamp(dot(a_.velocity.angular, spin) / dot(spin, spin), 0.0, 1.0);
-        return belts + cross(shared, cross(shared, a_.pose.position - b_.pose.position)) * (kRigTimeStep / 2);
     }
 
     [[nodiscard]] std::array<Vec3, 2> tangents_facing(const Vec3& slip) const {
@@ -133,18 +136,19 @@ private:
         double radius = 0;
         for (const Vec3& point : points) radius += distance(point, middle) / points.size();
 
-        const auto add = [&](const Equation& row, double coefficient, double speed = 0) {
-            return problem.add(row.times(coefficient), RowLaw{coefficient * speed}.within(-given_load, given_load));
+        const auto add = [&](Friction& to, const Equation& row, double coefficient, double speed = 0) {
+            to.rows.push_back(
+                problem.add(row.times(coefficient), RowLaw{coefficient * speed}.within(-to.bound, to.bound)));
         };
-        const Vec3 surface = surface_velocity();
+        const Vec3 surface = b_.surface_velocity - a_.surface_velocity;
         const auto speed_along = [&](const Vec3& u) { return along(u, middle).rate(solved); };
         for (const Vec3& t : tangents_facing(Vec3{speed_along(kX), speed_along(kY), speed_along(kZ)} - surface))
-            sliding.push_back(add(along(t, middle), friction, dot(t, surface)));
+            add(sliding, along(t, middle), friction, dot(t, surface));
         if (const double lever = std::max(friction * radius, resistance); lever > 1e-9)
-            torsion.push_back(add(about(contact_.normal), lever));
+            add(torsion, about(contact_.normal), lever);
         if (resistance == 0) return;
         for (const Vec3& t : tangents_facing(solved[contact_.a].angular - solved[contact_.b].angular))
-            rolling.push_back(add(about(t), resistance));
+            add(rolling, about(t), resistance);
     }
 
     const RigContact& contact_;
@@ -161,8 +165,9 @@ struct ContactCases {
     Friction sliding, torsion, rolling;
 };
 
-void check_friction(const TextbookContact::Friction& rows, const std::vector<double>& impulses, double load,
+void check_friction(const TextbookContact::Friction& friction, const std::vector<double>& impulses,
                     std::span<const double> of_engine, double tolerance, ContactCases::Friction& cases) {
+    const auto& [rows, load] = friction;
     if (rows.empty()) return;
     const double size = std::hypot(impulses[rows[0]], rows.size() == 2 ? impulses[rows[1]] : 0);
     CHECK(size <= load + tolerance);
@@ -194,10 +199,10 @@ void check_stack(const Mechanism& stack, const SweepCase& sweep, const Swept& en
             if (points < 4 || !sweep.relaxes) CHECK_THAT(of_engine[k], near(impulse, slack));
         }
         CHECK_THAT(contact.given_load, near(load, slack));
-        check_friction(contact.sliding, impulses, load, of_engine.subspan(points), slack, cases.sliding);
-        check_friction(contact.torsion, impulses, load, of_engine.subspan(points + 2), slack, cases.torsion);
-        if (!contact.rolling.empty())
-            check_friction(contact.rolling, impulses, load, of_engine.subspan(points + 3), slack, cases.rolling);
+        check_friction(contact.sliding, impulses, of_engine.subspan(points), slack, cases.sliding);
+        check_friction(contact.torsion, impulses, of_engine.subspan(points + 2), slack, cases.torsion);
+        if (!contact.rolling.rows.empty())
+            check_friction(contact.rolling, impulses, of_engine.subspan(points + 3), slack, cases.rolling);
     }
 }
 
@@ -240,7 +245,7 @@ TEST_CASE("A contact's gaps follow the bodies' motion since the step began, as i
 }
 
 TEST_CASE("The last substep solves a contact as the pivoting reference does without its open points") {
-    check_stacks(5, {.open_share = 0.3}, {.relaxes = GENERATE(false, true), .ends_step = true});
+    check_stacks(5, {.open_share = 0.3}, {.relaxes = GENERATE(false, true), .leaves_open_gaps = true});
 }
 
 // Two rigid points resist rolling too, which would leave the impulses with many answers.

@@ -13,14 +13,14 @@ namespace {
 struct RandomGraph {
     struct Link {
         int a, b;
-        bool is_driven;
+        bool is_driven, is_slack;
     };
 
     std::vector<RigBody> bodies;
     std::vector<float> still_times;
     std::vector<bool> lost_contact;
     std::vector<RigJoint> joints;
-    std::vector<bool> is_driven;  // for each joint
+    std::vector<bool> is_driven, is_slack;  // for each joint
     std::vector<RigContact> contacts;
     std::vector<Link> links;  // the joints and contacts that hold anything
     bool has_gravity, allows_sleep, wakes_all;
@@ -62,23 +62,28 @@ private:
             const JointKind kind = is_empty ? JointKind::None : JointKind::Frames;
             joints.push_back({{a, b, kind, std::uint8_t(is_empty ? 0 : kTranslations | kSwings), 0, 0, 0, 0}});
             is_driven.push_back(random.below(20) == 0);
-            if (!is_empty) links.push_back({a, b, is_driven.back()});
+            is_slack.push_back(random.below(4) == 0);
+            if (!is_empty) links.push_back({a, b, is_driven.back(), is_slack.back()});
             return;
         }
         contacts.push_back({a, b, kY, std::vector<RigContact::Point>(is_empty ? 0 : 1 + random.below(4))});
-        if (!is_empty && bodies[a].role == Role::Solid && bodies[b].role == Role::Solid) links.push_back({a, b, false});
+        if (!is_empty && bodies[a].role == Role::Solid && bodies[b].role == Role::Solid)
+            links.push_back({a, b, false, false});
     }
 };
 
 struct FloodedIsland {
     std::vector<int> bodies;
     bool is_awake;
+    std::set<int> restless{};  // with their neighbours
+
+    [[nodiscard]] bool may_rest_in_part() const { return is_awake && std::ssize(bodies) > kLeastPartedIsland; }
 };
 
 // By the rules in stages/sleep/rules.hpp.
 std::vector<FloodedIsland> flood_fill(const RandomGraph& graph) {
-    std::multimap<int, std::pair<int, bool>> neighbours;
-    for (const auto [a, b, is_driven] : graph.links) neighbours.insert({{a, {b, is_driven}}, {b, {a, is_driven}}});
+    std::multimap<int, RandomGraph::Link> neighbours;
+    for (const RandomGraph::Link& link : graph.links) neighbours.insert({{link.a, link}, {link.b, link}});
     const auto moves = [&](const RigBody& body) {
         return length(body.velocity.linear) + length(body.velocity.angular) + length(body.surface_velocity) > 0;
     };
@@ -92,12 +97,15 @@ std::vector<FloodedIsland> flood_fill(const RandomGraph& graph) {
         bool is_supported = false;
         for (std::size_t next = 0; next < island.bodies.size(); ++next) {
             const int body = island.bodies[next];
-            island.is_awake |= graph.still_times[body] < kSleepTime || graph.lost_contact[body];
+            const bool is_restless = graph.still_times[body] < kSleepTime || graph.lost_contact[body];
+            island.is_awake |= is_restless;
             for (auto [link, end] = neighbours.equal_range(body); link != end; ++link) {
-                const auto [other, is_driven] = link->second;
+                const auto [a, b, is_driven, is_slack] = link->second;
+                const int other = a == body ? b : a;
                 island.is_awake |= is_driven;
+                if (is_restless) island.restless.insert({body, graph.is_dynamic(other) ? other : body});
                 if (!graph.is_dynamic(other)) {
-                    is_supported = true;
+                    is_supported |= !is_slack;
                     island.is_awake |= other != kFixed && moves(graph.bodies[other]);
                 } else if (!is_flooded[other]) {
                     is_flooded[other] = true;
@@ -136,8 +144,10 @@ FoundIslands run_island_stages(const RandomGraph& graph, RigDef def, TestRandom&
         c.bodies.box[body] = {};
         c.bodies.sleep[body].slow_time = graph.still_times[body];
     }
-    for (int joint = 0; joint < rig.settings.joints; ++joint)
+    for (int joint = 0; joint < rig.settings.joints; ++joint) {
         c.joints.history[joint].is_driven = graph.is_driven[joint];
+        c.joints.forces[joint][0] = graph.is_slack[joint] ? 0 : 1;
+    }
     rig.add_constraints(graph.contacts);
     std::ranges::copy(graph.lost_contact, c.lost_contact);
     const Grouping grouping{
@@ -147,7 +157,7 @@ FoundIslands run_island_stages(const RandomGraph& graph, RigDef def, TestRandom&
 
     FoundIslands found{rig.device.download(c.islands.root_of, count),
                        rig.device.download(c.problem.graph.group_of, count), std::vector<int>(count),
-                       rig.device.download(c.islands.awake, c.counts->islands.awake_bodies),
+                       rig.device.download(c.islands.awake, c.counts->islands.solved_bodies),
                        rig.device.download(c.islands.plans, c.counts->graph.groups)};
     for (int body = 0; body < count; ++body) found.substeps_of[body] = substeps_of_tier(c.islands.of_body(body).tier);
     return found;
@@ -186,10 +196,16 @@ TEST_CASE("Islands are the sets of dynamic bodies that a flood fill finds, and f
 TEST_CASE("The awake bodies are just those of the islands that a rule of sleep keeps awake, each listed once") {
     int awake_islands = 0;
     int sleeping_islands = 0;
+    int resting_in_part = 0;
     for_random_graphs(2, [&](const std::vector<FloodedIsland>& islands, const FoundIslands& found) {
         std::multiset<int> expected;
         for (const FloodedIsland& island : islands) {
-            if (island.is_awake) expected.insert(island.bodies.begin(), island.bodies.end());
+            for (const int body : island.bodies) {
+                const bool is_excused =
+                    island.may_rest_in_part() && !island.restless.contains(body) && found.group_of[body] == kNoGroup;
+                if (island.is_awake && !is_excused) expected.insert(body);
+                resting_in_part += int(is_excused);
+            }
             if (island.bodies.size() > 1) ++(island.is_awake ? awake_islands : sleeping_islands);
         }
         REQUIRE(std::multiset(found.awake.begin(), found.awake.end()) == expected);
@@ -200,6 +216,7 @@ TEST_CASE("The awake bodies are just those of the islands that a rule of sleep k
         REQUIRE(grouped == expected);
     });
     CHECK(std::min(awake_islands, sleeping_islands) > 200);
+    CHECK(resting_in_part > 0);
 }
 
 TEST_CASE("A group is one run of the awake bodies, and holds whole islands that chose its count of substeps") {
@@ -217,7 +234,10 @@ TEST_CASE("A group is one run of the awake bodies, and holds whole islands that 
         }
         REQUIRE(in_runs == std::ssize(found.awake));
         for (const FloodedIsland& island : islands) {
-            for (const int body : island.bodies) REQUIRE(found.group_of[body] == found.group_of[island.bodies[0]]);
+            std::set<int> groups;
+            for (const int body : island.bodies) groups.insert(found.group_of[body]);
+            if (island.may_rest_in_part()) groups.erase(kNoGroup);
+            REQUIRE(groups.size() == 1);
         }
         most_groups_seen = std::max(most_groups_seen, found.plans.size());
     });

@@ -45,7 +45,7 @@ private:
     void move_for_one_substep() {
         const SolverBodies<Real>& bodies = rig_.columns.problem.bodies;
         const Real h(kSweptSubstep);
-        for (const int body : std::span(rig_.columns.islands.awake, rig_.columns.islands.counts->awake_bodies)) {
+        for (const int body : std::span(rig_.columns.islands.awake, rig_.columns.islands.counts->solved_bodies)) {
             const Spatial<Real> velocity = unpack(bodies.velocity[body]);
             bodies.delta_pose[body] = {pack(velocity.linear * h), pack(velocity.angular * h)};
         }
@@ -54,7 +54,7 @@ private:
     void converge(const SweepCase& sweep, bool soft) {
         const SolveView<Real> view = rig_.views().solve();
         SweepSettings<Real> settings = view.substep_of(graph().blocks[0]).sweep(soft, int(sweep.has_moved));
-        settings.ends_step = sweep.ends_step;
+        settings.leaves_open_gaps = sweep.leaves_open_gaps;
         const std::vector<Range> runs = runs_of_blocks();
         for (int repeat = 0; repeat < sweep.repeats; ++repeat) {
             for (const Range run : runs) solve_in_lanes(view, settings, run);

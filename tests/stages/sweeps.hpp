@@ -16,7 +16,7 @@ inline constexpr double kSweptSubstep = kRigTimeStep / 2;
 struct SweepCase {
     bool relaxes = false;    ///< Relaxing sweeps follow the soft ones, and start from their impulses.
     bool has_moved = false;  ///< The delta poses are those of one substep at the starting velocities.
-    bool ends_step = false;
+    bool leaves_open_gaps = false;
     int repeats = 1500;  ///< Of each kind of sweep.
 };
 

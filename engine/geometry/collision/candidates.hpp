@@ -83,6 +83,15 @@ struct Candidates {
         least_gap = lesser(least_gap, gap);
     }
 
+    /// Drops the points that are within `distance` of this one.
+    CAIRN_KERNEL void clear_around(const Vector3<Real>& point, Real distance) {
+        int kept = 0;
+        for (int i = 0; i < count; ++i) {
+            if (length_squared(points[i].position - point) > square(distance)) points[kept++] = points[i];
+        }
+        count = kept;
+    }
+
     CAIRN_KERNEL void reduce() {
         if (count > 1) count = reduce_points(points, count, normal, spacing);
     }

@@ -254,6 +254,9 @@ template <class Real>
 CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, Separation<Real> separation, Real margin) {
     constexpr Real kTooSteep =
         Real(0.2);  // a feature whose cosine with the normal is less is too nearly edge on to clip
+    // A cylinder whose cap has a lesser cosine with a face rolls on its rim. A corner of the cap's polygon that is near
+    // the lowest point would trip it.
+    constexpr Real kFlatCap = Real(0.999);
     constexpr Real kSpacing = Real(0.02);  // of the thickness: points any closer are one
     if (pair.b.kind == ShapeKind::Sphere) return witness_patch(pair, separation, false);
 
@@ -281,7 +284,10 @@ CAIRN_KERNEL ContactPatch<Real> make_patch(const ConvexPair<Real>& pair, Separat
     } else {
         clip_lines(pair, a, b, candidates);
     }
-    const bool missed_deepest = candidates.least_gap > separation.gap + 16 * pair.tolerance;
+    const bool rolls_on_rim = pair.a.kind == ShapeKind::Cylinder && a.is_flat() && a_cosine < kFlatCap &&
+                              on_face_of_b && separation.found == Found::AxisAndPoint;
+    if (rolls_on_rim) candidates.clear_around(separation.point, pair.a.half_extents.x / 2);
+    const bool missed_deepest = rolls_on_rim || candidates.least_gap > separation.gap + 16 * pair.tolerance;
     if (missed_deepest && separation.found == Found::AxisAndPoint) candidates.offer(separation.point, separation.gap);
     // Where two boxes barely touch, a face may win a tie with a pair of edges, and yet clipping to it leaves nothing.
     if (candidates.count == 0 && pair.a.kind == ShapeKind::Box && pair.b.kind == ShapeKind::Box)

@@ -22,6 +22,13 @@ CAIRN_KERNEL Vector3<Real> support_point(const ColliderView<Real>& table, const 
     return add_scaled(geometry::support(table, core, unit_direction), unit_direction, core.radius);
 }
 
+/// How far a point is beyond all of a part along an axis, in the part's own frame.
+template <class Real>
+CAIRN_KERNEL Real height_above(const ColliderView<Real>& table, const Part<Real>& part, const Vector3<Real>& point,
+                               const Vector3<Real>& unit_axis) {
+    return dot(unit_axis, point - support_point(table, part, unit_axis));
+}
+
 /// The gap between the parts' projections on one axis, which is given along b's axes and points from b towards a. It is
 /// a lower bound on their distance.
 template <class Real>

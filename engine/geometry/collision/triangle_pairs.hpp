@@ -96,6 +96,14 @@ CAIRN_KERNEL bool is_at_active_feature(const ConvexPair<Real>& pair, const Separ
     return active;
 }
 
+/// Whether a is a cylinder that does not stand flat, and this point of it is on its curved side or its rim.
+template <class Real>
+CAIRN_KERNEL bool is_on_side_of_cylinder(const ConvexPair<Real>& pair, const Vector3<Real>& point,
+                                         const Vector3<Real>& up) {
+    return pair.a.kind == ShapeKind::Cylinder && abs(dot(pair.a_axes.y, up)) < Real(0.99) &&
+           length_squared(cross(pair.a_axes.y, point)) > square(Real(0.99) * pair.a.half_extents.x);
+}
+
 /// Replaces a ghost normal with the face's normal. Unless the two are close, the witness point is dropped too: it is
 /// for a neighbouring triangle to report, and only what clipping finds over this face can touch it. `by_face` is the
 /// separation along the face's normal.
@@ -118,7 +126,15 @@ CAIRN_KERNEL Separation<Real> without_ghost_normal(const ConvexPair<Real>& pair,
     // A part that is beyond an edge and leans under it may extend behind the face without having come through it. That
     // is no contact.
     if (cosine < 0) return {face_normal, kHuge<Real>, {}, Found::Axis};
-    return {face_normal, separation.gap, separation.point, cosine >= kNearFace ? separation.found : Found::Axis};
+    if (cosine < kNearFace) return {face_normal, separation.gap, separation.point, Found::Axis};
+    if (!is_on_side_of_cylinder(pair, separation.point, face_normal))
+        return {face_normal, separation.gap, separation.point, separation.found};
+    // The edge touches a cylinder just ahead of the line on which it rolls, and would trip it as a step does. So the
+    // witness moves round to that line.
+    const Vector3<Real> down = normalised(perpendicular_part(-face_normal, pair.a_axes.y));
+    const Vector3<Real> point =
+        add_scaled(down * pair.a.half_extents.x, pair.a_axes.y, dot(separation.point, pair.a_axes.y));
+    return {face_normal, by_face.gap + dot(face_normal, point - by_face.point), point, separation.found};
 }
 
 }  // namespace cairn::geometry

@@ -45,7 +45,8 @@ struct Events {
     std::vector<BodyId> frozen{};
 };
 
-/// Where two parts touched in the last step. Body a has the lower index, and the forces are those on it.
+/// Where two parts touched in the last step. Body a has the lower index, and the forces are those on it. They are means
+/// over the step, so times its length they sum to the change of momentum.
 struct Contact {
     BodyId a{}, b{};
     int part_a = 0, part_b = 0;  ///< A compound's child or a mesh's triangle. Otherwise 0.

@@ -14,7 +14,7 @@ enum class Precision { Float, Double };
 struct Settings {
     Vec3 gravity{0, -9.81, 0};
     int substeps = 0;      ///< For every body, from 1 to 1024. With 0, each island picks its own from its load.
-    bool sleep = true;     ///< Islands at rest sleep.
+    bool sleep = true;     ///< Bodies at rest sleep.
     bool profile = false;  ///< Time each stage, for Statistics::stages. Slows a GPU step a little.
     double hit_speed = 1;  ///< The least closing speed that makes a HitEvent.
 };

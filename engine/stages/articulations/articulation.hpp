@@ -71,6 +71,7 @@ private:
         int is_pushed = 0;
         links_.each([&](int i) {
             if (!begins || index > 0) is_pushed |= int(contacts().take_back(i));
+            if (begins && links_.substep.refreshes) motion(i).recall_contacts();
             if (begins) motion(i).take_forces();
             if (phase != Phase::EndSubstep) links_[i].last_steadied = links_[i].steadied;
         });

@@ -32,6 +32,20 @@ CAIRN_KERNEL Spatial<Real> whitened_by(const ContactMass<Real>& mass, const Spat
     return x.spatial();
 }
 
+/// The whitened velocity of a link whose mass is shared, from the solver's, which is Lᵀ times the change since it was
+/// lent.
+template <class Real>
+CAIRN_KERNEL Spatial<Real> swept_velocity(const ContactMass<Real>& mass, const Spatial<Real>& in_solver) {
+    JointVector<Real> x = JointVector<Real>::of(in_solver);
+    CAIRN_UNROLL
+    for (int i = 5; i >= 0; --i) {
+        CAIRN_UNROLL
+        for (int j = i + 1; j < 6; ++j) x[i] = fma(-mass.root[lower_entry(j, i)], x[j], x[i]);
+        x[i] *= mass.root[lower_entry(i, i)];
+    }
+    return mass.velocity + x.spatial();
+}
+
 template <class Real>
 struct LinkContacts {
     const Links<Real>& links;

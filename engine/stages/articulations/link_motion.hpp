@@ -42,6 +42,11 @@ struct LinkMotion {
         link.applied = link.false_impulse = {};
         if (header.breakable || links.has_loops()) link.parting_impulse = link.loop_impulse = {};
         recall_impulse();
+        recall_contacts();
+    }
+
+    /// Sums the warm start of its contacts, whose rows have just been made.
+    CAIRN_KERNEL void recall_contacts() const {
         const Spatial<Real> warm_start =
             link.is_touched ? ReduceStrided<Real>{view.problem}(place.body) : Spatial<Real>{};
         link.contact_impulse = {warm_start.linear * link.own.mass, warm_start.angular};

@@ -47,6 +47,7 @@ struct BroadPhaseView : StepInputs<Real> {
     std::uint8_t* box_moved;
     Bounds* new_box;             // if its box moved
     std::uint8_t* lost_contact;  // it had a contact in which one of the bodies is now kReplaced
+    std::uint8_t* near_wall;     // its box overlaps that of a dynamic compound that is a wall to it
 
     // Written.
     BodyTrees<Access::Write> trees;

@@ -44,6 +44,11 @@ private:
 
     CAIRN_OUTLINED static void search_parts(const BroadPhaseView<Real>& view, int body, int other, bool other_first) {
         const Bounds box = view.box_of(body);
+        const int smaller = other_first ? other : body;
+        const Placement<Real>& larger = view.bodies.placement[other_first ? body : other];
+        if (larger.is_dynamic() &&
+            view.shapes[larger.shape].is_wall_to(view.shapes[view.bodies.placement[smaller].shape]))
+            atomic_store(view.near_wall[smaller], 1);
         const bool whole = view.shapes[view.bodies.placement[body].shape].parts == 0;
         for_each_part(view, body, view.box_of(other).clipped_to(box), [&](int own) {
             for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {

@@ -12,7 +12,7 @@ struct UpdateBox {
 
     CAIRN_KERNEL void operator()(int body) const {
         view.scratch.found_before[body] = 0;
-        view.lost_contact[body] = false;
+        view.lost_contact[body] = view.near_wall[body] = false;
         if (view.motion.is(body, kStill)) {
             // Only a removed body is both still and replaced.
             view.box_moved[body] = view.motion.is(body, kReplaced);

@@ -33,11 +33,11 @@ private:
     [[nodiscard]] CAIRN_KERNEL MotionEvent commit_solved(int body) const {
         const BodyMass<Real> mass = view.solved.mass[body];
         const Spatial<Real> velocity = mass.unwhiten(view.solved.with_locks(body, unpack(view.solved.velocity[body])));
-        const Vector3<Real> displacement =
-            view.solved.with_locks(body, {view.safe_displacement[body].xyz(), {}}).linear;
+        const BodyPose<Real> pose = view.safe_pose[body];
+        const Vector3<Real> displacement = view.solved.with_locks(body, {pose.displacement, {}}).linear;
         const Island& island = view.islands.of_body(body);
         view.substeps[body] = {island.demand, island.tier};
-        return move(body, {mass.frame, vector_cast<double>(displacement)}, velocity);
+        return move(body, {pose.rotation, vector_cast<double>(displacement)}, velocity);
     }
 
     [[nodiscard]] CAIRN_KERNEL MotionEvent commit_unsolved(int body) const {

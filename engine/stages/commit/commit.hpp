@@ -10,7 +10,7 @@ struct CommitView : SolvedInputs<Real> {
     // For each body.
     const std::uint8_t* box_moved;
     const Bounds* new_box;
-    const Vector4<Real>* safe_displacement;
+    const BodyPose<Real>* safe_pose;
 
     // Written, for each body.
     Placement<Real>* placement;  // its position and rotation

@@ -49,7 +49,7 @@ private:
         const ManifoldPoints<Real>& made;
         int count;
         Vector3<Real> axis;
-        Transform<Real> b = pair.part_b.on(pair.b.rotation);
+        Transform<Real> b = pair.part_b.on(pair.b().rotation);
 
         [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal() const { return rotate(b.rotation, axis); }
         [[nodiscard]] CAIRN_KERNEL Vector3<Real> point_on_b(int k) const {
@@ -69,12 +69,13 @@ private:
         const Contact edge = contact(manifold);
         const Contact face = contact(face_manifold);
         const Vector3<Real> up = face.normal();
-        if (dot(up, edge.normal()) > kSameNormal || face.made.time_of_impact > edge.made.time_of_impact) return false;
+        if (dot(up, edge.normal()) > kSameNormal || face.made.time_of_impact() > edge.made.time_of_impact())
+            return false;
 
         Real sunk = 0;
         for (int k = 0; k < face.count; ++k) sunk = greater(sunk, -face.made.points[k].gap);
         const Real slop = edge.pair.slop();
-        const Real level = dot(up, vector_cast<Real>(face.pair.b.position - edge.pair.b.position) +
+        const Real level = dot(up, vector_cast<Real>(face.pair.b().position - edge.pair.b().position) +
                                        (face.b.position - edge.b.position) + face.point_on_b(0));
         const Vector3<Real> local_up = unrotate(edge.b.rotation, up);
         if (dot(local_up, support_point(view.shapes.colliders, edge.pair.convex_b(), local_up)) > level + slop)
@@ -128,12 +129,12 @@ private:
             middle = add_scaled(middle, wall.points[k].position, 1 / Real(count));
             gap = lesser(gap, wall.points[k].gap);
         }
-        const Collider<Real>& collider = view.shapes[pair.a.shape].collider;
-        const Real depth = -fma(dot(pair.velocity, wall.normal), time - wall.time_of_impact, gap);
+        const Collider<Real>& collider = view.shapes[pair.a().shape].collider;
+        const Real depth = -fma(dot(pair.velocity, wall.normal), time - abs(wall.time), gap);
         // A hit far from its centre may only spin the body.
         const bool is_central = length(cross(middle, wall.normal)) <= collider.outer_radius / 2;
-        return time > wall.time_of_impact && depth > collider.outer_radius && is_central &&
-               (pair.b.is_dynamic() || !SeamContacts<Real>{view}.is_at_seam(manifold, key));
+        return time > abs(wall.time) && depth > collider.outer_radius && is_central &&
+               (pair.b().is_dynamic() || !SeamContacts<Real>{view}.is_at_seam(manifold, key));
     }
 };
 

@@ -1,4 +1,4 @@
-// The equations of a contact. They are made once a step, and keep their Jacobians through its substeps.
+// The equations of a contact. They are made once for each Interval, and keep their Jacobians through it.
 //
 // Each row has Ċ = J·v, where v = [v_a, ω_a, v_b, ω_b]. If b is fixed, its terms go to the right-hand side.
 //     n          the normal, from b to a
@@ -11,12 +11,14 @@
 //     Ċ = n·(v_a + ω_a × r_a − v_b − ω_b × r_b)
 //     J = [n, r_a × n, −n, n × r_b]                  C ≥ 0, λ ≥ 0, and one of them is 0
 //
-// The rows of friction have no C: they hold Ċ at 0, as far as their bounds allow. Each is multiplied by its
-// coefficient, so that Λ bounds them all. They act at the middle of the touching points, whose mean distance from there
-// is ρ.
+// As bodies turn, the true Jacobians change. A contact that bears a load takes those of the middle of the step (see
+// find_points.hpp), or if it is refreshed, allows for their change (see chord.hpp).
 //
-// Sliding, with the coefficient μ. s is the velocity of b's surface against a's, as on a conveyor belt, plus a
-// term for riding on a turning body, which chord_correction explains.
+// The rows of friction have no C: they hold Ċ at 0, as far as their bounds allow. Each is multiplied by its
+// coefficient, so that Λ bounds them all. They act at the centre of pressure. ρ is the mean distance of the load from
+// there. Sliding and torsion share their bound; see limit_surface.hpp.
+//
+// Sliding, with the coefficient μ. s is the velocity of b's surface against a's, as on a conveyor belt.
 //     Ċ = μ·t·(v_a + ω_a × r_a − v_b − ω_b × r_b − s)
 //     J = μ·[t, r_a × t, −t, t × r_b]                λ₁² + λ₂² ≤ Λ²
 //
@@ -32,7 +34,9 @@
 #include "lcp/adcfm_b.hpp"
 #include "lcp/inv_mjt.hpp"
 #include "lcp/scalar_block.hpp"
+#include "stages/contacts/wedge.hpp"
 #include "stages/contacts/world_manifold.hpp"
+#include "state/interval.hpp"
 
 namespace cairn {
 
@@ -49,8 +53,10 @@ struct ContactInputs {
     T slop;
     T friction, rolling_resistance;
     T substep, compliance;
+    Vector3<T> chord;  // see chord.hpp; zeros unless the contact is refreshed
+    T least_radius;    // of its patch
 
-    CAIRN_KERNEL static ContactInputs of(const SolveView<T>& view, int index) {
+    CAIRN_KERNEL static ContactInputs of(const SolveView<T>& view, int index, const Interval<T>& interval) {
         const Block block = view.problem.graph.blocks[index];
         const int manifold = view.problem.graph.item_of[index];
         const ManifoldPoints<T> made = view.manifolds.points[manifold].first(block.points());
@@ -58,32 +64,36 @@ struct ContactInputs {
         const ContactForces<T> forces{last.normal, last.sliding, last.torsion,
                                       block.rows > block.points() + 3 ? last.rolling : Vector4<T>{}};
         const int pair_index = view.manifolds.header[manifold].pair;
+        const ContactLoad load = view.manifolds.header[manifold].load;
         const auto substep = view.substep_of(block);
         load_together();
-        const MovingPair<T> pair{view, view.pairs.keys[pair_index]};
+        const MovingPair<T> pair = interval.pair(view.pairs.keys[pair_index]);
         const PairMaterial<T> material(pair.shape_a(), pair.shape_b());
-        const BodyMass<T> mass_a = mass_of(pair.a, view.bodies.inverse_mass[pair.key.a]);
-        const BodyMass<T> mass_b = mass_of(pair.b, view.bodies.inverse_mass[pair.key.b]);
+        const BodyMass<T> mass_a = mass_of(pair.a(), view.bodies.inverse_mass[pair.key.a]);
+        const BodyMass<T> mass_b = mass_of(pair.b(), view.bodies.inverse_mass[pair.key.b]);
         const auto surface = [&](int body, const Placement<T>& place) {
             const Vector3<T> local =
                 view.uses(kSurfaceVelocity) ? view.bodies.surface_velocity[body].xyz() : Vector3<T>{};
             return length_squared(local) > 0 ? rotate(place.rotation, local) : Vector3<T>{};
         };
         // Most contacts' rows do not depend on the velocities, which saves loading them.
-        const bool needs_velocities = made.time_of_impact > 0 || block.b == kFixed || block.points() >= 3;
+        const bool needs_velocities = made.time != 0 || block.b == kFixed;
+        const bool is_pinched = block.rows > block.points() + 2 && is_wedged(view, pair.key, load);
         return {ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]),
                 mass_a,
                 mass_b,
-                needs_velocities ? view.motion.velocity[pair.key.a] : PackedSpatial<T>{},
-                needs_velocities ? view.motion.velocity[pair.key.b] : PackedSpatial<T>{},
+                needs_velocities ? pair.path_a.velocity : PackedSpatial<T>{},
+                needs_velocities ? pair.path_b.velocity : PackedSpatial<T>{},
                 forces,
                 view.problem.mobility_of(block, mass_a.inverse.mass, block.b == kFixed ? 0 : mass_b.inverse.mass),
-                surface(pair.key.b, pair.b) - surface(pair.key.a, pair.a),
+                surface(pair.key.b, pair.b()) - surface(pair.key.a, pair.a()),
                 pair.slop(),
                 material.friction,
                 material.rolling_resistance,
                 substep.h,
-                (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance};
+                (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance,
+                {},
+                is_pinched ? wedge_radius(pair.shape_a().collider, made.least_gap(block.points())) : 0};
     }
 };
 
@@ -91,11 +101,10 @@ struct ContactInputs {
 template <class BlockAccess, class T = typename BlockAccess::Value>
 class AssembleContact {
 public:
-    CAIRN_KERNEL AssembleContact(const BlockAccess& access, const ContactInputs<T>& inputs, T time_step)
+    CAIRN_KERNEL AssembleContact(const BlockAccess& access, const ContactInputs<T>& inputs)
         : access_(access),
           block_(access.block),
           inputs_(inputs),
-          time_step_(time_step),
           whiten_(inputs.mass_a, inputs.mass_b),
           scale_{inputs.mobility, 1},
           manifold_(inputs.manifold, block_.points()) {}
@@ -105,6 +114,7 @@ public:
         add_normals(inputs_.forces);
         add_friction(inputs_.forces);
         access_.write_partials(partials, impulse_, inputs_.mobility);
+        access_.set_impulse_sum({});
     }
 
 private:
@@ -133,9 +143,11 @@ private:
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= block_.points()) continue;
             Row<T> row = linear_row(manifold_.normal, manifold_.points[k].position);
-            // The gap was measured at the time of impact. Adding what closes before then gives it at the step's start.
+            // Adding what closes before the manifold's time gives the gap at the start. Before an impact, none opens.
             const T speed = row.speed(unpack(inputs_.velocity_a), unpack(inputs_.velocity_b));
-            row.gap = fma(greater(-speed, T(0)), manifold_.time_of_impact, manifold_.points[k].gap);
+            row.gap = fma(select(manifold_.time < T(0), speed, greater(-speed, T(0))), manifold_.time,
+                          manifold_.points[k].gap);
+            row.rhs += dot(manifold_.normal, inputs_.chord);
             row.lambda = forces.normal[k] * inputs_.substep;
             whiten_(row);
             scale_(row, 0, inputs_.compliance);
@@ -143,14 +155,17 @@ private:
         }
     }
 
+    static constexpr double kUnloadedWeight = 1e-4;
+
     struct FrictionPatch {
         Vector3<T> middle;
         T radius;  // ρ
     };
 
-    // A weighted mean of the points. A weight falls from 1 to 0 over two slops of gap, counted from touching, or from
-    // the nearest point's gap if none touches.
-    [[nodiscard]] CAIRN_KERNEL FrictionPatch friction_patch() const {
+    // A mean of the points that touch, weighted by the forces that they last bore. If they bore none, they count alike.
+    // A point's weight fades out over two slops of gap, counted from touching, or from the nearest point's gap if none
+    // touches.
+    [[nodiscard]] CAIRN_KERNEL FrictionPatch friction_patch(const ContactForces<T>& forces) const {
         if (block_.points() == 1) return {manifold_.points[0].position, 0};
         T least_gap = manifold_.points[0].gap;
         CAIRN_UNROLL
@@ -158,13 +173,16 @@ private:
             least_gap = k < block_.points() ? lesser(least_gap, manifold_.points[k].gap) : least_gap;
         const T fade = 1 / (2 * inputs_.slop);
         const T touching = greater(least_gap, T(0));
+        const T load = (forces.normal[0] + forces.normal[1]) + (forces.normal[2] + forces.normal[3]);
+        const T per_load = 1 / (load + T(kTiny<double>));
         std::array<T, kMaxPoints> weights{};
         Vector3<T> middle{};
         T total = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k < block_.points())
-                weights[k] = clamp(fma(touching - manifold_.points[k].gap, fade, T(1)), T(0), T(1));
+                weights[k] = clamp(fma(touching - manifold_.points[k].gap, fade, T(1)), T(0), T(1)) *
+                             fma(forces.normal[k], per_load, T(kUnloadedWeight));
             middle = add_scaled(middle, manifold_.points[k].position, weights[k]);
             total += weights[k];
         }
@@ -186,21 +204,11 @@ private:
         store(k + 1, v);
     }
 
-    // A row keeps its direction for the whole step, so a body that rides on a turntable would follow the tangent of its
-    // circle and drift outwards. This velocity, added to the surface's, makes it follow the chord instead.
-    [[nodiscard]] CAIRN_KERNEL Vector3<T> chord_correction() const {
-        if (block_.points() < 3) return {};
-        const Vector3<T> of_a = inputs_.velocity_a.angular.xyz();
-        const Vector3<T> of_b = inputs_.velocity_b.angular.xyz();
-        const Vector3<T> shared = of_b * clamp(dot(of_a, of_b) / (length_squared(of_b) + T(kTiny<double>)), T(0), T(1));
-        return cross(shared, cross(shared, manifold_.offset)) * (time_step_ / 2);
-    }
-
     CAIRN_KERNEL void add_friction(const ContactForces<T>& forces) {
-        const FrictionPatch patch = friction_patch();
+        const FrictionPatch patch = friction_patch(forces);
         const Vector3<T> u = perpendicular(manifold_.normal);
         const Vector3<T> v = cross(manifold_.normal, u);
-        const Vector3<T> surface_velocity = inputs_.surface_velocity + chord_correction();
+        const Vector3<T> surface_velocity = inputs_.surface_velocity + inputs_.chord;
         const auto sliding = [&](const Vector3<T>& tangent) {
             Row<T> row = linear_row(tangent * inputs_.friction, patch.middle);
             row.rhs += dot(row.a.linear, surface_velocity);
@@ -210,10 +218,11 @@ private:
         if (block_.rows == block_.points() + 2) return;
 
         Row<T> torsion =
-            angular_row(manifold_.normal * greater(inputs_.friction * patch.radius, inputs_.rolling_resistance));
-        torsion.lambda = forces.torsion * inputs_.substep;
+            angular_row(manifold_.normal * greater(inputs_.friction * greater(patch.radius, inputs_.least_radius),
+                                                   inputs_.rolling_resistance));
         whiten_(torsion);
         scale_(torsion, 0, 0);
+        torsion.lambda = select(torsion.ad > T(0), forces.torsion * inputs_.substep, T(0));
         store(block_.points() + 2, torsion);
         if (block_.rows == block_.points() + 3) return;
 
@@ -225,7 +234,6 @@ private:
     const BlockAccess& access_;
     const Block& block_;
     const ContactInputs<T>& inputs_;
-    T time_step_;
     ComputeInvMJT<T> whiten_;
     ComputeAdcfmB<T> scale_;
     WorldManifold<T> manifold_;

@@ -3,7 +3,9 @@
 #include "compute/launch.hpp"
 #include "lcp/colouring.hpp"
 #include "stages/contacts/contact_filter.hpp"
-#include "state/substep.hpp"
+#include "stages/contacts/crushing.hpp"
+#include "stages/contacts/staleness.hpp"
+#include "stages/contacts/wedge.hpp"
 
 namespace cairn {
 namespace {
@@ -16,7 +18,7 @@ struct AddContact {
 
     CAIRN_KERNEL void operator()(int manifold) const {
         const ManifoldHeader header = view.manifolds.header[manifold];
-        const Real time_of_impact = view.manifolds.points[manifold].time_of_impact;
+        const Real time_of_impact = view.manifolds.points[manifold].time_of_impact();
         load_together();
         const PairKey key = view.pairs.keys[header.pair];
         const Side a = side(key.a);
@@ -25,36 +27,65 @@ struct AddContact {
         const std::uint32_t hash = hash_of(view.bodies, key);
         load_together();
         const bool dynamic = b.motion == Motion::Dynamic;
-        if (header.count == 0 || a.role == Role::Sensor || b.role == Role::Sensor ||
-            (dynamic ? OccludedContacts<Real>{view}.is_occluded(key, time_of_impact)
-                     : SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
-            view.graph.constraints[manifold] = {};
-            view.headers[manifold].tag = {};
-            view.headers[manifold].touch = Touch::None;
-            if (header.count > 0) view.forces[manifold] = {};
+        const ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
+        const Shape<Real>& shape_a = *view.shapes.part(a.shape, key.child_a).shape;
+        const PairMaterial<Real> material(shape_a, *part_b.shape);
+        const bool rolls = material.rolling_resistance > 0;
+        const int bounces = material.restitution > 0 ? kHasRestitution : 0;
+        Constraint c{.a = key.a,
+                     .b = dynamic ? key.b : kFixed,
+                     .hash = hash,
+                     .rows = std::uint16_t(contact_rows(header.count, rolls)),
+                     .kind = ConstraintKind::Contact,
+                     .leading_rows = std::uint8_t(header.count),
+                     .form = std::uint8_t(header.count - 1),
+                     .wide = 0};
+        const bool may_crush =
+            (!dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape])) &&
+            CrushingContacts<Real>::is_suspect(shape_a, view.manifolds.points[manifold].least_gap(header.count),
+                                               header.load.acceleration);
+        const bool is_void =
+            a.role == Role::Sensor || b.role == Role::Sensor ||
+            (may_crush && CrushingContacts<Real>{view}.yields(manifold, key)) ||
+            (header.count > 0 && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
+        if (is_void || header.count == 0 || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
+            if (dynamic && header.is_constraint() && a.is_still != b.is_still)
+                atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
+            c.rows = 0;
+            view.graph.constraints[manifold] = c;
+            view.graph.tags[manifold] = {};
+            view.edges[manifold] = {0, 0, 0, std::uint16_t(bounces), 0, 0, !is_void, rolls};
+            view.written.header[manifold].tag = {};
+            view.written.header[manifold].load = {};
+            view.written.header[manifold].touch = Touch::None;
+            view.written.means[manifold] = {};
+            if (header.count > 0) view.written.forces[manifold] = {};
             return;
         }
 
-        const ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
-        const PairMaterial<Real> material(*view.shapes.part(a.shape, key.child_a).shape, *part_b.shape);
-        const Constraint c{.a = key.a,
-                           .b = dynamic ? key.b : kFixed,
-                           .hash = hash,
-                           .rows = std::uint16_t(row_count(header.count, material)),
-                           .kind = ConstraintKind::Contact,
-                           .leading_rows = std::uint8_t(header.count),
-                           .form = std::uint8_t(header.count - 1),
-                           .wide = 0};
+        if (header.count == 1 && !rolls && needs_torsion(view, manifold)) {
+            ++c.rows;
+            c.form = kTwistingPointForm;
+        }
         const bool is_new = !header.is_constraint();
         const ContactLoad load =
             is_new ? expected_load(c, gravity.acceleration, normal_of(header.pair, key.b, part_b)) : header.load;
         const Real size = strain_size(view.shapes[a.shape], view.shapes[dynamic ? b.shape : a.shape]);
         const float strain = strain_of(Real(load.acceleration), !dynamic, size, view.time_step());
-        const int flags = (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0);
+        const auto staleness = Staleness<Real>::of(view, manifold);
+        const int flags = (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0) |
+                          bounces | (staleness.rounds_corner ? kRoundsCorner : 0) |
+                          (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
         view.graph.constraints[manifold] = c;
         view.graph.tags[manifold] = header.tag;
-        view.edges[manifold] = {load.force, strain, is_new ? strain : 0,
-                                agitation(a.velocity - b.velocity, gravity.magnitude, size), std::uint16_t(flags)};
+        view.edges[manifold] = {load.force,
+                                strain,
+                                is_new ? strain : 0,
+                                std::uint16_t(flags),
+                                agitation(a.velocity - b.velocity, gravity.magnitude, size),
+                                std::uint8_t(staleness.refreshes),
+                                true,
+                                rolls};
         count_degrees(view.graph.degree, *view.graph.counts, c);
         accumulate(*view.contact_count, 1);
     }
@@ -78,25 +109,41 @@ private:
         return {place.shape, place.motion, place.role, view.motion.is(body, kStill), speed.linear};
     }
 
-    // As ConstraintKind::Contact lists them. A lone point has no torsional friction, unless it resists rolling.
-    CAIRN_KERNEL static int row_count(int points, const PairMaterial<Real>& material) {
-        return points + (material.rolling_resistance > 0 ? 5 : points > 1 ? 3 : 2);
-    }
-
     // The length against which strain is measured: the thickness of the thinner dynamic body, or more for a small one.
     CAIRN_KERNEL static Real strain_size(const Shape<Real>& a, const Shape<Real>& b) {
         const Real size = 2 * lesser(a.collider.inner_radius, b.collider.inner_radius);
         return greater(size, lesser(Real(kLeastStrainSize), Real(kMostStrainSizes) * size));
     }
 
-    CAIRN_KERNEL static std::uint16_t agitation(const Vector3<Real>& velocity, Real gravity, Real size) {
+    CAIRN_KERNEL static std::uint8_t agitation(const Vector3<Real>& velocity, Real gravity, Real size) {
         const Real speed_squared = length_squared(velocity);
         const Real full = 2 * kAgitatingFall * gravity * size;
-        return std::uint16_t(speed_squared < full ? kFullAgitation * speed_squared / full : Real(kFullAgitation));
+        return std::uint8_t(speed_squared < full ? kFullAgitation * speed_squared / full : Real(kFullAgitation));
     }
 
     [[nodiscard]] CAIRN_KERNEL Vector3<Real> normal_of(int pair, int b, const ShapePart<Real>& part_b) const {
         return rotate(part_b.on(view.bodies.placement[b].rotation).rotation, view.pairs.axis[pair]);
+    }
+
+    // kStrike if an awake body is about to run into a sleeper, and kHardHit too if that would give the sleeper more
+    // than kHardHitSpeed.
+    [[nodiscard]] CAIRN_OUTLINED int strike_flags(int manifold, bool a_sleeps) const {
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
+        const WorldManifold<Real> contact(view, pair, manifold);
+        Real fastest = 0;
+        for (int k = 0; k < header.count; ++k) {
+            const Vector3<Real> arm = contact.points[k].position;
+            const Real approach =
+                -dot(contact.normal, pair.velocity + cross(pair.path_a.velocity.angular.xyz(), arm) -
+                                         cross(pair.path_b.velocity.angular.xyz(), arm + contact.offset));
+            if (approach * pair.duration > contact.points[k].gap) fastest = greater(fastest, approach);
+        }
+        const Real inverse_a = view.bodies.inverse_mass[pair.key.a].mass;
+        const Real inverse_b = view.bodies.inverse_mass[pair.key.b].mass;
+        const bool is_hard =
+            fastest * (a_sleeps ? inverse_a : inverse_b) > Real(kHardHitSpeed) * (inverse_a + inverse_b);
+        return (fastest > Real(kSleepSpeed) ? kStrike : 0) | (is_hard ? kHardHit : 0);
     }
 
     // A new contact has carried nothing yet, but will at least carry the weight of the upper body.

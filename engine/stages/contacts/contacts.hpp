@@ -9,8 +9,8 @@ struct ContactView : ManifoldInputs<Real> {
     // Written.
     Graph graph;  // its constraints, their tags, and the degrees
     IslandEdge* edges;
-    ManifoldHeader* headers;      // the `tag` and `touch` of a manifold that is filtered out are cleared
-    ContactForces<Real>* forces;  // and so are its forces
+    Manifolds<Real> written;     // the `tag`, `touch` and forces of one that is filtered out are cleared
+    std::uint8_t* lost_contact;  // set for a sleeper that an awake body has left
     int* contact_count;
 };
 

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// A manifold, and where its bodies are at its time of impact. `T` is a scalar, or a SIMD lane type.
+/// A manifold, and where its bodies are at its time. `T` is a scalar, or a SIMD lane type.
 template <class T>
 struct ManifoldPose {
     Quaternion<T> rotation_b;
@@ -14,19 +14,19 @@ struct ManifoldPose {
     Vector4<T> arm_a;              // from a's centre to its part's
     Vector4<T> axis;               // the normal, in b's frame
     Vector3<T> offset;             // from b's centre to a's
-    T time_of_impact;
+    T time;                        // as in ManifoldPoints
     std::array<ContactPoint<T>, kMaxPoints> points;
 
     CAIRN_KERNEL static ManifoldPose of(const MovingPair<T>& pair, const ManifoldPoints<T>& made,
                                         const Vector3<T>& axis) {
-        const typename MovingPair<T>::Poses now = pair.at(made.time_of_impact);
+        const typename MovingPair<T>::Poses now = pair.at(abs(made.time));
         return {now.rotation_b,
                 now.a_in_b.rotation * inverse(made.rotation),
                 pack(now.a_in_b.position - made.position),
                 pack(now.arm_a),
                 pack(axis),
-                add_scaled(pair.offset, pair.velocity, made.time_of_impact),
-                made.time_of_impact,
+                add_scaled(pair.offset, pair.velocity, abs(made.time)),
+                made.time,
                 made.points};
     }
 };
@@ -35,7 +35,7 @@ struct ManifoldPose {
 /// kept from an earlier step follows what little they have moved since.
 template <class T>
 struct WorldManifold {
-    T time_of_impact;
+    T time;  // as in ManifoldPoints
     Vector3<T> normal;
     Vector3<T> offset;                                 // from b's centre to a's
     std::array<ContactPoint<T>, kMaxPoints> points{};  // from a's centre
@@ -46,7 +46,7 @@ struct WorldManifold {
                         view.manifolds.header[manifold].count) {}
 
     CAIRN_KERNEL WorldManifold(const ManifoldPose<T>& pose, int count)
-        : time_of_impact(pose.time_of_impact), normal(rotate(pose.rotation_b, pose.axis.xyz())), offset(pose.offset) {
+        : time(pose.time), normal(rotate(pose.rotation_b, pose.axis.xyz())), offset(pose.offset) {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) {
             if (k >= count) continue;

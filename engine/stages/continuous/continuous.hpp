@@ -1,5 +1,6 @@
 // Continuous collision has two parts. The narrow phase follows each fast pair along its predicted path, and gives it
-// the contact of its first touch. This stage is for a body that a hit within the step has sent off that path.
+// the contact of its first touch. This stage is the guard behind that: whatever the solver has done, the centre of each
+// part of a body never crosses a wall. It is seldom needed, as when a hit sends a body off the path that was swept.
 #pragma once
 
 #include "state/views.hpp"
@@ -10,15 +11,19 @@ template <class Real>
 struct ContinuousView : SolvedInputs<Real> {
     JoinedPairs<Access::Read> joined;
     BodyTrees<Access::Read> trees;
+    const std::uint8_t* near_wall;  // for each body
 
-    // Written, for each solved body: its displacement, cut short where it would tunnel.
-    Vector4<Real>* safe_displacement;
+    // Written, for each solved body.
+    BodyPose<Real>* safe_pose;      // where it ends the step
+    PackedSpatial<Real>* velocity;  // the solver's
+
+    // Scratch: the same with only fixed bodies for walls.
+    BodyPose<Real>* first_safe_pose;
 };
 
-/// For each body that was deflected, or that spins fast while it has constraints, casts a ball that fits inside it
-/// along its real path, and stops the body short of whatever the ball meets. The body keeps its velocity, and the next
-/// step finds that contact.
+/// Slides each body along any wall that it would cross. A body keeps its velocity, and the next step finds that
+/// contact. If it presses on even then, it loses its speed into the wall.
 template <class Real>
-void stop_deflected_bodies(Device& device, const ContinuousView<Real>& view);
+void keep_within_walls(Device& device, const ContinuousView<Real>& view);
 
 }  // namespace cairn

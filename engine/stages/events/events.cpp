@@ -1,68 +1,20 @@
 #include "stages/events/events.hpp"
 
 #include "compute/launch.hpp"
-#include "stages/contacts/contact_filter.hpp"
-#include "stages/contacts/solved_contact.hpp"
+#include "stages/contacts/touch.hpp"
 
 namespace cairn {
 namespace {
 
-/// Notes whether a solved contact touches, and reports it if it was a hit.
 template <class Real>
 struct NoteContact {
     EventView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {
         const Block block = view.graph.blocks[i];
+        if (view.islands.plans[view.graph.group_of_block(block)].refreshes) return;
         const int manifold = view.graph.item_of[i];
-        ManifoldHeader& header = view.headers[manifold];
-        const PairKey key = view.pairs.keys[header.pair];
-        const int flags = view.bodies.placement[key.a].flags | view.bodies.placement[key.b].flags;
-        if ((flags & (kReportsContacts | kReportsHits)) == 0) return;
-
-        const MovingPair<Real> pair{view, key};
-        const SolvedContact<Real> solved(view, view.solved.delta_pose, block);
-        Real least_gap = kHuge<Real>;
-        Impact hardest;
-        for (int k = 0; k < block.points(); ++k) {
-            const auto [first_speed, closed, last_gap, acceleration] = solved.of(view.rows.load(block.row(k)));
-            least_gap = lesser(least_gap, last_gap);
-            const Real speed =
-                first_speed > 0 ? sqrt(greater(fma(2 * acceleration, closed, square(first_speed)), Real(0))) : 0;
-            hardest.offer({k, speed, greater(last_gap, pair.slop())});
-        }
-        // A contact that has begun is allowed a wider gap, so that a rattle does not end it.
-        const Real near = header.touch == Touch::None ? pair.slop() : 2 * pair.slop();
-        const bool pressed =
-            block.has(kPressed) && (least_gap <= near || !OccludedContacts<Real>{view}.is_occluded(
-                                                             key, view.manifolds.points[manifold].time_of_impact));
-        const bool touches = pressed || least_gap <= near;
-        header.touch = touches && (flags & kReportsContacts) != 0 ? Touch::Contact : Touch::None;
-        if ((flags & kReportsHits) != 0 && pressed && hardest.speed >= view.settings->hit_speed)
-            report_hit(pair, manifold, hardest);
-    }
-
-private:
-    struct Impact {
-        int point = 0;
-        Real speed = 0;
-        Real gap = kHuge<Real>;
-
-        // Keeps the fastest of the points that have closed their gaps, or else the nearest.
-        CAIRN_KERNEL void offer(const Impact& other) {
-            if (other.gap < gap || (other.gap == gap && other.speed > speed)) *this = other;
-        }
-    };
-
-    CAIRN_OUTLINED void report_hit(const MovingPair<Real>& pair, int manifold, const Impact& impact) const {
-        const WorldManifold<Real> contact(view, pair, manifold);
-        const ContactPoint<Real> point = contact.points[impact.point];
-        // The point moves with body a until the time at which its gap closed.
-        const Real time = contact.time_of_impact +
-                          (impact.speed > 0 ? lesser(greater(point.gap, Real(0)) / impact.speed, view.time_step()) : 0);
-        const Vector3<Real> from_a = add_scaled(point.position, view.motion.speed[pair.key.a].linear, time);
-        view.hits[claim(view.counts->hits, 1)] = {pair.key.a, pair.key.b, pair.a.position + vector_cast<double>(from_a),
-                                                  vector_cast<float>(contact.normal), float(impact.speed)};
+        NoteTouch<Real>{view, {view}, view.rows, view.solved.delta_pose, view.headers, view.hits}(block, manifold);
     }
 };
 
@@ -80,9 +32,9 @@ struct NoteSensorOverlap {
         for (int k = 0; k < header.count; ++k) gap = lesser(gap, contact.points[k].gap);
         // A fast body counts if it got as far as its first touch, even if it is out again by now.
         const Vector3<Real> moved = view.displacement_of(pair.key.a) - view.displacement_of(pair.key.b);
-        const Real beyond = dot(add_scaled(moved, pair.velocity, -contact.time_of_impact), contact.normal);
-        if (gap + lesser(beyond, contact.time_of_impact > 0 ? beyond : Real(0)) <= pair.slop())
-            header.touch = pair.a.role == Role::Sensor ? Touch::SensorA : Touch::SensorB;
+        const Real beyond = dot(add_scaled(moved, pair.velocity, -contact.time), contact.normal);
+        if (gap + lesser(beyond, contact.time > 0 ? beyond : Real(0)) <= pair.slop())
+            header.touch = pair.a().role == Role::Sensor ? Touch::SensorA : Touch::SensorB;
     }
 };
 

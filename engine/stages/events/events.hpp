@@ -12,7 +12,7 @@ struct EventView : SolvedInputs<Real> {
     // Written.
     ManifoldHeader* headers;  // their `touch`
     TouchChange* touch_changes;
-    HitReport* hits;
+    HitList hits;
     EventCounts* counts;
 };
 

@@ -172,7 +172,11 @@ private:
             touched += mass;
             lightest_touched = lesser(lightest_touched, mass);
         }
-        if (!is_anchored && whole < kWorthSharing * touched && heaviest < square(kWorthSharing) * lightest_touched)
+        // Links that bounce between substeps have only their shares to do it with.
+        const int flags = view.islands.of_body(view.figures.links[links.begin].body).flags;
+        const bool may_bounce = (flags & kRefreshes) != 0 && (flags & kHasRestitution) != 0;
+        if (!is_anchored && !may_bounce && whole < kWorthSharing * touched &&
+            heaviest < square(kWorthSharing) * lightest_touched)
             return;
         for (int i = links.begin; i < links.end; ++i) {
             const int body = view.figures.links[i].body;

@@ -44,6 +44,7 @@ template <class Real>
 struct AwakeFigureView : StepInputs<Real> {
     ConstFigures figures;
     const JointEdge* edges;
+    ConstIslands islands;
     ConstGraph graph;
 
     // Written.

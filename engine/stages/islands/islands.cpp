@@ -1,7 +1,10 @@
 #include "stages/islands/islands.hpp"
 #include "compute/launch.hpp"
 #include "lcp/zero.hpp"
+#include "stages/islands/part_islands.hpp"
 #include "stages/islands/plan_groups.hpp"
+#include "stages/islands/refresh_choice.hpp"
+#include "stages/islands/standbys.hpp"
 #include "stages/islands/substep_choice.hpp"
 #include "stages/sleep/rules.hpp"
 #include "state/union_find.hpp"
@@ -23,6 +26,8 @@ struct FindIslands {
         const int groups = most_groups(view.capacities.bodies);
         team.for_each(greater(bodies, groups), [&](int i) {
             if (i < bodies) view.scratch.parent[i] = has_joints(i) ? view.figures.of_body[i].figure_from_one - 1 : i;
+            if (i < bodies) view.scratch.refreshed_degree[i] = view.graph.degree[i];
+            if (i < bodies) view.islands.activity[i] = kSleeps;
             if (i < groups) Zero<GroupPlan>{view.islands.plans}(i);
         });
         team.for_each(constraints, [&](int i) { connect(view.graph.constraints[i]); });
@@ -36,19 +41,25 @@ struct FindIslands {
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int body) { decide(body); });
         if (view.will_retry()) return;
+        if (view.islands.counts->resting_in_part > 0) {
+            PartIslands<Real>{view}(team);
+            team.for_each(bodies, [&](int body) {
+                if (PartIslands<Real>{view}.holds(body) && view.islands.root_of[body] == body)
+                    enlist(view.islands.at_root[body]);
+            });
+        }
         team.once([&] {
             PlanGroups{view.grouping, *view.islands.counts}();
-            *view.group_count = view.islands.counts->jobs.count;
+            view.graph.counts->groups = view.islands.counts->jobs.count;
         });
-        team.start(0, bodies, [&](int body) { join_group(body); });
+        const int widened = view.islands.counts->refreshing > 0 ? constraints : 0;
+        team.start(0, greater(bodies, widened), [&](int i) {
+            if (i < bodies) join_group(i);
+            if (i < widened) Standbys<Real>{view}.make_room(i);
+        });
     }
 
 private:
-    // In place of a parent: the body's pairs are set aside, and nothing touches or wakes it. It needs no island.
-    static constexpr int kLeftOut = -1;
-
-    [[nodiscard]] CAIRN_KERNEL bool is_left_out(int body) const { return view.scratch.parent[body] == kLeftOut; }
-
     [[nodiscard]] CAIRN_KERNEL bool has_joints(int body) const {
         return view.has_joints() && view.figures.of_body[body].has_joints();
     }
@@ -71,14 +82,27 @@ private:
         if (!undisturbed && root == body) Zero<Island>{view.islands.at_root}(body);
     }
 
+    [[nodiscard]] CAIRN_KERNEL bool only_stirs(int body) const {
+        const ClosingSpeed<Real> speed = view.motion.speed[body];
+        return length(speed.linear) + speed.of_spin < Real(kStirringSpeed) &&
+               view.bodies.sleep[body].status != kWoken && !view.motion.is(body, kReplaced);
+    }
+
+    // A body may be counted once for each cause.
+    CAIRN_KERNEL void make_restless(int body, Activity activity = kMoves) const {
+        if (view.settings->allows_sleep) atomic_max(view.islands.activity[body], activity);
+        accumulate(view.islands.of_body(body).restless, 1);
+    }
+
     CAIRN_KERNEL void gather_body(int body) const {
-        if (is_left_out(body)) return;
+        if (view.is_left_out(body)) return;
         const bool dynamic = view.bodies.placement[body].is_dynamic();
         const bool was_asleep = view.bodies.sleep[body].status == kAsleep;
         const SubstepHistory history = view.bodies.substeps[body];
         const Degree degree = view.graph.degree[body];
-        const int flags = (keeps_island_awake(body) ? kAwake : 0) | (degree.is_hub() ? kHasHub : 0) |
-                          (has_joints(body) ? kHasJoint : 0) |
+        const bool is_restless = keeps_island_awake(body);
+        const int flags = (is_restless ? kAwake : 0) | (view.motion.gravity[body].magnitude > 0 ? kHasWeight : 0) |
+                          (degree.splits_contacts() ? kHasHub : 0) | (has_joints(body) ? kHasJoint : 0) |
                           (view.set_aside.holds(body) ? kHasSleepingPairs | kSupported | kHeldByStatic : 0);
         Island& island = view.islands.of_body(body);
         load_together();
@@ -87,6 +111,7 @@ private:
         accumulate(island.old_demand, substep_choice::to_fixed_point(history.demand));
         atomic_max(island.old_tier, history.tier);
         set_flags(island.flags, flags);
+        if (is_restless) make_restless(body, only_stirs(body) ? kStirs : kMoves);
         if (has_joints(body)) {
             accumulate(island.links, int(view.figures.of_body[body].link() != kNone));
             const Real turn = length(view.motion.velocity[body].angular.xyz()) * view.time_step();
@@ -109,11 +134,15 @@ private:
 
     CAIRN_KERNEL void gather_constraint(int i) const {
         const Constraint c = view.graph.constraints[i];
-        if (c.rows == 0) return;
         const IslandEdge edge = view.edges[i];
+        if (c.rows == 0) return Standbys<Real>{view}.count(c, edge);
         Island& island = view.islands.of_body(c.some_body());
         load_together();
-        set_flags(island.flags, edge.flags | (c.a == kFixed || c.b == kFixed ? kSupported : 0));
+        if (edge.refreshes > 0) atomic_max(island.refreshes, int(edge.refreshes));
+        if ((edge.flags & kRoundsCorner) != 0) atomic_add(island.corners, 1);
+        set_flags(island.flags, edge.flags | (c.on_ground() && edge.force > 0 ? kSupported : 0));
+        if ((edge.flags & (kAwake | kStrike)) != 0) make_restless(c.a);
+        if ((edge.flags & kStrike) != 0) make_restless(c.b);
         island.contacts.carried.offer(edge.strain);
         if (edge.expected_strain > 0) island.contacts.expected.offer(edge.expected_strain * hub_softness(c));
         island.largest_force.offer(edge.force);
@@ -124,6 +153,7 @@ private:
         if (edge.body == kFixed) return;
         Island& island = view.islands.of_body(edge.body);
         set_flags(island.flags, edge.flags);
+        if ((edge.flags & kAwake) != 0) make_restless(edge.body);
         if (edge.strain > 0) island.joints.carried.offer(edge.strain);
         if (edge.expected_strain > 0) island.joints.expected.offer(edge.expected_strain);
         if (edge.strain_per_body > 0) island.strain_per_body.offer(edge.strain_per_body);
@@ -148,37 +178,53 @@ private:
         const Range sizes = view.grouping.largest_small_island;
         const int largest_small =
             clamp(2 * view.islands.counts->were_awake / view.grouping.teams, sizes.begin, sizes.end);
-        return island.bodies > largest_small || (island.flags & kHasHub) != 0;
+        return (island.solved > largest_small || (island.flags & kHasHub) != 0) && (island.flags & kRefreshes) == 0;
     }
 
-    // At a root: whether its island is awake and, if so, its tier and its place among the bodies of that tier.
+    // At a root: whether its island is awake and, if so, its regime and its place among the bodies of that regime.
     CAIRN_KERNEL void decide(int body) const {
         Island& island = view.islands.at_root[body];
         if (view.scratch.parent[body] != body || island.bodies == 0) return;
-        if (sleep::is_falling(island, view.motion.gravity[body])) island.flags |= kAwake;
+        if (sleep::is_falling(island)) island.flags |= kAwake;
         if ((island.flags & kAwake) == 0) return;
         if ((island.flags & kHasSleepingPairs) != 0) return view.retry->request_sleeping_pairs();
         if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
-        TierCounts& tier = view.islands.counts->tiers[island.tier];
-        if (!is_large(island)) accumulate(tier.small_links, island.links);
-        append(is_large(island) ? tier.large_bodies : tier.small_bodies, island.bodies,
+        refresh_choice::choose(island, view.settings->substeps == 0);
+        accumulate(view.islands.counts->refreshing, int((island.flags & kRefreshes) != 0));
+        accumulate(view.islands.counts->unsettled_bodies, island.bodies);
+        if (sleep::rests_in_part(island)) {
+            island.flags |= kRestsInPart;
+            atomic_add(view.islands.counts->resting_in_part, 1);
+            return;
+        }
+        island.solved = island.bodies;
+        enlist(island);
+    }
+
+    CAIRN_KERNEL void enlist(Island& island) const {
+        RegimeCounts& regime = view.islands.counts->regimes[island.regime()];
+        if (!is_large(island)) accumulate(regime.small_links, island.links);
+        append(is_large(island) ? regime.large_bodies : regime.small_bodies, island.solved,
                [&island](int first) { island.first = first; });
     }
 
     CAIRN_KERNEL void join_group(int body) const {
         const Island& island = view.islands.of_body(body);
-        view.group_of[body] = kNoGroup;
-        if (is_left_out(body) || (island.flags & kAwake) == 0) return;
-        const TierCounts& tier = view.islands.counts->tiers[island.tier];
-        const bool packed = !is_large(island) && tier.first_small_group != kNoGroup;
-        const int group = packed ? tier.first_small_group + island.first / tier.group_bodies : tier.large_group;
-        const int first = tier.first_body + (is_large(island) ? 0 : tier.large_bodies) + island.first;
-        view.group_of[body] = group;
-        view.islands.awake[first + view.scratch.rank[body]] = body;
+        view.graph.group_of[body] = kNoGroup;
+        if (view.is_left_out(body) || (island.flags & kAwake) == 0) return;
+        const RegimeCounts& regime = view.islands.counts->regimes[island.regime()];
+        const bool packed = !is_large(island) && regime.first_small_group != kNoGroup;
+        const int group = packed ? regime.first_small_group + island.first / regime.group_bodies : regime.large_group;
+        const int first = regime.first_body + (is_large(island) ? 0 : regime.large_bodies) + island.first;
+        if ((island.flags & kRestsInPart) == 0 || view.islands.activity[body] != kSleeps) {
+            view.graph.group_of[body] = group;
+            view.islands.awake[first + view.scratch.rank[body]] = body;
+        }
         if (view.islands.root_of[body] != body) return;
         GroupPlan& plan = view.islands.plans[group];
-        accumulate(plan.bodies, island.bodies);
-        atomic_max(plan.end, first + island.bodies);
+        accumulate(plan.bodies, island.solved);
+        if ((island.flags & kRefreshes) != 0) atomic_store(plan.refreshes, 1);
+        atomic_max(plan.end, first + island.solved);
         atomic_max(plan.substeps,
                    view.settings->substeps > 0 ? view.settings->substeps : substeps_of_tier(island.tier));
     }

@@ -14,16 +14,19 @@ struct Grouping {
     int most_group_links;   // likewise
 };
 
+/// In place of a parent: the body's pairs are set aside, and nothing touches or wakes it. It needs no island.
+inline constexpr int kLeftOut = -1;
+
 /// What no other stage uses. For each body.
 struct IslandScratch {
-    int* parent;  // in the union–find
-    int* rank;    // within its island, in no particular order
+    int* parent;               // in the union–find
+    int* rank;                 // within its island, in no particular order
+    Degree* refreshed_degree;  // with its standbys
 };
 
 template <class Real>
 struct IslandView : StepInputs<Real> {
     Grouping grouping;
-    ConstGraph graph;
     const IslandEdge* edges;  // for each constraint
     const JointEdge* joint_edges;
     ConstFigures figures;
@@ -32,10 +35,12 @@ struct IslandView : StepInputs<Real> {
 
     // Written.
     Islands islands;
-    int* group_of;     // the graph's
-    int* group_count;  // the graph's
+    Graph graph;              // its groups; and the constraints and degrees of the islands that refresh
+    ManifoldHeader* headers;  // the colours of the contacts that an awake island leaves out
     IslandScratch scratch;
     Retry* retry;
+
+    [[nodiscard]] CAIRN_KERNEL bool is_left_out(int body) const { return scratch.parent[body] == kLeftOut; }
 };
 
 /// Joins the bodies into islands. Each that is awake picks its count of substeps, and is put in a group.

@@ -24,6 +24,7 @@ struct BeginJoint {
             const Sides bodies = bodies_of(view.joints, joint, header);
             for (int side = 0; side < (header.kind == JointKind::Gear ? kMaxSides : 2); ++side)
                 note(bodies[side], edge);
+            if (is_slack(joint)) edge.flags &= ~kSupported;
             if (role == JointRole::Soft && header.locked != 0) expect_strain(joint, header, edge);
             if (role != JointRole::Soft) expect_springs(joint, header, edge);
             view.progress[joint] = {{}, 0, 0, Real(history.twist), history.revolutions, 0, 0};
@@ -34,6 +35,11 @@ struct BeginJoint {
 private:
     // In m/s². A figure is expected to meet loads like this even with no gravity.
     static constexpr Real kLeastAcceleration = Real(9.8);
+
+    [[nodiscard]] CAIRN_KERNEL bool is_slack(int joint) const {
+        const Spatial<Real> forces = view.joints.forces[joint].spatial();
+        return dot(forces, forces) == 0;
+    }
 
     CAIRN_KERNEL void note(int body, JointEdge& edge) const {
         const Motion motion = body == kFixed ? Motion::Static : view.bodies.placement[body].motion;

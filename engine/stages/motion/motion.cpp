@@ -20,7 +20,11 @@ struct PredictMotion {
 
         const bool still = undisturbed || place.role == Role::Absent;
         view.motion.velocity[body] = velocity;
-        view.motion.speed[body] = still ? ClosingSpeed<Real>{} : closing_speed(place, unpack(velocity));
+        view.motion.speed[body] =
+            still ? ClosingSpeed<Real>{}
+                  : ClosingSpeed<Real>::of(view.shapes[place.shape].collider, place.rotation, unpack(velocity));
+        const Real turn = still ? 0 : rate_of_turn(body, place, velocity.angular.xyz()) * view.settings->time_step;
+        view.motion.turn[body] = std::uint8_t(lesser(turn / Real(kTurnUnit), Real(255)));
         view.motion.gravity[body] = gravity_on(body, place);
         view.motion.flags[body] =
             (still ? kStill : 0) | (replaced ? kReplaced : 0) | (input.is(InputKind::NotFinite) ? kInputNotFinite : 0);
@@ -34,13 +38,18 @@ private:
         return {pack(input.value().linear * rate), pack(input.value().angular * rate)};
     }
 
-    [[nodiscard]] CAIRN_KERNEL ClosingSpeed<Real> closing_speed(const Placement<Real>& place,
-                                                                const Spatial<Real>& velocity) const {
-        const Collider<Real>& collider = view.shapes[place.shape].collider;
-        Vector3<Real> spin = unrotate(place.rotation, velocity.angular);
-        // Spin about an axis of symmetry brings a shape no nearer to anything.
-        if (collider.kind == ShapeKind::Capsule || collider.kind == ShapeKind::Cylinder) spin.y = 0;
-        return {velocity.linear, length(spin) * collider.spin_radius};
+    // Spin about an axis of symmetry leaves contacts as they are. But a disc whose axis moves at all is a gyroscope,
+    // and nods about as fast as it spins.
+    [[nodiscard]] CAIRN_KERNEL Real rate_of_turn(int body, const Placement<Real>& place,
+                                                 const Vector3<Real>& spin) const {
+        constexpr Real kSteadyAxis = Real(0.01);  // its rate, as a share of the spin
+        const ShapeKind kind = view.shapes[place.shape].collider.kind;
+        if (kind == ShapeKind::Sphere) return 0;
+        if (kind != ShapeKind::Capsule && kind != ShapeKind::Cylinder) return length(spin);
+        const Real of_axis = length(cross(spin, rotate(place.rotation, unit_axis<Real>(1))));
+        const Vector3<Real> roots = view.bodies.inverse_mass[body].inertia_root;
+        const bool is_disc = square(roots.y) < 2 * square(roots.x);
+        return is_disc && of_axis > kSteadyAxis * length(spin) ? length(spin) : of_axis;
     }
 
     [[nodiscard]] CAIRN_KERNEL Gravity<Real> gravity_on(int body, const Placement<Real>& place) const {

@@ -1,10 +1,8 @@
 // Chooses each pair's PairAction, and sorts the pairs by it, so that the threads of a warp take the same branches.
 #pragma once
 
-#include "geometry/collision/collide.hpp"
-#include "geometry/gap_bound.hpp"
+#include "stages/contacts/find_points.hpp"
 #include "stages/narrow_phase/narrow_phase.hpp"
-#include "state/moving_pair.hpp"
 
 namespace cairn {
 
@@ -13,18 +11,10 @@ enum PairAction {
     kCollideContinuously = 0,  // it may well need conservative advancement
     kCollide = kPairKinds,
     kKeepManifold = 2 * kPairKinds,  // it has barely moved
+    kKeepForMidStep,                 // the same, and its points follow it to the middle of the step
+    kMergeLine,                      // given later, by MakeManifold
     kFarApart = -1,                  // it needs no manifold
 };
-
-/// Bounds the gap along a normal in the world's frame, from a time at which it is known to the end of the step.
-template <class Real>
-CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real time, Real gap) {
-    const typename MovingPair<Real>::Poses end = pair.at(pair.view.time_step());
-    return {gap,
-            gap_along(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(), end.a_in_b,
-                      unrotate(end.rotation_b, normal)),
-            pair.spin_acceleration() * square(pair.view.time_step() - time) / 2};
-}
 
 template <class Real>
 struct ChooseAction {
@@ -45,33 +35,19 @@ private:
         const int old = view.pair_manifold[i];
         const Vector3<Real> axis = view.pair_axis[i];
         load_together();
-        const int points = old != kNoManifold ? view.old_manifolds.header[old].count : 0;
+        const int points = old != kNoManifold ? view.old.manifolds.header[old].count : 0;
         const bool touched = points > 0;
         if ((view.motion.flags[key.a] & view.motion.flags[key.b] & kStill) != 0)
             return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
-        if (touched ? can_keep(pair, view.old_manifolds.points[old], points) : stays_apart(pair, axis)) {
-            return touched ? kKeepManifold : kFarApart;
+        if (pair.b().is_dynamic() && pair.b_is_wall()) atomic_store(view.near_wall[key.a], 1);
+        if (touched ? can_keep(pair, view.old.manifolds.points[old], points) : stays_apart(pair, axis)) {
+            if (!touched) return kFarApart;
+            return takes_mid_step(pair, view.old.manifolds.header[old]) ? kKeepForMidStep : kKeepManifold;
         }
-        const bool is_continuous = pair.is_fast() && !(touched && view.old_manifolds.header[old].was_pressed());
+        const bool is_continuous = pair.is_fast() && !(touched && view.old.manifolds.header[old].was_pressed());
         return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
                (is_continuous ? kCollideContinuously : kCollide);
-    }
-
-    // Contact points stay put on flat faces and straight edges, but on a curved surface the least rotation moves them.
-    // A cylinder that has three points or more is standing on its flat end.
-    CAIRN_KERNEL static bool is_faceted(const Shape<Real>& shape, int points) {
-        const ShapeKind kind = shape.collider.kind;
-        return kind == ShapeKind::Cylinder ? points >= 3 : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
-    }
-
-    CAIRN_KERNEL static bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, int points) {
-        if (!is_faceted(pair.shape_a(), points) || !is_faceted(pair.shape_b(), points) || old.time_of_impact > 0)
-            return false;
-        const Transform<Real> now = pair.at(0).a_in_b;
-        const Real angle = 2 * length((inverse(old.rotation) * now.rotation).xyz());
-        const Real shift = fma(angle, pair.shape_a().collider.outer_radius, length(now.position - old.position));
-        return shift < pair.slop() && pair.most_closing() < pair.margin() / 2;
     }
 
     // Whether their bounding spheres, or their last separating axis, keep them apart for the whole step.

@@ -10,6 +10,7 @@ void make_manifolds(Device& device, const NarrowPhaseView<Real>& view) {
     for_each(device, {&view.list_counts->pairs, view.capacities.pairs}, ChooseAction<Real>{view});
     run(device, view.capacities.pairs / 4, SortPairs<Real>{view});
     for_each(device, {&view.list_counts->manifolds, view.capacities.manifolds}, MakeManifold<Real>{view});
+    for_each(device, {view.line_count, view.capacities.manifolds}, MergeLines<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(make_manifolds, NarrowPhaseView);

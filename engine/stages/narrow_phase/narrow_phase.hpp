@@ -14,19 +14,22 @@ struct alignas(8) NearPair {
 struct NarrowPhaseScratch {
     std::int8_t* action;  // for each pair, a PairAction
     NearPair* near;       // for each manifold
+    int* lines;           // the pairs that have kMergeLine
 };
 
 template <class Real>
 struct NarrowPhaseView : StepInputs<Real> {
     const PairKey* pair_keys;
-    ConstManifolds<Real> old_manifolds;
+    ConstPairList<Real> old;  // the last step's
 
     // Written.
     Vector3<Real>* pair_axis;
     int* pair_manifold;  // comes in as the pair's old manifold, and goes out as its new one
     Manifolds<Real> manifolds;
     ListCounts* list_counts;  // of manifolds
+    std::uint8_t* near_wall;  // set for a body that has a pair with a dynamic wall
     int* costly_manifolds;    // how many, at the front of the list, take long to make
+    int* line_count;
     NarrowPhaseScratch scratch;
     Retry* retry;
 };

@@ -1,5 +1,5 @@
-// The rules of sleep. An island sleeps once all its bodies have been slow for a while, and wakes when any is disturbed.
-// The stages that find motion and islands apply these rules within passes of their own.
+// The rules of sleep. An island sleeps once all its bodies have been at rest for a while, and wakes when any is
+// disturbed. The stages that find motion and islands apply these rules within passes of their own.
 #pragma once
 
 #include "state/bodies.hpp"
@@ -34,16 +34,14 @@ CAIRN_KERNEL bool keeps_island_awake(float slow_time, const StepSettings<Real>& 
 }
 
 /// However slowly it falls, an island that nothing holds up is not at rest.
-template <class Real>
-CAIRN_KERNEL bool is_falling(const Island& island, const Gravity<Real>& gravity) {
-    return (island.flags & kSupported) == 0 && gravity.magnitude > 0;
+CAIRN_KERNEL bool is_falling(const Island& island) {
+    return (island.flags & (kSupported | kHasWeight)) == kHasWeight;
 }
 
-/// Whether a step in which no point of a body was faster than `speed` counts towards its sleep.
-template <class Real>
-CAIRN_KERNEL bool is_slow(Real speed, Real radius, const Placement<Real>& place, const StepSettings<Real>& settings) {
-    return speed < lesser(Real(kSleepSpeed), Real(kSleepRadiiPerSecond) * radius) && settings.allows_sleep &&
-           !settings.wakes_all && (place.flags & kStaysAwake) == 0;
+/// Whether only the restless bodies of an awake island, and their neighbours, need to be solved.
+CAIRN_KERNEL bool rests_in_part(const Island& island) {
+    return island.bodies > kLeastPartedIsland && island.restless <= island.bodies / kFewRestless &&
+           (island.flags & kHardHit) == 0 && !is_falling(island);
 }
 
 }  // namespace cairn::sleep

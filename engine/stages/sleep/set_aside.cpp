@@ -17,6 +17,7 @@ CAIRN_KERNEL void copy_pair(const ConstPairList<Real>& from, int i, const PairLi
     to.manifolds.header[manifold].pair = pair;
     to.manifolds.points[manifold] = from.manifolds.points[old];
     to.manifolds.forces[manifold] = from.manifolds.forces[old];
+    to.manifolds.means[manifold] = from.manifolds.means[old];
 }
 
 template <class Real>

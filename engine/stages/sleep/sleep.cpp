@@ -1,6 +1,7 @@
 #include "stages/sleep/sleep.hpp"
 
 #include "compute/launch.hpp"
+#include "stages/sleep/rest.hpp"
 #include "stages/sleep/rules.hpp"
 
 namespace cairn {
@@ -23,26 +24,40 @@ private:
         const SleepState before = view.sleep[body];
         if (view.was_solved(body)) {
             const float slow_time = sleep::still_time_of(before, view.lost_contact[body]) + float(view.time_step());
-            view.sleep[body] = {was_slow(body) ? lesser(slow_time, float(kSleepTime)) : 0, kNotAsleep};
+            view.sleep[body] = {was_at_rest(body) ? lesser(slow_time, float(kSleepTime)) : 0, kNotAsleep};
             return before.status != kNotAsleep ? SleepEvent::Woke : SleepEvent::None;
         }
+        if (view.graph.group_of[body] != kNoGroup && is_unbalanced(body)) view.sleep[body].slow_time = 0;
         if (view.motion.is(body, kStill) || !view.bodies.placement[body].is_dynamic()) return SleepEvent::None;
         view.sleep[body].status = kAsleep;
         return before.status == kNotAsleep ? SleepEvent::FellAsleep : SleepEvent::None;
     }
 
-    // Its change of pose counts too, since a body that is being pushed out of another has no velocity.
-    [[nodiscard]] CAIRN_KERNEL bool was_slow(int body) const {
+    [[nodiscard]] CAIRN_KERNEL bool was_at_rest(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
+        if (!view.settings->allows_sleep || view.settings->wakes_all || (place.flags & kStaysAwake) != 0) return false;
         const Real radius = view.shapes[place.shape].collider.outer_radius;
         const BodyMass<Real> mass = view.solved.mass[body];
-        const auto at_fastest_point = [&](const Spatial<Real>& whitened) {
-            const Spatial<Real> motion = mass.unwhiten(whitened);
-            return fma(length(motion.angular), radius, length(motion.linear));
+        const auto at_radius = [&](const Spatial<Real>& whitened, Real scale) {
+            const Spatial<Real> motion = mass.unwhiten(view.solved.with_locks(body, whitened));
+            return Spatial<float>{vector_cast<float>(motion.linear * scale),
+                                  vector_cast<float>(motion.angular * (radius * scale))};
         };
-        const Real speed = greater(at_fastest_point(view.solved.with_locks(body, unpack(view.solved.velocity[body]))),
-                                   at_fastest_point(unpack(view.solved.delta_pose[body])) / view.time_step());
-        return sleep::is_slow(speed, radius, place, *view.settings);
+        const Spatial<Real> moved{view.safe_pose[body].displacement, view.solved.delta_pose[body].angular.xyz()};
+        const sleep::Movement movement{at_radius(moved, 1 / view.time_step()),
+                                       sleep::speed_of(at_radius(unpack(view.solved.velocity[body]), 1)), float(radius),
+                                       float(view.time_step()), view.islands.of_body(body).bodies > kLeastPartedIsland};
+        return movement.is_rest(view.rest[body]);
+    }
+
+    // Sweeps give a held body only the changes in its contacts' impulses.
+    [[nodiscard]] CAIRN_KERNEL bool is_unbalanced(int body) const {
+        const Real per_substep = Real(view.islands.plans[view.graph.group_of[body]].substeps) / view.time_step();
+        Vector3<float>& imbalance = view.rest[body].imbalance;
+        imbalance += vector_cast<float>(
+            (view.withheld_velocity[body].linear.xyz() + view.solved.velocity[body].linear.xyz()) * per_substep);
+        return length(imbalance) >
+               Real(kWakingImbalance) * greater(view.motion.gravity[body].magnitude, Real(kLeastWeight));
     }
 };
 

@@ -13,7 +13,8 @@ struct PrepareBody {
         const int body = view.islands.awake[i];
         const BodyMass<Real> mass = view.bodies.mass(body);
         view.solver.mass[body] = mass;
-        view.solver.velocity[body] = pack(mass.whiten(unpack(view.motion.velocity[body])));
+        view.solver.velocity[body] =
+            view.islands.is_held(body) ? PackedSpatial<Real>{} : pack(mass.whiten(unpack(view.motion.velocity[body])));
         Zero<PackedSpatial<Real>>{view.solver.delta_pose}(body);
 
         Spatial<Real> acceleration{view.motion.gravity[body].acceleration, {}};
@@ -43,7 +44,7 @@ struct AssembleBlock {
 
 template <class Real>
 void prepare_bodies(Device& device, const PrepareBodiesView<Real>& view) {
-    for_each(device, {&view.islands.counts->awake_bodies, view.capacities.bodies}, PrepareBody<Real>{view});
+    for_each(device, {&view.islands.counts->solved_bodies, view.capacities.bodies}, PrepareBody<Real>{view});
 }
 
 template <class Real>

@@ -12,9 +12,9 @@ void assemble_in_lanes(const SolveView<Real>& view, Range blocks);
 template <class Real>
 CAIRN_KERNEL void assemble_block(const SolveView<Real>& view, int i) {
     const Block block = view.problem.graph.blocks[i];
-    const auto inputs = ContactInputs<Real>::of(view, i);
+    const auto inputs = ContactInputs<Real>::of(view, i, {view});
     view.problem.mobility[i] = inputs.mobility;
-    AssembleContact<ScalarBlock<Real>>({view.problem, i, block}, inputs, view.time_step())();
+    AssembleContact<ScalarBlock<Real>>({view.problem, i, block}, inputs)();
 }
 
 }  // namespace cairn

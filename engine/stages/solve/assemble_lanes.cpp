@@ -25,11 +25,11 @@ __attribute__((noinline, flatten)) void assemble_together(const SolveView<Real>&
     std::array<ContactInputs<Real>, Lanes<Real>::kCount> each;
     for (int k = 0; k < count; ++k) {
         look_ahead(view, first + k, end);
-        new (&each[k]) ContactInputs<Real>(ContactInputs<Real>::of(view, first + k));  // with no copy
+        new (&each[k]) ContactInputs<Real>(ContactInputs<Real>::of(view, first + k, {view}));  // with no copy
         view.problem.mobility[first + k] = each[k].mobility;
     }
     const auto inputs = in_lanes<ContactInputs, Real>([&](int k) -> const auto& { return each[lesser(k, count - 1)]; });
-    AssembleContact<SimdBlock<Real>>({view.problem, first, count}, inputs, view.time_step())();
+    AssembleContact<SimdBlock<Real>>({view.problem, first, count}, inputs)();
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state/events.hpp"
-#include "state/views.hpp"
+#include "state/interval.hpp"
 
 namespace cairn {
 
@@ -24,9 +24,28 @@ template <class Real>
 void assemble_rows(Device& device, const SolveView<Real>& view);
 
 template <class Real>
-struct SubstepView : SolveView<Real> {
-    // Scratch, for each body: its velocity without the present substep's impulses.
-    PackedSpatial<Real>* unconstrained_velocity;
+struct StoreForcesView : SolveView<Real> {
+    // Written.
+    Manifolds<Real> written;  // their forces and means, and the headers' `tag` and `load`
+};
+
+template <class Real>
+struct RestitutionView : StoreForcesView<Real> {
+    // Written: their `bounced_at`.
+    Island* island_at_root;
+    GroupPlan* plans;
+};
+
+/// A group that refreshes its contacts does for each substep what the other stages do for a step, so it writes what
+/// they do: all of its manifolds, their pairs' axes, and its hits.
+template <class Real>
+struct SubstepView : RestitutionView<Real> {
+    Vector3<Real>* pair_axis;
+    HitList hits;
+
+    // Scratch, for each body.
+    PackedSpatial<Real>* unconstrained_velocity;  // without the present substep's impulses; see also SleepView
+    SubstepStart<Real>* substep_starts;
 };
 
 /// The constraints that a kernel may meet. Without joints, it needs fewer registers and no barriers.
@@ -36,27 +55,9 @@ enum class ConstraintSet { Contacts, ContactsAndJoints };
 template <ConstraintSet kSet, class Real>
 void take_substeps(Device& device, const SubstepView<Real>& view);
 
-template <class Real>
-struct RestitutionView : SolveView<Real> {
-    // Written: an island's kBounces flag, and a group's `bounces`.
-    Island* island_at_root;
-    GroupPlan* plans;
-};
-
 /// Changes the solved velocities, so that what was hit in this step rebounds.
 template <ConstraintSet kSet, class Real>
 void apply_restitution(Device& device, const RestitutionView<Real>& view);
-
-template <class Real>
-struct StoreForcesView : SolvedInputs<Real> {
-    ConstFigures figures;
-    AwakeFigures<Access::Read> awake_figures;
-    const Link<Real>* links;
-
-    // Written, for each manifold.
-    ManifoldHeader* headers;  // their `tag` and `load`
-    ContactForces<Real>* contact_forces;
-};
 
 /// Keeps each contact's forces and colour for the next step.
 template <class Real>

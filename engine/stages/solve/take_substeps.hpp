@@ -1,4 +1,5 @@
-// The soft step (Catto 2024). Contacts are found once a step, and each substep then has these phases:
+// The soft step (Catto 2024). Contacts are found once a step, unless they are refreshed (see refresh.hpp). Each
+// substep then has these phases:
 //
 //     soft joints            each works out its impulse, from the poses
 //     integrate velocities   adds that, gravity, applied forces and damping, and the contacts' warm start
@@ -14,6 +15,7 @@
 #include "lcp/integrate.hpp"
 #include "stages/articulations/articulation.hpp"
 #include "stages/joints/soft_joint.hpp"
+#include "stages/solve/refresh.hpp"
 #include "stages/solve/run_on_groups.hpp"
 #include "stages/solve/solve_block.hpp"
 
@@ -37,6 +39,9 @@ struct TakeSubsteps {
         const int halves = 2 * substep.count;
         for (int half = kHasJoints ? -1 : 0; half < (kHasJoints ? halves + 1 : halves); ++half) {
             const bool soft = half % 2 == 0;
+            using Refresh = RefreshContacts<Real>;
+            if (substep.refreshes && soft && half < halves)
+                Refresh::begin_substep({view, index, substep, half / 2}, team);
             if constexpr (kHasJoints) {
                 if (soft && half < halves) solve_soft_joints(team, half / 2);
                 start_articulations(team, half);
@@ -45,8 +50,10 @@ struct TakeSubsteps {
             }
             SweepSettings<Real> settings = substep.sweep(soft, (half + 1) / 2);
             settings.tickets = tickets_of(half);
-            soft ? integrate_velocities(team, half == 0, settings.tickets) : integrate_poses(team, settings.tickets);
+            soft ? integrate_velocities(team, half == 0 || substep.refreshes, settings.tickets)
+                 : integrate_poses(team, settings.tickets);
             sweep(team, settings);
+            if (substep.refreshes && !soft) Refresh::end_substep({view, index, substep, half / 2}, team);
         }
     }
 
@@ -56,9 +63,9 @@ private:
     // all. A relay of doubles needs fences, which would cost more than the barriers do.
     static constexpr bool kRelaysAll = !kHasJoints && sizeof(Real) == 4;
 
-    CAIRN_KERNEL void integrate_velocities(Team& team, bool is_first, const SweepTickets& tickets) const {
+    CAIRN_KERNEL void integrate_velocities(Team& team, bool has_new_rows, const SweepTickets& tickets) const {
         start_on_bodies(team, [&](int body) {
-            integrate_velocity(body, is_first, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
+            integrate_velocity(body, has_new_rows, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
         });
         // A hub's velocity is summed outside of the relay, and a link's does not come by it.
         if (group().has_hubs || (kHasJoints && group().colours != 0)) team.wait();
@@ -95,22 +102,30 @@ private:
 
     // The warm start applies the last substep's impulses again. Contacts keep their Jacobians, so M⁻¹Jᵀλ is just a
     // body's velocity less its unconstrained velocity of the last substep, so its partials need not be summed again.
-    CAIRN_KERNEL void integrate_velocity(int body, bool is_first, Relay from, Relay to,
+    CAIRN_KERNEL void integrate_velocity(int body, bool has_new_rows, Relay from, Relay to,
                                          const SweepTickets& tickets) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const ExternalAcceleration<Real> external = view.external_acceleration[body];
         const PartialRun partials = view.problem.graph.partial_runs[body];
-        const Spatial<Real> before = is_first ? Spatial<Real>{} : unpack(view.unconstrained_velocity[body]);
+        const Spatial<Real> before = has_new_rows ? Spatial<Real>{} : unpack(view.unconstrained_velocity[body]);
         const int ticket = tickets.first(partials.count);
+        const bool is_held = view.islands.is_held(body);
         const Spatial<Real> velocity = take_velocity(from, {body, ticket});
         load_together();
+        if (is_held) return hold(body, has_new_rows ? Spatial<Real>{} : before + velocity, to, ticket);
         const Spatial<Real> warm_start =
-            is_first || partials.is_hub ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
+            has_new_rows || partials.is_hub ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
         Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
             velocity, {external.linear, external.angular}, external.linear_damping, external.angular_damping);
         if constexpr (kHasJoints) add_soft_joints(body, unconstrained);
         give(to, solver.velocity, {body, ticket + 1}, solver.with_locks(body, unconstrained + warm_start));
         view.unconstrained_velocity[body] = pack(solver.with_locks(body, unconstrained));
+    }
+
+    // A held body yields within a sweep, so that its contacts are as stiff as when it was awake, and is then stopped.
+    CAIRN_KERNEL void hold(int body, const Spatial<Real>& withheld, Relay to, int ticket) const {
+        give(to, view.problem.bodies.velocity, {body, ticket + 1}, {});
+        view.unconstrained_velocity[body] = pack(withheld);
     }
 
     CAIRN_KERNEL void add_soft_joints(int body, Spatial<Real>& velocity) const {
@@ -129,7 +144,12 @@ private:
         const Vector4<Real> unconstrained = view.unconstrained_velocity[body].angular;
         BodyMass<Real> mass = solver.mass[body];
         const int ticket = tickets.first(view.problem.graph.partial_runs[body].count);
+        const bool is_held = view.islands.is_held(body);
         const Spatial<Real> taken = take_velocity(relay, {body, ticket});
+        if (is_held) {
+            give(relay, solver.delta_pose, {body, tickets.delta_pose_ticket}, {});
+            return hold(body, unpack(view.unconstrained_velocity[body]) + taken, relay, ticket);
+        }
         const Spatial<Real> velocity = solver.with_locks(body, taken);
         give(relay, solver.delta_pose, {body, tickets.delta_pose_ticket}, integrate.delta_pose(delta_pose, velocity));
         const Vector3<Real> spin = integrate.rotate_freely(mass, velocity.angular);
@@ -139,11 +159,12 @@ private:
     }
 
     // Without kRelaysAll there is a barrier around each sweep, except, with no joints, between integrating velocities
-    // and the soft sweep, where the relay keeps the order. With it, tickets count on through the whole step. Those of
-    // delta poses go up by two in each substep, since a Relay polls with only one thread of a warp while the wait is
-    // for more than one ticket.
+    // and the soft sweep, where the relay keeps the order. With it, tickets count on for as long as the rows last.
+    // Those of delta poses go up by two in each substep, since a Relay polls with only one thread of a warp while the
+    // wait is for more than one ticket.
     [[nodiscard]] CAIRN_KERNEL SweepTickets tickets_of(int half) const {
         if (!kRelaysAll) return {.integrates_first = !kHasJoints && half % 2 == 0};
+        if (substep.refreshes) return {half % 2, true, half % 2 == 1, half + half % 2};
         return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 

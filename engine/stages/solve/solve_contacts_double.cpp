@@ -1,11 +1,8 @@
-#include "stages/solve/restitution.hpp"
 #include "stages/solve/take_substeps.hpp"
 
 namespace cairn {
 
-template void take_substeps<ConstraintSet::Contacts>(Device&, const SubstepView<float>&);
 template void take_substeps<ConstraintSet::Contacts>(Device&, const SubstepView<double>&);
-template void apply_restitution<ConstraintSet::Contacts>(Device&, const RestitutionView<float>&);
 template void apply_restitution<ConstraintSet::Contacts>(Device&, const RestitutionView<double>&);
 
 }  // namespace cairn

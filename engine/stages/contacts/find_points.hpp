@@ -1,0 +1,159 @@
+// Finds a near pair's points, and carries its last forces over to them.
+//
+// A fast pair gets continuous collision, by conservative advancement (Mirtich 1996): it is moved along its path, each
+// time as far as it surely can go, and gets the points of its time of impact. So it neither tunnels, nor hits what it
+// would have missed.
+//
+// A pair that bears a load is found in the poses of the middle of the step. With those of the start, its force would
+// lag the motion by half a step. That pumps energy into whatever rocks, so that heaps tremble and a roly-poly toy
+// topples itself, and it carries a rider off a turntable.
+#pragma once
+
+#include "geometry/gap_bound.hpp"
+#include "stages/contacts/face_ahead.hpp"
+#include "stages/contacts/kept_points.hpp"
+
+namespace cairn {
+
+/// Bounds the gap along a normal in the world's frame, from a time at which it is known to the end of the pair's time.
+template <class Real>
+CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real time, Real gap) {
+    const typename MovingPair<Real>::Poses end = pair.at(pair.duration);
+    return {gap,
+            gap_along(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(), end.a_in_b,
+                      unrotate(end.rotation_b, normal)),
+            pair.spin_acceleration() * square(pair.duration - time) / 2};
+}
+
+/// Whether a pair bears a load, and moves by enough for the time of its poses to matter.
+template <class Real>
+CAIRN_KERNEL bool takes_mid_step(const MovingPair<Real>& pair, const ManifoldHeader& header) {
+    constexpr Real kLeastMotion = Real(2e-6);  // in bounding radii a step
+    return header.was_pressed() && pair.most_closing() > kLeastMotion * pair.shape_a().collider.outer_radius;
+}
+
+/// The shortest way out of a deep overlap may be round the far side of a wall. If that has part a's centre behind it,
+/// and the last normal does not, the last normal stays.
+template <class Real>
+CAIRN_OUTLINED geometry::Separation<Real> on_own_side(const ColliderView<Real>& table, const Part<Real> a,
+                                                      const Part<Real> b, const Transform<Real> a_in_b,
+                                                      const Vector3<Real> last_normal,
+                                                      const geometry::Separation<Real> shortest) {
+    if (b.collider.kind == ShapeKind::Mesh || length_squared(last_normal) == 0) return shortest;
+    const Real height = height_above(table, b, a_in_b.position, last_normal);
+    if (height <= 0 || height_above(table, b, a_in_b.position, shortest.normal) >= 0) return shortest;
+    const geometry::Core<Real> core = geometry::core_of(table, a);
+    const Vector3<Real> deepest =
+        rotate(a_in_b.rotation, geometry::support(table, core, unrotate(a_in_b.rotation, -last_normal)));
+    return {last_normal, height + dot(deepest, last_normal) - core.radius, deepest, geometry::Found::AxisAndPoint};
+}
+
+/// A manifold as it has just been found.
+template <class Real>
+struct FoundPoints {
+    ManifoldPoints<Real> points;
+    ContactForces<Real> forces;
+};
+
+template <class Real>
+struct FindPoints {
+    const MovingPair<Real>& pair;
+    const ConstManifolds<Real>& old_manifolds;
+    int old;  // read only if `header` has points
+    bool is_whole_step;
+
+    /// `header` and `axis` come in as the old manifold's, and go out as the new one's.
+    CAIRN_KERNEL FoundPoints<Real> operator()(ManifoldHeader& header, Vector3<Real>& axis) const {
+        ManifoldPoints<Real> made{};
+        ContactPatch<Real> patch;
+        // By the middle of the step it may have left that part, or have swung into it. Or it may have left a face of
+        // the ground, without which a seam can't be told from an edge.
+        const bool needs_face = header.on_face_of_b && !pair.b().is_dynamic();
+        for (bool leads = is_whole_step && takes_mid_step(pair, header);; leads = false) {
+            made.time = leads ? pair.duration / 2 : 0;
+            patch = patch_at_impact(header.was_pressed(), axis, made);
+            if (!leads) break;
+            made.time = -made.time;
+            if (patch.count > 0 && (patch.on_face_of_b || !needs_face) &&
+                abs(patch.gap - old_manifolds.points[old].least_gap(header.count)) < pair.slop())
+                break;
+        }
+        const bool continues = header.count > 0 && patch.count > 0;
+        if (continues && has_facets())
+            KeepSupports<Real>{old_manifolds.points[old], header.count, axis, pair.slop()}(patch, made);
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : ContactPoint<Real>{};
+        ContactForces<Real> forces{};
+        if (continues) carry_forces(old_manifolds, old, header.count, patch.points, patch.count, forces);
+        header.count = std::int16_t(patch.count);
+        header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
+        axis = patch.normal;
+        return {made, forces};
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL bool has_facets() const {
+        const PairKind kind = pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind);
+        return kind == PairKind::HullPolyhedron || kind == PairKind::PolyhedronTriangle;
+    }
+
+    // It starts from `made.time`. Unless that is 0, it stays there.
+    CAIRN_KERNEL ContactPatch<Real> patch_at_impact(bool was_pressed, Vector3<Real> hint,
+                                                    ManifoldPoints<Real>& made) const {
+        const Real margin = pair.margin();
+        const Real most_closing = pair.most_closing();
+        // Parts that were pressed together and are still close have not missed each other.
+        const bool leads = made.time > 0;
+        const Real near_enough = !pair.is_fast() || leads ? kInfinity<Real>
+                                 : was_pressed            ? pair.slop() / Real(kSlopPerMargin)
+                                                          : pair.slop();
+        if (length_squared(hint) == 0 && length_squared(pair.offset) < square(pair.slop())) hint = parting_direction();
+        const Vector3<Real> last_normal = hint;
+        Approach<Real> nearest;
+        Real closing = 0;  // the most that the gap can close in the time that is left
+        bool meets = false;
+        for (int advances = 0;; ++advances) {
+            const typename MovingPair<Real>::Poses now = pair.at(made.time);
+            made.rotation = now.a_in_b.rotation;
+            made.position = now.a_in_b.position;
+            nearest = approach(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(), now.a_in_b,
+                               margin + most_closing, hint);
+            const Vector3<Real> normal = rotate(now.rotation_b, nearest.normal);
+            const Real left = pair.duration - made.time;
+            closing = pair.closing_speed(normal) * left;
+            Real least = nearest.gap - closing;
+            GapBound<Real> bound{};
+            if (nearest.gap > near_enough && least <= margin) {
+                bound = bound_gap(pair, normal, made.time, nearest.gap);
+                least = greater(least, bound.least());
+            }
+            meets = least <= margin;
+            if (nearest.gap <= near_enough || !(least < 0) || advances == kMaxAdvances) break;
+            made.time += left * greater((nearest.gap - near_enough / 2) / closing, bound.share_above(near_enough / 2));
+            hint = nearest.normal;
+        }
+        if (nearest.gap < -pair.shape_a().collider.inner_radius && pair.b_is_wall())
+            nearest.separation = on_own_side(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(),
+                                             {made.rotation, made.position}, last_normal, nearest.separation);
+        // Clipping is costly, so it is done once, after the loop, when a warp's threads have come together again.
+        const ContactPatch<Real> patch = nearest.patch(
+            meets && nearest.separation.gap - closing <= margin ? margin + most_closing : -kInfinity<Real>);
+        const bool may_run_onto = patch.count == 0 && meets && pair.shape_b().collider.kind == ShapeKind::Mesh;
+        if (!may_run_onto || leads || pair.has_sensor()) return patch;
+        const Transform<Real> start = pair.at(0).a_in_b;
+        const ContactPatch<Real> ahead = face_ahead(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(), start,
+                                                    pair.at(pair.duration).a_in_b.position, pair.slop());
+        if (ahead.count == 0) return patch;
+        made = {start.rotation, start.position, 0, {}};
+        return ahead;
+    }
+
+    // A random direction, for bodies that were made at the same point and would otherwise all separate along one line.
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> parting_direction() const {
+        const std::uint32_t hash = hash_of(pair.view.bodies, pair.key);
+        const auto coordinate = [&](int shift) { return Real(hash >> shift & 1023) - Real(511.5); };
+        return normalised(Vector3<Real>{coordinate(0), coordinate(10), coordinate(20)});
+    }
+};
+
+}  // namespace cairn

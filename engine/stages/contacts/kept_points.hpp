@@ -1,0 +1,93 @@
+// What of a manifold outlasts the pose in which it was found: its forces, and sometimes its points.
+#pragma once
+
+#include "geometry/collision/candidates.hpp"
+#include "state/moving_pair.hpp"
+
+namespace cairn {
+
+/// Contact points stay put on flat faces and straight edges, but on a curved surface the least rotation moves them.
+/// A cylinder that has three points or more is standing on its flat end.
+template <class Real>
+CAIRN_KERNEL bool is_faceted(const Shape<Real>& shape, int points) {
+    const ShapeKind kind = shape.collider.kind;
+    return kind == ShapeKind::Cylinder ? points >= 3 : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
+}
+
+/// Whether a pair has moved so little that its old points still serve.
+template <class Real>
+CAIRN_KERNEL bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, int points) {
+    if (!is_faceted(pair.shape_a(), points) || !is_faceted(pair.shape_b(), points) || old.time_of_impact() > 0)
+        return false;
+    const Transform<Real> now = pair.at(0).a_in_b;
+    const Real angle = 2 * length((inverse(old.rotation) * now.rotation).xyz());
+    const Real shift = fma(angle, pair.shape_a().collider.outer_radius, length(now.position - old.position));
+    return shift < pair.slop() && pair.most_closing() < pair.margin() / 2;
+}
+
+/// Keeps the old points of a manifold that have not slid. A hull with shallow facets, such as a scanned crate, rests on
+/// several facets at once, but clipping finds the points of only one. On those alone it would rock for ever.
+template <class Real>
+struct KeepSupports {
+    const ManifoldPoints<Real>& old;
+    int old_count;
+    Vector3<Real> old_normal;
+    Real slop;
+
+    CAIRN_OUTLINED void operator()(ContactPatch<Real>& patch, const ManifoldPoints<Real>& made) const {
+        constexpr Real kShallow = Real(0.99);  // a cosine
+        if (old.time_of_impact() > 0 || made.time_of_impact() > 0 || dot(old_normal, patch.normal) < kShallow) return;
+        geometry::CandidateArray<Real> points;
+        int count = patch.count;
+        for (int k = 0; k < count; ++k) points[k] = patch.points[k];
+        const Quaternion<Real> rotation = made.rotation * inverse(old.rotation);
+        for (int k = 0; k < old_count; ++k) {
+            const Vector3<Real> point = rotate(rotation, old.points[k].position);
+            const Vector3<Real> shift = (made.position - old.position) + (point - old.points[k].position);
+            bool is_kept = length_squared(cross(shift, old_normal)) < square(slop / 2);
+            for (int j = 0; j < patch.count; ++j) is_kept &= length_squared(points[j].position - point) > square(slop);
+            if (is_kept) points[count++] = {point, greater(old.points[k].gap + dot(shift, old_normal), patch.gap)};
+        }
+        if (count == patch.count) return;
+        if (count > kMaxPoints) count = drop_highest(points, count);
+        patch.count = count > kMaxPoints ? geometry::reduce_points(points, count, patch.normal, slop) : count;
+        for (int k = 0; k < patch.count; ++k) patch.points[k] = points[k];
+    }
+
+private:
+    // The points are not in one plane, so the lowest are the next to bear, whatever area they span. Area decides only
+    // among those that touch, or are level.
+    CAIRN_KERNEL int drop_highest(geometry::CandidateArray<Real>& points, int count) const {
+        for (int i = 1; i < count; ++i) {
+            for (int j = i; j > 0 && points[j].gap < points[j - 1].gap; --j) exchange(points[j], points[j - 1]);
+        }
+        while (points[count - 1].gap > greater(points[kMaxPoints - 1].gap + slop / 32, Real(0))) --count;
+        return count;
+    }
+};
+
+/// Adds an old manifold's forces to `forces`. Each point's goes to the nearest new point, so that the pair's load is
+/// the same however they changed.
+template <class Real>
+CAIRN_KERNEL void carry_forces(const ConstManifolds<Real>& manifolds, int old, int old_count,
+                               const std::array<ContactPoint<Real>, kMaxPoints>& points, int count,
+                               ContactForces<Real>& forces) {
+    const ContactForces<Real>& before = manifolds.forces[old];
+    forces = {forces.normal, forces.sliding + before.sliding, forces.torsion + before.torsion,
+              pack(forces.rolling.xyz() + before.rolling.xyz())};
+    for (int j = 0; j < old_count; ++j) {
+        const Vector3<Real> point = manifolds.points[old].points[j].position;
+        int nearest = 0;
+        Real least = kInfinity<Real>;
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) {
+            const Real distance = k < count ? length_squared(points[k].position - point) : kInfinity<Real>;
+            if (distance < least) nearest = k;
+            least = lesser(least, distance);
+        }
+        CAIRN_UNROLL
+        for (int k = 0; k < kMaxPoints; ++k) forces.normal[k] += k == nearest ? before.normal[j] : Real(0);
+    }
+}
+
+}  // namespace cairn

@@ -1,0 +1,78 @@
+// A contact's points, normal and arms hold for one pose. This judges how often in a step they must be found for the
+// motion to be right. Once is nearly always enough. If it is not, the contact's island refreshes all its contacts in
+// each substep, and takes enough substeps.
+#pragma once
+
+#include "stages/contacts/world_manifold.hpp"
+
+namespace cairn {
+
+template <class Real>
+struct Staleness {
+    int refreshes = 0;           // as in IslandEdge
+    bool rounds_corner = false;  // see kRoundsCorner
+
+    CAIRN_KERNEL static Staleness of(const ManifoldInputs<Real>& view, int manifold) {
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
+        const Collider<Real>& whole = view.shapes[pair.a().shape].collider;
+        const bool is_wall = pair.b_is_wall();
+        Staleness staleness{for_turn(pair, header.was_pressed(), is_wall)};
+
+        const bool may_bounce = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution > 0;
+        const bool may_be_hard = is_wall && pair.most_closing() > kLeastTravel * whole.outer_radius;
+        if (!may_bounce && !may_be_hard) return staleness;
+
+        const Vector3<Real> normal = rotate(pair.part_b.on(pair.b().rotation).rotation, view.pairs.axis[header.pair]);
+        const Real closes = pair.closing_speed(normal) * pair.duration;
+        const Real gap = view.manifolds.points[manifold].least_gap(header.count);
+        if (closes <= gap) return staleness;
+        if (may_bounce) staleness.ask(for_bounce(pair, normal, closes));
+        if (is_wall && whole.kind != ShapeKind::Sphere && closes > kSpinningHit * whole.outer_radius) staleness.ask(1);
+
+        const Real travel = length(pair.velocity) * pair.duration;
+        const Real sinks = -dot(pair.velocity, normal) * pair.duration;
+        staleness.rounds_corner = pair.shape_b().collider.kind == ShapeKind::Mesh && !header.was_pressed() &&
+                                  gap >= 0 && travel > kLeastTravel * whole.outer_radius && sinks > gap &&
+                                  sinks < travel / 2;
+        return staleness;
+    }
+
+private:
+    // Radians in a step. Past the first, a body leaves behind the points on which it stands, and past the second it
+    // strikes as a bat does. A wall leaves behind what rides on it much sooner, being so much larger.
+    static constexpr Real kLeastTurn = Real(0.25);
+    static constexpr Real kLeastSwing = Real(0.5);
+    static constexpr Real kLeastWallTurn = Real(0.025);
+    // Radians between two refreshes.
+    static constexpr Real kMostTurn = Real(0.2);
+    // In bounding radii a step. A hit that is faster than the first can spin a body by kLeastTurn. One that is slower
+    // than the second meets only what it was near.
+    static constexpr Real kSpinningHit = Real(0.25);
+    static constexpr Real kLeastTravel = Real(0.1);
+    // In bounding radii a substep. A bounce passes one body along a row in each, and the rest shift by about as much.
+    static constexpr Real kMostRowShift = Real(0.2);
+
+    CAIRN_KERNEL void ask(int count) { refreshes = greater(refreshes, count); }
+
+    CAIRN_KERNEL static int count_for(Real amount, Real most) {
+        return int(lesser(amount / most, Real(substeps_of_tier(kRefreshingTiers - 1)))) + 1;
+    }
+
+    CAIRN_KERNEL static int for_turn(const MovingPair<Real>& pair, bool was_pressed, bool is_wall) {
+        const Real of_b = Real(kTurnUnit) * Real(pair.view.motion.turn[pair.key.b]);
+        const Real turn = greater(Real(kTurnUnit) * Real(pair.view.motion.turn[pair.key.a]), of_b);
+        if (was_pressed)
+            return turn >= kLeastTurn || (is_wall && of_b >= kLeastWallTurn) ? count_for(turn, kMostTurn) : 0;
+        if (is_wall && of_b >= kLeastTurn) return count_for(of_b, kMostTurn);
+        return int(turn >= kLeastSwing);
+    }
+
+    CAIRN_KERNEL static int for_bounce(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real closes) {
+        const auto along = [&](int body) { return dot(pair.view.motion.gravity[body].acceleration, normal); };
+        if (closes < least_bounce_speed(along(pair.key.a) - along(pair.key.b), pair.duration) * pair.duration) return 0;
+        return pair.b().is_dynamic() ? count_for(closes, kMostRowShift * pair.shape_a().collider.outer_radius) : 1;
+    }
+};
+
+}  // namespace cairn
