@@ -3,6 +3,7 @@ cairn_test(world_tests
         api_test.cpp
         batch_test.cpp
         conservation_test.cpp
+        contact_laws_test.cpp
         continuous_test.cpp
         drive_test.cpp
         friction_test.cpp
@@ -11,12 +12,14 @@ cairn_test(world_tests
         load_test.cpp
         mechanism_test.cpp
         random_figure.cpp
+        random_things.cpp
         same_bits_test.cpp
         scale_test.cpp
         seam_test.cpp
         sleep_test.cpp
         snapshot_columns_test.cpp
         test_scenes.cpp
+        turning_test.cpp
     LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)
 target_compile_definitions(world_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library under test, so optimising would only slow the build.

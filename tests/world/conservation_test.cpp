@@ -87,6 +87,20 @@ TEST_CASE("Elastic balls part at the speeds that their masses set", "[conservati
     CHECK(distance(world.velocity(heavy), 4 * kX) < 0.02);
 }
 
+TEST_CASE("A bounce passes along a row of balls that nearly touch", "[conservation]") {
+    TestWorld world(kWeightless);
+    const int count = GENERATE(3, 7);
+    const double gap = GENERATE(0.0002, 0.004);
+    const double speed = GENERATE(0.5, 4.0);
+    CAPTURE(count, gap, speed);
+    constexpr Material kSteel{.friction = 0, .restitution = 1};
+    world.add(Sphere{0.04}, {.position = -0.3 * kX, .velocity = speed * kX}, kSteel);
+    for (int i = 1; i < count; ++i) world.add(Sphere{0.04}, {.position = i * (0.08 + gap) * kX}, kSteel);
+    world.run(1.5);
+    for (const BodyId ball : world.bodies())
+        CHECK_THAT(world.velocity(ball).x, near(ball == world.bodies().back() ? speed : 0, speed / 20));
+}
+
 TEST_CASE("With restitution 0.5 a ball rises to a quarter of its height and in the end rests", "[conservation]") {
     TestWorld world;
     const double height = GENERATE(2.0, 4.4, 9.0);
@@ -143,6 +157,25 @@ TEST_CASE("With restitution 1 a body keeps its height over a dozen bounces", "[c
     world.add(shape, {.position = {0, 0.2 + height, 0}, .mass = 1}, {.restitution = 1});
     world.run(24 * std::sqrt(2 * height / kGravity));
     CHECK_THAT(world.totals().energy / kGravity - 0.2, near(height, height / 50));
+}
+
+TEST_CASE("With restitution 1 a tumbling body gains no energy, whatever its friction", "[conservation]") {
+    TestWorld world;
+    const double friction = GENERATE(0.0, 0.15, 0.6, 2.0);
+    const int seed = GENERATE(range(0, 4));
+    CAPTURE(friction, seed);
+    TestRandom random(seed);
+    world.add_floor({.friction = friction});
+    const Geometry shape = seed % 2 == 0 ? Geometry{Box{{0.2, 0.2, 0.2}}} : Capsule{0.03, 0.3};
+    world.add(shape, {.position = 2 * kY, .rotation = random.rotation(), .angular_velocity = random.vector(5)},
+              {.friction = friction, .restitution = 1});
+    double lowest = world.totals().energy;
+    double gain = 0;
+    world.run(10, [&] {
+        lowest = std::min(lowest, world.totals().energy);
+        gain = worse(gain, world.totals().energy / lowest - 1);
+    });
+    CHECK(gain < 0.05);
 }
 
 TEST_CASE("With restitution 1 the first bounce keeps its energy from any height", "[conservation]") {

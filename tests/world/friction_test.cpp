@@ -1,5 +1,6 @@
 // Friction, rolling and conveyors.
 #include "support/world.hpp"
+#include "test_scenes.hpp"
 
 namespace cairn::test {
 namespace {
@@ -17,6 +18,49 @@ TEST_CASE("A sliding body stops straight ahead after v^2 / (2 mu g) in any headi
     world.run(2.5);
     const double reach = 49 / (2 * 0.4 * kGravity);
     CHECK(distance(world.position(body), reach * heading(degrees) + 0.06 * kY) < reach / 100);
+}
+
+// How far a ring goes when Coulomb's law acts at each of its points. `gyration` is its moment of inertia over its mass.
+double slide_of_ring(double radius, double gyration, double speed, double spin, double friction) {
+    constexpr double kStep = 1e-3;
+    const std::vector<double> points = marks(0, 10, 36);
+    double reach = 0;
+    for (; speed > 0.01; reach += speed * kStep) {
+        Vec3 force{};
+        double torque = 0;
+        for (const double degrees : points) {
+            const Vec3 slip = speed * kX + cross(spin * kY, radius * heading(degrees));
+            const Vec3 drag = -friction * kGravity / (double(points.size()) * length(slip)) * slip;
+            force = force + drag;
+            torque += cross(radius * heading(degrees), drag).y;
+        }
+        speed += force.x * kStep;
+        spin += torque / gyration * kStep;
+    }
+    return reach;
+}
+
+TEST_CASE("A spinning puck slides as far as Coulomb's law at its rim says", "[friction]") {
+    TestWorld world;
+    const double spin = GENERATE(5, 20, 60);
+    CAPTURE(spin);
+    world.add_floor({.friction = 0.2});
+    const BodyId puck =
+        world.add(Cylinder{0.2, 0.01}, {.position = 0.01 * kY, .velocity = 2 * kX, .angular_velocity = spin * kY},
+                  {.friction = 0.2});
+    world.run(5);
+    const double reach = slide_of_ring(0.2, 0.02, 2, spin, 0.2);
+    CHECK_THAT(world.position(puck).x, near(reach, 0.05 * reach));
+}
+
+TEST_CASE("A ball that is wedged between two walls stops spinning", "[friction]") {
+    TestWorld world;
+    for (const double side : {-1.0, 1.0})
+        world.add(Box{{0.1, 1, 1}}, {.position = side * 0.299 * kX, .motion = Motion::Static});
+    const BodyId ball = world.add(Sphere{0.2}, {.angular_velocity = 3 * kX});
+    world.run(10);
+    CHECK(world.activity(ball).asleep);
+    CHECK(std::abs(world.position(ball).y) < 0.05);
 }
 
 TEST_CASE("Just below the angle of friction a stack does not creep", "[friction]") {

@@ -189,8 +189,8 @@ TEST_CASE("A flat chain that is thrown keeps its momentum and its energy as it w
     TestWorld world(kWeightless);
     add_hinged_chain(world, 10, 0.2, 0, true);
     world.remove_joint(world.joints()[0]);
-    for (const BodyId rod : world.bodies()) world.set_velocity(rod, 5 * kX);
-    world.set_velocity(world.bodies()[0], {5, 20, 0});
+    for (const BodyId rod : world.bodies()) world.set_velocity(rod, {5 * kX});
+    world.set_velocity(world.bodies()[0], {.linear = {5, 20, 0}});
     world.step(kTimeStep);
     const Totals start = world.totals();
     CHECK(energy_strayed(world, 5) / start.energy < 0.005);

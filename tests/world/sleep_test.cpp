@@ -106,5 +106,90 @@ TEST_CASE("A new joint to a moving body wakes a sleeper", "[sleep]") {
     CHECK_THAT(world.velocity(sleeper).x, near(1.5, 0.015));
 }
 
+TEST_CASE("A pole that leans by a fraction of a degree falls", "[sleep]") {
+    TestWorld world;
+    const double half = GENERATE(0.3, 4.0);
+    world.add_floor();
+    const Quat lean = turn(kX, 0.2);
+    const BodyId pole =
+        world.add(Capsule{0.01, half}, {.position = rotate(lean, half * kY) + 0.01 * kY, .rotation = lean});
+    world.run(10);
+    CHECK(world.position(pole).y < 0.1);
+}
+
+// Its spring and damper close it as exp(−t/4), at under 5 cm/s for the last 0.2 m of its edge's way.
+TEST_CASE("A door on a slow closer shuts", "[sleep]") {
+    TestWorld world;
+    const BodyId door = world.add(Box{{0.45, 1, 0.02}}, {.position = {0.45, 1, 0}, .mass = 20});
+    const JointId hinge = world.add_joint(
+        HingeJoint{.body_b = door, .axis = kY, .spring = Spring{.stiffness = 25, .damping = 100, .target = 1}});
+    world.run(40);
+    CHECK_THAT(world.joint_state(hinge).position, near(1, 0.005));
+    CHECK(world.activity(door).asleep);
+}
+
+TEST_CASE("A weight sinks on a damper at m g / c", "[sleep]") {
+    TestWorld world;
+    const double speed = GENERATE(0.002, 0.03);
+    const BodyId weight = world.add(Box{}, {.mass = 6});
+    world.add_joint(SliderJoint{.body_b = weight, .axis = kY, .spring = Spring{.damping = 6 * kGravity / speed}});
+    world.run(10);
+    CHECK_THAT(world.position(weight).y, near(-10 * speed, 0.2 * speed));
+}
+
+/// Crates of 0.5 m in two layers, the upper of which binds the lower into one island.
+void add_pavement(TestWorld& world) {
+    for (int layer = 0; layer < 2; ++layer) {
+        const std::vector<double> places = marks(-3.9 + 0.3 * layer, 0.6, 14 - layer);
+        for (const Vec3& place : level_mesh(places, places).vertices)
+            world.add(Box{{0.25, 0.25, 0.25}}, {.position = place + (0.25 + 0.5 * layer) * kY, .mass = 10});
+    }
+}
+
+TEST_CASE("Most of a large island sleeps under a body that moves on it", "[sleep]") {
+    TestWorld world;
+    world.add_floor();
+    add_pavement(world);
+    const BodyId log = world.add(Cylinder{0.4, 0.7}, {.position = {-3, 1.4, 0}, .rotation = turn(kX, 90), .mass = 5});
+    world.run(2);
+    REQUIRE(world.statistics().awake_bodies == 0);
+    world.set_velocity(log, {.linear = kX, .angular = -2.5 * kZ});
+    int most_awake = 0;
+    world.run(3, [&] { most_awake = std::max(most_awake, world.statistics().awake_bodies); });
+    CHECK(most_awake < 100);
+    CHECK(world.position(log).x > -1);
+    CHECK_THAT(world.position(log).y, near(1.4, 0.01));
+}
+
+TEST_CASE("A blow on a large island that sleeps does what it would if the island were awake", "[sleep]") {
+    const Precision precision = each_precision();
+    const double speed = GENERATE(1.5, 8.0);
+    CAPTURE(speed);
+    const auto ram_travel = [&](bool sleep) {
+        TestWorld world({.sleep = sleep}, precision);
+        world.add_floor();
+        add_pavement(world);
+        world.run(2);
+        const BodyId ram = world.add(
+            Box{{0.2, 0.2, 0.2}}, {.position = {-4.4, 0.2, 0.3}, .mass = 400, .velocity = speed * kX}, {.friction = 0});
+        world.run(3);
+        return world.position(ram).x + 4.4;
+    };
+    const double expected = ram_travel(false);
+    CHECK_THAT(ram_travel(true), near(expected, 0.15 * expected));
+}
+
+TEST_CASE("A sleeper in a large island falls when its supports are pulled away", "[sleep]") {
+    TestWorld world;
+    world.add_floor();
+    add_pavement(world);
+    world.run(2);
+    const std::vector<BodyId>& crates = world.bodies();
+    const BodyId above_corner = crates[1 + 14 * 14];
+    for (const int i : {1, 2, 15, 16}) world.teleport(crates[i], {.position = {-20.0 - i, 0.25, 0}});
+    world.run(2);
+    CHECK_THAT(world.position(above_corner).y, near(0.25, 0.01));
+}
+
 }  // namespace
 }  // namespace cairn::test

@@ -1,0 +1,133 @@
+// Contacts keep up with what turns within a step.
+#include "random_things.hpp"
+#include "test_scenes.hpp"
+
+namespace cairn::test {
+namespace {
+
+double lean_in_degrees(const World& world, BodyId body) {
+    return std::acos(std::min(rotate(world.pose(body).rotation, kY).y, 1.0)) * 180 / kPi;
+}
+
+// A cone with a radius of its height stands while ω² > 4·I₁·m·g·l / I₃², which here is from 93 rad/s.
+TEST_CASE("A top that is fast enough stays up, and a slow one falls", "[turning]") {
+    TestWorld world;
+    const double spin = GENERATE(50, 130, 400);
+    CAPTURE(spin);
+    world.add_floor();
+    Hull cone{{{0, 0, 0}}};
+    for (const double degrees : marks(0, 15, 24)) cone.points.push_back(0.04 * (heading(degrees) + kY));
+    const Quat lean = turn(kX, 4);
+    const BodyId top = world.add(cone, {.rotation = lean, .angular_velocity = spin * rotate(lean, kY)});
+    double most = 0;
+    world.run(6, [&] { most = worse(most, lean_in_degrees(world, top)); });
+    CHECK((spin > 93 ? most < 10 : most > 40));
+    if (spin > 93) CHECK_THAT(length(world.angular_velocity(top)), near(spin, 0.03 * spin));
+}
+
+// At each corner, it keeps the cosine of the turn.
+TEST_CASE("A ball in a loop of many facets loses only what the corners take", "[turning]") {
+    TestWorld world(kWeightless);
+    const int facets = GENERATE(120, 400);
+    const double speed = GENERATE(5, 14);
+    CAPTURE(facets, speed);
+    const double corner = 2 * kPi / facets;
+    Mesh loop = level_mesh(marks(0, corner, facets + 1), {-1, 1});
+    for (Vec3& vertex : loop.vertices) vertex = {1.5 * std::sin(vertex.x), -1.5 * std::cos(vertex.x), vertex.z};
+    world.add_static(loop, {}, {.friction = 0});
+    const Quat to_first_facet = turn(kZ, 180.0 / facets);
+    const BodyId ball = world.add(Sphere{0.08},
+                                  {.position = rotate(to_first_facet, {0, 0.08 - 1.5 * std::cos(corner / 2), 0.2}),
+                                   .velocity = rotate(to_first_facet, speed * kX)},
+                                  {.friction = 0});
+    world.run(1);
+    const double loss_per_metre = -std::log(std::cos(corner)) / (corner * 1.42);
+    CHECK_THAT(world.speed(ball), near(speed / (1 + loss_per_metre * speed), 0.05 * speed));
+    CHECK_THAT(std::hypot(world.position(ball).x, world.position(ball).y), near(1.42, 0.01));
+}
+
+TEST_CASE("A ball leaves a turning bat at (1 + e) times the bat's speed there", "[turning]") {
+    TestWorld world(kWeightless);
+    const double spin = GENERATE(20, 75);
+    const double degrees = GENERATE(33, 58, 101);
+    CAPTURE(spin, degrees);
+    world.add(Box{{0.9, 0.03, 0.02}}, {.motion = Motion::Kinematic, .angular_velocity = -spin * kY}, {.friction = 0});
+    const BodyId ball =
+        world.add(Sphere{0.04}, {.position = 0.7 * heading(degrees)}, {.friction = 0, .restitution = 0.6});
+    world.run(radians(degrees) / spin + 2 * kTimeStep);
+    const double speed = 1.6 * spin * std::sqrt(0.7 * 0.7 - 0.06 * 0.06);
+    CHECK_THAT(world.speed(ball), near(speed, 0.05 * speed));
+}
+
+TEST_CASE("A rider keeps its place on the wall of a turning drum", "[turning]") {
+    TestWorld world(kWeightless);
+    const double spin = GENERATE(3, 12);
+    const Walls walls = GENERATE(Walls::Mesh, Walls::Compound);
+    CAPTURE(spin, walls);
+    const BodyId drum = add_room(world, walls, 0.01, {.motion = Motion::Kinematic, .angular_velocity = spin * kZ});
+    const BodyId rider = world.add(
+        Box{{0.1, 0.01, 0.1}}, {.position = -0.99 * kY, .velocity = 0.99 * spin * kX, .angular_velocity = spin * kZ});
+    world.run(3);
+    const Vec3 place = unrotate(world.pose(drum).rotation, world.position(rider));
+    CHECK_THAT(place.y, near(-0.99, 0.002));
+    CHECK_THAT(place.x, near(0, 0.002 * 3 * spin));  // of the way that it has gone
+}
+
+TEST_CASE("A cylinder rolls over level terrain with no hop and no veer", "[turning]") {
+    TestWorld world;
+    const double degrees = GENERATE(0, 20, 45);
+    const double speed = GENERATE(1.5, 9.0);
+    CAPTURE(degrees, speed);
+    world.add_static(HeightField{61, std::vector<double>(61 * 61), 0.7, 0.7}, {-2.3, 0, -2.1});
+    const Vec3 ahead = heading(degrees);
+    const BodyId wheel = world.add(Cylinder{0.3, 0.12}, {.position = 0.3 * kY,
+                                                         .rotation = turn(ahead, 90),
+                                                         .velocity = speed * ahead,
+                                                         .angular_velocity = speed / 0.3 * cross(kY, ahead)});
+    double hop = 0;
+    world.run(4, [&] { hop = worse(hop, std::abs(world.position(wheel).y - 0.3)); });
+    CHECK(hop < 0.001);
+    CHECK(std::abs(dot(world.position(wheel), cross(kY, ahead))) < 0.01);
+    CHECK_THAT(world.speed(wheel), near(speed, 0.005 * speed));
+}
+
+// A thin disc that leans by θ rolls round a circle of radius R, with its centre at c = R − r·sin θ from the middle, at
+// the rate Ω² = 4·g·tan θ / (6·c + r·sin θ).
+TEST_CASE("A leaning coin rolls round a steady circle", "[turning]") {
+    TestWorld world;
+    const double radius = GENERATE(0.02, 0.3);
+    CAPTURE(radius);
+    const double lean = radians(20);
+    const double orbit = 12 * radius;
+    const double rate = std::sqrt(4 * kGravity * std::tan(lean) / (6 * orbit + radius * std::sin(lean)));
+    const Vec3 axis{std::cos(lean), std::sin(lean), 0};
+    const double spin = -rate * (orbit + radius * std::sin(lean)) / radius;
+    world.add_floor({.friction = 1});
+    const BodyId coin = world.add(Cylinder{radius, radius / 100},
+                                  {.position = {orbit, radius * (std::cos(lean) + std::sin(lean) / 100), 0},
+                                   .rotation = turn(kZ, -70),
+                                   .velocity = -rate * orbit * kZ,
+                                   .angular_velocity = rate * kY + spin * axis},
+                                  {.friction = 1});
+    double astray = 0;
+    world.run(2 * kPi / rate, [&] {
+        astray = worse(astray, std::abs(std::hypot(world.position(coin).x, world.position(coin).z) - orbit));
+    });
+    CHECK(astray < 0.1 * orbit);
+    CHECK_THAT(lean_in_degrees(world, coin), near(70, 3));
+}
+
+TEST_CASE("A roly-poly toy never rocks further than it began", "[turning]") {
+    TestWorld world(kAwake);
+    const double radius = GENERATE(0.015, 0.1, 1.0);
+    CAPTURE(radius);
+    world.add_floor();
+    const BodyId toy =
+        world.add(Sphere{radius}, {.position = radius * kY, .rotation = turn(kZ, 10), .centre = -radius / 2 * kY});
+    double most = 0;
+    world.run(30, [&] { most = worse(most, lean_in_degrees(world, toy)); });
+    CHECK(most < 10.5);
+}
+
+}  // namespace
+}  // namespace cairn::test
