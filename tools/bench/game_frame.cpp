@@ -153,19 +153,13 @@ void measure_game_frame(const WorldDef& def, int bodies, const ReportTime& repor
 // Times the same heaps at rest twice: with only one heap awake, and then with sleep turned off.
 void measure_sleep(const WorldDef& def, int bodies, const ReportTime& report) {
     constexpr int kMostSteps = 3000;
-    constexpr double kRestlessShare = 0.06;
     World world(def);
-    const std::vector<BodyId> ids = add_scene(world, hundred_heaps(bodies));
-    const auto awake_share = [&] { return double(world.statistics().awake_bodies) / world.statistics().bodies; };
-    for (int i = 0; i < kSettlingSteps || (i < kMostSteps && awake_share() > kRestlessShare); ++i)
+    const Scene heaps = hundred_heaps(bodies);
+    add_scene(world, heaps);
+    const auto kept_awake = std::ranges::count_if(
+        heaps.bodies, [](const SceneBody& body) { return body.def.motion == Motion::Dynamic && !body.def.can_sleep; });
+    for (int i = 0; i < kSettlingSteps || (i < kMostSteps && world.statistics().awake_bodies > kept_awake); ++i)
         world.step(kTimeStep);
-    // A few heaps jitter for ever and never sleep. They are removed.
-    std::vector<BodyId> restless;
-    std::ranges::copy_if(ids, std::back_inserter(restless), [&](BodyId id) {
-        const BodyDef body = world.definition(id);
-        return body.motion == Motion::Dynamic && body.can_sleep && !world.activity(id).asleep;
-    });
-    world.remove_bodies(restless);
     const auto measure = [&] {
         for (int i = 0; i < kFrames; ++i) world.step(kTimeStep);
         const double time = mean_milliseconds(kFrames, [&] { world.step(kTimeStep); });
