@@ -133,10 +133,9 @@ struct ReadContact {
                                           .rotation;
         const Vector3<Real> point =
             part_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
-        // A force with no mean comes of a snapshot that lacked the means.
         const Vector3<Real> normal =
             mean > 0 ? means.normal.xyz() * (1 / mean) : rotate(axes, view.contacts.pairs.axis[header.pair]);
-        const Vector3<Real> friction = mean > 0
+        const Vector3<Real> friction = means.are_known()
                                            ? means.friction.xyz()
                                            : forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction;
         readings[place] = {key.a,
@@ -148,7 +147,7 @@ struct ReadContact {
                            vector_cast<double>(normal),
                            vector_cast<double>(friction),
                            deepest.gap,
-                           mean > 0 ? mean : total};
+                           means.are_known() ? mean : total};
     }
 };
 

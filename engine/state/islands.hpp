@@ -42,6 +42,7 @@ enum IslandFlag {
     kHardHit = 1024,  // and so hard that it needs all the mass behind it
     kRestsInPart = 2048,
     kHasRestitution = 4096,
+    kSquashed = 8192,  // a contact is deep, under a great load
 };
 
 /// A body's part in the step, in an island that has kRestsInPart. Each level is one contact from the next.
@@ -91,6 +92,7 @@ struct alignas(16) Island {
     int flags;                    // of IslandFlag
     GreatestFloat largest_force;  // of a contact
     GreatestFloat drive_force, strain_per_body;
+    GreatestFloat heaviest, press_force, anvil_force;  // only with kSquashed; see presses.hpp
     GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
     WorstStrains contacts, joints;
     int agitation, corners;  // summed
@@ -130,7 +132,7 @@ struct RegimeCounts {
 
 struct IslandCounts {
     std::array<RegimeCounts, kRegimes> regimes;
-    int refreshing;                  // islands
+    int refreshing, squashed;        // islands
     int were_awake;                  // bodies, in the last step
     int solved_bodies, held_bodies;  // the second are among the first
     int unsettled_bodies;            // all those of awake islands

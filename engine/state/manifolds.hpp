@@ -50,10 +50,25 @@ struct alignas(Vector4<Real>) ContactForces {
 template <class Real>
 struct MeanForces {
     Vector4<Real> normal, friction;
+
+    CAIRN_KERNEL static MeanForces of(const Vector3<Real>& normal, const Vector3<Real>& friction) {
+        return {pack(normal, Real(1)), pack(friction)};
+    }
+
+    /// They are not after a snapshot that lacked them.
+    [[nodiscard]] CAIRN_KERNEL bool are_known() const { return normal.w != 0; }
 };
 
 /// How a pair touches, for events. It is noted only if one of the bodies asks for them.
 enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
+
+/// How a wall is to get out of a jam with the body that it presses on.
+enum class Jam : std::uint8_t {
+    None,
+    Hooked,  // the next step finds the normal from the body's centre
+    Eased,   // another wall has let go, so the next step must not start from these forces
+    LetGo,   // the pair has no contact until it has parted
+};
 
 /// What a contact carried in the last step.
 struct ContactLoad {
@@ -63,7 +78,8 @@ struct ContactLoad {
 
 struct alignas(4) ManifoldHeader {
     int pair;
-    std::int16_t count;         // of points; may be 0
+    std::int8_t count;  // of points; may be 0
+    Jam jam;
     std::uint8_t on_face_of_b;  // as in ContactPatch
     Touch touch;
     ColourTag tag;

@@ -41,10 +41,13 @@ private:
     }
 };
 
-/// The least speed of a hit that bounces, at a contact whose gap gravity closes with this acceleration.
+/// The least speed of a hit that bounces. Either body may be resting on something, so it goes by each one's own
+/// gravity.
 template <class Real>
-CAIRN_KERNEL Real least_bounce_speed(Real acceleration, Real time_step) {
-    return fma(Real(kLeastBounceSteps) * time_step, abs(acceleration), Real(kSleepSpeed));
+CAIRN_KERNEL Real least_bounce_speed(const Vector3<Real>& gravity_a, const Vector3<Real>& gravity_b,
+                                     const Vector3<Real>& normal, Real time_step) {
+    return fma(Real(kLeastBounceSteps) * time_step, greater(abs(dot(gravity_a, normal)), abs(dot(gravity_b, normal))),
+               Real(kSleepSpeed));
 }
 
 /// IslandEdge::strain of a contact, from the acceleration that its force alone would give it. A spring of frequency ω

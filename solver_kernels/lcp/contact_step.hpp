@@ -156,22 +156,28 @@ private:
     CAIRN_KERNEL void slide_and_twist(T most, BodyPair<T>& pair) {
         const T tiny(kTiny<double>);
         auto& [u, v] = sliding_;
-        T along_u = unclamped(u, u.speed(pair.a, pair.b));
-        T along_v = unclamped(v, v.speed(pair.a, pair.b));
+        const T along_u = unclamped(u, u.speed(pair.a, pair.b));
+        const T along_v = unclamped(v, v.speed(pair.a, pair.b));
         const T twist = stopping_twist(pair);
-        const T share_of_most = T(1) / greater(most, tiny);
-        const auto slip = [&](T impulse, const Row<T>& row) {
-            return square(impulse * (T(1) / greater(row.ad, tiny)));
-        };
-        const T allowed =
-            greater(limit_surface::sliding_share(slip(along_u, u) + slip(along_v, v), slip(twist, torsion_)),
-                    limit_surface::left_over(lesser(square(twist * share_of_most), T(1))));
-        const T used = lesser(square(along_u * share_of_most) + square(along_v * share_of_most), allowed);
-        clamp_to_disc(along_u, along_v, most * sqrt(allowed));
-        pair.apply_impulse(u, along_u);
-        pair.apply_impulse(v, along_v);
-
-        const T most_twist = most * sqrt(limit_surface::left_over(used));
+        const T sliding = fma(along_u, along_u, along_v * along_v);
+        const auto slips = most > T(0) && limit_surface::is_outside(sliding, square(twist), square(most));
+        T scale = select(most > T(0), T(1), T(0));
+        T most_twist = most;
+        if (any(slips)) {
+            const T per_most = T(1) / greater(square(most), tiny);
+            const auto slip = [&](T impulse, const Row<T>& row) {
+                return square(impulse * (T(1) / greater(row.ad, tiny)));
+            };
+            const T wanted = greater(sliding * per_most, tiny);
+            const T used =
+                lesser(wanted,
+                       greater(limit_surface::sliding_share(slip(along_u, u) + slip(along_v, v), slip(twist, torsion_)),
+                               limit_surface::left_over(lesser(square(twist) * per_most, T(1)))));
+            scale = select(slips, sqrt(used / wanted), scale);
+            most_twist = select(slips, most * sqrt(limit_surface::left_over(used)), most);
+        }
+        pair.apply_impulse(u, along_u * scale);
+        pair.apply_impulse(v, along_v * scale);
         const T lambda = clamp(stopping_twist(pair), -most_twist, most_twist);
         BlockAccess::kIsSlim ? pair.apply_angular_impulse(torsion_, lambda) : pair.apply_impulse(torsion_, lambda);
     }

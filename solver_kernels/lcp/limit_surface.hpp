@@ -12,6 +12,12 @@
 
 namespace cairn::limit_surface {
 
+/// From the squares of the sliding impulse, the torsional one, and the most that either could be alone.
+template <class T>
+CAIRN_KERNEL auto is_outside(T sliding, T torsion, T most) {
+    return T(2) * square(most) <= (most + sliding) * (most + torsion);
+}
+
 /// The most that t² can be, given f², or the other way round. `used` is from 0 to 1.
 template <class T>
 CAIRN_KERNEL T left_over(T used) {

@@ -84,6 +84,7 @@ struct Lanes {
     friend CAIRN_KERNEL Lanes operator*(Lanes a, Lanes b) { return Lanes(a.lanes * b.lanes); }
     friend CAIRN_KERNEL Lanes operator/(Lanes a, Lanes b) { return Lanes(a.lanes / b.lanes); }
     friend CAIRN_KERNEL Mask operator<(Lanes a, Lanes b) { return Mask(Truths(a.lanes < b.lanes)); }
+    friend CAIRN_KERNEL Mask operator<=(Lanes a, Lanes b) { return Mask(Truths(a.lanes <= b.lanes)); }
     friend CAIRN_KERNEL Mask operator>(Lanes a, Lanes b) { return b < a; }
     friend CAIRN_KERNEL Mask operator==(Lanes a, Lanes b) { return Mask(Truths(a.lanes == b.lanes)); }
 

@@ -192,6 +192,35 @@ TEST_CASE("What a kinematic press crushes stays above the ground, and is not fir
     });
 }
 
+TEST_CASE("A stack that a kinematic press crushes is not fired away", "[contact laws]") {
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world({}, precision);
+        world.add_floor();
+        const int count = 2 + random.below(3);
+        const double half = between_powers(random, 0.02, 0.2);
+        for (const double y : marks(half, 2 * half, count))
+            world.add(Box{{0.25, half, 0.25}},
+                      {.position = y * kY + random.between(0, 0.03) * heading(random.below(360))});
+        const std::vector<BodyId> stack = world.bodies();
+        const double speed = between_powers(random, 0.1, 1);
+        const BodyId press = world.add(
+            Box{{1, 0.5, 1}},
+            {.position = (2 * half * count + 0.52) * kY, .motion = Motion::Kinematic, .velocity = -speed * kY});
+        double lowest = 1;
+        double fastest = 0;
+        world.run(2 * half * count / speed + 2, [&] {
+            if (world.position(press).y < 0.53) world.set_velocity(press, {});
+            for (const BodyId body : std::span(stack).subspan(1)) {
+                lowest = std::min(lowest, world.position(body).y);
+                fastest = worse(fastest, world.speed(body));
+            }
+        });
+        CAPTURE(count, half, speed);
+        CHECK(lowest > 0);
+        CHECK(fastest < 3 * count + speed);  // each overlap springs apart at up to 3 m/s
+    });
+}
+
 // A piece may really go on rocking, so one heap in fifty is excused.
 TEST_CASE("A heap of shards falls asleep", "[contact laws]") {
     int heaps = 0;

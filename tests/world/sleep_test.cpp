@@ -106,6 +106,21 @@ TEST_CASE("A new joint to a moving body wakes a sleeper", "[sleep]") {
     CHECK_THAT(world.velocity(sleeper).x, near(1.5, 0.015));
 }
 
+TEST_CASE("A stack of thin books that bounce a little falls asleep", "[sleep]") {
+    TestWorld world;
+    const double restitution = GENERATE(0.05, 0.5);
+    CAPTURE(restitution);
+    world.add_floor();
+    for (int i = 0; i < 6; ++i) {
+        world.add(Box{{0.1, 0.01, 0.14}},
+                  {.position = 0.004 * heading(100 * i) + 0.03 * (i + 1) * kY, .rotation = turn(kY, 7 * i)},
+                  {.restitution = restitution});
+    }
+    world.run(8);
+    CHECK(world.statistics().awake_bodies == 0);
+    CHECK_THAT(world.position(world.bodies().back()).y, near(0.11, 0.002));
+}
+
 TEST_CASE("A pole that leans by a fraction of a degree falls", "[sleep]") {
     TestWorld world;
     const double half = GENERATE(0.3, 4.0);

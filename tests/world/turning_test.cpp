@@ -70,7 +70,7 @@ TEST_CASE("A rider keeps its place on the wall of a turning drum", "[turning]") 
     world.run(3);
     const Vec3 place = unrotate(world.pose(drum).rotation, world.position(rider));
     CHECK_THAT(place.y, near(-0.99, 0.002));
-    CHECK_THAT(place.x, near(0, 0.002 * 3 * spin));  // of the way that it has gone
+    CHECK_THAT(place.x, near(0, 0.005));
 }
 
 TEST_CASE("A cylinder rolls over level terrain with no hop and no veer", "[turning]") {

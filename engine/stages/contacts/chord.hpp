@@ -5,7 +5,8 @@
 // Let s be the velocity of a's surface against b's at the contact. With no impulse, it changes at the rate
 //     ṡ = α_a × r_a + ω_a × ṙ_a − α_b × r_b − ω_b × ṙ_b
 // where α is a body's gyroscopic acceleration, and ṙ_b = ṙ_a + v_a − v_b. Bodies that start a substep of length h with
-// s = −ṡ·h/2 have no slip in the mean, and follow the chord.
+// s = −ṡ·h/2 have no slip in the mean, and follow the chord. If b turns, the next term is −(5/12)·h²·ω_b × ṡ: 1/6 since
+// a chord is shorter than its arc, and 1/4 since ṡ is worked out from the velocity along the last chord.
 #pragma once
 
 #include "stages/contacts/world_manifold.hpp"
@@ -32,7 +33,8 @@ struct SubstepChord {
         const Real turn =
             greater(pair.shape_a().collider.kind == ShapeKind::Sphere ? 0 : length(spin_a), length(spin_b)) *
             pair.duration;
-        return rate * (-pair.duration / 2 * clamp(2 - 2 * turn, Real(0), Real(1)));
+        return add_scaled(rate, cross(spin_b, rate), Real(5.0 / 6) * pair.duration) *
+               (-pair.duration / 2 * clamp(2 - 2 * turn, Real(0), Real(1)));
     }
 
 private:

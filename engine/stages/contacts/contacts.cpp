@@ -40,30 +40,19 @@ struct AddContact {
                      .leading_rows = std::uint8_t(header.count),
                      .form = std::uint8_t(header.count - 1),
                      .wide = 0};
-        const bool may_crush =
-            (!dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape])) &&
-            CrushingContacts<Real>::is_suspect(shape_a, view.manifolds.points[manifold].least_gap(header.count),
-                                               header.load.acceleration);
+        const bool is_wall = !dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape]);
+        const Jam jam = is_wall ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a) : header.jam;
         const bool is_void =
-            a.role == Role::Sensor || b.role == Role::Sensor ||
-            (may_crush && CrushingContacts<Real>{view}.yields(manifold, key)) ||
+            a.role == Role::Sensor || b.role == Role::Sensor || jam != Jam::None ||
             (header.count > 0 && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
         if (is_void || header.count == 0 || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
                 atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
-            c.rows = 0;
-            view.graph.constraints[manifold] = c;
-            view.graph.tags[manifold] = {};
             view.edges[manifold] = {0, 0, 0, std::uint16_t(bounces), 0, 0, !is_void, rolls};
-            view.written.header[manifold].tag = {};
-            view.written.header[manifold].load = {};
-            view.written.header[manifold].touch = Touch::None;
-            view.written.means[manifold] = {};
-            if (header.count > 0) view.written.forces[manifold] = {};
-            return;
+            return leave_out(manifold, c, jam);
         }
 
-        if (header.count == 1 && !rolls && needs_torsion(view, manifold)) {
+        if (header.count == 1 && !rolls && needs_torsion(view, manifold, key, a.velocity - b.velocity)) {
             ++c.rows;
             c.form = kTwistingPointForm;
         }
@@ -72,10 +61,16 @@ struct AddContact {
             is_new ? expected_load(c, gravity.acceleration, normal_of(header.pair, key.b, part_b)) : header.load;
         const Real size = strain_size(view.shapes[a.shape], view.shapes[dynamic ? b.shape : a.shape]);
         const float strain = strain_of(Real(load.acceleration), !dynamic, size, view.time_step());
-        const auto staleness = Staleness<Real>::of(view, manifold);
-        const int flags = (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0) |
-                          bounces | (staleness.rounds_corner ? kRoundsCorner : 0) |
-                          (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
+        const Real travel = (length(a.velocity - b.velocity) + a.of_spin + b.of_spin) * view.time_step() /
+                            view.shapes[a.shape].collider.outer_radius;
+        const auto staleness = Staleness<Real>::is_possible(view, key, is_wall, bounces != 0, travel)
+                                   ? Staleness<Real>::of(view, manifold)
+                                   : Staleness<Real>{};
+        const int flags =
+            (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0) | bounces |
+            (staleness.rounds_corner ? kRoundsCorner : 0) |
+            (CrushingContacts<Real>::is_squashed(shape_a, header, view.manifolds.points[manifold]) ? kSquashed : 0) |
+            (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
         view.graph.constraints[manifold] = c;
         view.graph.tags[manifold] = header.tag;
         view.edges[manifold] = {load.force,
@@ -101,12 +96,26 @@ private:
         Role role;
         bool is_still;
         Vector3<Real> velocity;
+        Real of_spin;
     };
 
     [[nodiscard]] CAIRN_KERNEL Side side(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
         const ClosingSpeed<Real> speed = view.motion.speed[body];
-        return {place.shape, place.motion, place.role, view.motion.is(body, kStill), speed.linear};
+        return {place.shape, place.motion, place.role, view.motion.is(body, kStill), speed.linear, speed.of_spin};
+    }
+
+    CAIRN_KERNEL void leave_out(int manifold, Constraint c, Jam jam) const {
+        c.rows = 0;
+        view.graph.constraints[manifold] = c;
+        view.graph.tags[manifold] = {};
+        ManifoldHeader& header = view.written.header[manifold];
+        header.tag = {};
+        header.load = {};
+        header.jam = jam;
+        header.touch = Touch::None;
+        view.written.means[manifold] = {};
+        if (header.count > 0) view.written.forces[manifold] = {};
     }
 
     // The length against which strain is measured: the thickness of the thinner dynamic body, or more for a small one.

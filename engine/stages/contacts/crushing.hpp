@@ -3,6 +3,7 @@
 //   - the less firm, once it is deep in the body, as a press is;
 //   - or, if they are as firm, the one that has the body's centre further behind it. That is the far side of a corner,
 //     on which a body that has pierced a thin wall can hook.
+// For walls that press through several bodies, see islands/presses.hpp.
 #pragma once
 
 #include "geometry/collision/collide.hpp"
@@ -15,27 +16,26 @@ template <class Real>
 struct CrushingContacts {
     const ManifoldInputs<Real>& view;
 
-    /// A quick test, which nearly every contact fails. `load` is in m/s².
-    CAIRN_KERNEL static bool is_suspect(const Shape<Real>& part_a, Real gap, Real load) {
-        return gap < -kDeep * part_a.collider.inner_radius || (gap < 0 && load > kJammingLoad);
+    /// For a contact with a wall.
+    [[nodiscard]] CAIRN_KERNEL Jam jam_of(int manifold, const ManifoldHeader& header, const PairKey& key,
+                                          const Shape<Real>& part_a) const {
+        const Real gap = view.manifolds.points[manifold].least_gap(header.count);
+        const bool is_suspect =
+            gap < -kDeep * part_a.collider.inner_radius || (gap < 0 && header.load.acceleration > kJammingLoad);
+        return header.jam == Jam::None && is_suspect ? search(manifold, key) : header.jam;
     }
 
-    [[nodiscard]] CAIRN_OUTLINED bool yields(int manifold, const PairKey key) const {
-        const Side own = side(manifold, key);
-        for (int i = view.pairs.first_of[key.a]; own.presses && i < view.pairs.first_of[key.a + 1]; ++i) {
-            const int opposite = view.pairs.manifold[i];
-            if (opposite == kNoManifold || view.manifolds.header[opposite].count == 0) continue;
-            const Side other = side(opposite, view.pairs.keys[i]);
-            if (!other.presses || dot(own.normal, other.normal) > kOpposite || other.firmness < own.firmness) continue;
-            const bool is_hook = own.height < 0 || (!own.on_face && dot(own.normal, other.point - own.point) < 0);
-            if (own.firmness < other.firmness ? own.is_deep : is_hook && own.height < other.height) return true;
-        }
-        return false;
+    /// Whether a contact bears so much that it is deep in part a.
+    CAIRN_KERNEL static bool is_squashed(const Shape<Real>& part_a, const ManifoldHeader& header,
+                                         const ManifoldPoints<Real>& made) {
+        return header.load.acceleration > kJammingLoad &&
+               made.least_gap(header.count) <
+                   -greater(kDeep * part_a.collider.inner_radius, Real(kSlopPerMargin) * part_a.margin());
     }
 
 private:
-    static constexpr Real kDeep = Real(0.5);  // of part a's inner radius
-    static constexpr Real kJammingLoad = 1000;
+    static constexpr Real kDeep = Real(0.5);       // of part a's inner radius
+    static constexpr Real kJammingLoad = 1000;     // m/s², as in ContactLoad
     static constexpr Real kOpposite = Real(-0.5);  // a cosine
 
     struct Side {
@@ -45,6 +45,20 @@ private:
         Vector3<Real> point;  // on the wall, from body a's centre
         Real height;          // of part a's centre over the wall
     };
+
+    [[nodiscard]] CAIRN_OUTLINED Jam search(int manifold, const PairKey key) const {
+        const Side own = side(manifold, key);
+        for (int i = view.pairs.first_of[key.a]; own.presses && i < view.pairs.first_of[key.a + 1]; ++i) {
+            const int opposite = view.pairs.manifold[i];
+            if (opposite == kNoManifold || view.manifolds.header[opposite].count == 0) continue;
+            const Side other = side(opposite, view.pairs.keys[i]);
+            if (!other.presses || dot(own.normal, other.normal) > kOpposite || other.firmness < own.firmness) continue;
+            const bool is_hook = own.height < 0 || (!own.on_face && dot(own.normal, other.point - own.point) < 0);
+            if (own.firmness < other.firmness ? own.is_deep : is_hook && own.height < other.height)
+                return own.firmness < other.firmness ? Jam::LetGo : Jam::Hooked;
+        }
+        return Jam::None;
+    }
 
     [[nodiscard]] CAIRN_OUTLINED Side side(int manifold, const PairKey key) const {
         const MovingPair<Real> pair{view, key};

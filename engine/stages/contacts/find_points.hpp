@@ -33,19 +33,34 @@ CAIRN_KERNEL bool takes_mid_step(const MovingPair<Real>& pair, const ManifoldHea
 }
 
 /// The shortest way out of a deep overlap may be round the far side of a wall. If that has part a's centre behind it,
-/// and the last normal does not, the last normal stays.
+/// or has hooked it, and the last normal has the centre in front, the last normal stays.
 template <class Real>
 CAIRN_OUTLINED geometry::Separation<Real> on_own_side(const ColliderView<Real>& table, const Part<Real> a,
                                                       const Part<Real> b, const Transform<Real> a_in_b,
                                                       const Vector3<Real> last_normal,
-                                                      const geometry::Separation<Real> shortest) {
+                                                      const geometry::Separation<Real> shortest, bool is_hooked) {
     if (b.collider.kind == ShapeKind::Mesh || length_squared(last_normal) == 0) return shortest;
     const Real height = height_above(table, b, a_in_b.position, last_normal);
-    if (height <= 0 || height_above(table, b, a_in_b.position, shortest.normal) >= 0) return shortest;
+    if (height <= 0 || (!is_hooked && height_above(table, b, a_in_b.position, shortest.normal) >= 0)) return shortest;
     const geometry::Core<Real> core = geometry::core_of(table, a);
     const Vector3<Real> deepest =
         rotate(a_in_b.rotation, geometry::support(table, core, unrotate(a_in_b.rotation, -last_normal)));
     return {last_normal, height + dot(deepest, last_normal) - core.radius, deepest, geometry::Found::AxisAndPoint};
+}
+
+/// Of a wall's principal axes, the direction in which a point is furthest out of it.
+template <class Real>
+CAIRN_OUTLINED Vector3<Real> side_of(const ColliderView<Real>& table, const Part<Real> wall,
+                                     const Vector3<Real> point) {
+    Vector3<Real> best{};
+    Real highest = -kHuge<Real>;
+    for (int k = 0; k < 6; ++k) {
+        const Vector3<Real> axis = unit_axis<Real>(k / 2) * Real(k % 2 * 2 - 1);
+        const Real height = height_above(table, wall, point, axis);
+        if (height > highest) best = axis;
+        highest = greater(highest, height);
+    }
+    return best;
 }
 
 /// A manifold as it has just been found.
@@ -66,12 +81,15 @@ struct FindPoints {
     CAIRN_KERNEL FoundPoints<Real> operator()(ManifoldHeader& header, Vector3<Real>& axis) const {
         ManifoldPoints<Real> made{};
         ContactPatch<Real> patch;
+        const bool is_hooked = header.jam == Jam::Hooked;
+        const Vector3<Real> hint =
+            is_hooked ? side_of(pair.view.shapes.colliders, pair.convex_b(), old_manifolds.points[old].position) : axis;
         // By the middle of the step it may have left that part, or have swung into it. Or it may have left a face of
         // the ground, without which a seam can't be told from an edge.
         const bool needs_face = header.on_face_of_b && !pair.b().is_dynamic();
         for (bool leads = is_whole_step && takes_mid_step(pair, header);; leads = false) {
             made.time = leads ? pair.duration / 2 : 0;
-            patch = patch_at_impact(header.was_pressed(), axis, made);
+            patch = patch_at_impact(header.was_pressed(), is_hooked, hint, made);
             if (!leads) break;
             made.time = -made.time;
             if (patch.count > 0 && (patch.on_face_of_b || !needs_face) &&
@@ -84,8 +102,10 @@ struct FindPoints {
         CAIRN_UNROLL
         for (int k = 0; k < kMaxPoints; ++k) made.points[k] = k < patch.count ? patch.points[k] : ContactPoint<Real>{};
         ContactForces<Real> forces{};
-        if (continues) carry_forces(old_manifolds, old, header.count, patch.points, patch.count, forces);
-        header.count = std::int16_t(patch.count);
+        if (continues && header.jam == Jam::None)
+            carry_forces(old_manifolds, old, header.count, patch.points, patch.count, forces);
+        header.count = std::int8_t(patch.count);
+        if (header.jam != Jam::LetGo || patch.count == 0 || patch.gap > 0) header.jam = Jam::None;
         header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
         axis = patch.normal;
         return {made, forces};
@@ -98,7 +118,7 @@ private:
     }
 
     // It starts from `made.time`. Unless that is 0, it stays there.
-    CAIRN_KERNEL ContactPatch<Real> patch_at_impact(bool was_pressed, Vector3<Real> hint,
+    CAIRN_KERNEL ContactPatch<Real> patch_at_impact(bool was_pressed, bool is_hooked, Vector3<Real> hint,
                                                     ManifoldPoints<Real>& made) const {
         const Real margin = pair.margin();
         const Real most_closing = pair.most_closing();
@@ -132,9 +152,10 @@ private:
             made.time += left * greater((nearest.gap - near_enough / 2) / closing, bound.share_above(near_enough / 2));
             hint = nearest.normal;
         }
-        if (nearest.gap < -pair.shape_a().collider.inner_radius && pair.b_is_wall())
-            nearest.separation = on_own_side(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(),
-                                             {made.rotation, made.position}, last_normal, nearest.separation);
+        if (nearest.gap < (is_hooked ? 0 : -pair.shape_a().collider.inner_radius) && pair.b_is_wall())
+            nearest.separation =
+                on_own_side(pair.view.shapes.colliders, pair.convex_a(), pair.convex_b(),
+                            {made.rotation, made.position}, last_normal, nearest.separation, is_hooked);
         // Clipping is costly, so it is done once, after the loop, when a warp's threads have come together again.
         const ContactPatch<Real> patch = nearest.patch(
             meets && nearest.separation.gap - closing <= margin ? margin + most_closing : -kInfinity<Real>);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/interval.hpp"
+#include "state/substep.hpp"
 
 namespace cairn {
 
@@ -14,13 +15,14 @@ public:
         Real closed;       // how far its gap closed
         Real last_gap;
         Real acceleration;  // with which gravity closes the gap
+        Real least_bounce_speed;
     };
 
     CAIRN_KERNEL SolvedContact(const Interval<Real>& interval, const PackedSpatial<Real>* delta_poses,
                                const Block& block)
         : interval_(interval),
-          gravity_(interval.view.motion.gravity[block.a].acceleration -
-                   gather(interval.view.motion.gravity, block.b).acceleration),
+          gravity_a_(interval.view.motion.gravity[block.a].acceleration),
+          gravity_b_(gather(interval.view.motion.gravity, block.b).acceleration),
           first_a_(interval.first_velocity(block.a)),
           first_b_(interval.first_velocity(block.b)),
           delta_a_(unpack(delta_poses[block.a])),
@@ -38,12 +40,13 @@ public:
         const Real of_fixed_body = row.rhs / row.ad;
         return {first_speed(row), fma(of_fixed_body, interval_.duration, -row.speed(moved_a_, moved_b_)),
                 row.gap / row.ad - fma(of_fixed_body, interval_.end(), -row.speed(delta_a_, delta_b_)),
-                -dot(gravity_, row.a.linear)};
+                dot(gravity_b_ - gravity_a_, row.a.linear),
+                least_bounce_speed(gravity_a_, gravity_b_, row.a.linear, interval_.view.time_step())};
     }
 
 private:
     const Interval<Real>& interval_;
-    Vector3<Real> gravity_;
+    Vector3<Real> gravity_a_, gravity_b_;
     // Whitened. The delta poses are since the step began, and the last two since the interval did.
     Spatial<Real> first_a_, first_b_, delta_a_, delta_b_, moved_a_, moved_b_;
 };

@@ -12,6 +12,15 @@ struct Staleness {
     int refreshes = 0;           // as in IslandEdge
     bool rounds_corner = false;  // see kRoundsCorner
 
+    /// A quick test, which most contacts fail. `travel` is the most that the pair can close in the step, in bounding
+    /// radii of body a.
+    CAIRN_KERNEL static bool is_possible(const ManifoldInputs<Real>& view, const PairKey& key, bool is_wall,
+                                         bool may_bounce, Real travel) {
+        const Real of_b = Real(kTurnUnit) * Real(view.motion.turn[key.b]);
+        return may_bounce || greater(Real(kTurnUnit) * Real(view.motion.turn[key.a]), of_b) >= kLeastTurn ||
+               (is_wall && (of_b >= kLeastWallTurn || travel > kLeastTravel));
+    }
+
     CAIRN_KERNEL static Staleness of(const ManifoldInputs<Real>& view, int manifold) {
         const ManifoldHeader header = view.manifolds.header[manifold];
         const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
@@ -69,8 +78,10 @@ private:
     }
 
     CAIRN_KERNEL static int for_bounce(const MovingPair<Real>& pair, const Vector3<Real>& normal, Real closes) {
-        const auto along = [&](int body) { return dot(pair.view.motion.gravity[body].acceleration, normal); };
-        if (closes < least_bounce_speed(along(pair.key.a) - along(pair.key.b), pair.duration) * pair.duration) return 0;
+        const auto gravity = [&](int body) { return pair.view.motion.gravity[body].acceleration; };
+        if (closes <
+            least_bounce_speed(gravity(pair.key.a), gravity(pair.key.b), normal, pair.duration) * pair.duration)
+            return 0;
         return pair.b().is_dynamic() ? count_for(closes, kMostRowShift * pair.shape_a().collider.outer_radius) : 1;
     }
 };

@@ -30,11 +30,13 @@ struct NoteTouch {
         Real least_gap = kHuge<Real>;
         Impact hardest;
         for (int k = 0; k < header.count; ++k) {
-            const auto [first_speed, closed, last_gap, acceleration] = solved.of(rows.load(block.row(k)));
-            least_gap = lesser(least_gap, last_gap);
+            const auto point = solved.of(rows.load(block.row(k)));
+            least_gap = lesser(least_gap, point.last_gap);
             const Real speed =
-                first_speed > 0 ? sqrt(greater(fma(2 * acceleration, closed, square(first_speed)), Real(0))) : 0;
-            hardest.offer({k, speed, greater(last_gap, pair.slop())});
+                point.first_speed > 0
+                    ? sqrt(greater(fma(2 * point.acceleration, point.closed, square(point.first_speed)), Real(0)))
+                    : 0;
+            hardest.offer({k, speed, greater(point.last_gap, pair.slop())});
         }
         // A contact that has begun is allowed a wider gap, so that a rattle does not end it.
         const bool is_near = least_gap <= (header.touch == Touch::None ? 1 : 2) * pair.slop();

@@ -22,19 +22,22 @@ CAIRN_KERNEL Real wedge_radius(const Collider<Real>& collider, Real gap) {
 }
 
 /// Whether a lone point gets a row of torsional friction. Most wedged points in a heap never twist, and are spared its
-/// cost. One that has the row keeps it.
+/// cost. One that has the row keeps it. `velocity` is a's, less b's.
 template <class Real>
-CAIRN_KERNEL bool needs_torsion(const ManifoldInputs<Real>& view, int manifold) {
+CAIRN_KERNEL bool needs_torsion(const ManifoldInputs<Real>& view, int manifold, const PairKey& key,
+                                const Vector3<Real>& velocity) {
     constexpr Real kLeastTwist = Real(0.05);  // radians a second
     constexpr Real kMostSpeed = Real(0.25);   // metres a second; faster bodies are still finding their places
     const ManifoldHeader header = view.manifolds.header[manifold];
-    const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
-    if (!is_wedged(view, pair.key, header.load)) return false;
-    if (view.manifolds.forces[manifold].torsion != 0) return true;
-    const Vector3<Real> spin = pair.path_a.velocity.angular.xyz() - pair.path_b.velocity.angular.xyz();
-    if (length_squared(spin) < square(kLeastTwist) || length_squared(pair.velocity) > square(kMostSpeed)) return false;
-    return abs(dot(spin, rotate(pair.part_b.on(pair.b().rotation).rotation, view.pairs.axis[header.pair]))) >
-           kLeastTwist;
+    const bool has_torsion = view.manifolds.forces[manifold].torsion != 0;
+    const Vector3<Real> spin = view.motion.velocity[key.a].angular.xyz() - view.motion.velocity[key.b].angular.xyz();
+    const bool is_pinched = is_wedged(view, key, header.load);
+    load_together();
+    if (!is_pinched || has_torsion) return is_pinched;
+    if (length_squared(spin) < square(kLeastTwist) || length_squared(velocity) > square(kMostSpeed)) return false;
+    const Placement<Real>& b = view.bodies.placement[key.b];
+    const Quaternion<Real> axes = view.shapes.part(b.shape, key.child_b).on(b.rotation).rotation;
+    return abs(dot(spin, rotate(axes, view.pairs.axis[header.pair]))) > kLeastTwist;
 }
 
 }  // namespace cairn

@@ -102,12 +102,24 @@ private:
                 if (ignored.rank > 0 && !(ignored < firmness(wall.body))) return;
                 const Vector3<double> centre = place.position - wall.place.position;
                 const Crossing crossing = wall.crossed_by(centre + start, centre + end, clearance);
+                if (!crossing.exists() || has_let_go(wall)) return;
                 if (crossing.share < first.crossing.share ||
                     (crossing.share == first.crossing.share && wall.body < first.wall))
                     first = {crossing, wall.body};
             });
         }
         return first;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool has_let_go(const Wall<Real>& wall) const {
+        if (wall.place.motion != Motion::Kinematic) return false;
+        for (int i = view.pairs.first_of[body]; i < view.pairs.first_of[body + 1]; ++i) {
+            const int manifold = view.pairs.manifold[i];
+            if (view.pairs.keys[i].b == wall.body && manifold != kNoManifold &&
+                view.manifolds.header[manifold].jam == Jam::LetGo)
+                return true;
+        }
+        return false;
     }
 
     // Of two dynamic bodies, the larger is the wall.

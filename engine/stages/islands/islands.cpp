@@ -3,6 +3,7 @@
 #include "lcp/zero.hpp"
 #include "stages/islands/part_islands.hpp"
 #include "stages/islands/plan_groups.hpp"
+#include "stages/islands/presses.hpp"
 #include "stages/islands/refresh_choice.hpp"
 #include "stages/islands/standbys.hpp"
 #include "stages/islands/substep_choice.hpp"
@@ -41,6 +42,8 @@ struct FindIslands {
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int body) { decide(body); });
         if (view.will_retry()) return;
+        if (view.islands.counts->squashed > 0)
+            team.for_each(constraints, [&](int i) { Presses<Real>{view}.let_go_if_crushing(i); });
         if (view.islands.counts->resting_in_part > 0) {
             PartIslands<Real>{view}(team);
             team.for_each(bodies, [&](int body) {
@@ -169,6 +172,7 @@ private:
         Island& island = view.islands.of_body(c.a);
         load_together();
         if (!(edge.force > 0)) return;
+        if ((island.flags & kSquashed) != 0) Presses<Real>{view}.gather(c, edge, island);
         const float share = edge.force / island.largest_force.value();
         accumulate(island.weighted_strain, substep_choice::to_fixed_point(share * edge.strain));
         if (c.on_ground()) accumulate(island.ground_force, substep_choice::to_fixed_point(share));
@@ -191,6 +195,7 @@ private:
         if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         refresh_choice::choose(island, view.settings->substeps == 0);
         accumulate(view.islands.counts->refreshing, int((island.flags & kRefreshes) != 0));
+        accumulate(view.islands.counts->squashed, int(island.anvil_force.value() > 0));
         accumulate(view.islands.counts->unsettled_bodies, island.bodies);
         if (sleep::rests_in_part(island)) {
             island.flags |= kRestsInPart;

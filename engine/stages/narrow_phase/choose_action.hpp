@@ -41,7 +41,9 @@ private:
             return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
         if (pair.b().is_dynamic() && pair.b_is_wall()) atomic_store(view.near_wall[key.a], 1);
-        if (touched ? can_keep(pair, view.old.manifolds.points[old], points) : stays_apart(pair, axis)) {
+        if (touched ? view.old.manifolds.header[old].jam == Jam::None &&
+                          can_keep(pair, view.old.manifolds.points[old], points)
+                    : stays_apart(pair, axis)) {
             if (!touched) return kFarApart;
             return takes_mid_step(pair, view.old.manifolds.header[old]) ? kKeepForMidStep : kKeepManifold;
         }

@@ -30,7 +30,8 @@ struct MergeLines {
         int end = first;
         while (end < view.list_counts->pairs && is_of_same_parts(view.pair_keys[end], key)) ++end;
         for (int pair = first; pair < end; ++pair) {
-            if (is_piece(pair) && view.manifolds.points[view.pair_manifold[pair]].time_of_impact() == 0)
+            if (is_piece(pair) && !is_whole(pair, {first, end}) &&
+                view.manifolds.points[view.pair_manifold[pair]].time_of_impact() == 0)
                 merge_into(pair, {first, end});
         }
     }
@@ -46,6 +47,14 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL bool is_piece(int pair) const {
         return view.scratch.action[pair] == kMergeLine && view.manifolds.header[view.pair_manifold[pair]].count > 0;
+    }
+
+    // Whether it has forces of its own, and no triangle nearby is parallel to its own, as on rough ground.
+    [[nodiscard]] CAIRN_KERNEL bool is_whole(int piece, Range pairs) const {
+        int parallel = 0;
+        for (int pair = pairs.begin; pair < pairs.end; ++pair)
+            parallel += int(is_parallel(view.pair_axis[pair], view.pair_axis[piece]));
+        return parallel == 1 && view.manifolds.header[view.pair_manifold[piece]].was_pressed();
     }
 
     [[nodiscard]] CAIRN_KERNEL Real level_of(int pair) const {
@@ -78,7 +87,7 @@ private:
 
         const int manifold = view.pair_manifold[whole];
         ManifoldHeader& header = view.manifolds.header[manifold];
-        header.count = std::int16_t(candidates.count);
+        header.count = std::int8_t(candidates.count);
         header.on_face_of_b = 1;
         for (int k = 0; k < kMaxPoints; ++k)
             view.manifolds.points[manifold].points[k] = k < header.count ? points[k] : ContactPoint<Real>{};

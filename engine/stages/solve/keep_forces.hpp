@@ -54,8 +54,8 @@ struct KeepForces {
         const Vector3<Real> sum = view.problem.impulse_sums[index].xyz() * (1 / view.time_step());
         const auto direction = [&](int k) { return view.problem.rows.linear[block.row(k)].xyz(); };
         const Vector3<Real> friction = add_scaled(means.friction.xyz(), direction(block.points()), sum.y);
-        return {pack(add_scaled(means.normal.xyz(), direction(0), sum.x)),
-                pack(add_scaled(friction, direction(block.points() + 1), sum.z))};
+        return MeanForces<Real>::of(add_scaled(means.normal.xyz(), direction(0), sum.x),
+                                    add_scaled(friction, direction(block.points() + 1), sum.z));
     }
 
 private:

@@ -130,9 +130,7 @@ private:
         for (int k = 0; k < block.points(); ++k) {
             const Row<Real> row = rows.load(block.row(k));
             const auto point = solved.of(row);
-            if (point.last_gap > slop / 4 ||
-                speed_at_hit(point, point.closed) < least_bounce_speed(point.acceleration, view.time_step()))
-                continue;
+            if (point.last_gap > slop / 4 || speed_at_hit(point, point.closed) < point.least_bounce_speed) continue;
             hit |= 1U << k;
             closed += point.closed;
             middle.a = middle.a + row.a;

@@ -21,7 +21,9 @@
 
 namespace cairn {
 
-template <class Real, ConstraintSet kSet>
+/// A call in the loop over substeps slows it, even if it is never made. So for contacts alone, a group that refreshes
+/// has a copy of its own. With joints, a second copy would take too long to compile.
+template <class Real, ConstraintSet kSet, bool kMayRefresh = kSet == ConstraintSet::ContactsAndJoints>
 struct TakeSubsteps {
     static constexpr int kThreads = kSolverThreads<Real>;
 
@@ -30,6 +32,9 @@ struct TakeSubsteps {
     Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], view.time_step());
 
     CAIRN_KERNEL void operator()(Team& team) const {
+        if constexpr (!kMayRefresh) {
+            if (substep.refreshes) return take_refreshed(view, index, team);
+        }
         if (group().has_hubs) ReduceHubs<Real>{view.problem, false}(team, [&](int hub) { return is_in_group(hub); });
         if (!group().has_hubs)
             team.spread(plan().bodies + group().blocks.size() + (kHasJoints ? figures().soft_joints.size() : 0));
@@ -40,8 +45,7 @@ struct TakeSubsteps {
         for (int half = kHasJoints ? -1 : 0; half < (kHasJoints ? halves + 1 : halves); ++half) {
             const bool soft = half % 2 == 0;
             using Refresh = RefreshContacts<Real>;
-            if (substep.refreshes && soft && half < halves)
-                Refresh::begin_substep({view, index, substep, half / 2}, team);
+            if (refreshes() && soft && half < halves) Refresh::begin_substep({view, index, substep, half / 2}, team);
             if constexpr (kHasJoints) {
                 if (soft && half < halves) solve_soft_joints(team, half / 2);
                 start_articulations(team, half);
@@ -50,10 +54,10 @@ struct TakeSubsteps {
             }
             SweepSettings<Real> settings = substep.sweep(soft, (half + 1) / 2);
             settings.tickets = tickets_of(half);
-            soft ? integrate_velocities(team, half == 0 || substep.refreshes, settings.tickets)
+            soft ? integrate_velocities(team, half == 0 || refreshes(), settings.tickets)
                  : integrate_poses(team, settings.tickets);
             sweep(team, settings);
-            if (substep.refreshes && !soft) Refresh::end_substep({view, index, substep, half / 2}, team);
+            if (refreshes() && !soft) Refresh::end_substep({view, index, substep, half / 2}, team);
         }
     }
 
@@ -62,6 +66,12 @@ private:
     // Contacts need only their bodies' velocities and delta poses. With both sent by relay, a step needs no barrier at
     // all. A relay of doubles needs fences, which would cost more than the barriers do.
     static constexpr bool kRelaysAll = !kHasJoints && sizeof(Real) == 4;
+
+    CAIRN_OUTLINED static void take_refreshed(const SubstepView<Real>& view, int index, Team team) {
+        TakeSubsteps<Real, kSet, true>{view, index}(team);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool refreshes() const { return kMayRefresh && substep.refreshes; }
 
     CAIRN_KERNEL void integrate_velocities(Team& team, bool has_new_rows, const SweepTickets& tickets) const {
         start_on_bodies(team, [&](int body) {
@@ -164,7 +174,7 @@ private:
     // wait is for more than one ticket.
     [[nodiscard]] CAIRN_KERNEL SweepTickets tickets_of(int half) const {
         if (!kRelaysAll) return {.integrates_first = !kHasJoints && half % 2 == 0};
-        if (substep.refreshes) return {half % 2, true, half % 2 == 1, half + half % 2};
+        if (refreshes()) return {half % 2, true, half % 2 == 1, half + half % 2};
         return {half, true, half + 1 == 2 * substep.count, half + half % 2};
     }
 
