@@ -140,6 +140,29 @@ TEST_CASE("Setting aside the pairs of sleepers does not change the bits", "[bits
               .hash == expected);
 }
 
+/// One large island, which comes to rest while bouncing things land on it.
+Scene resting_pile() {
+    Scene scene = cut_short("pile", 600, 420);
+    scene.name = "resting pile";
+    scene.sleep = true;
+    for (SceneBody& body : scene.bodies) body.def.angular_damping = 5;
+    for (const double height : {40, 90, 120, 150, 190}) {
+        scene.shapes.push_back({.geometry = Box{{0.05, 0.02, 0.1}}});
+        scene.bodies.push_back({.shape = scene.shapes.size() - 1,
+                                .material = {.restitution = 0.4},
+                                .def = {.position = {height / 100, height, 0}, .angular_velocity = {20, 5, 0}}});
+    }
+    return scene;
+}
+
+TEST_CASE("Threads and order do not change the bits of an island that sleeps in part", "[bits]") {
+    const Scene scene = resting_pile();
+    const std::uint64_t expected = run(scene, Precision::Float).hash;
+    CHECK(run(scene, Precision::Float, {.threads = 3}).hash == expected);
+    CHECK(run(scene, Precision::Float, {.modes = {.shuffle_seed = 5, .least_sleepers_to_set_aside = 1}}).hash ==
+          expected);
+}
+
 TEST_CASE("The small scenes end with their golden hashes", "[bits][golden]") {
     const std::string table = hash_table(DeviceKind::Cpu);
     if (std::getenv("CAIRN_REWRITE_GOLDEN") != nullptr) std::ofstream(golden_file()) << table;
@@ -196,6 +219,11 @@ TEST_CASE("The GPU and one thread and sixteen agree on ten seconds of the mixed 
     Scene scene = mixed_scene();
     scene.steps = 600;
     check_devices_agree(scene, each_precision());
+}
+
+TEST_CASE("The GPU and one thread and sixteen agree on an island that sleeps in part", "[bits][gpu]") {
+    if (skipped_without_gpu()) return;
+    check_devices_agree(resting_pile(), each_precision());
 }
 
 TEST_CASE("The GPU and one thread and sixteen agree on a pile of 100000", "[bits][gpu]") {

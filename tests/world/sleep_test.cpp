@@ -176,6 +176,20 @@ TEST_CASE("Most of a large island sleeps under a body that moves on it", "[sleep
     CHECK_THAT(world.position(log).y, near(1.4, 0.01));
 }
 
+TEST_CASE("A top stays up on a large island that sleeps", "[sleep]") {
+    TestWorld world;
+    world.add_floor();
+    add_pavement(world);
+    world.run(2);
+    Hull cone{{{0, 0, 0}}};
+    for (const double degrees : marks(0, 15, 24)) cone.points.push_back(0.04 * (heading(degrees) + kY));
+    const Quat lean = turn(kX, 4);
+    const BodyId top = world.add(cone, {.position = kY, .rotation = lean, .angular_velocity = 150 * rotate(lean, kY)});
+    world.run(6);
+    CHECK(rotate(world.rotation(top), kY).y > std::cos(radians(10)));
+    CHECK(world.statistics().awake_bodies < 30);
+}
+
 TEST_CASE("A blow on a large island that sleeps does what it would if the island were awake", "[sleep]") {
     const Precision precision = each_precision();
     const double speed = GENERATE(1.5, 8.0);

@@ -193,8 +193,6 @@ private:
         if ((island.flags & kAwake) == 0) return;
         if ((island.flags & kHasSleepingPairs) != 0) return view.retry->request_sleeping_pairs();
         if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
-        refresh_choice::choose(island, view.settings->substeps == 0);
-        accumulate(view.islands.counts->refreshing, int((island.flags & kRefreshes) != 0));
         accumulate(view.islands.counts->squashed, int(island.anvil_force.value() > 0));
         accumulate(view.islands.counts->unsettled_bodies, island.bodies);
         if (sleep::rests_in_part(island)) {
@@ -207,6 +205,8 @@ private:
     }
 
     CAIRN_KERNEL void enlist(Island& island) const {
+        refresh_choice::choose(island, view.settings->substeps == 0);
+        accumulate(view.islands.counts->refreshing, int((island.flags & kRefreshes) != 0));
         RegimeCounts& regime = view.islands.counts->regimes[island.regime()];
         if (!is_large(island)) accumulate(regime.small_links, island.links);
         append(is_large(island) ? regime.large_bodies : regime.small_bodies, island.solved,

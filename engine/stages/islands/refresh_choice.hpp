@@ -2,28 +2,26 @@
 #pragma once
 
 #include "math/scalar.hpp"
-#include "state/constants.hpp"
 #include "state/islands.hpp"
 
 namespace cairn::refresh_choice {
 
 /// A refreshed substep costs several ordinary ones, and one thread block takes the whole island. So an island refreshes
-/// only up to this many bodies, and takes more substeps for it only while its bodies times those stay within the
-/// budget.
+/// only if the solver has up to this many of its bodies, and takes more substeps for it only while its bodies times
+/// those stay within the budget.
 inline constexpr int kMostBodies = 256;
 inline constexpr int kBudget = 2048;
-static_assert(kMostBodies <= kLeastPartedIsland, "a held body can't be refreshed");
 
 /// Sets the island's kRefreshes, and raises its `tier` if it may choose one.
 CAIRN_KERNEL void choose(Island& island, bool chooses_tier) {
     // Corners that are taken in one substep act as one sharp corner, which takes more speed than they would in turn.
-    const int corners = island.corners / island.bodies;
+    const int corners = island.corners / island.solved;
     const int wanted = greater(island.refreshes, corners > 1 ? corners : 0);
-    if (wanted == 0 || island.bodies > kMostBodies || (island.flags & kHasHub) != 0 || island.tier >= kRefreshingTiers)
+    if (wanted == 0 || island.solved > kMostBodies || (island.flags & kHasHub) != 0 || island.tier >= kRefreshingTiers)
         return;
     island.flags |= kRefreshes;
     while (chooses_tier && substeps_of_tier(island.tier) < wanted && island.tier + 1 < kRefreshingTiers &&
-           island.bodies * substeps_of_tier(island.tier + 1) <= kBudget)
+           island.solved * substeps_of_tier(island.tier + 1) <= kBudget)
         ++island.tier;
 }
 

@@ -26,6 +26,7 @@ struct Standbys {
         const IslandEdge edge = view.edges[i];
         if (!may_refresh(c, edge) || view.is_left_out(c.a) || (view.islands.of_body(c.a).flags & kRefreshes) == 0)
             return;
+        if ((view.islands.of_body(c.a).flags & kRestsInPart) != 0 && !is_in_solved_part(c)) return;
         const bool is_standby = c.rows == 0;
         const Degree* degree = view.scratch.refreshed_degree;
         if (is_standby && (degree[c.a].splits_contacts() || gather(degree, c.b).splits_contacts())) return;
@@ -37,6 +38,12 @@ struct Standbys {
     }
 
 private:
+    [[nodiscard]] CAIRN_KERNEL bool is_in_solved_part(const Constraint& c) const {
+        const int of_a = view.islands.activity[c.a];
+        const int of_b = c.b == kFixed ? kHeld : view.islands.activity[c.b];
+        return lesser(of_a, of_b) >= kHeld && greater(of_a, of_b) > kHeld;
+    }
+
     [[nodiscard]] CAIRN_KERNEL bool may_refresh(const Constraint& c, const IslandEdge& edge) const {
         return edge.may_refresh && (c.b == kFixed || view.islands.root_of[c.a] == view.islands.root_of[c.b]);
     }

@@ -52,7 +52,8 @@ private:
 
     CAIRN_KERNEL void note_start(int body) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
-        Spatial<Real> velocity = solver.with_locks(body, unpack(solver.velocity[body]));
+        Spatial<Real> velocity =
+            view.islands.is_held(body) ? Spatial<Real>{} : solver.with_locks(body, unpack(solver.velocity[body]));
         if (taken > 0 && view.has_joints() && view.figures.of_body[body].link() != kNone) {
             const ContactMass<Real>* shared =
                 shared_mass_of(view.figures, view.awake_figures, view.joint_work.links, body);

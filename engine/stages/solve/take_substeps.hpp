@@ -54,8 +54,7 @@ struct TakeSubsteps {
             }
             SweepSettings<Real> settings = substep.sweep(soft, (half + 1) / 2);
             settings.tickets = tickets_of(half);
-            soft ? integrate_velocities(team, half == 0 || refreshes(), settings.tickets)
-                 : integrate_poses(team, settings.tickets);
+            soft ? integrate_velocities(team, half == 0, settings.tickets) : integrate_poses(team, settings.tickets);
             sweep(team, settings);
             if (refreshes() && !soft) Refresh::end_substep({view, index, substep, half / 2}, team);
         }
@@ -73,9 +72,9 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL bool refreshes() const { return kMayRefresh && substep.refreshes; }
 
-    CAIRN_KERNEL void integrate_velocities(Team& team, bool has_new_rows, const SweepTickets& tickets) const {
+    CAIRN_KERNEL void integrate_velocities(Team& team, bool is_first, const SweepTickets& tickets) const {
         start_on_bodies(team, [&](int body) {
-            integrate_velocity(body, has_new_rows, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
+            integrate_velocity(body, is_first, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
         });
         // A hub's velocity is summed outside of the relay, and a link's does not come by it.
         if (group().has_hubs || (kHasJoints && group().colours != 0)) team.wait();
@@ -112,19 +111,20 @@ private:
 
     // The warm start applies the last substep's impulses again. Contacts keep their Jacobians, so M⁻¹Jᵀλ is just a
     // body's velocity less its unconstrained velocity of the last substep, so its partials need not be summed again.
-    CAIRN_KERNEL void integrate_velocity(int body, bool has_new_rows, Relay from, Relay to,
+    CAIRN_KERNEL void integrate_velocity(int body, bool is_first, Relay from, Relay to,
                                          const SweepTickets& tickets) const {
         const SolverBodies<Real>& solver = view.problem.bodies;
         const ExternalAcceleration<Real> external = view.external_acceleration[body];
         const PartialRun partials = view.problem.graph.partial_runs[body];
-        const Spatial<Real> before = has_new_rows ? Spatial<Real>{} : unpack(view.unconstrained_velocity[body]);
+        const Spatial<Real> before = is_first ? Spatial<Real>{} : unpack(view.unconstrained_velocity[body]);
         const int ticket = tickets.first(partials.count);
         const bool is_held = view.islands.is_held(body);
         const Spatial<Real> velocity = take_velocity(from, {body, ticket});
         load_together();
-        if (is_held) return hold(body, has_new_rows ? Spatial<Real>{} : before + velocity, to, ticket);
-        const Spatial<Real> warm_start =
-            has_new_rows || partials.is_hub ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
+        if (is_held) return hold(body, is_first ? Spatial<Real>{} : before + velocity, to, ticket);
+        const Spatial<Real> warm_start = is_first || refreshes() || partials.is_hub
+                                             ? ReduceStrided<Real>{view.problem}(body, partials)
+                                             : velocity - before;
         Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
             velocity, {external.linear, external.angular}, external.linear_damping, external.angular_damping);
         if constexpr (kHasJoints) add_soft_joints(body, unconstrained);
