@@ -83,11 +83,12 @@ struct alignas(16) RestHistory {
     // Means over the last moments, with spin as the speed that it gives the bounding sphere.
     Spatial<float> velocity;
     float speed;
+    float age;  // in seconds, up to a few
 
     /// Of a sleeper: how much the forces of its awake neighbours have changed since it fell asleep, divided by its
     /// mass.
     Vector3<float> imbalance;
-    std::array<float, 2> unused;
+    float unused;
 };
 
 /// Islands are found afresh in each step, so each body remembers its last island's choice of substeps.

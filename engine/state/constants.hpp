@@ -79,6 +79,9 @@ inline constexpr double kSleepRadiiPerSecond = 0.5;
 /// share of its mean speed. That holds for what shakes more than twice a second.
 inline constexpr double kTrembleTime = 0.25;
 inline constexpr double kTrembleShare = 0.5;
+/// Metres. For a body that goes less far in that time, the means are over this much of its path, or over a second. So
+/// one that sways more slowly is at rest too, if it sways by under half of this.
+inline constexpr double kTremblePath = 0.004;
 /// It is also at rest if it is slower than this many metres, and radii, a second, and is not gaining speed.
 inline constexpr double kCreepSpeed = 0.001;
 /// A large island may creep this many times as fast, since a sweep is slow to settle it.

@@ -66,7 +66,7 @@ enum class Touch : std::uint8_t { None, Contact, SensorA, SensorB };
 enum class Jam : std::uint8_t {
     None,
     Hooked,  // the next step finds the normal from the body's centre
-    Eased,   // another wall has let go, so the next step must not start from these forces
+    Eased,   // another wall has let go, so its last forces are no guide
     LetGo,   // the pair has no contact until it has parted
 };
 
@@ -78,7 +78,7 @@ struct ContactLoad {
 
 struct alignas(4) ManifoldHeader {
     int pair;
-    std::int8_t count;  // of points; may be 0
+    std::uint8_t count;  // of points; may be 0
     Jam jam;
     std::uint8_t on_face_of_b;  // as in ContactPatch
     Touch touch;

@@ -40,7 +40,7 @@ public:
     template <class Real, class Term>
     [[nodiscard]] CAIRN_KERNEL auto sum_in_order(Range items, const Term& term) const {
         using Sum = decltype(term(0));
-        using Parts = std::array<Real, sizeof(Sum) / sizeof(Real)>;
+        using Parts = std::array<Real, sizeof(Sum) / sizeof(Real)>;  // NOLINT(bugprone-sizeof-expression)
         Parts sum{};
         for (int first = items.begin; first < items.end; first += lanes_) {
             const Parts own = first + rank() < items.end ? same_bits<Parts>(term(first + rank())) : Parts{};

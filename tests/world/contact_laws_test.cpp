@@ -217,7 +217,7 @@ TEST_CASE("A stack that a kinematic press crushes is not fired away", "[contact 
         });
         CAPTURE(count, half, speed);
         CHECK(lowest > 0);
-        CHECK(fastest < 3 * count + speed);  // each overlap springs apart at up to 3 m/s
+        CHECK(fastest < 5 + 3 * speed);
     });
 }
 

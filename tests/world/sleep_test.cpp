@@ -143,6 +143,19 @@ TEST_CASE("A door on a slow closer shuts", "[sleep]") {
     CHECK(world.activity(door).asleep);
 }
 
+TEST_CASE("A ball that is rolled up the gentlest slope comes back down", "[sleep]") {
+    const double degrees = GENERATE(0.01, 0.05, 0.3);
+    CAPTURE(degrees);
+    TestWorld world({.gravity = on_slope(degrees).gravity});
+    const double acceleration = kGravity * std::sin(radians(degrees)) * 5 / 7;
+    world.add_floor();
+    const BodyId ball = world.add(
+        Sphere{0.2},
+        {.position = 0.2 * kY, .velocity = -8 * acceleration * kX, .angular_velocity = 40 * acceleration * kZ});
+    world.run(16);
+    CHECK_THAT(world.velocity(ball).x, near(8 * acceleration, acceleration));
+}
+
 TEST_CASE("A weight sinks on a damper at m g / c", "[sleep]") {
     TestWorld world;
     const double speed = GENERATE(0.002, 0.03);

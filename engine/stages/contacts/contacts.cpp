@@ -43,7 +43,7 @@ struct AddContact {
         const bool is_wall = !dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape]);
         const Jam jam = is_wall ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a) : header.jam;
         const bool is_void =
-            a.role == Role::Sensor || b.role == Role::Sensor || jam != Jam::None ||
+            a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked || jam == Jam::LetGo ||
             (header.count > 0 && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
         if (is_void || header.count == 0 || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
@@ -52,6 +52,7 @@ struct AddContact {
             return leave_out(manifold, c, jam);
         }
 
+        if (jam == Jam::Eased) view.written.forces[manifold] = {};
         if (header.count == 1 && !rolls && needs_torsion(view, manifold, key, a.velocity - b.velocity)) {
             ++c.rows;
             c.form = kTwistingPointForm;

@@ -1,8 +1,8 @@
 // Two walls that press on a body from opposite sides, and leave it no room, would jam it or fire it away. So one of
 // them lets go:
 //   - the less firm, once it is deep in the body, as a press is;
-//   - or, if they are as firm, the one that has the body's centre further behind it. That is the far side of a corner,
-//     on which a body that has pierced a thin wall can hook.
+//   - or, if they are as firm, the one that presses with its rim, or has the body's centre behind it. That is the far
+//     side of a corner, on which a body that has pierced a thin wall can hook.
 // For walls that press through several bodies, see islands/presses.hpp.
 #pragma once
 
@@ -46,18 +46,29 @@ private:
         Real height;          // of part a's centre over the wall
     };
 
+    CAIRN_KERNEL static bool is_hook(const Side& own, const Side& other) {
+        const bool leaves_no_room = dot(own.normal, other.point - own.point) < 0;
+        return own.height < lesser(other.height, Real(0)) ||
+               (leaves_no_room && !own.on_face && (other.on_face || own.height < other.height));
+    }
+
     [[nodiscard]] CAIRN_OUTLINED Jam search(int manifold, const PairKey key) const {
         const Side own = side(manifold, key);
+        Jam jam = Jam::None;
         for (int i = view.pairs.first_of[key.a]; own.presses && i < view.pairs.first_of[key.a + 1]; ++i) {
             const int opposite = view.pairs.manifold[i];
             if (opposite == kNoManifold || view.manifolds.header[opposite].count == 0) continue;
             const Side other = side(opposite, view.pairs.keys[i]);
-            if (!other.presses || dot(own.normal, other.normal) > kOpposite || other.firmness < own.firmness) continue;
-            const bool is_hook = own.height < 0 || (!own.on_face && dot(own.normal, other.point - own.point) < 0);
-            if (own.firmness < other.firmness ? own.is_deep : is_hook && own.height < other.height)
-                return own.firmness < other.firmness ? Jam::LetGo : Jam::Hooked;
+            if (!other.presses || dot(own.normal, other.normal) > kOpposite) continue;
+            if (other.firmness < own.firmness) {
+                if (other.is_deep) jam = Jam::Eased;
+            } else if (own.firmness < other.firmness) {
+                if (own.is_deep) return Jam::LetGo;
+            } else if (is_hook(own, other)) {
+                return Jam::Hooked;
+            }
         }
-        return Jam::None;
+        return jam;
     }
 
     [[nodiscard]] CAIRN_OUTLINED Side side(int manifold, const PairKey key) const {

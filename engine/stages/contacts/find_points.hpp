@@ -104,7 +104,7 @@ struct FindPoints {
         ContactForces<Real> forces{};
         if (continues && header.jam == Jam::None)
             carry_forces(old_manifolds, old, header.count, patch.points, patch.count, forces);
-        header.count = std::int8_t(patch.count);
+        header.count = std::uint8_t(patch.count);
         if (header.jam != Jam::LetGo || patch.count == 0 || patch.gap > 0) header.jam = Jam::None;
         header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
         axis = patch.normal;

@@ -20,7 +20,7 @@ struct MakeManifold {
         // The solve writes new means for all but sleepers.
         if (view.settings->allows_sleep)
             view.manifolds.means[i] = is_new ? MeanForces<Real>{} : old.means[near.old_manifold];
-        if (const int action = view.scratch.action[near.pair]; action >= kKeepManifold) {
+        if (const std::int8_t action = view.scratch.action[near.pair]; action >= kKeepManifold) {
             ManifoldPoints<Real> points = old.points[near.old_manifold];
             if (points.time <= 0) points.time = action == kKeepForMidStep ? -view.time_step() / 2 : 0;
             view.manifolds.header[i] = header;

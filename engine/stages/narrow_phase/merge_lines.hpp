@@ -87,7 +87,7 @@ private:
 
         const int manifold = view.pair_manifold[whole];
         ManifoldHeader& header = view.manifolds.header[manifold];
-        header.count = std::int8_t(candidates.count);
+        header.count = std::uint8_t(candidates.count);
         header.on_face_of_b = 1;
         for (int k = 0; k < kMaxPoints; ++k)
             view.manifolds.points[manifold].points[k] = k < header.count ? points[k] : ContactPoint<Real>{};

@@ -20,26 +20,39 @@ struct Movement {
     float time_step;
     bool in_large_island;
 
-    /// Adds it to the body's history, and returns whether the step counts towards sleep.
-    CAIRN_KERNEL bool is_rest(RestHistory& history) const {
+    /// Adds it to the body's history, and returns the share of the step that counts towards sleep. At 0, the count
+    /// starts again.
+    CAIRN_KERNEL float share_at_rest(RestHistory& history) const {
         const float speed = speed_of(velocity);
         if (!(greater(speed, last_speed) < lesser(float(kSleepSpeed), float(kSleepRadiiPerSecond) * radius))) {
             history = {};
-            return false;
+            return 0;
         }
-        const float weight = history.speed == 0 ? 1 : time_step / (time_step + float(kTrembleTime));
+        // A slow body is watched for longer, both to see it sway, and to be sure that it is not just turning round.
+        const float path = float(kTremblePath) * lesser(radius / kSmallRadius, 1.0F);
+        const float age = lesser(history.age + time_step, kMostSlowness * kSettlingTime);
+        const float most_slowness = in_large_island ? 1 : greater(age / kSettlingTime, 1.0F);
+        const float slowness = clamp(path / fma(history.speed, float(kTrembleTime), kTiny<float>), 1.0F, most_slowness);
+        const float weight = history.speed == 0 ? 1 : time_step / fma(slowness, float(kTrembleTime), time_step);
         history = {add_scaled(history.velocity, velocity - history.velocity, weight),
                    fma(speed - history.speed, weight, history.speed),
+                   age,
                    {},
                    {}};
-        const bool trembles = speed_of(history.velocity) < float(kTrembleShare) * history.speed;
+        const float drift = speed_of(history.velocity);
+        const float most_drift = float(kTrembleShare) * history.speed;
         const float leeway = speed > kGaining * history.speed ? kGainingCreep
                              : in_large_island                ? float(kLargeIslandCreep)
                                                               : 1;
-        return trembles || speed < float(kCreepSpeed) * lesser(radius, 1.0F) * leeway;
+        if (speed < float(kCreepSpeed) * lesser(radius, 1.0F) * leeway || slowness * drift < most_drift) return 1;
+        return drift < most_drift ? 1 / slowness : 0;
     }
 
 private:
+    static constexpr float kSmallRadius = 0.1F;
+    // The time of the means grows from this many seconds on, so that they have forgotten how the body settled.
+    static constexpr float kSettlingTime = 1;
+    static constexpr float kMostSlowness = 4;
     // A speed that is this many times its mean is growing. It then counts from this share of kCreepSpeed, which is
     // still well above rounding.
     static constexpr float kGaining = 1.2F;

@@ -23,8 +23,10 @@ private:
         if (view.motion.is(body, kInputNotFinite)) return SleepEvent::None;
         const SleepState before = view.sleep[body];
         if (view.was_solved(body)) {
-            const float slow_time = sleep::still_time_of(before, view.lost_contact[body]) + float(view.time_step());
-            view.sleep[body] = {was_at_rest(body) ? lesser(slow_time, float(kSleepTime)) : 0, kNotAsleep};
+            const float share = share_at_rest(body);
+            const float slow_time =
+                fma(share, float(view.time_step()), sleep::still_time_of(before, view.lost_contact[body]));
+            view.sleep[body] = {share > 0 ? lesser(slow_time, float(kSleepTime)) : 0, kNotAsleep};
             return before.status != kNotAsleep ? SleepEvent::Woke : SleepEvent::None;
         }
         if (view.graph.group_of[body] != kNoGroup && is_unbalanced(body)) view.sleep[body].slow_time = 0;
@@ -33,9 +35,9 @@ private:
         return before.status == kNotAsleep ? SleepEvent::FellAsleep : SleepEvent::None;
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool was_at_rest(int body) const {
+    [[nodiscard]] CAIRN_KERNEL float share_at_rest(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
-        if (!view.settings->allows_sleep || view.settings->wakes_all || (place.flags & kStaysAwake) != 0) return false;
+        if (!view.settings->allows_sleep || view.settings->wakes_all || (place.flags & kStaysAwake) != 0) return 0;
         const Real radius = view.shapes[place.shape].collider.outer_radius;
         const BodyMass<Real> mass = view.solved.mass[body];
         const auto at_radius = [&](const Spatial<Real>& whitened, Real scale) {
@@ -47,7 +49,7 @@ private:
         const sleep::Movement movement{at_radius(moved, 1 / view.time_step()),
                                        sleep::speed_of(at_radius(unpack(view.solved.velocity[body]), 1)), float(radius),
                                        float(view.time_step()), view.islands.of_body(body).bodies > kLeastPartedIsland};
-        return movement.is_rest(view.rest[body]);
+        return movement.share_at_rest(view.rest[body]);
     }
 
     // Sweeps give a held body only the changes in its contacts' impulses.
