@@ -93,9 +93,9 @@ public:
 
     /// Calls `watch` after every step.
     template <class Watch>
-    void run(double seconds, const Watch& watch) {
-        for (long left = std::lround(seconds / kTimeStep); left > 0; --left) {
-            step(kTimeStep);
+    void run(double seconds, const Watch& watch, double time_step = kTimeStep) {
+        for (long left = std::lround(seconds / time_step); left > 0; --left) {
+            step(time_step);
             watch();
         }
     }

@@ -71,11 +71,11 @@ struct Room {
     void check_that_it_holds(double seconds, const Watch& watch) {
         CAPTURE(thickness, 1 / time_step);
         double most = -1;
-        for (long left = std::lround(seconds / time_step); left > 0; --left) {
-            world.step(time_step);
+        const auto note = [&] {
             most = worse(most, escape());
             watch();
-        }
+        };
+        world.run(seconds, note, time_step);
         CHECK(most < 0);
     }
 };
@@ -142,7 +142,8 @@ TEST_CASE("Nothing falls through rough ground", "[contact laws]") {
                               .velocity = -between_powers(random, 0.1, 30) * kY};
             things.emplace_back(world.add(geometry, def), geometry);
         }
-        for (long left = std::lround(2 / time_step); left > 0; --left) world.step(time_step);
+        world.run(
+            2, [] {}, time_step);
         int below = 0;
         for (const PartCentres& thing : things) {
             for (const Vec3& centre : thing.in(world)) {
@@ -176,11 +177,11 @@ TEST_CASE("What a kinematic press crushes stays above the ground, and is not fir
         double fastest = 0;
         const auto run = [&](double seconds, double rise) {
             world.set_velocity(press, {rise * kY});
-            for (long left = std::lround(seconds / time_step); left > 0; --left) {
-                world.step(time_step);
+            const auto note = [&] {
                 for (const Vec3& centre : parts.in(world)) lowest = std::min(lowest, centre.y);
                 fastest = worse(fastest, world.speed(body));
-            }
+            };
+            world.run(seconds, note, time_step);
         };
         run(0.7, 0);
         run(1 / speed, -speed);

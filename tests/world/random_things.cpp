@@ -1,5 +1,7 @@
 #include "random_things.hpp"
 
+#include "test_scenes.hpp"
+
 namespace cairn::test {
 namespace {
 
@@ -61,6 +63,12 @@ Geometry thin_compound(TestRandom& random) {
         compound.children.push_back({scaled(thin_thing(random), {0.6, 0.6, 0.6}), random.vector(0.06),
                                      turn(direction(random), random.between(0, 180))});
     return compound;
+}
+
+Hull spinning_top() {
+    Hull cone{{{0, 0, 0}}};
+    for (const double degrees : marks(0, 15, 24)) cone.points.push_back(0.04 * (heading(degrees) + kY));
+    return cone;
 }
 
 PartCentres::PartCentres(BodyId body, const Geometry& geometry) : body_(body) {

@@ -17,6 +17,9 @@ Geometry thin_thing(TestRandom& random);
 /// Two to four of those, which need not touch each other.
 Geometry thin_compound(TestRandom& random);
 
+/// A cone on its point, 4 cm high and 4 cm in radius.
+Hull spinning_top();
+
 /// In the world's frame: the centre of mass of each of a body's convex parts.
 class PartCentres {
 public:

@@ -1,5 +1,5 @@
 // Islands at rest sleep, and wake when they must.
-#include "support/world.hpp"
+#include "random_things.hpp"
 #include "test_scenes.hpp"
 
 namespace cairn::test {
@@ -194,10 +194,9 @@ TEST_CASE("A top stays up on a large island that sleeps", "[sleep]") {
     world.add_floor();
     add_pavement(world);
     world.run(2);
-    Hull cone{{{0, 0, 0}}};
-    for (const double degrees : marks(0, 15, 24)) cone.points.push_back(0.04 * (heading(degrees) + kY));
     const Quat lean = turn(kX, 4);
-    const BodyId top = world.add(cone, {.position = kY, .rotation = lean, .angular_velocity = 150 * rotate(lean, kY)});
+    const BodyId top =
+        world.add(spinning_top(), {.position = kY, .rotation = lean, .angular_velocity = 150 * rotate(lean, kY)});
     world.run(6);
     CHECK(rotate(world.rotation(top), kY).y > std::cos(radians(10)));
     CHECK(world.statistics().awake_bodies < 30);

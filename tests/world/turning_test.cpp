@@ -15,10 +15,8 @@ TEST_CASE("A top that is fast enough stays up, and a slow one falls", "[turning]
     const double spin = GENERATE(50, 130, 400);
     CAPTURE(spin);
     world.add_floor();
-    Hull cone{{{0, 0, 0}}};
-    for (const double degrees : marks(0, 15, 24)) cone.points.push_back(0.04 * (heading(degrees) + kY));
     const Quat lean = turn(kX, 4);
-    const BodyId top = world.add(cone, {.rotation = lean, .angular_velocity = spin * rotate(lean, kY)});
+    const BodyId top = world.add(spinning_top(), {.rotation = lean, .angular_velocity = spin * rotate(lean, kY)});
     double most = 0;
     world.run(6, [&] { most = worse(most, lean_in_degrees(world, top)); });
     CHECK((spin > 93 ? most < 10 : most > 40));
