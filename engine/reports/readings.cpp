@@ -1,6 +1,7 @@
 #include "reports/readings.hpp"
 
 #include "compute/launch.hpp"
+#include "reports/patch_share.hpp"
 #include "stages/joints/joint_ends.hpp"
 
 namespace cairn {
@@ -102,52 +103,83 @@ struct ReadContact {
     CAIRN_KERNEL void operator()(int manifold) const {
         const ManifoldHeader header = view.contacts.manifolds.header[manifold];
         const PairKey key = view.contacts.pairs.keys[header.pair];
-        if (!header.is_constraint() || (body != kFixed && body != key.a && body != key.b)) return;
+        const bool counts = header.is_constraint() || header.patch == PatchRole::Merged;
+        if (!counts || (body != kFixed && body != key.a && body != key.b)) return;
         if (view.bodies.box[key.a].is_empty() || view.bodies.box[key.b].is_empty()) return;
-        const ManifoldPoints<Real>& made = view.contacts.manifolds.points[manifold];
-        const ContactForces<Real>& forces = view.contacts.manifolds.forces[manifold];
-        const Placement<Real> a = view.bodies.placement[key.a];
-        const Placement<Real> b = view.bodies.placement[key.b];
-        const ShapePart<Real> part_a = view.shapes.part(a.shape, key.child_a);
-        const ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
-
-        Real total = 0;
-        Vector3<Real> moment{};
-        ContactPoint<Real> deepest = made.points[0];
-        for (int k = 0; k < header.count; ++k) {
-            total += forces.normal[k];
-            moment = add_scaled(moment, made.points[k].position, forces.normal[k]);
-            if (made.points[k].gap < deepest.gap) deepest = made.points[k];
-        }
-        const MeanForces<Real> means = view.contacts.manifolds.means[manifold];
-        const Real mean = length(means.normal.xyz());
+        const ShapePart<Real> part_a = view.shapes.part(view.bodies.placement[key.a].shape, key.child_a);
+        const ShapePart<Real> part_b = view.shapes.part(view.bodies.placement[key.b].shape, key.child_b);
         const Real slop = Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
-        if (mean == 0 && total == 0 && (header.count == 0 || deepest.gap > slop || made.time_of_impact() > 0)) return;
+        const BearingPoints bearing = PatchShares<Real>{view, key, slop}(manifold);
+        if (bearing.manifold == kNoManifold) return;
+
+        const ContactForces<Real>& forces = view.contacts.manifolds.forces[bearing.manifold];
+        Real whole = 0;
+        Real own = 0;
+        Vector3<Real> moment{};
+        for (int k = 0; k < kMaxPoints; ++k) {
+            whole += forces.normal[k];
+            if ((bearing.points >> k & 1) == 0) continue;
+            own += forces.normal[k];
+            moment = add_scaled(moment, view.contacts.manifolds.points[bearing.manifold].points[k].position,
+                                forces.normal[k]);
+        }
+        const Real share = whole > 0 ? own / whole : Real(bearing.manifold == manifold);
+        const MeanForces<Real> means = view.contacts.manifolds.means[bearing.manifold];
+        const Real mean = length(means.normal.xyz());
+        const ManifoldPoints<Real>& made = view.contacts.manifolds.points[manifold];
+        const ContactPoint<Real> deepest =
+            deepest_of(made, header.holds_patch() && bearing.points != 0 ? bearing.points : (1U << header.count) - 1);
+        if (share * mean == 0 && own == 0 && (header.count == 0 || deepest.gap > slop || made.time_of_impact() > 0))
+            return;
         const int place = claim(*count, 1);
         if (place >= capacity) return;
 
-        // The points are along the axes that b had when they were found.
-        const Quaternion<Real> axes = part_b
-                                          .on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(),
-                                                   abs(made.time) - view.settings->time_step))
-                                          .rotation;
-        const Vector3<Real> point =
-            part_a.on(a.rotation).position + rotate(axes, total > 0 ? moment * (1 / total) : deepest.position);
-        const Vector3<Real> normal =
-            mean > 0 ? means.normal.xyz() * (1 / mean) : rotate(axes, view.contacts.pairs.axis[header.pair]);
+        const Vector3<Real> normal = mean > 0 ? means.normal.xyz() * (1 / mean)
+                                              : rotate(axes_of(manifold), view.contacts.pairs.axis[header.pair]);
         const Vector3<Real> friction = means.are_known()
                                            ? means.friction.xyz()
                                            : forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction;
-        readings[place] = {key.a,
-                           key.b,
-                           view.shapes.number_of(part_a),
-                           view.shapes.number_of(part_b),
-                           header.tag.colour,
-                           a.position + vector_cast<double>(point),
-                           vector_cast<double>(normal),
-                           vector_cast<double>(friction),
-                           deepest.gap,
-                           means.are_known() ? mean : total};
+        readings[place] = {
+            key.a,
+            key.b,
+            view.shapes.number_of(part_a),
+            view.shapes.number_of(part_b),
+            view.contacts.manifolds.header[bearing.manifold].tag.colour,
+            own > 0 ? in_world(bearing.manifold, moment * (1 / own)) : in_world(manifold, deepest.position),
+            vector_cast<double>(normal),
+            vector_cast<double>(friction * share),
+            deepest.gap,
+            means.are_known() ? share * mean : own};
+    }
+
+private:
+    CAIRN_KERNEL static ContactPoint<Real> deepest_of(const ManifoldPoints<Real>& made, unsigned points) {
+        ContactPoint<Real> deepest = made.points[points == 0 ? 0 : lowest_bit(points)];
+        for (int k = 0; k < kMaxPoints; ++k) {
+            if ((points >> k & 1) != 0 && made.points[k].gap < deepest.gap) deepest = made.points[k];
+        }
+        return deepest;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL PairKey key_of(int manifold) const {
+        return view.contacts.pairs.keys[view.contacts.manifolds.header[manifold].pair];
+    }
+
+    // Those that part b had when the manifold's points were found.
+    [[nodiscard]] CAIRN_KERNEL Quaternion<Real> axes_of(int manifold) const {
+        const PairKey key = key_of(manifold);
+        const Placement<Real>& b = view.bodies.placement[key.b];
+        const Real since = abs(view.contacts.manifolds.points[manifold].time) - view.settings->time_step;
+        return view.shapes.part(b.shape, key.child_b)
+            .on(spun(b.rotation, view.bodies.velocity[key.b].angular.xyz(), since))
+            .rotation;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Vector3<double> in_world(int manifold, const Vector3<Real>& point) const {
+        const PairKey key = key_of(manifold);
+        const Placement<Real>& a = view.bodies.placement[key.a];
+        const Vector3<Real> to_part = view.shapes.part(a.shape, key.child_a).on(a.rotation).position;
+        return a.position + vector_cast<double>(to_part + rotate(axes_of(manifold), point));
     }
 };
 

@@ -8,6 +8,7 @@
 #include "compute/access.hpp"
 #include "compute/intrinsics.hpp"
 #include "compute/jobs.hpp"
+#include "lcp/graph.hpp"
 
 namespace cairn {
 
@@ -29,20 +30,27 @@ CAIRN_KERNEL constexpr int tier_of_regime(int regime) {
 }
 
 enum IslandFlag {
+    // An island gathers these from its constraints, in whose edges they fit sixteen bits.
     kAwake = 1,
     kSupported = 2,     // something that the solver can't move bears on it
     kHeldByStatic = 4,  // and that thing is static
-    kHasHub = 8,        // one whose mass is split
-    kHasJoint = 16,
-    kRefreshes = 32,         // its contacts are found again in each substep
-    kHasSleepingPairs = 64,  // some of its bodies' pairs have been set aside
-    kRoundsCorner = 128,     // of a contact: a body that runs along a mesh is about to glance off this triangle
-    kHasWeight = 256,
-    kStrike = 512,    // of a contact: a sleeper is about to be struck
-    kHardHit = 1024,  // and so hard that it needs all the mass behind it
-    kRestsInPart = 2048,
-    kHasRestitution = 4096,
-    kSquashed = 8192,  // a contact is deep, under a great load
+    kBearsOnBody = 8,   // a contact between two of its bodies has a load
+    kStrike = 16,       // a sleeper is about to be struck
+    kHardHit = 32,      // and so hard that it needs all the mass behind it
+    kHasRestitution = 64,
+    kSquashed = 128,      // a contact is deep, under a great load
+    kRoundsCorner = 256,  // a body that runs along a mesh is about to glance off a triangle
+    kRidesOrSpins = 512,  // a contact bears a load while one of its bodies turns fast
+    kSwungAt = 1024,      // a kinematic body turns fast, as a bat does
+    kBounces = 2048,      // two of its bodies are about to
+
+    kHasHub = 1 << 16,  // one whose mass is split
+    kHasJoint = 1 << 17,
+    kHasWeight = 1 << 18,
+    kHasSleepingPairs = 1 << 19,  // some of its bodies' pairs have been set aside
+    kRestsInPart = 1 << 20,
+    kKeepsTurning = 1 << 21,  // one of its bodies has ridden or spun for some time
+    kRefreshes = 1 << 22,     // its contacts are found again in each substep
 };
 
 /// A body's part in the step, in an island that has kRestsInPart. Each level is one contact from the next.
@@ -95,12 +103,12 @@ struct alignas(16) Island {
     GreatestFloat heaviest, press_force, anvil_force;  // only with kSquashed; see presses.hpp
     GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
     WorstStrains contacts, joints;
-    int agitation, corners;  // summed
-    int refreshes;           // the most that any contact asks for
-    int old_tier;            // the highest that any of its bodies took in the last step
-    Bits64 weighted_strain;  // Σ force·strain over its contacts, with forces as shares of the largest
-    Bits64 ground_force;     // Σ force over its contacts with the ground, likewise
-    Bits64 old_demand;       // summed over its bodies
+    int agitation, corners, bearing;  // summed: the last two count kRoundsCorner and kBearsOnBody
+    int refreshes;                    // the most that any contact asks for
+    int old_tier;                     // the highest that any of its bodies took in the last step
+    Bits64 weighted_strain;           // Σ force·strain over its contacts, with forces as shares of the largest
+    Bits64 ground_force;              // Σ force over its contacts with the ground, likewise
+    Bits64 old_demand;                // summed over its bodies
 
     // What it decides.
     int tier;
@@ -148,13 +156,19 @@ struct IslandColumns {
     Column<int, kAccess> root_of;
     Column<Island, kAccess> at_root;
     Column<int, kAccess> activity;
-    Column<int, kAccess> awake;  // the bodies to solve, by group
+    Column<Degree, kAccess> refreshed_degree;  // with its standbys
+    Column<std::uint8_t, kAccess> turns;       // it has a contact with kRidesOrSpins
+    Column<int, kAccess> awake;                // the bodies to solve, by group
 
     // For each group.
     Column<GroupPlan, kAccess> plans;
 
     [[nodiscard]] CAIRN_KERNEL auto& of_body(int body) const { return at_root[root_of[body]]; }
     [[nodiscard]] CAIRN_KERNEL bool is_held(int body) const { return activity[body] == kHeld; }
+    /// Whether its standbys are left out, since they would split its mass.
+    [[nodiscard]] CAIRN_KERNEL bool lacks_standbys(int body) const {
+        return body != kFixed && refreshed_degree[body].splits_contacts();
+    }
 };
 
 using Islands = IslandColumns<Access::Write>;

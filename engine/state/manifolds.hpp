@@ -70,22 +70,37 @@ enum class Jam : std::uint8_t {
     LetGo,   // the pair has no contact until it has parted
 };
 
+/// A manifold's part in a patch; see narrow_phase/merge_patches.hpp.
+enum class PatchRole : std::uint8_t {
+    None,
+    Holder,         // of the points and the forces of one part on a mesh
+    HolderOfParts,  // of those of several children of a compound
+    Merged,         // it is not solved, but keeps its own points
+};
+
 /// What a contact carried in the last step.
 struct ContactLoad {
     float force;         // normal
     float acceleration;  // K·force, scaled for the contact's softening and for a hub; strain_of takes it
 };
 
+/// A contact with less `acceleration`, in m/s², bears nothing.
+inline constexpr float kNoLoad = 0.1F;
+
 struct alignas(4) ManifoldHeader {
     int pair;
     std::uint8_t count;  // of points; may be 0
     Jam jam;
-    std::uint8_t on_face_of_b;  // as in ContactPatch
+    std::uint8_t on_face_of_b : 1;  // as in ContactPatch
+    PatchRole patch : 7;
     Touch touch;
     ColourTag tag;
     ContactLoad load;
 
     [[nodiscard]] CAIRN_KERNEL bool was_pressed() const { return count > 0 && load.force > 0; }
+    [[nodiscard]] CAIRN_KERNEL bool holds_patch() const {
+        return patch == PatchRole::Holder || patch == PatchRole::HolderOfParts;
+    }
     /// Whether it has been solved as a contact. A sensor's manifold never is, nor one that has been filtered out.
     [[nodiscard]] CAIRN_KERNEL bool is_constraint() const { return tag.rule != ColourRule::None; }
 };

@@ -15,13 +15,19 @@ CAIRN_KERNEL Bounds in_frame_of(const Placement<Real>& place, const Bounds& box,
     return Bounds::around(unrotate(place.rotation, centre), vector_cast<float>(reach));
 }
 
+/// A body's share of the distance within which a pair gets a contact.
+template <class Real>
+CAIRN_KERNEL Real margin_of(const StepInputs<Real>& view, int body) {
+    return greater(view.shapes[view.bodies.placement[body].shape].margin() / 2, view.fall_in_step(body));
+}
+
 /// How far past its present place a part may reach in this step, if it is within `distance` of its body's centre.
 template <class Real>
 CAIRN_KERNEL Real reach_in_step(const StepInputs<Real>& view, int body, const Shape<Real>& shape, Real distance) {
     const Spatial<Real> velocity = unpack(view.motion.velocity[body]);
     const Real speed =
         fma(length(velocity.angular), lesser(distance, shape.collider.outer_radius), length(velocity.linear));
-    return fma(speed, view.time_step(), greater(shape.margin() / 2, view.fall_in_step(body)));
+    return fma(speed, view.time_step(), margin_of(view, body));
 }
 
 /// Calls visit(part) for each triangle or child of a body that may come near `box` in this step.
@@ -48,5 +54,54 @@ CAIRN_KERNEL Bounds box_of_child(const StepInputs<Real>& view, int body, int chi
     return Bounds::around(place.position + vector_cast<double>(pose.position),
                           vector_cast<float>(half_extents(collider, pose.rotation) + splat(reach)));
 }
+
+/// Finds where the children of a compound may meet the parts of another compound or a mesh. It goes by their relative
+/// motion, so what it finds holds for only this step. Such bodies search again in each step in which they move.
+template <class Real>
+struct MeetingParts {
+    const StepInputs<Real>& view;
+    int compound, other;
+    Placement<Real> own = view.bodies.placement[compound];
+    Placement<Real> place = view.bodies.placement[other];
+    const Shape<Real>& shape = view.shapes[place.shape];
+    Vector3<Real> offset = vector_cast<Real>(own.position - place.position);
+    Real reach = fma(length(view.motion.velocity[compound].linear.xyz() - view.motion.velocity[other].linear.xyz()),
+                     view.time_step(),
+                     margin_of(view, compound) + margin_of(view, other) + 8 * Real(kEpsilon<float>) * length(offset));
+
+    [[nodiscard]] CAIRN_KERNEL bool bodies_meet() const {
+        return length(offset) <= view.shapes[own.shape].collider.outer_radius + shape.collider.outer_radius + reach;
+    }
+
+    /// Calls visit(part) for the parts of the other body. Boxes are tested along its axes, and then along the child's.
+    template <class Visit>
+    CAIRN_KERNEL void for_each_near(int child, const Visit& visit) const {
+        const ShapePart<Real> part = view.shapes.part(own.shape, child);
+        const Collider<Real>& collider = part.shape->collider;
+        const Transform<Real> on = part.on(own.rotation);
+        const Transform<Real> pose{inverse(place.rotation) * on.rotation,
+                                   unrotate(place.rotation, offset + on.position)};
+        const Real furthest =
+            lesser(length(pose.position) + collider.outer_radius + reach, shape.collider.outer_radius);
+        const Real of_spin =
+            fma(spin_of(compound), length(on.position) + collider.outer_radius, spin_of(other) * furthest);
+        const Vector3<Real> padding = splat(fma(of_spin, view.time_step(), reach));
+        const Bounds box =
+            Bounds::around(pose.position, vector_cast<float>(half_extents(collider, pose.rotation) + padding));
+        view.shapes.tree_of(shape).for_each_overlap(box, [&](int index) {
+            const ChildShape<Real>* found = view.shapes.part(place.shape, index).child;
+            if (found != nullptr) {
+                const Vector3<Real> apart = abs_each(unrotate(pose.rotation, found->pose.position - pose.position));
+                const Vector3<Real> half =
+                    half_extents(found->shape.collider, inverse(pose.rotation) * found->pose.rotation);
+                if (greatest_of(apart - half - collider.half_extents - padding) > 0) return;
+            }
+            visit(index);
+        });
+    }
+
+private:
+    [[nodiscard]] CAIRN_KERNEL Real spin_of(int body) const { return length(view.motion.velocity[body].angular.xyz()); }
+};
 
 }  // namespace cairn

@@ -36,6 +36,11 @@ struct PairMaterial {
         : friction(sqrt(a.friction * b.friction)),
           restitution(greater(a.restitution, b.restitution)),
           rolling_resistance(greater(a.rolling_resistance, b.rolling_resistance)) {}
+
+    CAIRN_KERNEL bool operator==(const PairMaterial& other) const {
+        return friction == other.friction && restitution == other.restitution &&
+               rolling_resistance == other.rolling_resistance;
+    }
 };
 
 template <class Real>

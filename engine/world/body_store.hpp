@@ -31,6 +31,7 @@ public:
             .core_state("body.sleep", b.sleep)
             .core_state("body.substeps", b.substeps)
             .state("body.rest", RowOwner::Body, b.rest)
+            .state("body.turning_time", RowOwner::Body, b.turning_time)
             .cache(kContactCache, "body.box", b.box, Bounds::empty());
     }
 

@@ -15,7 +15,8 @@ struct StepCounts {
     Retry retry;
     ListCounts lists;
     BroadPhaseCounts broad_phase;
-    int costly_manifolds, lines, contacts;
+    NarrowPhaseCounts narrow_phase;
+    int contacts;
     GraphCounts graph;
     IslandCounts islands;
     EventCounts events;

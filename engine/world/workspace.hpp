@@ -26,7 +26,7 @@ public:
                      c.broad_phase.found_count, c.broad_phase.found_before)
             .scratch(c.broad_phase.sort_space.first, c.broad_phase.sort_space.second)
             .scratch(c.islands.root_of, c.islands.at_root, c.islands.awake, c.islands.activity, c.island_scratch.parent,
-                     c.island_scratch.rank, c.island_scratch.refreshed_degree)
+                     c.island_scratch.rank, c.islands.refreshed_degree, c.islands.turns)
             .scratch(c.external_acceleration, c.unconstrained_velocity, c.substep_starts, c.safe_pose,
                      c.first_safe_pose, c.events.of_active_body)
             .derived(c.last_island, c.active.list, c.trees.leaf_of);
@@ -39,7 +39,7 @@ public:
         storage.add_table(kRowForEachPair)
             .scratch(c.broad_phase.found, c.broad_phase.kept_before, c.narrow_phase.action);
         storage.add_table([](const Sizes& s) { return 2 * std::size_t(s.pairs); }).scratch(c.broad_phase.overlaps);
-        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near, c.narrow_phase.lines, c.island_edges);
+        storage.add_table(kRowForEachManifold).scratch(c.narrow_phase.near, c.narrow_phase.pieces, c.island_edges);
 
         storage.add_table([](const Sizes& s) -> std::size_t { return most_groups(s.bodies); })
             .scratch(c.islands.plans, c.awake_figures.of_group);

@@ -20,13 +20,13 @@ namespace cairn {
 class Team {
 public:
     /// `threads` is the device's thread count, or 1 for a team of only the calling thread.
-    Team(Device& device, int threads) : device_(device), threads_(threads) {}
+    Team(Device& device, int threads) : device_(&device), threads_(threads) {}
     explicit Team(Device& device) : Team(device, device.thread_count()) {}
 
     template <class Kernel>
     void for_each(int begin, int end, const Kernel& kernel) {
-        if (device_.shuffles()) {
-            for (const int i : device_.shuffled(begin, end)) run(i, i + 1, kernel);
+        if (device_->shuffles()) {
+            for (const int i : device_->shuffled(begin, end)) run(i, i + 1, kernel);
             return DeferredWork::finish_all();
         }
         split({begin, end}, chunks(end - begin), [&](int, Range range) { run(range.begin, range.end, kernel); });
@@ -45,7 +45,7 @@ public:
     template <class Program>
     void start_squads(Range items, const Program& program) {
         const auto one = [&](int i) { program(i, Squad()); };
-        if (device_.shuffles()) return for_each(items.begin, items.end, one);
+        if (device_->shuffles()) return for_each(items.begin, items.end, one);
         const int parts = std::clamp(chunks(items.size() * kSquadCost), 1, std::max(items.size(), 1));
         split(items, parts, [&](int, Range range) { run(range.begin, range.end, one); });
     }
@@ -68,7 +68,7 @@ public:
     template <class Value, class Store>
     int scan(int count, const Value& value, const Store& store) {
         const int parts = std::min(chunks(count), kDigits);
-        const std::span<int> sums(device_.bins()[0].data(), parts);
+        const std::span<int> sums(device_->bins()[0].data(), parts);
         sums[0] = 0;
         if (parts > 1) {
             split({0, count}, parts, [&](int part, Range range) {
@@ -88,8 +88,8 @@ public:
 
     template <class Digit, class Place>
     int partition(int count, const Digit& digit, const Place& place, int* starts = nullptr) {
-        const int parts = std::min(chunks(count / 8), int(device_.bins().size()));
-        const auto cursors = device_.bins().first(parts);
+        const int parts = std::min(chunks(count / 8), int(device_->bins().size()));
+        const auto cursors = device_->bins().first(parts);
         split({0, count}, parts, [&](int part, Range range) {
             cursors[part] = {};
             for (int i = range.begin; i < range.end; ++i) {
@@ -147,10 +147,10 @@ private:
             DeferredWork::finish_all();
         };
         if (parts == 1) return task(0);
-        device_.run_tasks(parts, std::cref(task));
+        device_->run_tasks(parts, std::cref(task));
     }
 
-    Device& device_;
+    Device* device_;
     int threads_;
 };
 

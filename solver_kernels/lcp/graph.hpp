@@ -90,7 +90,7 @@ struct alignas(8) Degree {
 struct alignas(8) PartialRun {
     int first;
     unsigned count : 31;
-    unsigned is_hub : 1;
+    unsigned is_split : 1;  // it is a hub, and has some of those
 };
 
 /// Whole islands that one team solves. How islands are grouped never affects a result.

@@ -153,8 +153,7 @@ private:
             BlockPartials& partials = graph_.partials_of[side / 2];
             (side % 2 == 0 ? partials.a : partials.b) = first_partial + i;
             graph_.hub_of[i] = hub;
-            // Only a hub that is split sums its partials in each substep, since only its group has barriers.
-            if (starts) graph_.partial_runs[hub].is_hub = 1;
+            if (starts) graph_.partial_runs[hub].is_split = 1;
             if (starts) graph_.split_partials[hub].begin = i;
             if (ends) graph_.split_partials[hub].end = i + 1;
             if (starts && group_at(i - 1) != group) graph_.groups[group].split_sides.begin = i;

@@ -54,8 +54,7 @@ struct ReduceStrided {
 
     CAIRN_KERNEL Spatial<Real> operator()(int body, PartialRun run) const {
         constexpr int kAtOnce = 6;  // loads that are issued together, so that their latencies overlap
-        const bool is_split = run.is_hub && problem.graph.split_partials[body].end > 0;
-        Spatial<Real> sum = is_split ? unpack(problem.bodies.split_sum[body]) : Spatial<Real>{};
+        Spatial<Real> sum = run.is_split ? unpack(problem.bodies.split_sum[body]) : Spatial<Real>{};
         const int count = run.count;
         for (int done = 0; done < count; done += kAtOnce) {
             std::array<PackedSpatial<Real>, kAtOnce> partials;

@@ -129,7 +129,12 @@ private:
             });
             this->squares[i] = sums;
         });
-        ReduceTree<Squares<Real>>{this->squares, {0, blocks}, blocks}(team, [&](int) { return Range{0, blocks}; });
+        ReduceTree<Squares<Real>>{this->squares, {0, blocks}, blocks}(
+            team,
+            [&](int) {
+                return Range{0, blocks};
+            },
+            [](int) {});
         return this->squares[0];
     }
 

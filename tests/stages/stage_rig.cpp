@@ -149,7 +149,9 @@ void StageRig<Real>::write_manifold(int index, const RigContact& contact) {
     columns.pairs.keys[index] = {contact.a, contact.b, 0, 0};
     columns.pairs.axis[index] = vector_cast<Real>(unrotate(b.rotation, contact.normal));
     columns.pairs.manifold[index] = index;
-    columns.manifolds.header[index] = {index, std::uint8_t(contact.points.size()), Jam::None, 0, Touch::None, {}, {}};
+    columns.manifolds.header[index] = {};
+    columns.manifolds.header[index].pair = index;
+    columns.manifolds.header[index].count = std::uint8_t(contact.points.size());
     columns.manifolds.points[index] = made;
     columns.manifolds.forces[index] = {};
 }

@@ -12,6 +12,7 @@ cairn_test(world_tests
         joint_test.cpp
         load_test.cpp
         mechanism_test.cpp
+        patch_test.cpp
         random_figure.cpp
         random_things.cpp
         same_bits_test.cpp

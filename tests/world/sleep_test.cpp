@@ -202,6 +202,18 @@ TEST_CASE("A top stays up on a large island that sleeps", "[sleep]") {
     CHECK(world.statistics().awake_bodies < 30);
 }
 
+TEST_CASE("A top stays up on a large island that is awake", "[sleep]") {
+    TestWorld world(kAwake);
+    world.add_floor();
+    add_pavement(world);
+    const Quat lean = turn(kX, 4);
+    const BodyId top =
+        world.add(spinning_top(), {.position = kY, .rotation = lean, .angular_velocity = 150 * rotate(lean, kY)});
+    double upright = 1;
+    world.run(4, [&] { upright = std::min(upright, rotate(world.rotation(top), kY).y); });
+    CHECK(upright > std::cos(radians(10)));
+}
+
 TEST_CASE("A blow on a large island that sleeps does what it would if the island were awake", "[sleep]") {
     const Precision precision = each_precision();
     const double speed = GENERATE(1.5, 8.0);

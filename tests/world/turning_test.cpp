@@ -59,6 +59,15 @@ TEST_CASE("A bounce passes along a row of balls on a loaded tray", "[turning]") 
     for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
 }
 
+TEST_CASE("A bounce passes along a row of three hundred balls", "[turning]") {
+    TestWorld world(kWeightless);
+    constexpr Material kSteel{.friction = 0, .restitution = 1};
+    std::vector<BodyId> balls{world.add(Sphere{0.04}, {.position = -0.2 * kX, .velocity = 2 * kX}, kSteel)};
+    for (int i = 0; i < 300; ++i) balls.push_back(world.add(Sphere{0.04}, {.position = i * 0.081 * kX}, kSteel));
+    world.run(3);
+    for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
+}
+
 // At each corner, it keeps the cosine of the turn.
 TEST_CASE("A ball in a loop of many facets loses only what the corners take", "[turning]") {
     TestWorld world(kWeightless);
@@ -107,15 +116,17 @@ TEST_CASE("A rider keeps its place on the wall of a turning drum", "[turning]") 
     CHECK_THAT(place.x, near(0, 0.005));
 }
 
-// Over 36 m or in 4 s, which is sooner. The small one spins at up to 240 rad/s, and may be off by 0.2% of its way.
+// Over 36 m or in 4 s, which is sooner. On the finer cells, the fastest passes over a hundred triangles in a step.
 TEST_CASE("A cylinder rolls over level terrain with no hop and no veer", "[turning]") {
     TestWorld world;
     const double degrees = GENERATE(0, 7, 20, 45, 61);
-    const double speed = GENERATE(1.5, 9.0, 12.0);
+    const double speed = GENERATE(1.5, 9.0, 16.0, 25.0);
+    const int samples = GENERATE(61, 421);
     const Cylinder roller = GENERATE(Cylinder{0.3, 0.12}, Cylinder{0.05, 0.1});
-    CAPTURE(degrees, speed, roller.radius);
-    const HeightField field{61, std::vector<double>(61 * 61), 0.7, 0.7};
-    world.add_static(degrees == 7 ? Geometry{triangulate(field)} : Geometry{field}, {-2.3, 0, -2.1});
+    CAPTURE(degrees, speed, samples, roller.radius);
+    const double cell = 42.0 / (samples - 1);
+    const HeightField field{samples, std::vector<double>(std::size_t(samples) * samples), cell, cell};
+    world.add_static(degrees == 7 && samples == 61 ? Geometry{triangulate(field)} : Geometry{field}, {-2.3, 0, -2.1});
     const Vec3 ahead = heading(degrees);
     const BodyId wheel = world.add(roller, {.position = roller.radius * kY,
                                             .rotation = turn(ahead, 90),
@@ -124,7 +135,7 @@ TEST_CASE("A cylinder rolls over level terrain with no hop and no veer", "[turni
     double hop = 0;
     world.run(std::min(4.0, 36 / speed), [&] { hop = worse(hop, std::abs(world.position(wheel).y - roller.radius)); });
     CHECK(hop < 0.001);
-    CHECK(std::abs(dot(world.position(wheel), cross(kY, ahead))) < (roller.radius > 0.1 ? 0.01 : 0.07));
+    CHECK(std::abs(dot(world.position(wheel), cross(kY, ahead))) < 0.01);
     CHECK_THAT(world.speed(wheel), near(speed, 0.005 * speed));
 }
 

@@ -10,11 +10,19 @@ inline constexpr int kMaxCandidates = 12;
 template <class Real>
 using CandidateArray = std::array<ContactPoint<Real>, kMaxCandidates>;
 
+struct EqualWeights {
+    template <class Real>
+    CAIRN_KERNEL Real operator()(Real /*gap*/) const {
+        return 1;
+    }
+};
+
 /// Moves to the front the deepest point, the point furthest from it, and the two that then add the most area, seen
-/// along `normal`. A point that would add less than `spacing` of length or width is left out. Returns how many are
-/// kept.
-template <class Real>
-CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector3<Real> normal, Real spacing) {
+/// along `normal`. A point that would add less than `spacing` of length or width is left out. What it adds counts for
+/// weight(gap). Returns how many are kept.
+template <class Real, class Weight = EqualWeights>
+CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector3<Real> normal, Real spacing,
+                                 Weight weight = {}) {
     // At rest the points are equally deep, and often equally far apart. A slight tilt of the depths, and a factor by
     // which a later point must win, keep rounding from making the choice.
     constexpr Vector3<Real> kSlope{Real(0.00047), Real(0.00061), Real(0.00083)};
@@ -37,14 +45,15 @@ CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector
     Real threshold = square(spacing);
     for (int kept = 1; kept < kMaxPoints; ++kept) {
         best = 0;
-        Real most = threshold;
+        Real most = 0;
         for (int i = kept; i < count; ++i) {
             const Vector3<Real> p = points[i].position - first;
             const Real area =
                 greater(greater(dot(outward[0], p), dot(outward[1], p)), dot(outward[2], p) - third_side_offset);
             const Real gain = kept == 1 ? length_squared(cross(p, normal)) : area;
-            best = select(gain > most, i, best);
-            most = select(gain > most, gain * kClearlyMore, most);
+            const Real score = select(gain > threshold, gain * weight(points[i].gap), Real(0));
+            best = select(score > most, i, best);
+            most = select(score > most, score * kClearlyMore, most);
         }
         if (best == 0) return kept;
         exchange(points[kept], points[best]);
@@ -67,12 +76,13 @@ CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector
 
 /// Collects the points whose gaps are within the margin, and reduces them whenever the array fills. The array is the
 /// caller's: it is indexed at run time, and would otherwise keep the other members out of registers.
-template <class Real>
+template <class Real, class Weight = EqualWeights>
 struct Candidates {
     CandidateArray<Real>& points;  // on a's core, with their gaps
     Vector3<Real> normal;
     Real margin;
     Real spacing;  // points that are closer than this count as one
+    Weight weight{};
     int count = 0;
     Real least_gap = kHuge<Real>;
 
@@ -93,7 +103,7 @@ struct Candidates {
     }
 
     CAIRN_KERNEL void reduce() {
-        if (count > 1) count = reduce_points(points, count, normal, spacing);
+        if (count > 1) count = reduce_points(points, count, normal, spacing, weight);
     }
 };
 

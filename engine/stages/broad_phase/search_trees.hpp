@@ -57,7 +57,15 @@ private:
             view.shapes[larger.shape].is_wall_to(view.shapes[view.bodies.placement[smaller].shape]))
             atomic_store(view.near_wall[smaller], 1);
         const bool whole = view.shapes[view.bodies.placement[body].shape].parts == 0;
-        for_each_part(view, body, view.box_of(other).clipped_to(box), [&](int own) {
+        const Bounds shared = view.box_of(other).clipped_to(box);
+        if (!whole && view.shapes[view.bodies.placement[other].shape].parts > 0) {
+            const MeetingParts<Real> parts{view, body, other};
+            if (!parts.bodies_meet()) return;
+            return for_each_part(view, body, shared, [&](int own) {
+                parts.for_each_near(own, [&](int part) { add(view, {body, other, own, part}, other_first); });
+            });
+        }
+        for_each_part(view, body, shared, [&](int own) {
             for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
                 add(view, {body, other, own, child}, other_first);
             });

@@ -22,6 +22,7 @@ struct CommitView : SolvedInputs<Real> {
     PackedSpatial<Real>* velocity;
     BodyInput<Real>* input;
     SubstepHistory* substeps;
+    float* turning_time;
     Bounds* box;
     int* last_island;            // the root of its island
     std::uint8_t* motion_flags;  // kWasIdle, for the steps to come

@@ -41,14 +41,17 @@ struct AddContact {
                      .form = std::uint8_t(header.count - 1),
                      .wide = 0};
         const bool is_wall = !dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape]);
-        const Jam jam = is_wall ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a) : header.jam;
-        const bool is_void =
-            a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked || jam == Jam::LetGo ||
-            (header.count > 0 && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
-        if (is_void || header.count == 0 || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
+        const bool has_points = header.count > 0 && header.patch != PatchRole::Merged;
+        const Jam jam =
+            is_wall && has_points ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a) : header.jam;
+        const bool is_void = a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked ||
+                             jam == Jam::LetGo ||
+                             (has_points && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
+        if (is_void || !has_points || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
                 atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
-            view.edges[manifold] = {0, 0, 0, std::uint16_t(bounces), 0, 0, !is_void, rolls};
+            view.edges[manifold] = {
+                0, 0, 0, std::uint16_t(bounces), 0, 0, !is_void && header.patch != PatchRole::Merged, rolls};
             return leave_out(manifold, c, jam);
         }
 
@@ -69,7 +72,7 @@ struct AddContact {
                                    : Staleness<Real>{};
         const int flags =
             (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0) | bounces |
-            (staleness.rounds_corner ? kRoundsCorner : 0) |
+            staleness.flags | (dynamic && load.acceleration >= kNoLoad ? kBearsOnBody : 0) |
             (CrushingContacts<Real>::is_squashed(shape_a, header, view.manifolds.points[manifold]) ? kSquashed : 0) |
             (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
         view.graph.constraints[manifold] = c;

@@ -11,7 +11,7 @@
 
 #include "geometry/gap_bound.hpp"
 #include "stages/contacts/face_ahead.hpp"
-#include "stages/contacts/line_pieces.hpp"
+#include "stages/contacts/kept_points.hpp"
 
 namespace cairn {
 
@@ -89,12 +89,14 @@ struct FindPoints {
         // By the middle of the step it may have left that part, or have swung into it. Or it may have left a face of
         // the ground, without which a seam can't be told from an edge.
         const bool needs_face = header.on_face_of_b && !pair.b().is_dynamic();
-        for (bool leads = is_whole_step && takes_mid_step(pair, header);; leads = false) {
+        // A patch gets its poses once it has been merged.
+        const bool may_lead = is_whole_step && !header.holds_patch();
+        for (bool leads = may_lead && takes_mid_step(pair, header);; leads = false) {
             made.time = leads ? pair.duration / 2 : 0;
             patch = patch_at_impact(b, header.was_pressed(), is_hooked, hint, made);
             if (!leads) break;
             made.time = -made.time;
-            if (patch.count > 0 && (patch.on_face_of_b || !needs_face) && !is_cut_line(patch, header) &&
+            if (patch.count > 0 && (patch.on_face_of_b || !needs_face) &&
                 abs(patch.gap - old_manifolds.points[old].least_gap(header.count)) < pair.slop())
                 break;
         }
@@ -109,26 +111,12 @@ struct FindPoints {
         header.count = std::uint8_t(patch.count);
         if (header.jam != Jam::LetGo || patch.count == 0 || patch.gap > 0) header.jam = Jam::None;
         header.on_face_of_b = patch.count > 0 && patch.on_face_of_b;
+        header.patch = PatchRole::None;
         axis = patch.normal;
         return {made, forces};
     }
 
 private:
-    // The rest of a line that runs off its triangle is found on the next, in the poses of the start. The pieces fit
-    // together only if this one is too; see line_pieces.hpp.
-    [[nodiscard]] CAIRN_KERNEL bool is_cut_line(const ContactPatch<Real>& patch, const ManifoldHeader& before) const {
-        if (before.count < 2 || !may_meet_in_line(pair)) return false;
-        const auto span = [](const std::array<ContactPoint<Real>, kMaxPoints>& points, int count) {
-            Real most = 0;
-            CAIRN_UNROLL
-            for (int k = 1; k < kMaxPoints; ++k)
-                most = greater(most, k < count ? length_squared(points[k].position - points[0].position) : Real(0));
-            return sqrt(most);
-        };
-        return span(patch.points, patch.count) <
-               span(old_manifolds.points[old].points, before.count) - pair.slop() / 16;
-    }
-
     [[nodiscard]] CAIRN_KERNEL bool has_facets() const {
         const PairKind kind = pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind);
         return kind == PairKind::HullPolyhedron || kind == PairKind::PolyhedronTriangle;

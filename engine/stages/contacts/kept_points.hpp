@@ -2,27 +2,72 @@
 #pragma once
 
 #include "geometry/collision/candidates.hpp"
+#include "geometry/collision/core.hpp"
 #include "state/moving_pair.hpp"
 
 namespace cairn {
 
-/// Contact points stay put on flat faces and straight edges, but on a curved surface the least rotation moves them.
-/// A cylinder that has three points or more is standing on its flat end.
+/// Whether it is a cylinder or a capsule, which can roll along a line of contact, and a triangle.
 template <class Real>
-CAIRN_KERNEL bool is_faceted(const Shape<Real>& shape, int points) {
+CAIRN_KERNEL bool rolls_on_mesh(const MovingPair<Real>& pair) {
+    const ShapeKind kind = pair.shape_a().collider.kind;
+    return pair.shape_b().collider.kind == ShapeKind::Mesh &&
+           (kind == ShapeKind::Cylinder || kind == ShapeKind::Capsule);
+}
+
+/// A cylinder is on its flat end if the cosine between its axis and the normal is above this.
+inline constexpr double kUpright = 0.99;
+
+/// Contact points stay put on flat faces and straight edges, but on a curved surface the least rotation moves them.
+template <class Real>
+CAIRN_KERNEL bool is_faceted(const Shape<Real>& shape, bool is_on_end) {
     const ShapeKind kind = shape.collider.kind;
-    return kind == ShapeKind::Cylinder ? points >= 3 : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
+    return kind == ShapeKind::Cylinder ? is_on_end : kind != ShapeKind::Sphere && kind != ShapeKind::Capsule;
 }
 
 /// Whether a pair has moved so little that its old points still serve.
 template <class Real>
-CAIRN_KERNEL bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, int points) {
-    if (!is_faceted(pair.shape_a(), points) || !is_faceted(pair.shape_b(), points) || old.time_of_impact() > 0)
+CAIRN_KERNEL bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Real>& old, const ManifoldHeader& header,
+                           const Vector3<Real>& normal) {
+    const bool a_is_on_end =
+        header.patch == PatchRole::None ? header.count >= 3 : abs(unrotate(old.rotation, normal).y) > Real(kUpright);
+    if (!is_faceted(pair.shape_a(), a_is_on_end) || !is_faceted(pair.shape_b(), header.count >= 3) ||
+        old.time_of_impact() > 0)
         return false;
     const Transform<Real> now = pair.at(0).a_in_b;
     const Real angle = 2 * length((inverse(old.rotation) * now.rotation).xyz());
-    const Real shift = fma(angle, pair.shape_a().collider.outer_radius, length(now.position - old.position));
+    const Real radius = header.patch == PatchRole::HolderOfParts
+                            ? 2 * pair.view.shapes[pair.a().shape].collider.outer_radius
+                            : pair.shape_a().collider.outer_radius;
+    const Real shift = fma(angle, radius, length(now.position - old.position));
     return shift < pair.slop() && pair.most_closing() < pair.margin() / 2;
+}
+
+/// Takes a manifold's points on to another pose of part a, as if part b were a plane. A corner turns with its part. A
+/// point of a round side stays under the axis, unless the manifold holds other parts' points too.
+template <class Real>
+CAIRN_OUTLINED ManifoldPoints<Real> followed(const Collider<Real>& a, const ManifoldPoints<Real> old, PatchRole role,
+                                             const Vector3<Real> normal, const Transform<Real> now) {
+    const Vector3<Real> old_axis = rotate(old.rotation, unit_axis<Real>(1));
+    const Vector3<Real> axis = rotate(now.rotation, unit_axis<Real>(1));
+    const bool is_on_rim =
+        a.kind == ShapeKind::Cylinder && greater(abs(dot(old_axis, normal)), abs(dot(axis, normal))) < Real(kUpright);
+    const bool is_round =
+        role != PatchRole::HolderOfParts && (is_on_rim || a.kind == ShapeKind::Capsule || a.kind == ShapeKind::Sphere);
+    const auto to_side = [&](const Vector3<Real>& of) {
+        return (is_on_rim ? normalised(geometry::perpendicular_part(normal, of)) : normal) * -a.half_extents.x;
+    };
+    const Quaternion<Real> turn = now.rotation * inverse(old.rotation);
+    ManifoldPoints<Real> moved{now.rotation, now.position, 0, {}};
+    CAIRN_UNROLL
+    for (int k = 0; k < kMaxPoints; ++k) {
+        const ContactPoint<Real> point = old.points[k];
+        const Vector3<Real> shift = is_round ? add_scaled(to_side(axis) - to_side(old_axis), axis - old_axis,
+                                                          dot(point.position - to_side(old_axis), old_axis))
+                                             : rotate(turn, point.position) - point.position;
+        moved.points[k] = {point.position + shift, point.gap + dot(normal, (now.position - old.position) + shift)};
+    }
+    return moved;
 }
 
 /// Keeps the old points of a manifold that have not slid. A hull with shallow facets, such as a scanned crate, rests on

@@ -3,15 +3,14 @@
 // each substep, and takes enough substeps.
 #pragma once
 
-#include "stages/contacts/line_pieces.hpp"
 #include "stages/contacts/world_manifold.hpp"
 
 namespace cairn {
 
 template <class Real>
 struct Staleness {
-    int refreshes = 0;           // as in IslandEdge
-    bool rounds_corner = false;  // see kRoundsCorner
+    int refreshes = 0;  // as in IslandEdge
+    int flags = 0;      // of IslandFlag: why
 
     /// A quick test, which most contacts fail. `travel` is the most that the pair can close in the step, in bounding
     /// radii of body a.
@@ -28,7 +27,9 @@ struct Staleness {
         const Collider<Real>& whole = view.shapes[pair.a().shape].collider;
         const bool is_wall = pair.b_is_wall();
         Staleness staleness{for_turn(pair, header.was_pressed(), is_wall)};
-        if (staleness.refreshes > 0 && outruns_standbys(view, pair)) return {};
+        if (staleness.refreshes > 0 && header.was_pressed()) staleness.flags |= kRidesOrSpins;
+        if (!pair.b().is_dynamic() && Real(kTurnUnit) * Real(view.motion.turn[pair.key.b]) >= kLeastTurn)
+            staleness.flags |= kSwungAt;
 
         const bool may_bounce = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution > 0;
         const bool may_be_hard = is_wall && pair.most_closing() > kLeastTravel * whole.outer_radius;
@@ -38,14 +39,17 @@ struct Staleness {
         const Real closes = pair.closing_speed(normal) * pair.duration;
         const Real gap = view.manifolds.points[manifold].least_gap(header.count);
         if (closes <= gap) return staleness;
-        if (may_bounce) staleness.ask(for_bounce(pair, normal, closes));
+        if (const int count = may_bounce ? for_bounce(pair, normal, closes) : 0; count > 0) {
+            staleness.ask(count);
+            if (pair.b().is_dynamic()) staleness.flags |= kBounces;
+        }
         if (is_wall && whole.kind != ShapeKind::Sphere && closes > kSpinningHit * whole.outer_radius) staleness.ask(1);
 
         const Real travel = length(pair.velocity) * pair.duration;
         const Real sinks = -dot(pair.velocity, normal) * pair.duration;
-        staleness.rounds_corner = pair.shape_b().collider.kind == ShapeKind::Mesh && !header.was_pressed() &&
-                                  gap >= 0 && travel > kLeastTravel * whole.outer_radius && sinks > gap &&
-                                  sinks < travel / 2;
+        if (pair.shape_b().collider.kind == ShapeKind::Mesh && !header.was_pressed() && gap >= 0 &&
+            travel > kLeastTravel * whole.outer_radius && sinks > gap && sinks < travel / 2)
+            staleness.flags |= kRoundsCorner;
         return staleness;
     }
 
@@ -68,17 +72,6 @@ private:
 
     CAIRN_KERNEL static int count_for(Real amount, Real most) {
         return int(lesser(amount / most, Real(substeps_of_tier(kRefreshingTiers - 1)))) + 1;
-    }
-
-    // A roller that is near more triangles than it has colours for gets no standbys. If it refreshed, it would leave
-    // the triangles that it has, and sink.
-    CAIRN_KERNEL static bool outruns_standbys(const ManifoldInputs<Real>& view, const MovingPair<Real>& pair) {
-        if (!may_meet_in_line(pair) || length(pair.velocity) * pair.duration < pair.shape_a().collider.inner_radius)
-            return false;
-        int near = 0;
-        for (int i = view.pairs.first_of[pair.key.a]; i < view.pairs.first_of[pair.key.a + 1]; ++i)
-            near += int(view.pairs.manifold[i] != kNoManifold);
-        return near > kMaxGroundDegree;
     }
 
     CAIRN_KERNEL static int for_turn(const MovingPair<Real>& pair, bool was_pressed, bool is_wall) {

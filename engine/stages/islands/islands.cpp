@@ -75,7 +75,8 @@ private:
 
     CAIRN_KERNEL void clear(int body) const {
         view.scratch.parent[body] = has_joints(body) ? view.figures.of_body[body].figure_from_one - 1 : body;
-        view.scratch.refreshed_degree[body] = view.graph.degree[body];
+        view.islands.refreshed_degree[body] = view.graph.degree[body];
+        view.islands.turns[body] = false;
         view.islands.activity[body] = kSleeps;
     }
 
@@ -152,6 +153,9 @@ private:
         load_together();
         if (edge.refreshes > 0) atomic_max(island.refreshes, int(edge.refreshes));
         if ((edge.flags & kRoundsCorner) != 0) atomic_add(island.corners, 1);
+        if ((edge.flags & kBearsOnBody) != 0 && view.uses(kRestitution)) accumulate(island.bearing, 1);
+        if ((edge.flags & kRidesOrSpins) != 0) note_turning(c.a, island);
+        if ((edge.flags & kRidesOrSpins) != 0 && c.b != kFixed) note_turning(c.b, island);
         set_flags(island.flags, edge.flags | (c.on_ground() && edge.force > 0 ? kSupported : 0));
         if ((edge.flags & (kAwake | kStrike)) != 0) make_restless(c.a);
         if ((edge.flags & kStrike) != 0) make_restless(c.b);
@@ -159,6 +163,11 @@ private:
         if (edge.expected_strain > 0) island.contacts.expected.offer(edge.expected_strain * hub_softness(c));
         island.largest_force.offer(edge.force);
         if (edge.agitation > 0) accumulate(island.agitation, int(edge.agitation));
+    }
+
+    CAIRN_KERNEL void note_turning(int body, Island& island) const {
+        atomic_store(view.islands.turns[body], 1);
+        if (view.bodies.turning_time[body] >= float(kLastingTurn)) set_flags(island.flags, kKeepsTurning);
     }
 
     CAIRN_KERNEL void gather_joint(const JointEdge edge) const {
@@ -191,7 +200,8 @@ private:
         const Range sizes = view.grouping.largest_small_island;
         const int largest_small =
             clamp(2 * view.islands.counts->were_awake / view.grouping.teams, sizes.begin, sizes.end);
-        return (island.solved > largest_small || (island.flags & kHasHub) != 0) && (island.flags & kRefreshes) == 0;
+        if ((island.flags & kRefreshes) != 0) return island.solved > lesser(largest_small, refresh_choice::kFewBodies);
+        return island.solved > largest_small || (island.flags & kHasHub) != 0;
     }
 
     // At a root: whether its island is awake and, if so, its regime and its place among the bodies of that regime.

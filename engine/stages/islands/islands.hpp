@@ -19,9 +19,8 @@ inline constexpr int kLeftOut = -1;
 
 /// What no other stage uses. For each body.
 struct IslandScratch {
-    int* parent;               // in the union–find
-    int* rank;                 // within its island, in no particular order
-    Degree* refreshed_degree;  // with its standbys
+    int* parent;  // in the union–find
+    int* rank;    // within its island, in no particular order
 };
 
 template <class Real>

@@ -10,7 +10,7 @@ struct PlanGroups {
     IslandCounts& counts;
 
     CAIRN_KERNEL void operator()() const {
-        static_assert(kTiers <= kMaxLargeJobs);  // an island that refreshes is never large
+        static_assert(kRegimes <= kMaxLargeJobs);
         long long work = 0;
         int spare = grouping.teams;  // after one for each regime's large group, and one for its small groups
         for (int k = 0; k < kRegimes; ++k) {

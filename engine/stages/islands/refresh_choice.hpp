@@ -1,26 +1,35 @@
 // Whether an island finds its contacts again in each substep. Its contacts ask for that; see contacts/staleness.hpp.
 #pragma once
 
-#include "math/scalar.hpp"
-#include "state/islands.hpp"
+#include "stages/islands/substep_choice.hpp"
 
 namespace cairn::refresh_choice {
 
-/// A refreshed substep costs several ordinary ones, and one thread block takes the whole island. So an island refreshes
-/// only if the solver has up to this many of its bodies, and takes more substeps for it only while its bodies times
-/// those stay within the budget.
-inline constexpr int kMostBodies = 256;
+/// A refreshed substep costs several ordinary ones. An island of up to this many bodies refreshes whenever a contact
+/// asks, and takes more substeps for it while its bodies times those stay within the budget.
+inline constexpr int kFewBodies = 256;
 inline constexpr int kBudget = 2048;
+
+/// An island is a heap if it has a loaded contact between bodies for each this many of them.
+inline constexpr int kHeapShare = 8;
+
+/// In a large heap some body is always tumbling or bouncing, for a step or two, and its error is lost among the other
+/// hits. This says whether the motion is instead one whose error would show.
+CAIRN_KERNEL bool is_seen(const Island& island) {
+    const bool is_heap = island.bearing >= island.solved / kHeapShare;
+    return (island.flags & (kKeepsTurning | kSwungAt)) != 0 || ((island.flags & kBounces) != 0 && !is_heap);
+}
 
 /// Sets the island's kRefreshes, and raises its `tier` if it may choose one.
 CAIRN_KERNEL void choose(Island& island, bool chooses_tier) {
     // Corners that are taken in one substep act as one sharp corner, which takes more speed than they would in turn.
     const int corners = island.corners / island.solved;
     const int wanted = greater(island.refreshes, corners > 1 ? corners : 0);
-    if (wanted == 0 || island.solved > kMostBodies || island.tier >= kRefreshingTiers) return;
+    if (wanted == 0 || (island.solved > kFewBodies && !is_seen(island)) || island.tier >= kRefreshingTiers) return;
     island.flags |= kRefreshes;
+    const int budget = is_seen(island) ? substep_choice::kBudget : kBudget;
     while (chooses_tier && substeps_of_tier(island.tier) < wanted && island.tier + 1 < kRefreshingTiers &&
-           island.solved * substeps_of_tier(island.tier + 1) <= kBudget)
+           island.solved <= budget / substeps_of_tier(island.tier + 1))
         ++island.tier;
 }
 

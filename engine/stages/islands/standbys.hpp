@@ -15,7 +15,7 @@ struct Standbys {
     CAIRN_KERNEL void count(const Constraint& c, const IslandEdge& edge) const {
         if (!may_refresh(c, edge)) return;
         set_flags(view.islands.of_body(c.a).flags, edge.flags);
-        Degree* degree = view.scratch.refreshed_degree;
+        Degree* degree = view.islands.refreshed_degree;
         atomic_add(degree[c.a].all, 1);
         atomic_add(c.b == kFixed ? degree[c.a].firm : degree[c.b].all, 1);
     }
@@ -28,8 +28,7 @@ struct Standbys {
             return;
         if ((view.islands.of_body(c.a).flags & kRestsInPart) != 0 && !is_in_solved_part(c)) return;
         const bool is_standby = c.rows == 0;
-        const Degree* degree = view.scratch.refreshed_degree;
-        if (is_standby && (degree[c.a].splits_contacts() || gather(degree, c.b).splits_contacts())) return;
+        if (is_standby && (view.islands.lacks_standbys(c.a) || view.islands.lacks_standbys(c.b))) return;
         c.rows = contact_rows(kMaxPoints, edge.rolls);
         c.leading_rows = kMaxPoints;
         c.form = kMaxPoints - 1;

@@ -12,7 +12,7 @@ enum PairAction {
     kCollide = kPairKinds,
     kKeepManifold = 2 * kPairKinds,  // it has barely moved
     kKeepForMidStep,                 // the same, and its points follow it to the middle of the step
-    kMergeLine,                      // given later, by MakeManifold
+    kMerge,                          // given later, by FindManifold
     kFarApart = -1,                  // it needs no manifold
 };
 
@@ -26,7 +26,8 @@ struct ChooseAction {
         const int action = choose(i);
         view.scratch.action[i] = std::int8_t(action);
         if (action == kFarApart) view.pair_manifold[i] = kNoManifold;
-        accumulate(*view.costly_manifolds, int(action >= 0 && action <= kCollide + int(PairKind::PolyhedronTriangle)));
+        accumulate(view.counts->costly, int(action >= 0 && action <= kCollide + int(PairKind::PolyhedronTriangle)));
+        accumulate(view.counts->found, int(action >= 0 && action < kKeepManifold));
     }
 
 private:
@@ -35,19 +36,18 @@ private:
         const int old = view.pair_manifold[i];
         const Vector3<Real> axis = view.pair_axis[i];
         load_together();
-        const int points = old != kNoManifold ? view.old.manifolds.header[old].count : 0;
-        const bool touched = points > 0;
+        const ManifoldHeader header = old != kNoManifold ? view.old.manifolds.header[old] : ManifoldHeader{};
+        const bool touched = header.count > 0;
         if ((view.motion.flags[key.a] & view.motion.flags[key.b] & kStill) != 0)
             return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
         if (pair.b().is_dynamic() && pair.b_is_wall()) atomic_store(view.near_wall[key.a], 1);
-        if (touched ? view.old.manifolds.header[old].jam == Jam::None &&
-                          can_keep(pair, view.old.manifolds.points[old], points)
+        if (touched ? header.jam == Jam::None && can_keep(pair, view.old.manifolds.points[old], header, axis)
                     : stays_apart(pair, axis)) {
             if (!touched) return kFarApart;
-            return takes_mid_step(pair, view.old.manifolds.header[old]) ? kKeepForMidStep : kKeepManifold;
+            return takes_mid_step(pair, header) ? kKeepForMidStep : kKeepManifold;
         }
-        const bool is_continuous = pair.is_fast() && !(touched && view.old.manifolds.header[old].was_pressed());
+        const bool is_continuous = pair.is_fast() && !header.was_pressed();
         return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
                (is_continuous ? kCollideContinuously : kCollide);
     }
@@ -82,7 +82,10 @@ struct SortPairs {
                 view.pair_manifold[i] = manifold;
             });
         if (!view.retry->fits(team, view.capacities, &ListSizes::manifolds, count)) return;
-        team.start(0, 1, [&](int) { view.list_counts->manifolds = count; });
+        team.start(0, 1, [&](int) {
+            view.list_counts->manifolds = count;
+            view.counts->kept = count - view.counts->found;
+        });
     }
 };
 

@@ -9,8 +9,11 @@ template <class Real>
 void make_manifolds(Device& device, const NarrowPhaseView<Real>& view) {
     for_each(device, {&view.list_counts->pairs, view.capacities.pairs}, ChooseAction<Real>{view});
     run(device, view.capacities.pairs / 4, SortPairs<Real>{view});
-    for_each(device, {&view.list_counts->manifolds, view.capacities.manifolds}, MakeManifold<Real>{view});
-    for_each(device, {view.line_count, view.capacities.manifolds}, MergeLines<Real>{view});
+    const int most = view.capacities.manifolds;
+    const auto find = [&] { for_each(device, {&view.counts->found, most}, FindManifold<Real>{view}); };
+    const auto keep = [&] { for_each(device, {&view.counts->kept, most}, KeepManifold<Real>{view}); };
+    device.backend().run_concurrently(std::cref(find), std::cref(keep));
+    for_each(device, {&view.counts->pieces, most}, MergePatches<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(make_manifolds, NarrowPhaseView);

@@ -14,7 +14,12 @@ struct alignas(8) NearPair {
 struct NarrowPhaseScratch {
     std::int8_t* action;  // for each pair, a PairAction
     NearPair* near;       // for each manifold
-    int* lines;           // the pairs that have kMergeLine
+    int* pieces;          // the pairs that have kMerge
+};
+
+/// Of manifolds. Those that are found afresh come first in the list, with the costly ones at the front.
+struct NarrowPhaseCounts {
+    int costly, found, kept, pieces;
 };
 
 template <class Real>
@@ -28,8 +33,7 @@ struct NarrowPhaseView : StepInputs<Real> {
     Manifolds<Real> manifolds;
     ListCounts* list_counts;  // of manifolds
     std::uint8_t* near_wall;  // set for a body that has a pair with a dynamic wall
-    int* costly_manifolds;    // how many, at the front of the list, take long to make
-    int* line_count;
+    NarrowPhaseCounts* counts;
     NarrowPhaseScratch scratch;
     Retry* retry;
 };

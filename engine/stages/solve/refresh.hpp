@@ -2,14 +2,13 @@
 // found and their rows are made. After it, their forces are kept, their hits are reported, and they bounce. Only the
 // pairs and their colours stay as they were.
 //
-// Such a group's team is one thread block, or one CPU thread, so a copy of it serves as well.
+// The phases take a copy of the team and return it, so that the caller's stays in registers.
 #pragma once
 
 #include "stages/contacts/chord.hpp"
 #include "stages/contacts/contact_rows.hpp"
 #include "stages/contacts/find_points.hpp"
 #include "stages/contacts/touch.hpp"
-#include "stages/solve/refresh_lines.hpp"
 #include "stages/solve/restitution.hpp"
 
 namespace cairn {
@@ -21,24 +20,25 @@ struct RefreshContacts {
     Substep<Real> substep;
     int taken;  // the substeps before this one
 
-    CAIRN_OUTLINED static void begin_substep(const RefreshContacts self, Team team) {
+    CAIRN_OUTLINED static Team begin_substep(const RefreshContacts self, Team team) {
         const GroupPlan& plan = self.view.islands.plans[self.index];
         team.wait();
         team.for_each(plan.end - plan.bodies, plan.end, [&](int i) { self.note_start(self.view.islands.awake[i]); });
         self.on_blocks(team, [&](int i) { self.find_points(self.view.problem.graph.item_of[i]); });
-        self.on_blocks(team, [&](int i) { self.merge_lines(i); });
         self.on_blocks(team, [&](int i) { self.assemble(i); });
         const Group& group = self.view.problem.graph.groups[self.index];
         if (group.has_hubs()) ReduceHubs<Real>{self.view.problem, group, false}(team);
+        return team;
     }
 
-    CAIRN_OUTLINED static void end_substep(const RefreshContacts self, Team team) {
+    CAIRN_OUTLINED static Team end_substep(const RefreshContacts self, Team team) {
         const Bounce<Real, ConstraintSet::ContactsAndJoints> bounce{self.view, self.index, self.substep,
                                                                     self.interval(), self.taken + 1};
         team.wait();
         self.on_blocks(team, [&](int i) { self.keep_results(i, bounce); });
         // Links bounce with their shares of their trees' inertia, and the trees take the impulses in their next phase.
         bounce.sweep(team, [](const auto& sweep) { sweep(); });
+        return team;
     }
 
 private:
@@ -72,22 +72,45 @@ private:
         ManifoldHeader header = view.manifolds.header[manifold];
         const MovingPair<Real> pair = interval().pair(view.pairs.keys[header.pair]);
         if (header.count > 0 && view.manifolds.points[manifold].time == 0 &&
-            can_keep(pair, view.manifolds.points[manifold], header.count))
+            can_keep(pair, view.manifolds.points[manifold], header, view.pairs.axis[header.pair]))
             return;
-        const bool was_on_line = header.count > 0 && header.on_face_of_b && may_meet_in_line(pair);
+        if (stays_on_plane(pair, header)) {
+            view.written.points[manifold] = followed(pair.shape_a().collider, view.manifolds.points[manifold],
+                                                     header.patch, view.pairs.axis[header.pair], pair.at(0).a_in_b);
+            return;
+        }
         Vector3<Real> axis = view.pair_axis[header.pair];
         const FoundPoints<Real> found = FindPoints<Real>{pair, view.manifolds, manifold, false}(header, axis);
         view.written.header[manifold] = header;
-        if (was_on_line && header.count == 0) return;
         view.pair_axis[header.pair] = axis;
         view.written.forces[manifold] = found.forces;
         if (header.count > 0) view.written.points[manifold] = found.points;
     }
 
-    CAIRN_KERNEL void merge_lines(int i) const {
-        if (view.problem.graph.blocks[i].b != kFixed) return;
-        const int pair = view.manifolds.header[view.problem.graph.item_of[i]].pair;
-        if (may_meet_in_line(MovingPair<Real>{view, view.pairs.keys[pair]})) RefreshLines<Real>{view, interval()}(pair);
+    // Whether part b counts as a plane, as it does in a step that is not refreshed. A patch so keeps all its points,
+    // with their forces in place. And with no standbys to take over, a part would otherwise run off its triangles and
+    // sink.
+    [[nodiscard]] CAIRN_KERNEL bool stays_on_plane(const MovingPair<Real>& pair, const ManifoldHeader& header) const {
+        return header.holds_patch() || (pair.shape_b().collider.kind == ShapeKind::Mesh && header.was_pressed() &&
+                                        view.islands.lacks_standbys(pair.key.a));
+    }
+
+    // Whether a roller has just reached a triangle that lies in the plane of its patch, and is no lower there.
+    [[nodiscard]] CAIRN_KERNEL bool repeats_patch(int manifold, const PairKey& key) const {
+        const ManifoldHeader own = view.manifolds.header[manifold];
+        const MovingPair<Real> pair{view, key};
+        if (own.holds_patch() || own.was_pressed() || !rolls_on_mesh(pair)) return false;
+        const Real gap = view.manifolds.points[manifold].least_gap(own.count);
+        for (int i = view.pairs.first_of[key.a]; i < view.pairs.first_of[key.a + 1]; ++i) {
+            const int other = view.pairs.manifold[i];
+            if (other == kNoManifold || view.pairs.keys[i].b != key.b || view.pairs.keys[i].child_a != key.child_a)
+                continue;
+            const ManifoldHeader patch = view.manifolds.header[other];
+            if (patch.holds_patch() && length_squared(view.pairs.axis[i] - view.pairs.axis[own.pair]) < Real(1e-9) &&
+                gap > view.manifolds.points[other].least_gap(patch.count) - pair.slop())
+                return true;
+        }
+        return false;
     }
 
     CAIRN_KERNEL void assemble(int i) const {
@@ -95,8 +118,8 @@ private:
         const int manifold = view.problem.graph.item_of[i];
         const ManifoldHeader header = view.manifolds.header[manifold];
         const PairKey key = view.pairs.keys[header.pair];
-        const bool is_ghost =
-            header.count > 0 && block.b == kFixed && SeamContacts<Real>{view}.is_at_seam(manifold, key);
+        const bool is_ghost = header.count > 0 && block.b == kFixed &&
+                              (SeamContacts<Real>{view}.is_at_seam(manifold, key) || repeats_patch(manifold, key));
         const int count = is_ghost ? 0 : header.count;
 
         auto inputs = ContactInputs<Real>::of(view, i, interval());

@@ -68,8 +68,6 @@ struct Bounce {
     [[nodiscard]] CAIRN_KERNEL bool bounces(int body) const { return view.islands.of_body(body).bounced_at == taken; }
 
 private:
-    static constexpr float kNoLoad = 0.1F;  // m/s², as in ContactLoad
-
     // A block that was aimed will have parted, and needs no warm start. The sum of impulses is to be the bounce's
     // alone.
     CAIRN_KERNEL void select(int i) const {

@@ -45,7 +45,8 @@ struct TakeSubsteps {
         for (int half = kHasJoints ? -1 : 0; half < (kHasJoints ? halves + 1 : halves); ++half) {
             const bool soft = half % 2 == 0;
             using Refresh = RefreshContacts<Real>;
-            if (refreshes() && soft && half < halves) Refresh::begin_substep({view, index, substep, half / 2}, team);
+            if (refreshes() && soft && half < halves)
+                team = Refresh::begin_substep({view, index, substep, half / 2}, team);
             if constexpr (kHasJoints) {
                 if (soft && half < halves) solve_soft_joints(team, half / 2);
                 start_articulations(team, half);
@@ -56,7 +57,7 @@ struct TakeSubsteps {
             settings.tickets = tickets_of(half);
             soft ? integrate_velocities(team, half == 0, settings.tickets) : integrate_poses(team, settings.tickets);
             sweep(team, settings);
-            if (refreshes() && !soft) Refresh::end_substep({view, index, substep, half / 2}, team);
+            if (refreshes() && !soft) team = Refresh::end_substep({view, index, substep, half / 2}, team);
         }
     }
 
@@ -121,7 +122,7 @@ private:
         const Spatial<Real> velocity = take_velocity(from, {body, ticket});
         load_together();
         if (is_held) return hold(body, is_first ? Spatial<Real>{} : before + velocity, to, ticket);
-        const Spatial<Real> warm_start = is_first || refreshes() || partials.is_hub
+        const Spatial<Real> warm_start = is_first || refreshes() || partials.is_split
                                              ? ReduceStrided<Real>{view.problem}(body, partials)
                                              : velocity - before;
         Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
