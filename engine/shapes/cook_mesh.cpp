@@ -57,18 +57,26 @@ CookedMesh with_checked_triangles(const Mesh& given) {
     return mesh;
 }
 
-/// For each vertex, the first that is in the same place. It uses a hash table with linear probing.
+/// For each vertex, the first that is in the same place but for rounding, as at the join of a ring that was made with
+/// sines. Places are cells of a very fine grid, found by a hash table with linear probing.
 std::vector<int> welded(const std::vector<Vector>& vertices) {
-    using Words = std::array<std::uint32_t, 6>;
+    constexpr double kCells = 0x1p40;  // from the origin to the furthest vertex
+    double furthest = kTiny<double>;
+    for (const Vector& vertex : vertices) furthest = std::max(furthest, greatest_of(abs_each(vertex)));
+    // The cells are shifted by an odd share, so that no round number lies between two.
+    const auto cell_of = [scale = kCells / furthest](const Vector& vertex) {
+        const auto cell = [&](double x) { return std::int64_t(x * scale + (2 * kCells + 0.382)); };
+        return std::bit_cast<std::array<std::uint32_t, 6>>(std::array{cell(vertex.x), cell(vertex.y), cell(vertex.z)});
+    };
     std::vector<int> table(std::bit_ceil(2 * vertices.size()), -1);
     const std::size_t mask = table.size() - 1;
     std::vector<int> firsts(vertices.size());
     for (int i = 0; i < std::ssize(vertices); ++i) {
-        const auto words = std::bit_cast<Words>(vertices[i]);
+        const auto words = cell_of(vertices[i]);
         std::uint32_t hash = 0;
         for (const std::uint32_t word : words) hash = mix(hash, word);
         std::size_t place = hash & mask;
-        while (table[place] >= 0 && std::bit_cast<Words>(vertices[table[place]]) != words) place = (place + 1) & mask;
+        while (table[place] >= 0 && cell_of(vertices[table[place]]) != words) place = (place + 1) & mask;
         if (table[place] < 0) table[place] = i;
         firsts[i] = table[place];
     }

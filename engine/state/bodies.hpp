@@ -122,8 +122,7 @@ struct Bodies {
     Column<SleepState, kAccess> sleep;
     Column<RestHistory, kAccess> rest;
     Column<SubstepHistory, kAccess> substeps;
-    Column<float, kAccess>
-        turning_time;  // for how long it has had contacts with kRidesOrSpins, less how long it has not
+    Column<float, kAccess> turning_time;  // for how long it has ridden or spun on its contacts
     /// Its bounding box in the broad phase, padded so that it holds the body for several steps. An edit that makes the
     /// body's last contacts meaningless empties the box, and the next step then flags the body as kReplaced.
     Column<Bounds, kAccess> box;

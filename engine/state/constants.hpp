@@ -60,9 +60,6 @@ inline constexpr int kBounceSweeps = 8;
 /// A bounce that comes straight after its hit must also finish the solve of that hit, or a flat face would tip.
 inline constexpr int kRefreshedBounceSweeps = 16;
 
-/// Seconds. A body that has ridden or spun on its contacts for this long is a top or a wheel, and is not just tumbling.
-inline constexpr double kLastingTurn = 0.25;
-
 // Articulations. Their cost in a substep grows with their depth on a GPU, and with their links times their loop rows on
 // any device. Joints past these limits are soft.
 

@@ -49,8 +49,7 @@ enum IslandFlag {
     kHasWeight = 1 << 18,
     kHasSleepingPairs = 1 << 19,  // some of its bodies' pairs have been set aside
     kRestsInPart = 1 << 20,
-    kKeepsTurning = 1 << 21,  // one of its bodies has ridden or spun for some time
-    kRefreshes = 1 << 22,     // its contacts are found again in each substep
+    kRefreshes = 1 << 21,  // its contacts are found again in each substep
 };
 
 /// A body's part in the step, in an island that has kRestsInPart. Each level is one contact from the next.
@@ -102,6 +101,7 @@ struct alignas(16) Island {
     GreatestFloat drive_force, strain_per_body;
     GreatestFloat heaviest, press_force, anvil_force;  // only with kSquashed; see presses.hpp
     GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
+    GreatestFloat longest_turn;   // the `turning_time` of a body that still turns
     WorstStrains contacts, joints;
     int agitation, corners, bearing;  // summed: the last two count kRoundsCorner and kBearsOnBody
     int refreshes;                    // the most that any contact asks for
@@ -157,7 +157,7 @@ struct IslandColumns {
     Column<Island, kAccess> at_root;
     Column<int, kAccess> activity;
     Column<Degree, kAccess> refreshed_degree;  // with its standbys
-    Column<std::uint8_t, kAccess> turns;       // it has a contact with kRidesOrSpins
+    Column<std::uint8_t, kAccess> turns;       // it is the faster to turn, in a contact with kRidesOrSpins
     Column<int, kAccess> awake;                // the bodies to solve, by group
 
     // For each group.

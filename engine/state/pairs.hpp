@@ -17,6 +17,8 @@ struct alignas(16) PairKey {
     int a, b;
     int child_a, child_b;  // which triangle of a mesh or child of a compound; otherwise 0
 
+    [[nodiscard]] CAIRN_KERNEL bool has_bodies_of(const PairKey& other) const { return a == other.a && b == other.b; }
+
     /// For keys with the same a.
     [[nodiscard]] CAIRN_KERNEL bool precedes(const PairKey& other) const {
         const bool by_children = select(child_a != other.child_a, child_a < other.child_a, child_b < other.child_b);

@@ -92,9 +92,9 @@ struct MeetingParts {
             const ChildShape<Real>* found = view.shapes.part(place.shape, index).child;
             if (found != nullptr) {
                 const Vector3<Real> apart = abs_each(unrotate(pose.rotation, found->pose.position - pose.position));
-                const Vector3<Real> half =
+                const Vector3<Real> extents =
                     half_extents(found->shape.collider, inverse(pose.rotation) * found->pose.rotation);
-                if (greatest_of(apart - half - collider.half_extents - padding) > 0) return;
+                if (greatest_of(apart - extents - collider.half_extents - padding) > 0) return;
             }
             visit(index);
         });

@@ -96,6 +96,9 @@ struct Shapes {
 
     CAIRN_KERNEL const Shape<Real>& operator[](int shape) const { return shapes[shape]; }
 
+    /// False if the world has never had a compound or a mesh.
+    [[nodiscard]] bool has_any_parts() const { return children != nullptr || meshes != nullptr; }
+
     [[nodiscard]] CAIRN_KERNEL ShapePart<Real> part(int shape, int index) const {
         const Collider<Real>& collider = shapes[shape].collider;
         if (collider.kind != ShapeKind::Compound) return {shapes + shape, nullptr, index};

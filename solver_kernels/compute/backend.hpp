@@ -65,6 +65,7 @@ struct TeamMemory {
     };
 
     std::array<GridBarrier, kMaxLargeJobs> barriers;  // one for each team that may run at once
+    unsigned jobs_drawn;
     std::array<int, std::size_t{kDigits} * (kMaxTeamThreadBlocks + 1) + 2>
         scratch;  // for the partial sums of scans and partitions
 };

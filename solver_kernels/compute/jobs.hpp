@@ -15,7 +15,7 @@ inline constexpr int kMaxLargeJobs = 18;
 struct Jobs {
     int large, count;
     std::array<Range, kMaxLargeJobs> large_job_teams;  // the thread blocks of each large job's team
-    Range small_job_thread_blocks;                     // the thread blocks that divide the small jobs between them
+    Range small_job_thread_blocks;  // those that begin with small jobs; any that is free takes the next
 };
 
 }  // namespace cairn

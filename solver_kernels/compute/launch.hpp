@@ -106,6 +106,17 @@ __global__ void __launch_bounds__(kTeamThreads<Program>)
 #endif
 }
 
+// Takes the next of some jobs for a thread block, or returns their end. Each thread block draws until it gets that, so
+// the last draw is known, and leaves the counter at zero for the next launch.
+__device__ __forceinline__ int draw_job(TeamMemory& memory, Range jobs) {
+    __shared__ int drawn;
+    if (jobs.size() <= 0) return jobs.end;
+    __syncthreads();
+    if (threadIdx.x == 0) drawn = int(atomicInc(&memory.jobs_drawn, jobs.size() + gridDim.x - 1));
+    __syncthreads();
+    return min(jobs.begin + drawn, jobs.end);
+}
+
 template <class Program>
 __global__ void __launch_bounds__(kTeamThreads<Program>, 1)
     job_teams([[maybe_unused]] TeamMemory* memory, [[maybe_unused]] const Jobs* jobs,
@@ -114,15 +125,17 @@ __global__ void __launch_bounds__(kTeamThreads<Program>, 1)
     spill_to_shared_memory();
     const int thread_block = blockIdx.x;
     const int large = jobs->large;
-    const Range singles = jobs->small_job_thread_blocks;
-    const int end = singles.holds(thread_block) ? jobs->count : large;
-    // This thread block's next job: each large job whose team it is in, and then its stride of the small jobs.
+    // This thread block's next job: each large job whose team it is in, a small job of its own, and then any of the
+    // rest.
     const auto next = [&](int job) {
+        const Range singles = jobs->small_job_thread_blocks;
         for (++job; job < large && !jobs->large_job_teams[job].holds(thread_block);) ++job;
         if (job < large) return job;
-        return job == large ? job + greater(thread_block - singles.begin, 0) : job - 1 + (singles.end - singles.begin);
+        if (job == large && singles.holds(thread_block) && large + thread_block - singles.begin < jobs->count)
+            return large + thread_block - singles.begin;
+        return draw_job(*memory, {large + singles.size(), jobs->count});
     };
-    for (int job = next(-1); job < end; job = next(job)) {
+    for (int job = next(-1); job < jobs->count; job = next(job)) {
         Team team(job < large ? jobs->large_job_teams[job] : Range{thread_block, thread_block + 1},
                   &memory->barriers[job < large ? job : 0].arrivals, nullptr);
         program(team, job);

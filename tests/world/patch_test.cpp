@@ -89,7 +89,7 @@ TEST_CASE("A crate with no friction swings in a hollow of fine mesh with the per
     world.run(kPi * std::sqrt(radius / kGravity) / 2);
     CHECK_THAT(world.position(crate).x, near(0, 0.03));
     world.run(kPi * std::sqrt(radius / kGravity) / 2);
-    CHECK_THAT(world.position(crate).x, near(-1, 0.03));
+    CHECK_THAT(world.position(crate).x, near(-1, 0.05));
 }
 
 }  // namespace

@@ -202,6 +202,17 @@ TEST_CASE("A top stays up on a large island that sleeps", "[sleep]") {
     CHECK(world.statistics().awake_bodies < 30);
 }
 
+TEST_CASE("A pole that leans by a hundredth of a degree falls on a large island", "[sleep]") {
+    TestWorld world;
+    world.add_floor();
+    add_pavement(world);
+    world.run(2);
+    const Quat lean = turn(kX, 0.01);
+    const BodyId pole = world.add(Capsule{0.01, 1}, {.position = rotate(lean, kY) + 1.01 * kY, .rotation = lean});
+    world.run(6);
+    CHECK(world.position(pole).y < 1.2);
+}
+
 TEST_CASE("A top stays up on a large island that is awake", "[sleep]") {
     TestWorld world(kAwake);
     world.add_floor();

@@ -68,11 +68,11 @@ TEST_CASE("A bounce passes along a row of three hundred balls", "[turning]") {
     for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
 }
 
-// At each corner, it keeps the cosine of the turn.
+// At each corner, it keeps the cosine of the turn. The two ends of the loop meet only to within rounding.
 TEST_CASE("A ball in a loop of many facets loses only what the corners take", "[turning]") {
     TestWorld world(kWeightless);
     const int facets = GENERATE(120, 400);
-    const double speed = GENERATE(5, 14);
+    const double speed = GENERATE(5, 14, 30);
     CAPTURE(facets, speed);
     const double corner = 2 * kPi / facets;
     Mesh loop = level_mesh(marks(0, corner, facets + 1), {-1, 1});

@@ -55,8 +55,7 @@ private:
         const Vector3<Real> displacement = view.solved.with_locks(body, {pose.displacement, {}}).linear;
         const Island& island = view.islands.of_body(body);
         view.substeps[body] = {island.demand, island.tier};
-        const auto turned = float(view.islands.turns[body] ? view.time_step() : -view.time_step());
-        view.turning_time[body] = clamp(view.turning_time[body] + turned, 0.0F, float(2 * kLastingTurn));
+        view.turning_time[body] = view.islands.turns[body] ? view.turning_time[body] + float(view.time_step()) : 0;
         return move(body, {pose.rotation, vector_cast<double>(displacement)}, velocity);
     }
 

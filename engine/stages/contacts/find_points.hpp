@@ -25,6 +25,22 @@ CAIRN_KERNEL GapBound<Real> bound_gap(const MovingPair<Real>& pair, const Part<R
             pair.spin_acceleration() * square(pair.duration - time) / 2};
 }
 
+/// Whether a pair's bounding spheres, or its last separating axis, keep it apart for all its time.
+template <class Real>
+CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) {
+    const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
+    const Real margin = pair.margin();
+    const typename MovingPair<Real>::Poses now = pair.at(0);
+    if (length_squared(now.a_in_b.position) > square(radii + margin + pair.most_closing())) return true;
+    if (length_squared(axis) == 0) return false;
+    MeshTriangle<Real> triangle;
+    const Part<Real> b = pair.convex_b(triangle);
+    const Real gap = gap_along(pair.view.shapes.colliders, pair.convex_a(), b, now.a_in_b, axis);
+    const Vector3<Real> normal = rotate(now.rotation_b, axis);
+    if (gap > fma(pair.closing_speed(normal), pair.duration, margin)) return true;
+    return gap > margin && pair.is_fast() && bound_gap(pair, b, normal, Real(0), gap).least() > margin;
+}
+
 /// Whether a pair bears a load, and moves by enough for the time of its poses to matter.
 template <class Real>
 CAIRN_KERNEL bool takes_mid_step(const MovingPair<Real>& pair, const ManifoldHeader& header) {

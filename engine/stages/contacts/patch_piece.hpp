@@ -45,6 +45,11 @@ struct PatchPiece {
 
     [[nodiscard]] CAIRN_KERNEL Real gap() const { return points.least_gap(header.count); }
 
+    [[nodiscard]] CAIRN_KERNEL Real slop() const {
+        return Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
+    }
+    [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> material() const { return {*part_a.shape, *part_b.shape}; }
+
     /// The two are then one convex part on the triangles of one mesh.
     [[nodiscard]] CAIRN_KERNEL bool has_shapes_of(const PatchPiece& other) const {
         return part_a.shape == other.part_a.shape && part_b.shape == other.part_b.shape;
@@ -66,9 +71,15 @@ struct PatchPiece {
     /// Its points as another manifold would hold them: in that one's frame, and in the poses in which that was found.
     [[nodiscard]] CAIRN_KERNEL std::array<ContactPoint<Real>, kMaxPoints> points_in(const PatchPiece& other) const {
         const Collider<Real>& collider = part_a.shape->collider;
-        if (has_shapes_of(other))
-            return followed(collider, points, header.patch, axis, {other.points.rotation, other.points.position})
-                .points;
+        if (has_shapes_of(other)) {
+            const bool has_same_pose = length_squared(points.position - other.points.position) +
+                                           length_squared(points.rotation.xyz() - other.points.rotation.xyz()) ==
+                                       0;
+            return has_same_pose
+                       ? points.points
+                       : followed(collider, points, header.patch, axis, {other.points.rotation, other.points.position})
+                             .points;
+        }
         const PieceFrame<Real> frame = frame_in(other);
         const Vector3<Real> between_b = unrotate(other.pose_b().rotation, other.pose_b().position - pose_b().position);
         const Transform<Real> pose{

@@ -59,7 +59,7 @@ private:
     static constexpr Real kLeastTurn = Real(0.25);
     static constexpr Real kLeastSwing = Real(0.5);
     static constexpr Real kLeastWallTurn = Real(0.025);
-    // Radians between two refreshes.
+    // Radians between two refreshes. The turn of a wall under a rider counts twice.
     static constexpr Real kMostTurn = Real(0.2);
     // In bounding radii a step. A hit that is faster than the first can spin a body by kLeastTurn. One that is slower
     // than the second meets only what it was near.
@@ -77,8 +77,8 @@ private:
     CAIRN_KERNEL static int for_turn(const MovingPair<Real>& pair, bool was_pressed, bool is_wall) {
         const Real of_b = Real(kTurnUnit) * Real(pair.view.motion.turn[pair.key.b]);
         const Real turn = greater(Real(kTurnUnit) * Real(pair.view.motion.turn[pair.key.a]), of_b);
-        if (was_pressed)
-            return turn >= kLeastTurn || (is_wall && of_b >= kLeastWallTurn) ? count_for(turn, kMostTurn) : 0;
+        if (was_pressed && is_wall && of_b >= kLeastWallTurn) return count_for(turn + of_b, kMostTurn);
+        if (was_pressed) return turn >= kLeastTurn ? count_for(turn, kMostTurn) : 0;
         if (is_wall && of_b >= kLeastTurn) return count_for(of_b, kMostTurn);
         return int(turn >= kLeastSwing);
     }

@@ -154,8 +154,7 @@ private:
         if (edge.refreshes > 0) atomic_max(island.refreshes, int(edge.refreshes));
         if ((edge.flags & kRoundsCorner) != 0) atomic_add(island.corners, 1);
         if ((edge.flags & kBearsOnBody) != 0 && view.uses(kRestitution)) accumulate(island.bearing, 1);
-        if ((edge.flags & kRidesOrSpins) != 0) note_turning(c.a, island);
-        if ((edge.flags & kRidesOrSpins) != 0 && c.b != kFixed) note_turning(c.b, island);
+        if ((edge.flags & kRidesOrSpins) != 0) note_turning(c, island);
         set_flags(island.flags, edge.flags | (c.on_ground() && edge.force > 0 ? kSupported : 0));
         if ((edge.flags & (kAwake | kStrike)) != 0) make_restless(c.a);
         if ((edge.flags & kStrike) != 0) make_restless(c.b);
@@ -165,9 +164,10 @@ private:
         if (edge.agitation > 0) accumulate(island.agitation, int(edge.agitation));
     }
 
-    CAIRN_KERNEL void note_turning(int body, Island& island) const {
+    CAIRN_KERNEL void note_turning(const Constraint& c, Island& island) const {
+        const int body = c.b != kFixed && view.motion.turn[c.b] > view.motion.turn[c.a] ? c.b : c.a;
         atomic_store(view.islands.turns[body], 1);
-        if (view.bodies.turning_time[body] >= float(kLastingTurn)) set_flags(island.flags, kKeepsTurning);
+        island.longest_turn.offer(view.bodies.turning_time[body]);
     }
 
     CAIRN_KERNEL void gather_joint(const JointEdge edge) const {

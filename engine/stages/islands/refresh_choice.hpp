@@ -10,14 +10,21 @@ namespace cairn::refresh_choice {
 inline constexpr int kFewBodies = 256;
 inline constexpr int kBudget = 2048;
 
+/// Seconds. A body that has ridden or spun on its contacts for this long without a break is a top or a wheel, and is
+/// not just tumbling. Among more bodies some tumble for longer, so past 10,000 it takes this much for each.
+inline constexpr float kLastingTurn = 0.2F;
+inline constexpr float kLastingTurnPerBody = 2e-5F;
+
 /// An island is a heap if it has a loaded contact between bodies for each this many of them.
 inline constexpr int kHeapShare = 8;
 
 /// In a large heap some body is always tumbling or bouncing, for a step or two, and its error is lost among the other
 /// hits. This says whether the motion is instead one whose error would show.
 CAIRN_KERNEL bool is_seen(const Island& island) {
+    const float lasting = greater(kLastingTurn, float(island.solved) * kLastingTurnPerBody);
     const bool is_heap = island.bearing >= island.solved / kHeapShare;
-    return (island.flags & (kKeepsTurning | kSwungAt)) != 0 || ((island.flags & kBounces) != 0 && !is_heap);
+    return island.longest_turn.value() >= lasting || (island.flags & kSwungAt) != 0 ||
+           ((island.flags & kBounces) != 0 && !is_heap);
 }
 
 /// Sets the island's kRefreshes, and raises its `tier` if it may choose one.

@@ -13,6 +13,7 @@ enum PairAction {
     kKeepManifold = 2 * kPairKinds,  // it has barely moved
     kKeepForMidStep,                 // the same, and its points follow it to the middle of the step
     kMerge,                          // given later, by FindManifold
+    kPlaced,                         // and by MergePatches
     kFarApart = -1,                  // it needs no manifold
 };
 
@@ -50,21 +51,6 @@ private:
         const bool is_continuous = pair.is_fast() && !header.was_pressed();
         return int(pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind)) +
                (is_continuous ? kCollideContinuously : kCollide);
-    }
-
-    // Whether their bounding spheres, or their last separating axis, keep them apart for the whole step.
-    [[nodiscard]] CAIRN_KERNEL bool stays_apart(const MovingPair<Real>& pair, const Vector3<Real>& axis) const {
-        const Real radii = pair.shape_a().collider.outer_radius + pair.shape_b().collider.outer_radius;
-        const Real margin = pair.margin();
-        const typename MovingPair<Real>::Poses now = pair.at(0);
-        if (length_squared(now.a_in_b.position) > square(radii + margin + pair.most_closing())) return true;
-        if (length_squared(axis) == 0) return false;
-        MeshTriangle<Real> triangle;
-        const Part<Real> b = pair.convex_b(triangle);
-        const Real gap = gap_along(view.shapes.colliders, pair.convex_a(), b, now.a_in_b, axis);
-        const Vector3<Real> normal = rotate(now.rotation_b, axis);
-        if (gap > fma(pair.closing_speed(normal), view.time_step(), margin)) return true;
-        return gap > margin && pair.is_fast() && bound_gap(pair, b, normal, Real(0), gap).least() > margin;
     }
 };
 

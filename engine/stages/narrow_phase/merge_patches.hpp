@@ -4,17 +4,15 @@
 //
 // So pieces are merged into patches. One piece holds a patch's four points and all its forces. The others keep their
 // own points, so that they need not be found again while the bodies are at rest.
-//
-// A patch has its holder's normal. A point that bore a load along a wrong normal would drag on a sliding body. So where
-// a mesh bends, a piece joins only if the holder has all its points that may bear.
 #pragma once
 
-#include "stages/contacts/patch_piece.hpp"
 #include "stages/narrow_phase/choose_action.hpp"
+#include "stages/narrow_phase/patch_rules.hpp"
 
 namespace cairn {
 
-/// The patches between two bodies, whose pairs lie together in a run.
+/// The patches between two bodies, whose pairs lie together in a run. As it works, a pair's action is kMerge until it
+/// is kPlaced, or is kFarApart if it is not to be solved.
 template <class Real>
 struct Patches {
     const NarrowPhaseView<Real>& view;
@@ -22,50 +20,56 @@ struct Patches {
     PairKey key = view.pair_keys[run.begin];
 
     CAIRN_KERNEL void operator()() const {
+        Priority next;
         int left = 0;
-        for_each_piece([&](int pair) {
-            header_of(pair).patch = PatchRole::None;
-            left += int(is_free(pair));
-        });
-        Priority last{-kHuge<Real>, -1};
-        for (int tries = 0; tries < kMostTries && left > 1; ++tries) {
-            last = next_holder(last);
-            if (last.pair < 0) break;
-            left -= grow_patch(last.pair);
+        for (int pair = run.begin; pair < run.end; ++pair) {
+            const bool has_points = view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0;
+            view.scratch.action[pair] = !has_points ? kFarApart : header_of(pair).jam == Jam::None ? kMerge : kPlaced;
+            if (has_points) header_of(pair).patch = PatchRole::None;
+            if (view.scratch.action[pair] != kMerge) continue;
+            ++left;
+            next.offer(pair, piece_of(pair));
+        }
+        if (left > 1) {
+            const PatchRules<Real> rules(MovingPair<Real>{view, key});
+            for (int tries = 0; tries < kMostTries && next.pair >= 0; ++tries)
+                next = grow_patch(next.pair, rules, tries >= kFewPatches);
         }
         inherit_forces();
-        for_each_piece([&](int pair) { follow_to_mid_step(pair); });
+        for_each_unmerged([&](int pair) { follow_to_mid_step(pair); });
     }
 
 private:
-    // Radians between the normals of a patch's pieces, and between normals that count as the same, as they do in
-    // clipping.
-    static constexpr Real kMostBend = Real(0.05), kFlat = Real(0.0045);
-    // In slops. A point may bear if its gap can close to this within the step.
-    static constexpr Real kBearingGap = Real(0.125);
-    // In slops. As a body moves, one normal for all its points may make this much error in their gaps.
-    static constexpr Real kMostGapError = Real(0.25);
-    // Radians in a step.
-    static constexpr Real kSlowTurn = Real(0.005);
+    static constexpr int kFewPatches = 6;
     // Each try at a patch goes through the whole run, so their count is bounded.
-    static constexpr int kMostTries = 16;
+    static constexpr int kMostTries = 24;
+
+    // Pieces hold patches from the lowest up, and one that is swept counts as high as the time of its impact.
+    // One that already bears a load wins a near tie, and so keeps its colour.
+    struct Priority {
+        int pair = -1;
+        Real height = kInfinity<Real>;
+
+        CAIRN_KERNEL void offer(int other, const PatchPiece<Real>& piece) {
+            const Real own =
+                piece.gap() + piece.points.time_of_impact() - (piece.header.was_pressed() ? piece.slop() / 128 : 0);
+            if (own < height) *this = {other, own};
+        }
+    };
 
     // The points that may bear come before those that span more, but are too high.
     struct ByHeight {
         Real bearing_gap;
 
-        CAIRN_KERNEL Real operator()(Real gap) const { return gap > bearing_gap ? Real(1e-4) * bearing_gap / gap : 1; }
+        CAIRN_KERNEL Real operator()(Real gap) const {
+            return (gap > bearing_gap ? Real(1e-4) : 1) * bearing_gap / (bearing_gap + 2 * greater(gap, Real(0)));
+        }
     };
 
-    CAIRN_KERNEL static Real bearing_gap(const PatchPiece<Real>& piece, const MovingPair<Real>& moving) {
-        return fma(moving.closing_speed(rotate(moving.b().rotation, piece.normal())), moving.duration,
-                   kBearingGap * moving.slop());
-    }
-
     template <class Visit>
-    CAIRN_KERNEL void for_each_piece(const Visit& visit) const {
+    CAIRN_KERNEL void for_each_unmerged(const Visit& visit) const {
         for (int pair = run.begin; pair < run.end; ++pair) {
-            if (view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0) visit(pair);
+            if (view.scratch.action[pair] != kFarApart) visit(pair);
         }
     }
 
@@ -78,116 +82,52 @@ private:
                                     view.pair_manifold[pair], view.pair_axis[pair]);
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool is_free(int pair) const {
-        return header_of(pair).patch == PatchRole::None && header_of(pair).jam == Jam::None;
+    CAIRN_KERNEL void unload(int pair, PatchRole role) const {
+        header_of(pair).patch = role;
+        header_of(pair).load = {};
+        view.manifolds.forces[view.pair_manifold[pair]] = {};
     }
 
-    // Pieces that already bear a load hold patches first, and so keep their colours. The rest follow from the lowest
-    // up.
-    struct Priority {
-        Real height;
-        int pair;
-
-        CAIRN_KERNEL bool operator<(const Priority& other) const {
-            return height < other.height || (height == other.height && pair < other.pair);
-        }
-    };
-
-    [[nodiscard]] CAIRN_KERNEL Priority next_holder(Priority last) const {
-        Priority best{kInfinity<Real>, -1};
-        for_each_piece([&](int pair) {
-            if (!is_free(pair)) return;
-            const PatchPiece<Real> piece = piece_of(pair);
-            const Priority own{
-                piece.gap() - (piece.header.was_pressed() ? kHeadStart * piece.part_a.shape->margin() : 0), pair};
-            if (last < own && own < best) best = own;
-        });
-        return best;
-    }
-
-    [[nodiscard]] CAIRN_KERNEL bool fits(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
-                                         const MovingPair<Real>& moving) const {
-        const Vector3<Real> bend = piece.normal() - holder.normal();
-        if (length_squared(bend) > square(kMostBend)) return false;
-        const bool is_flat = length_squared(bend) < square(kFlat);
-        const Real impact = piece.points.time_of_impact();
-        const Real other_impact = holder.points.time_of_impact();
-        if (!piece.has_shapes_of(holder))
-            return is_flat && impact + other_impact == 0 && are_rigid(piece, holder, moving);
-        if (moving.shape_a().collider.kind == ShapeKind::Sphere || (impact > 0) != (other_impact > 0)) return false;
-
-        const Real of_spin = fma(length(moving.path_a.velocity.angular.xyz()),
-                                 view.shapes[moving.a().shape].collider.outer_radius, moving.path_b.speed.of_spin);
-        const Real along = dot(moving.velocity, rotate(moving.b().rotation, bend));
-        const Real error = fma(fma(length(bend), of_spin, abs(along)), moving.duration,
-                               abs(impact - other_impact) * moving.spin_speed);
-        return (is_flat && error <= kMostGapError * moving.slop()) || is_covered(piece, holder, moving);
-    }
-
-    // Whether pieces of different parts can act as one.
-    [[nodiscard]] CAIRN_KERNEL static bool are_rigid(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
-                                                     const MovingPair<Real>& moving) {
-        const Vector3<Real> spin = moving.path_a.velocity.angular.xyz() - moving.path_b.velocity.angular.xyz();
-        const bool turns_slowly = length(spin) * moving.duration < kSlowTurn;
-        return piece.is_fixed(turns_slowly) && holder.is_fixed(turns_slowly) &&
-               PairMaterial<Real>(*piece.part_a.shape, *piece.part_b.shape) ==
-                   PairMaterial<Real>(moving.shape_a(), moving.shape_b());
-    }
-
-    // Whether the holder has each of a piece's points that may bear. A roller's points are alike, but its normals
-    // matter.
-    [[nodiscard]] CAIRN_KERNEL static bool is_covered(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
-                                                      const MovingPair<Real>& moving) {
-        const Real highest = bearing_gap(piece, moving);
-        if (!piece.is_fixed(length(moving.path_a.velocity.angular.xyz()) * moving.duration < kSlowTurn))
-            return piece.gap() > highest;
-        for (int k = 0; k < piece.header.count; ++k) {
-            const ContactPoint<Real> point = piece.points.points[k];
-            bool is_held = point.gap > highest;
-            for (int j = 0; j < holder.header.count; ++j)
-                is_held |= length_squared(holder.points.points[j].position - point.position) < square(moving.slop());
-            if (!is_held) return false;
-        }
-        return true;
-    }
-
-    // Makes a patch of the pieces that fit a pair's, with no forces yet, and returns how many it has.
-    CAIRN_OUTLINED int grow_patch(int first) const {
-        const MovingPair<Real> moving{view, view.pair_keys[first]};
+    // Makes a patch of the pieces that fit a pair's, with no forces yet. Returns the best of those that are left.
+    [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, bool is_crowded) const {
         const PatchPiece<Real> holder = piece_of(first);
-        const auto for_each_member = [&](const auto& visit) {
-            for_each_piece([&](int pair) {
-                if (!is_free(pair)) return;
-                const PatchPiece<Real> piece = piece_of(pair);
-                if (pair == first || fits(piece, holder, moving)) visit(pair, piece);
-            });
-        };
-        int members = 0;
-        for_each_member([&](int, const PatchPiece<Real>&) { ++members; });
-        if (members == 1) return 1;
-
+        view.scratch.action[first] = kPlaced;
         geometry::CandidateArray<Real> points;
         geometry::Candidates<Real, ByHeight> candidates{
-            points, holder.axis, kHuge<Real>, moving.slop(), {bearing_gap(holder, moving)}};
-        bool on_face = false;
-        PatchRole role = PatchRole::Holder;
-        for_each_member([&](int pair, const PatchPiece<Real>& piece) {
+            points, holder.axis, kHuge<Real>, holder.slop(), {rules.bearing_gap(holder)}};
+        for (int k = 0; k < holder.header.count; ++k)
+            candidates.offer(holder.points.points[k].position, holder.points.points[k].gap);
+        PatchRole role = PatchRole::None;
+        bool on_face = holder.header.on_face_of_b;
+        Priority next;
+        for (int pair = run.begin; pair < run.end; ++pair) {
+            if (view.scratch.action[pair] != kMerge) continue;
+            const PatchPiece<Real> piece = piece_of(pair);
+            if (!rules.fits(piece, holder, is_crowded)) {
+                next.offer(pair, piece);
+                continue;
+            }
             const std::array<ContactPoint<Real>, kMaxPoints> own = piece.points_in(holder);
-            for (int k = 0; k < piece.header.count; ++k) candidates.offer(own[k].position, own[k].gap);
-            if (!piece.has_shapes_of(holder)) role = PatchRole::HolderOfParts;
+            CAIRN_UNROLL
+            for (int k = 0; k < kMaxPoints; ++k) {
+                if (k < piece.header.count) candidates.offer(own[k].position, own[k].gap);
+            }
+            if (role != PatchRole::HolderOfParts)
+                role = piece.has_shapes_of(holder) ? PatchRole::Holder : PatchRole::HolderOfParts;
             on_face |= piece.header.on_face_of_b != 0;
-            header_of(pair).patch = PatchRole::Merged;
-            header_of(pair).load = {};
-            view.manifolds.forces[view.pair_manifold[pair]] = {};
-        });
+            view.scratch.action[pair] = kFarApart;
+            unload(pair, PatchRole::Merged);
+        }
+        if (role == PatchRole::None) return next;
+
         candidates.reduce();
-        header_of(first).patch = role;
+        unload(first, role);
         header_of(first).count = std::uint8_t(candidates.count);
         header_of(first).on_face_of_b = on_face;
         for (int k = 0; k < kMaxPoints; ++k)
             view.manifolds.points[view.pair_manifold[first]].points[k] =
                 k < candidates.count ? points[k] : ContactPoint<Real>{};
-        return members;
+        return next;
     }
 
     // A piece that goes on by itself has its last forces already. Those of the last step's other manifolds go straight
@@ -204,21 +144,19 @@ private:
             if (!before.was_pressed() || before.jam != Jam::None) continue;
             while (pair < run.end && view.pair_keys[pair].precedes(old.keys[i])) ++pair;
             const bool goes_on = pair < run.end && !old.keys[i].precedes(view.pair_keys[pair]) &&
-                                 view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0 &&
-                                 header_of(pair).patch == PatchRole::None;
+                                 view.scratch.action[pair] != kFarApart && header_of(pair).patch == PatchRole::None;
             if (!goes_on) bequeath(i);
         }
     }
 
     // The heir is the patch, or the piece of the same part, whose normal is most like the old manifold's.
-    CAIRN_OUTLINED void bequeath(int old_pair) const {
+    CAIRN_KERNEL void bequeath(int old_pair) const {
         const int old = view.old.pairs.manifold[old_pair];
         const PatchPiece<Real> before = PatchPiece<Real>::of(view.shapes, view.bodies, view.old.pairs.keys[old_pair],
                                                              view.old.manifolds, old, view.old.pairs.axis[old_pair]);
         int best = -1;
-        Real least = square(kMostBend);
-        for_each_piece([&](int pair) {
-            if (header_of(pair).patch == PatchRole::Merged) return;
+        Real least = square(Real(kMostBend));
+        for_each_unmerged([&](int pair) {
             const PatchPiece<Real> piece = piece_of(pair);
             const Real bend = length_squared(piece.normal() - before.normal());
             const bool is_kin = piece.header.holds_patch() || piece.has_shapes_of(before);
@@ -254,23 +192,36 @@ private:
     }
 };
 
-/// Makes the patches of each run in which some pair has kMerge. The first such pair does the work.
+/// Lists each run in which some pair has kMerge, by the first such pair.
 template <class Real>
-struct MergePatches {
+struct ListRuns {
     NarrowPhaseView<Real> view;
 
     CAIRN_KERNEL void operator()(int i) const {
         const int first = view.scratch.pieces[i];
         const PairKey key = view.pair_keys[first];
-        const auto is_in_run = [&](int pair) {
-            return view.pair_keys[pair].a == key.a && view.pair_keys[pair].b == key.b;
-        };
-        Range run{first, first + 1};
-        while (run.begin > 0 && is_in_run(run.begin - 1)) {
-            if (view.scratch.action[--run.begin] == kMerge) return;
+        int begin = first;
+        while (begin > 0 && view.pair_keys[begin - 1].has_bodies_of(key)) {
+            if (view.scratch.action[--begin] == kMerge) return;
         }
-        while (run.end < view.list_counts->pairs && is_in_run(run.end)) ++run.end;
-        Patches<Real>{view, run}();
+        append(view.counts->runs, 1, [runs = view.scratch.runs, begin](int k) { runs[k] = begin; });
+    }
+};
+
+template <class Real>
+struct MergePatches {
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 3 : 2;
+
+    NarrowPhaseView<Real> view;
+
+    [[nodiscard]] CAIRN_KERNEL int costly_items() const { return view.counts->runs; }
+
+    CAIRN_KERNEL void operator()(int i) const {
+        const int begin = view.scratch.runs[i];
+        const PairKey key = view.pair_keys[begin];
+        int end = begin + 1;
+        while (end < view.list_counts->pairs && view.pair_keys[end].has_bodies_of(key)) ++end;
+        Patches<Real>{view, {begin, end}}();
     }
 };
 

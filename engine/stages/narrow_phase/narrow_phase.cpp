@@ -13,7 +13,9 @@ void make_manifolds(Device& device, const NarrowPhaseView<Real>& view) {
     const auto find = [&] { for_each(device, {&view.counts->found, most}, FindManifold<Real>{view}); };
     const auto keep = [&] { for_each(device, {&view.counts->kept, most}, KeepManifold<Real>{view}); };
     device.backend().run_concurrently(std::cref(find), std::cref(keep));
-    for_each(device, {&view.counts->pieces, most}, MergePatches<Real>{view});
+    if (!view.shapes.has_any_parts()) return;
+    for_each(device, {&view.counts->pieces, most}, ListRuns<Real>{view});
+    for_each(device, {&view.counts->runs, most}, MergePatches<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(make_manifolds, NarrowPhaseView);

@@ -15,11 +15,12 @@ struct NarrowPhaseScratch {
     std::int8_t* action;  // for each pair, a PairAction
     NearPair* near;       // for each manifold
     int* pieces;          // the pairs that have kMerge
+    int* runs;            // the first pairs of their runs
 };
 
 /// Of manifolds. Those that are found afresh come first in the list, with the costly ones at the front.
 struct NarrowPhaseCounts {
-    int costly, found, kept, pieces;
+    int costly, found, kept, pieces, runs;
 };
 
 template <class Real>

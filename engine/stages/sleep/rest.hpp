@@ -18,7 +18,7 @@ struct Movement {
     float last_speed;         // at the end of the step
     float radius;
     float time_step;
-    bool in_large_island;
+    bool in_large_island;  // and held there by more than one contact
 
     /// Adds it to the body's history, and returns the share of the step that counts towards sleep. At 0, the count
     /// starts again.

@@ -47,9 +47,10 @@ private:
                                   vector_cast<float>(motion.angular * (radius * scale))};
         };
         const Spatial<Real> moved{view.safe_pose[body].displacement, view.solved.delta_pose[body].angular.xyz()};
-        const sleep::Movement movement{at_radius(moved, 1 / view.time_step()),
-                                       sleep::speed_of(at_radius(unpack(view.solved.velocity[body]), 1)), float(radius),
-                                       float(view.time_step()), view.islands.of_body(body).bodies > kLeastPartedIsland};
+        const sleep::Movement movement{
+            at_radius(moved, 1 / view.time_step()), sleep::speed_of(at_radius(unpack(view.solved.velocity[body]), 1)),
+            float(radius), float(view.time_step()),
+            view.islands.of_body(body).bodies > kLeastPartedIsland && view.graph.degree[body].all > 1};
         return movement.share_at_rest(view.rest[body]);
     }
 

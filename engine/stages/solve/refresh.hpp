@@ -80,6 +80,7 @@ private:
             return;
         }
         Vector3<Real> axis = view.pair_axis[header.pair];
+        if (header.count == 0 && stays_apart(pair, axis)) return;
         const FoundPoints<Real> found = FindPoints<Real>{pair, view.manifolds, manifold, false}(header, axis);
         view.written.header[manifold] = header;
         view.pair_axis[header.pair] = axis;

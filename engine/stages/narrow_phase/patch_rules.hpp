@@ -1,0 +1,81 @@
+// Which pieces may join a patch; see merge_patches.hpp.
+//
+// A patch has its holder's normal. A point that bore a load along a wrong normal would drag on a sliding body. So where
+// a mesh bends, a piece joins only if the holder already has each of its points that may bear.
+#pragma once
+
+#include "stages/contacts/patch_piece.hpp"
+
+namespace cairn {
+
+/// Radians between the normals of a patch's pieces.
+inline constexpr double kMostBend = 0.05;
+
+/// For the pieces between two bodies.
+template <class Real>
+class PatchRules {
+public:
+    CAIRN_KERNEL explicit PatchRules(const MovingPair<Real>& pair)
+        : travel_(unrotate(pair.b().rotation, pair.velocity) * pair.duration),
+          spin_speed_(pair.spin_speed),
+          duration_(pair.duration),
+          turn_(length(pair.path_a.velocity.angular.xyz() - pair.path_b.velocity.angular.xyz()) * pair.duration),
+          radius_(pair.view.shapes[pair.a().shape].collider.outer_radius) {}
+
+    /// A point may bear in this step if its gap is under this.
+    [[nodiscard]] CAIRN_KERNEL Real bearing_gap(const PatchPiece<Real>& piece) const {
+        return greater(fma(spin_speed_, duration_, -dot(travel_, piece.normal())), Real(0)) +
+               kBearingGap * piece.slop();
+    }
+
+    /// With `is_crowded`, the pieces that matter most have patches already, and any will do for a swept one.
+    [[nodiscard]] CAIRN_KERNEL bool fits(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
+                                         bool is_crowded) const {
+        const Vector3<Real> bend = piece.normal() - holder.normal();
+        if (length_squared(bend) > square(Real(kMostBend))) return false;
+        const bool slides = length_squared(cross(travel_, holder.normal())) > square(Real(kSleepSpeed) * duration_);
+        const bool is_flat = length_squared(bend) < square(slides ? kFlat : kFlatAtRest);
+        const Real impact = piece.points.time_of_impact();
+        const Real other_impact = holder.points.time_of_impact();
+        if (!piece.has_shapes_of(holder)) {
+            return is_flat && impact + other_impact == 0 && piece.is_fixed(turns_slowly()) &&
+                   holder.is_fixed(turns_slowly()) && piece.material() == holder.material();
+        }
+        if (piece.part_a.shape->collider.kind == ShapeKind::Sphere || (impact > 0) != (other_impact > 0)) return false;
+        const Real error =
+            fma(length(bend), turn_ * radius_, abs(dot(travel_, bend))) + abs(impact - other_impact) * spin_speed_;
+        if (is_crowded && impact > 0) return true;
+        return (is_flat && error <= kMostGapError * piece.slop()) || is_covered(piece, holder);
+    }
+
+private:
+    // Radians between normals that count as the same. At rest, it is the angle by which clipping snaps a normal.
+    static constexpr Real kFlat = Real(1e-4), kFlatAtRest = Real(0.0045);
+    // Both are in slops. As a body moves, one normal for all its points may make the second's error in their gaps.
+    static constexpr Real kBearingGap = Real(0.125), kMostGapError = Real(0.25);
+    // Radians in a step.
+    static constexpr Real kSlowTurn = Real(0.005);
+
+    [[nodiscard]] CAIRN_KERNEL bool turns_slowly() const { return turn_ < kSlowTurn; }
+
+    // A roller's points on two triangles are close together, but each needs its own normal.
+    [[nodiscard]] CAIRN_KERNEL bool is_covered(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder) const {
+        const Real highest = bearing_gap(piece);
+        const int twins = piece.is_fixed(turns_slowly()) ? holder.header.count : 0;
+        for (int k = 0; k < piece.header.count; ++k) {
+            const ContactPoint<Real> point = piece.points.points[k];
+            bool is_held = point.gap > highest;
+            for (int j = 0; j < twins && !is_held; ++j)
+                is_held = length_squared(holder.points.points[j].position - point.position) < square(piece.slop());
+            if (!is_held) return false;
+        }
+        return true;
+    }
+
+    Vector3<Real> travel_;  // of a against b in the step, along b's axes
+    Real spin_speed_, duration_;
+    Real turn_;    // likewise
+    Real radius_;  // of body a
+};
+
+}  // namespace cairn
