@@ -14,6 +14,7 @@ struct ShapeRecord {
     Material material{};
     int users = 0;         // bodies
     bool removed = false;  // if so, its slot is freed when `users` reaches 0
+    int some_user = 0;     // where set_heights starts to look for its bodies; it is not saved
 };
 
 struct BodyRecord {

@@ -32,8 +32,10 @@ void World::Implementation::set_heights(int shape, const HeightPatch& patch) {
     simulation->set_shape(shape, record.data, record.material);
 
     // A body counts as two users: of its shape, and of its collider.
-    for (int body = 0, left = record.users / 2; left > 0; ++body) {
-        if (!bodies.is_live(body) || bodies[body].collider != shape) continue;
+    for (int body = record.some_user, left = record.users / 2; left > 0;
+         body = body + 1 < bodies.size() ? body + 1 : 0) {
+        if (!bodies.has(body) || bodies[body].collider != shape) continue;
+        if (left == record.users / 2) record.some_user = body;
         simulation->edit(
             GroundEdit{body, bodies[body].world, simulation->pose(body), changed, vector_cast<float>(half)},
             half.y != before.y);

@@ -80,6 +80,8 @@ struct FigureColumns {
     Column<LinkPlace, kAccess> links;
     Column<LoopRowPlace, kAccess> loop_rows;
     Column<SoftJointPlace, kAccess> soft_joints;
+    Column<int, kAccess> articulation_from;  // for each link: the articulation whose first link it is, or kNone
+    Column<int, kAccess> soft_place;         // for each joint that is soft: its index in `soft_joints`
 
     [[nodiscard]] CAIRN_KERNEL int first_body_of(int articulation) const {
         return links[articulations[articulation].links.begin].body;

@@ -32,11 +32,10 @@ CAIRN_KERNEL constexpr int tier_of_regime(int regime) {
 enum IslandFlag {
     // An island gathers these from its constraints, in whose edges they fit sixteen bits.
     kAwake = 1,
-    kSupported = 2,     // something that the solver can't move bears on it
-    kHeldByStatic = 4,  // and that thing is static
-    kBearsOnBody = 8,   // a contact between two of its bodies has a load
-    kStrike = 16,       // a sleeper is about to be struck
-    kHardHit = 32,      // and so hard that it needs all the mass behind it
+    kSupported = 2,    // something that the solver can't move bears on it
+    kBearsOnBody = 8,  // a contact between two of its bodies has a load
+    kStrike = 16,      // a sleeper is about to be struck
+    kHardHit = 32,     // and so hard that it needs all the mass behind it
     kHasRestitution = 64,
     kSquashed = 128,      // a contact is deep, under a great load
     kRoundsCorner = 256,  // a body that runs along a mesh is about to glance off a triangle
@@ -47,7 +46,6 @@ enum IslandFlag {
     kHasHub = 1 << 16,  // one whose mass is split
     kHasJoint = 1 << 17,
     kHasWeight = 1 << 18,
-    kHasSleepingPairs = 1 << 19,  // some of its bodies' pairs have been set aside
     kRestsInPart = 1 << 20,
     kRefreshes = 1 << 21,  // its contacts are found again in each substep
 };

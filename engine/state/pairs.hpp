@@ -5,7 +5,7 @@
 
 #include "compute/access.hpp"
 #include "compute/range.hpp"
-#include "geometry/bounds.hpp"
+#include "geometry/tree.hpp"
 #include "state/manifolds.hpp"
 #include "state/step.hpp"
 
@@ -78,12 +78,30 @@ struct PairList {
 template <class Real>
 using ConstPairList = PairList<Real, Access::Read>;
 
+/// A tree's leaves: first those that were last sorted, then *strays* for the bodies that have come since, and then
+/// spare ones. A spare leaf has an empty box, and so does that of a body that has gone.
+struct TreeLeaves {
+    int sorted, used, room;  // where each of the three ends
+
+    // What has worn the order since.
+    int moves;              // of boxes
+    long long stray_tests;  // about how many the searches have made
+};
+
+/// The leaves of a tree that is sorted with this many bodies.
+CAIRN_KERNEL int room_for_leaves(int bodies) {
+    return bodies == 0 ? 0 : bodies + bodies / 16 + 2 * kBranches;
+}
+
 /// For each TreeKind.
 template <Access kAccess>
 struct BodyTrees {
+    Column<TreeLeaves, kAccess> leaves;
     std::array<Column<Bounds, kAccess>, kTreeKinds> nodes;  // of a Tree
-    std::array<Column<int, kAccess>, kTreeKinds> bodies;    // by leaf
-    Column<int, kAccess> leaf_of;                           // for each body, in the tree that has it
+    std::array<Column<int, kAccess>, kTreeKinds> bodies;    // by leaf, or −1 if it has gone
+    std::array<Column<int, kAccess>, kTreeKinds> leaf_of;   // for each body that the tree has
+
+    [[nodiscard]] CAIRN_KERNEL Tree tree(int kind) const { return {nodes[kind], leaves[kind].room}; }
 };
 
 /// A heap has about ten pairs a body, and n bodies at one point have n² / 2. The broad phase gives up past this many,

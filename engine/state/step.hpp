@@ -29,6 +29,13 @@ enum Feature {
 /// first. Static and kinematic bodies can only be found, and are in the second.
 enum TreeKind { kDynamicTree, kFixedTree, kTreeKinds };
 
+/// How a tree's leaves differ from the bodies, apart from the boxes that a step moves.
+enum LeafChange : int {
+    kNoLeaves,
+    kSomeLeaves,  // those of active bodies, which may have come or gone, or have had their boxes grown
+    kAllLeaves,   // so the tree must be made again
+};
+
 template <class Real>
 struct StepSettings {
     Real time_step;
@@ -39,7 +46,7 @@ struct StepSettings {
     int wakes_all;               // gravity has changed
     int worlds, bodies, joints;  // the slots of removed bodies and joints count too
     std::array<int, kTreeKinds> leaves;
-    std::array<int, kTreeKinds> leaves_changed;  // bodies have come or gone, so the tree must list them again
+    std::array<LeafChange, kTreeKinds> leaves_changed;
 
     [[nodiscard]] CAIRN_KERNEL bool uses(int feature) const { return (features & feature) != 0; }
 
@@ -71,7 +78,7 @@ struct Capacities : ListSizes {
 /// alone, and write new lists beside the old ones.
 struct Retry {
     int requested;
-    int needs_sleeping_pairs;  // a body whose pairs have been set aside is waking
+    int needs_sleeping_pairs;  // a body that is set aside has been disturbed
     ListSizes needed;          // of the list that overflowed
 
     CAIRN_KERNEL void request_sleeping_pairs() {

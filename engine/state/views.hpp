@@ -24,6 +24,7 @@ struct StepInputs {
     ConstBodies<Real> bodies;
     ConstPredictedMotion<Real> motion;
     BodySet<Access::Read> active;
+    JointSet<Access::Read> active_joints;
 
     [[nodiscard]] CAIRN_KERNEL Real time_step() const { return settings->time_step; }
     [[nodiscard]] CAIRN_KERNEL bool uses(Feature feature) const { return settings->uses(feature); }

@@ -38,6 +38,7 @@ struct WorldColumns {
     PairList<Real> old_list;  // the last step's
     SetAsideBodies<Access::Write> set_aside;
     BodySet<Access::Write> active, moved;
+    JointSet<Access::Write> active_joints;
     BodyTrees<Access::Write> trees;
     int* last_island;  // for each body, the root of its island in the last completed step
 

@@ -2,14 +2,15 @@
 
 #include <cairn/error.hpp>
 
-#include "stages/sleep/set_aside.hpp"
 #include "world/stage_views.hpp"
 
 namespace cairn {
 namespace {
 
-// Setting pairs aside costs about as much as a step. So it is tried only this many steps after the last try, or after
-// pairs were last put back.
+// Setting pairs aside moves those that already are, which costs about as much as a step that visits their bodies. It
+// also walks every slot. So it is tried only once steps have spent that long on other sleepers, and no sooner than
+// kCalmSteps after the last try.
+constexpr int kSlotsPerVisit = 8;  // that cost as much as one
 constexpr int kCalmSteps = 8;
 constexpr double kSleepingListSpare = 0.1;
 
@@ -21,11 +22,12 @@ ContactStore<Real>::ContactStore(const WorldContext<Real>& world, int least_slee
     Storage& storage = world.storage;
     WorldColumns<Real>& c = world.columns;
     PairList<Real>& old = c.old_list;
-    storage.add_table(kSingleRow).cache(kContactCache, "pair.counts", old.counts).derived(c.set_aside.any);
-    storage.add_table(kRowForEachBody).derived(c.set_aside.mark);
-    storage.add_table([](const Sizes& s) { return std::size_t(s.listed_bodies) + 1; })
-        .cache(kContactCache, "pair.first_of", old.pairs.first_of)
-        .derived(c.pairs.first_of);
+    storage.add_table(kSingleRow)
+        .cache(kContactCache, "pair.counts", old.counts)
+        .derived(c.set_aside.any, c.set_aside.disturbed.counts);
+    storage.add_table(kRowForEachBody).derived(c.set_aside.mark, old.pairs.first_of, c.pairs.first_of);
+    storage.add_table([](const Sizes& s) -> std::size_t { return words_for(s.bodies); })
+        .derived(c.set_aside.disturbed.bits);
     storage.add_table(kRowForEachPair)
         .cached_list(kContactCache, "pair.key", old.pairs.keys)
         .cached_list(kContactCache, "pair.axis", old.pairs.axis)
@@ -38,10 +40,13 @@ ContactStore<Real>::ContactStore(const WorldContext<Real>& world, int least_slee
         .cached_list(kContactMeanCache, "manifold.means", old.manifolds.means)
         .scratch(c.manifolds.header, c.manifolds.points, c.manifolds.forces, c.manifolds.means);
 
-    sleeping_single_.bind(Lifetime::Kept, sleeping_.counts);
-    sleeping_bodies_.bind(Lifetime::Step, sleeping_.pairs.first_of);
-    sleeping_pairs_.bind(Lifetime::Step, sleeping_.pairs.keys, sleeping_.pairs.axis, sleeping_.pairs.manifold);
-    sleeping_manifolds_.bind(Lifetime::Step, sleeping_.manifolds.header, sleeping_.manifolds.points,
+    sleeping_single_.bind(Lifetime::Kept, sleeping_.counts, sleeping_.chosen.counts, put_back_, whole_counts_);
+    sleeping_bodies_.bind(Lifetime::List, sleeping_.members_of, sleeping_.members_before, c.set_aside.disturbed.list);
+    sleeping_members_.bind(Lifetime::List, sleeping_.members);
+    sleeping_words_.bind(Lifetime::List, sleeping_.chosen.bits);
+    sleeping_pairs_.bind(Lifetime::List, sleeping_.chosen.list, sleeping_.manifolds_before);
+    sleeping_pairs_.bind(Lifetime::List, sleeping_.pairs.keys, sleeping_.pairs.axis, sleeping_.pairs.manifold);
+    sleeping_manifolds_.bind(Lifetime::List, sleeping_.manifolds.header, sleeping_.manifolds.points,
                              sleeping_.manifolds.forces, sleeping_.manifolds.means);
 }
 
@@ -53,16 +58,38 @@ void ContactStore<Real>::take_new_list(const StepCounts& counts) {
 }
 
 template <class Real>
-void ContactStore<Real>::put_back_sleeping_pairs() {
-    if (!any_set_aside()) return;
-    merge_lists();
-    replaced_by(active_);
+void ContactStore<Real>::put_back_disturbed() {
+    const MergeView<Real> merge = prepare_to_merge();
+    const WorldColumns<Real>& c = world_.columns;
+    put_back_disturbed_clusters(world_.device, PutBackView<Real>{merge, c.bodies.placement, c.active, c.active_joints,
+                                                                 c.last_island, put_back_});
+    swap_lists();
+    ListCounts back{};
+    world_.device.copy(&back, put_back_, 1);
+    active_ = {active_.bodies, active_.pairs + back.pairs, active_.manifolds + back.manifolds};
+    sleeping_counts_.pairs -= back.pairs;
+    sleeping_counts_.manifolds -= back.manifolds;
+    sleepers_tried_ = std::max(sleepers_tried_ - back.bodies, 0);
 }
 
 template <class Real>
-void ContactStore<Real>::make_whole() {
-    put_back_sleeping_pairs();
-    complete_first_of(world_.device, world_.columns.old_list, active_.bodies);
+ContactStore<Real>::WholeList::WholeList(ContactStore& store) : store_(store), is_merged_(store.any_set_aside()) {
+    if (!is_merged_) return;
+    MergeView<Real> view = store_.prepare_to_merge();
+    view.merged.counts = store_.whole_counts_;
+    merge_sleeping_pairs(store_.world_.device, view);
+    swap_in_or_out();
+}
+
+template <class Real>
+ContactStore<Real>::WholeList::~WholeList() {
+    if (is_merged_) swap_in_or_out();
+}
+
+template <class Real>
+void ContactStore<Real>::WholeList::swap_in_or_out() noexcept {
+    store_.swap_lists();
+    std::swap(store_.world_.columns.old_list.counts, store_.whole_counts_);
 }
 
 template <class Real>
@@ -74,7 +101,8 @@ void ContactStore<Real>::replaced_by(const ListCounts& counts) {
     }
     active_ = counts;
     sleeping_counts_ = {};
-    calm_steps_ = sleepers_tried_ = 0;
+    calm_steps_ = kCalmSteps;
+    needless_visits_ = sleepers_tried_ = 0;
 }
 
 // The counts on the device belong to whichever list is the old one, and are not swapped.
@@ -93,14 +121,17 @@ void ContactStore<Real>::swap_lists() {
 
 template <class Real>
 bool ContactStore<Real>::is_worth_setting_aside(int awake) {
-    ++calm_steps_;
+    calm_steps_ = std::min(calm_steps_ + 1, kCalmSteps);
     // Those that fell asleep in this very step are not yet still, and could not be marked.
     const int sleepers = world_.settings.leaves[kDynamicTree] - std::max(awake, std::exchange(last_awake_, awake));
     const int gain = sleepers - sleepers_tried_;
     sleepers_tried_ = std::min(sleepers_tried_, sleepers);
-    if (calm_steps_ < kCalmSteps || gain < std::max(least_sleepers_, awake / 4)) return false;
+    if (gain < std::max(least_sleepers_, awake / 4)) return false;
+    needless_visits_ += gain;
+    if (calm_steps_ < kCalmSteps || needless_visits_ < sleepers_tried_ + world_.settings.bodies / kSlotsPerVisit)
+        return false;
     sleepers_tried_ = sleepers;
-    calm_steps_ = 0;
+    needless_visits_ = calm_steps_ = 0;
     // The step has been committed, so nothing may have to grow.
     const Capacities& capacities = world_.storage.capacities();
     return counts().pairs <= capacities.pairs && counts().manifolds <= capacities.manifolds;
@@ -108,8 +139,12 @@ bool ContactStore<Real>::is_worth_setting_aside(int awake) {
 
 template <class Real>
 void ContactStore<Real>::set_aside_sleeping_pairs() {
-    if (any_set_aside()) merge_lists();
-    if (!reserve_sleeping_list(active_)) return replaced_by(active_);
+    const ListCounts all = counts();
+    if (!reserve_sleeping_list(all)) return;
+    if (any_set_aside()) {
+        merge_sleeping_pairs(world_.device, prepare_to_merge());
+        swap_lists();
+    }
 
     const WorldColumns<Real>& c = world_.columns;
     world_.device.backend().fill(c.set_aside.any, 1, sizeof(int));
@@ -117,25 +152,29 @@ void ContactStore<Real>::set_aside_sleeping_pairs() {
     // No step is running, so the last two members borrow scratch columns: an int for each pair, and one for each
     // manifold.
     const SetAsideView<Real> view{StageViews<Real>{c, world_.storage.capacities()}.step_inputs(),
+                                  read_only(c.joints),
                                   read_only(c.islands),
                                   read_only(c.old_list),
                                   spare_list(),
                                   sleeping_,
-                                  c.set_aside.mark,
+                                  c.set_aside,
+                                  c.active_joints,
                                   c.broad_phase.kept_before,
                                   c.problem.graph.item_of};
     cairn::set_aside_sleeping_pairs(world_.device, view);
     swap_lists();
     world_.device.copy(&sleeping_counts_, sleeping_.counts, 1);
-    active_.pairs -= sleeping_counts_.pairs;
-    active_.manifolds -= sleeping_counts_.manifolds;
+    active_ = {all.bodies, all.pairs - sleeping_counts_.pairs, all.manifolds - sleeping_counts_.manifolds};
 }
 
 template <class Real>
 bool ContactStore<Real>::reserve_sleeping_list(const ListCounts& counts) {
     try {
         sleeping_single_.reserve(1);
-        sleeping_bodies_.reserve(counts.bodies);
+        sleeping_bodies_.reserve(counts.bodies, kSleepingListSpare);
+        sleeping_members_.reserve(most_cluster_members(counts.bodies, counts.pairs, world_.settings.joints),
+                                  kSleepingListSpare);
+        sleeping_words_.reserve(words_for(counts.pairs), kSleepingListSpare);
         sleeping_pairs_.reserve(counts.pairs, kSleepingListSpare);
         sleeping_manifolds_.reserve(counts.manifolds, kSleepingListSpare);
         return true;
@@ -145,18 +184,12 @@ bool ContactStore<Real>::reserve_sleeping_list(const ListCounts& counts) {
     }
 }
 
-// Merges the sleeping list into the old list. The caller must clear or rewrite set_aside.mark.
+// Makes room for every pair in the spare list.
 template <class Real>
-void ContactStore<Real>::merge_lists() {
-    const ListCounts all = counts();
-    world_.storage.reserve_lists({all.pairs, all.manifolds, 0}, false);
+MergeView<Real> ContactStore<Real>::prepare_to_merge() {
+    world_.storage.reserve_lists({counts().pairs, counts().manifolds, 0}, true);
     const WorldColumns<Real>& c = world_.columns;
-    cairn::put_back_sleeping_pairs(
-        world_.device, PutBackView<Real>{world_.storage.capacities(), read_only(c.old_list), read_only(sleeping_),
-                                         c.set_aside.mark, spare_list(), c.last_island});
-    swap_lists();
-    active_ = all;
-    sleeping_counts_ = {};
+    return {world_.storage.capacities(), read_only(c.old_list), c.set_aside, sleeping_, spare_list()};
 }
 
 template class ContactStore<float>;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "stages/sleep/set_aside.hpp"
 #include "world/columns.hpp"
 
 namespace cairn {
@@ -16,12 +17,27 @@ public:
 
     /// Makes the list of the step that has just ended the old one, and sets pairs aside if that is worthwhile.
     void take_new_list(const StepCounts& counts);
-    /// Merges any pairs that were set aside back into the old list.
-    void put_back_sleeping_pairs();
-    /// The same, and leaves the old list as a snapshot holds it.
-    void make_whole();
-    /// Call this once the old list holds every pair, with these lengths. It forgets what was set aside.
+    /// Merges the pairs of the clusters that a step has disturbed back into the old list.
+    void put_back_disturbed();
+    /// Call this once the old list holds every pair, with these lengths. It forgets what was set aside, so every body
+    /// and joint must be made active.
     void replaced_by(const ListCounts& counts);
+
+    /// While it lives, the old list holds every pair, as a snapshot does. That list's memory keeps its contents until
+    /// the next step or restore. What is set aside stays so.
+    class WholeList {
+    public:
+        explicit WholeList(ContactStore& store);
+        WholeList(const WholeList&) = delete;
+        WholeList& operator=(const WholeList&) = delete;
+        ~WholeList();
+
+    private:
+        void swap_in_or_out() noexcept;
+
+        ContactStore& store_;
+        bool is_merged_;
+    };
 
     /// The lengths of the lists, with the pairs that are set aside counted in.
     [[nodiscard]] ListCounts counts() const {
@@ -29,33 +45,37 @@ public:
     }
     [[nodiscard]] int sleeping_manifolds() const { return sleeping_counts_.manifolds; }
     [[nodiscard]] std::optional<ConstPairList<Real>> sleeping_list() const {
-        return any_set_aside() ? std::optional(read_only(sleeping_)) : std::nullopt;
+        return any_set_aside() ? std::optional(read_only(static_cast<const PairList<Real>&>(sleeping_))) : std::nullopt;
     }
-    [[nodiscard]] bool any_marked() const { return any_marked_; }
     /// How often the two lists have been swapped.
     [[nodiscard]] unsigned swaps() const { return swaps_; }
 
 private:
-    [[nodiscard]] bool any_set_aside() const { return sleeping_counts_.bodies > 0; }
+    [[nodiscard]] bool any_set_aside() const { return sleeping_counts_.pairs > 0; }
     [[nodiscard]] PairList<Real> spare_list() const;
     void swap_lists();
     [[nodiscard]] bool is_worth_setting_aside(int awake);
     void set_aside_sleeping_pairs();
     [[nodiscard]] bool reserve_sleeping_list(const ListCounts& counts);
-    void merge_lists();
+    [[nodiscard]] MergeView<Real> prepare_to_merge();
 
     WorldContext<Real> world_;
     ListCounts active_{};
     unsigned swaps_ = 0;
 
     // The sleeping list's tables are outside the Storage, since failing to allocate them only makes steps slower.
-    PairList<Real> sleeping_{};
-    Table sleeping_single_{world_.device}, sleeping_bodies_{world_.device};
-    Table sleeping_pairs_{world_.device}, sleeping_manifolds_{world_.device};
-    ListCounts sleeping_counts_{};
+    SleepingList<Real> sleeping_{};
+    ListCounts* put_back_ = nullptr;      // a single value, as in PutBackView
+    ListCounts* whole_counts_ = nullptr;  // a single value, for a WholeList
+    Table sleeping_single_{world_.device}, sleeping_bodies_{world_.device}, sleeping_members_{world_.device};
+    Table sleeping_pairs_{world_.device}, sleeping_words_{world_.device}, sleeping_manifolds_{world_.device};
+    ListCounts sleeping_counts_{};  // less what has been put back
     bool any_marked_ = false;
+
+    // When to set pairs aside.
     int least_sleepers_;
     int calm_steps_ = 0, sleepers_tried_ = 0, last_awake_ = 0;
+    long long needless_visits_ = 0;  // to sleepers, since the last try
 };
 
 extern template class ContactStore<float>;

@@ -76,11 +76,13 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     joints.world_anchor[joint] = edit.world_anchor;
     if (edit.header.breakable) joints.strength[joint] = edit.strength;
     wake_bodies(view, edit.header);
+    view.active_joints.insert(joint);
     if (edit.change == kRetuned) return;
     joints.forces[joint] = {};
     joints.soft[joint] = {};
     joints.history[joint] = {};
     if (view.settings->uses(kDrives)) {
+        joints.drives[joint] = {};
         joints.drive_forces[joint] = {};
         joints.drive_memory[joint] = {};
         joints.actuation[joint] = {};
@@ -126,23 +128,49 @@ struct ApplyGroundEdit {
 
     // A body whose box is empty is to be replaced in any case.
     CAIRN_KERNEL void operator()(int body) const {
-        if (body == edit.body) view.moved.insert(body);
+        if (body == edit.body) {
+            view.moved.insert(body);
+            view.active.insert(body);  // so that the next step fits its leaf
+        }
         Bounds& box = view.bodies.box[body];
         if (box.is_empty() || box.first_world() != float(edit.world)) return;
         if (body == edit.body) {
             const Vector3<double> half = rotated_extents(vector_cast<double>(edit.half_extents), edit.pose.rotation);
             box.include(
                 Bounds::around(edit.pose.position, vector_cast<float>(half + splat(kContactMargin)), edit.world));
-        } else if (is_near(box) && view.bodies.placement[body].searches()) {
+        } else if (is_near(box, kContactMargin) && view.bodies.placement[body].searches()) {
             wake(view, body);
             box = Bounds::empty();
         }
     }
 
-private:
-    [[nodiscard]] CAIRN_KERNEL bool is_near(const Bounds& box) const {
+    [[nodiscard]] CAIRN_KERNEL bool is_near(const Bounds& box, double margin) const {
         const Placement<double> ground{edit.pose.position, 0, Motion::Static, Role::Solid, 0, 0, edit.pose.rotation};
-        return in_frame_of(ground, box, kContactMargin).overlaps(edit.changed);
+        return in_frame_of(ground, box, margin).overlaps(edit.changed);
+    }
+};
+
+/// The same, on one thread, for only the ground and the bodies that the dynamic tree has near the change.
+template <class Real>
+struct ApplyGroundEditNearby {
+    ApplyGroundEdit<Real> apply_to;
+    BodyTrees<Access::Read> trees;
+
+    CAIRN_KERNEL void operator()(int /*only*/) const {
+        if (apply_to.edit.body < apply_to.view.settings->bodies) apply_to(apply_to.edit.body);
+        const auto distance_to = [&](const Bounds& node) {
+            return !node.is_empty() && apply_to.is_near(node, margin_of(node)) ? 0 : kInfinity<float>;
+        };
+        trees.tree(kDynamicTree)
+            .for_each_nearest(
+                distance_to, [] { return 0.0F; }, [&](int leaf) { apply_to(trees.bodies[kDynamicTree][leaf]); });
+    }
+
+private:
+    // With enough to spare that rounding never makes a node seem further away than a box within it.
+    [[nodiscard]] CAIRN_KERNEL double margin_of(const Bounds& node) const {
+        const double reach = length(node.centre()) + length(node.size()) + length(apply_to.edit.pose.position);
+        return kContactMargin + 64 * kEpsilon<float> * reach;
     }
 };
 
@@ -194,12 +222,21 @@ struct SetGoal {
 template <class Real>
 struct ActivateBodies {
     EditView<Real> view;
-    WhichBodies which;
+    bool only_dynamic;
 
     CAIRN_KERNEL void operator()(int word) const {
         view.active.assign(word, view.settings->bodies, [&](int body) {
-            return which == WhichBodies::All || view.active.holds(body) || view.bodies.placement[body].is_dynamic();
+            return !only_dynamic || view.active.holds(body) || view.bodies.placement[body].is_dynamic();
         });
+    }
+};
+
+template <class Real>
+struct ActivateJoints {
+    EditView<Real> view;
+
+    CAIRN_KERNEL void operator()(int word) const {
+        view.active_joints.assign(word, view.settings->joints, [](int) { return true; });
     }
 };
 
@@ -215,8 +252,10 @@ struct GatherRow {
 }  // namespace
 
 template <class Real>
-void activate_bodies(Device& device, const EditView<Real>& view, WhichBodies which, int capacity) {
-    for_each(device, words_for(capacity), ActivateBodies<Real>{view, which});
+void activate(Device& device, const EditView<Real>& view, Activated which, const Capacities& capacities) {
+    const bool only_dynamic = which == Activated::DynamicBodies;
+    for_each(device, words_for(capacities.bodies), ActivateBodies<Real>{view, only_dynamic});
+    if (!only_dynamic) for_each(device, words_for(capacities.joints), ActivateJoints<Real>{view});
 }
 
 template <class T>
@@ -230,8 +269,11 @@ void apply_edits(Device& device, const EditView<Real>& view, std::span<const Edi
 }
 
 template <class Real>
-void apply_ground_edit(Device& device, const EditView<Real>& view, int bodies, const GroundEdit& edit) {
-    for_each(device, bodies, ApplyGroundEdit<Real>{view, edit});
+void apply_ground_edit(Device& device, const EditView<Real>& view, int bodies, const BodyTrees<Access::Read>* trees,
+                       const GroundEdit& edit) {
+    // A GPU tests every box in less time than one of its threads takes to search a tree.
+    if (trees == nullptr || device.is_cuda()) return for_each(device, bodies, ApplyGroundEdit<Real>{view, edit});
+    for_each(device, 1, ApplyGroundEditNearby<Real>{{view, edit}, *trees});
 }
 
 template <class Real>
@@ -256,10 +298,11 @@ void set_goals(Device& device, const EditView<Real>& view, std::span<const float
     template void apply_edits(Device&, const EditView<Real>&, std::span<const JointEdit<Real>>);           \
     template void apply_edits(Device&, const EditView<Real>&, std::span<const DriveEdit<Real>>);           \
     template void apply_edits(Device&, const EditView<Real>&, std::span<const WideEdit<Real>>);            \
-    template void activate_bodies(Device&, const EditView<Real>&, WhichBodies, int);                       \
+    template void activate(Device&, const EditView<Real>&, Activated, const Capacities&);                  \
     template void gather_rows(Device&, const Placement<Real>*, const int*, int, Placement<Real>*);         \
     template void gather_rows(Device&, const PackedSpatial<Real>*, const int*, int, PackedSpatial<Real>*); \
-    template void apply_ground_edit(Device&, const EditView<Real>&, int, const GroundEdit&);               \
+    template void apply_ground_edit(Device&, const EditView<Real>&, int, const BodyTrees<Access::Read>*,   \
+                                    const GroundEdit&);                                                    \
     template void list_joined_pairs(Device&, const EditView<Real>&, int);                                  \
     template void add_forces(Device&, const EditView<Real>&, std::span<const std::array<float, 6>>);       \
     template void set_goals(Device&, const EditView<Real>&, std::span<const float>, int)

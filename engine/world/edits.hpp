@@ -84,22 +84,24 @@ struct EditView {
     JoinedPairs<Access::Write> joined;
     FigureCounts* figure_counts;  // whether they are stale
     BodySet<Access::Write> active, moved;
+    JointSet<Access::Write> active_joints;
 };
 
 /// Takes edits that are in device memory, and of which no two have the same key.
 template <class Real, template <class> class Edit>
 void apply_edits(Device& device, const EditView<Real>& view, std::span<const Edit<Real>> edits);
 
-enum class WhichBodies { Dynamic, All };
+enum class Activated { DynamicBodies, BodiesAndJoints };
 
-/// Makes these active. There is room for `capacity` bodies.
+/// Makes all of these active.
 template <class Real>
-void activate_bodies(Device& device, const EditView<Real>& view, WhichBodies which, int capacity);
+void activate(Device& device, const EditView<Real>& view, Activated which, const Capacities& capacities);
 
 /// Grows the ground's box, and wakes those of the first `bodies` that are near the change, which then find their
-/// contacts afresh.
+/// contacts afresh. `trees` are those of the last step, or null if they are out of date.
 template <class Real>
-void apply_ground_edit(Device& device, const EditView<Real>& view, int bodies, const GroundEdit& edit);
+void apply_ground_edit(Device& device, const EditView<Real>& view, int bodies, const BodyTrees<Access::Read>* trees,
+                       const GroundEdit& edit);
 
 /// Fills the set of joined pairs from the first `count` joints.
 template <class Real>

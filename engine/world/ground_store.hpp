@@ -19,7 +19,10 @@ public:
 
     void send_edits() override {
         const EditView<Real> view = edit_view(world_.columns, world_.storage.capacities());
-        for (const GroundEdit& edit : waiting_) apply_ground_edit(world_.device, view, world_.settings.bodies, edit);
+        const BodyTrees<Access::Read> trees = read_only(world_.columns.trees);
+        const bool has_trees = world_.settings.leaves_changed[kDynamicTree] != kAllLeaves;
+        for (const GroundEdit& edit : waiting_)
+            apply_ground_edit(world_.device, view, world_.settings.bodies, has_trees ? &trees : nullptr, edit);
         drop_edits();
     }
 

@@ -1,7 +1,6 @@
 #include "world/joined_states.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "checks/checks.hpp"
@@ -81,11 +80,12 @@ private:
         bodies_.add(&state, first_body, slots_.bodies);
         joints_.add(&state, from.world * slots_.joints, slots_.joints);
 
-        // Bodies that were added after the last step are not in the list of pairs.
-        const int listed = state.saved.header.lists.bodies;
-        const int* const first_of = items_of<int>(state, "pair.first_of");
-        const int first_pair = first_of[std::min(first_body, listed)];
-        const int end_pair = first_of[std::min(first_body + slots_.bodies, listed)];
+        const std::span<const PairKey> keys(items_of<PairKey>(state, "pair.key"), state.saved.header.lists.pairs);
+        const auto first_of = [&](int body) {
+            return int(std::ranges::lower_bound(keys, body, {}, &PairKey::a) - keys.begin());
+        };
+        const int first_pair = first_of(first_body);
+        const int end_pair = first_of(first_body + slots_.bodies);
         pairs_.add(&state, first_pair, end_pair - first_pair);
         const int* const manifold_of = items_of<int>(state, "pair.manifold");
         for (int pair = first_pair; pair < end_pair; ++pair) {
@@ -107,8 +107,8 @@ private:
     }
 
     void copy_column(const SavedColumn& column) {
-        if (column.name == "pair.counts" || column.name == "pair.first_of") {
-            add_column(joined_, column, column.name == "pair.counts" ? 1 : bodies_.rows + 1);
+        if (column.name == "pair.counts") {
+            add_column(joined_, column, 1);
             return;
         }
         const RowSources& sources = sources_of(column.name);
@@ -155,7 +155,6 @@ private:
     void renumber_contacts() {
         auto* const keys = items_of<PairKey>(joined_, "pair.key");
         auto* const manifold_of = items_of<int>(joined_, "pair.manifold");
-        auto* const first_of = items_of<int>(joined_, "pair.first_of");
         auto* const headers = items_of<ManifoldHeader>(joined_, "manifold.header");
         int pair = 0;
         int manifold = 0;
@@ -164,13 +163,11 @@ private:
             for (const int end = pair + run.end - run.begin; pair < end; ++pair) {
                 keys[pair].a += shift_of(world) * slots_.bodies;
                 keys[pair].b += shift_of(world) * slots_.bodies;
-                ++first_of[keys[pair].a + 1];
                 if (manifold_of[pair] == kNoManifold) continue;
                 headers[manifold].pair = pair;
                 manifold_of[pair] = manifold++;
             }
         }
-        std::partial_sum(first_of, first_of + bodies_.rows + 1, first_of);
         *items_of<ListCounts>(joined_, "pair.counts") = joined_.saved.header.lists;
     }
 

@@ -93,7 +93,7 @@ public:
         }
     }
 
-    /// For each world. No pairs may be set aside.
+    /// For each world. The old list must hold every pair.
     std::vector<Bits64> hashes(std::span<const HashedColumn> other_columns) {
         const int worlds = world_.settings.worlds;
         device_.backend().fill(sums_.reserve(worlds), 0, worlds * sizeof(Bits64));

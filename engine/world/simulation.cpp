@@ -46,8 +46,7 @@ int features_of(const ShapeData& shape, const Material& material) {
 }
 
 Sizes sizes_of(const StateHeader& h) {
-    return {
-        {{h.lists.pairs, h.lists.manifolds, 0}, h.bodies, h.joints}, h.features, h.worlds, h.leaves, h.lists.bodies};
+    return {{{h.lists.pairs, h.lists.manifolds, 0}, h.bodies, h.joints}, h.features, h.worlds, h.leaves};
 }
 
 template <class Real>
@@ -90,7 +89,7 @@ public:
     void edit(const GroundEdit& edit, bool is_resized) override {
         grounds_.edit(edit);
         note_edit(0);
-        if (is_resized) settings_.leaves_changed[kFixedTree] = 1;
+        if (is_resized) note_new_leaves(kFixedTree);
         queries_.body_moved(edit.body);
     }
 
@@ -106,7 +105,7 @@ public:
         for (const int kind : {from, to}) {
             if (kind == kNoTree) continue;
             settings_.leaves[kind] += kind == to ? 1 : -1;
-            settings_.leaves_changed[kind] = 1;
+            note_new_leaves(kind);
         }
     }
 
@@ -237,8 +236,9 @@ public:
     }
 
     std::vector<Bits64> hashes() override {
-        const Sizes counts = sizes_of(prepare_to_save());
-        return readings_.hashes(storage_.columns_to_hash(counts));
+        send_edits();
+        const typename ContactStore<Real>::WholeList whole(contacts_);
+        return readings_.hashes(storage_.columns_to_hash(sizes_of(header())));
     }
 
     [[nodiscard]] Statistics statistics() const override {
@@ -276,8 +276,9 @@ public:
     }
 
     SavedState state() override {
-        const StateHeader header = prepare_to_save();
-        return {header, storage_.columns_to_save(sizes_of(header))};
+        send_edits();
+        const typename ContactStore<Real>::WholeList whole(contacts_);
+        return {header(), storage_.columns_to_save(sizes_of(header()))};
     }
 
     void restore(const SavedState& state) override {
@@ -296,7 +297,7 @@ public:
         settings_.bodies = header.bodies;
         settings_.joints = header.joints;
         settings_.leaves = header.leaves;
-        settings_.leaves_changed = {1, 1};
+        settings_.leaves_changed = {kAllLeaves, kAllLeaves};
         counts_ = {};
         worlds_stepped_ = state.header.lists.bodies > 0 ? header.worlds : 0;
         contacts_.replaced_by(header.lists);
@@ -317,13 +318,17 @@ private:
         readings_.state_changed();
     }
 
+    void note_new_leaves(int kind) {
+        settings_.leaves_changed[kind] = std::max(settings_.leaves_changed[kind], kSomeLeaves);
+    }
+
     template <class Work>
     void attempt_step(const Work& work) {
         try {
             work();
         } catch (...) {
             settings_.time_step = last_time_step_;
-            settings_.leaves_changed = {1, 1};  // the trees hold the boxes of the failed try
+            settings_.leaves_changed = {kAllLeaves, kAllLeaves};  // the trees hold the boxes of the failed try
             bodies_.forget_motion();
             throw;
         }
@@ -336,13 +341,6 @@ private:
     [[nodiscard]] StateHeader header() const {
         return {settings_.time_step, features_of_state_, settings_.wakes_all, settings_.worlds,
                 settings_.bodies,    settings_.joints,   settings_.leaves,    contacts_.counts()};
-    }
-
-    // Leaves the whole state in the columns that a snapshot holds, with no edit waiting and no pair set aside.
-    StateHeader prepare_to_save() {
-        send_edits();
-        contacts_.make_whole();
-        return header();
     }
 
     void make_room(const Sizes& needed) {

@@ -22,7 +22,7 @@ struct StageViews {
     // clang-format off
     [[nodiscard]] StepInputs<Real> step_inputs() const {
         return {c.settings, &c.counts->retry.requested, capacities, c.shapes, read_only(c.bodies), read_only(c.motion),
-                read_only(c.active)};
+                read_only(c.active), read_only(c.active_joints)};
     }
 
     [[nodiscard]] ManifoldInputs<Real> manifold_inputs() const {
@@ -37,8 +37,9 @@ struct StageViews {
     [[nodiscard]] HitList hits() const { return {c.events.hits, &c.counts->events.hits}; }
 
     [[nodiscard]] MotionView<Real> motion() const {
-        return {c.settings, capacities, c.shapes, read_only(c.bodies), c.gravity, read_only(c.set_aside),
-                c.active, c.motion, &c.counts->retry};
+        return {c.settings, capacities, c.shapes, read_only(c.bodies), read_only(c.joints), c.gravity,
+                read_only(c.set_aside),
+                c.active, c.active_joints, c.motion, &c.counts->retry};
     }
 
     [[nodiscard]] BroadPhaseView<Real> broad_phase() const {
@@ -132,7 +133,7 @@ struct StageViews {
     }
 
     [[nodiscard]] CommitView<Real> commit(bool lets_bodies_idle) const {
-        return {solved_inputs(), lets_bodies_idle, read_only(c.set_aside), read_only(c.figures),
+        return {solved_inputs(), lets_bodies_idle, read_only(c.set_aside),
                 c.box_moved, c.new_box, c.safe_pose,
                 c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.turning_time,
                 c.bodies.box, c.last_island, c.motion.flags, c.events.of_active_body, c.active, c.moved,

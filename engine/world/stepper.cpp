@@ -91,16 +91,14 @@ void Stepper<Real>::concurrently(const First& first, const Second& second) {
     second();
 }
 
-// A dynamic body may be idle only while its pairs are set aside.
 template <class Real>
 void Stepper<Real>::activate_what_may_have_changed() {
     const StepSettings<Real>& settings = world_.settings;
-    const bool lost_marks = std::exchange(had_marks_, contacts_.any_marked()) && !contacts_.any_marked();
     const bool forbids_sleep = std::exchange(allowed_sleep_, settings.allows_sleep != 0) && !settings.allows_sleep;
-    if (!must_visit_all_ && !lost_marks && !forbids_sleep && !settings.wakes_all) return;
+    if (!must_visit_all_ && !forbids_sleep && !settings.wakes_all) return;
     const Sizes& capacities = world_.storage.capacities();
-    activate_bodies(world_.device, edit_view(world_.columns, capacities),
-                    std::exchange(must_visit_all_, false) ? WhichBodies::All : WhichBodies::Dynamic, capacities.bodies);
+    activate(world_.device, edit_view(world_.columns, capacities),
+             std::exchange(must_visit_all_, false) ? Activated::BodiesAndJoints : Activated::DynamicBodies, capacities);
 }
 
 template <class Real>
@@ -147,7 +145,7 @@ StepCounts Stepper<Real>::finish() {
     const Retry& retry = counts_.data()->retry;
     for (world_.device.backend().finish(); retry.requested; world_.device.backend().finish()) {
         if (retry.needs_sleeping_pairs) {
-            contacts_.put_back_sleeping_pairs();
+            contacts_.put_back_disturbed();
         } else {
             check_pairs(retry.needed.pairs, world_.settings.bodies);
             ++regrowths_;

@@ -50,9 +50,9 @@ private:
     Grouping grouping_;
     bool lets_bodies_idle_;
     bool must_visit_all_ = true;
-    bool had_marks_ = false, allowed_sleep_ = true;  // in the last try
-    std::array<LaunchGraph, 2> launch_graphs_;       // two, since the old and the new pair list swap in each step
-    unsigned layout_version_ = 0;                    // the Storage's, in the last try
+    bool allowed_sleep_ = true;                 // in the last try
+    std::array<LaunchGraph, 2> launch_graphs_;  // two, since the old and the new pair list swap in each step
+    unsigned layout_version_ = 0;               // the Storage's, in the last try
     HostArray<StepCounts> counts_;
     bool counts_are_clear_ = false;  // the device's counts are zeros, as a completed step leaves them
     bool profile_ = false;

@@ -55,7 +55,7 @@ void Storage::reserve(const Sizes& needed) {
     Sizes next = capacities_;
     next.features = needed.features;
     next.worlds = grown(next.worlds, needed.worlds);
-    next.listed_bodies = next.bodies = grown(next.bodies, needed.bodies);
+    next.bodies = grown(next.bodies, needed.bodies);
     next.joints = grown(next.joints, needed.joints);
     for (int kind = 0; kind < kTreeKinds; ++kind) next.leaves[kind] = grown(next.leaves[kind], needed.leaves[kind]);
 

@@ -18,7 +18,6 @@ struct Sizes : Capacities {
     int features;
     int worlds;
     std::array<int, kTreeKinds> leaves;
-    int listed_bodies;  // those that the list of pairs covers
 
     /// For the rows of a table that takes no memory until the world uses one of these features.
     [[nodiscard]] std::size_t if_used(int feature, std::size_t count) const {

@@ -15,7 +15,8 @@ public:
           problem_(world.device, columns_.problem) {
         Storage& storage = world.storage;
         WorldColumns<Real>& c = columns_;
-        singles_.bind(Lifetime::Kept, c.settings, c.counts, c.figures.counts, c.active.counts, c.moved.counts);
+        singles_.bind(Lifetime::Kept, c.settings, c.counts, c.figures.counts, c.active.counts, c.moved.counts,
+                      c.active_joints.counts);
         singles_.reserve(1);
         c.problem.graph.counts = &c.counts->graph;
         c.islands.counts = &c.counts->islands;
@@ -29,13 +30,13 @@ public:
                      c.island_scratch.rank, c.islands.refreshed_degree, c.islands.turns)
             .scratch(c.external_acceleration, c.unconstrained_velocity, c.substep_starts, c.safe_pose,
                      c.first_safe_pose, c.events.of_active_body)
-            .derived(c.last_island, c.active.list, c.trees.leaf_of);
+            .derived(c.last_island, c.active.list, c.trees.leaf_of[kDynamicTree], c.trees.leaf_of[kFixedTree]);
         storage.add_table([](const Sizes& s) -> std::size_t { return words_for(s.bodies); })
             .derived(c.active.bits, c.moved.bits);
 
         add_tree<kDynamicTree>(storage);
         add_tree<kFixedTree>(storage);
-        storage.add_table([](const Sizes&) -> std::size_t { return kTreeKinds; }).derived(c.broad_phase.orderings);
+        storage.add_table([](const Sizes&) -> std::size_t { return kTreeKinds; }).derived(c.trees.leaves);
         storage.add_table(kRowForEachPair)
             .scratch(c.broad_phase.found, c.broad_phase.kept_before, c.narrow_phase.action);
         storage.add_table([](const Sizes& s) { return 2 * std::size_t(s.pairs); }).scratch(c.broad_phase.overlaps);
@@ -70,8 +71,10 @@ private:
             .derived(c.figures.of_body)
             .scratch(c.awake_figures.has_shared_mass, f.parent, f.nodes, f.by_body.first, f.by_body.second);
         storage.add_table(kRowForEachJoint)
-            .derived(c.figures.role)
+            .derived(c.figures.role, c.figures.soft_place, c.active_joints.list)
             .scratch(c.joint_edges, c.awake_figures.items, c.joint_work.progress);
+        storage.add_table([](const Sizes& s) -> std::size_t { return words_for(s.joints); })
+            .derived(c.active_joints.bits);
         storage.add_table([](const Sizes& s) { return kMaxSides * std::size_t(s.joints); })
             .scratch(f.by_side.first, f.by_side.second);
         storage.add_table([](const Sizes& s) { return s.if_used(kDrives | kWideRows, s.joints); })
@@ -80,7 +83,7 @@ private:
             .scratch(c.events.broken_joints);
 
         storage.add_table([](const Sizes& s) -> std::size_t { return s.links; })
-            .derived(c.figures.articulations, c.figures.links)
+            .derived(c.figures.articulations, c.figures.links, c.figures.articulation_from)
             .scratch(c.joint_work.links);
         storage.add_table([](const Sizes& s) -> std::size_t { return s.loop_rows; })
             .derived(c.figures.loop_rows)
@@ -97,9 +100,10 @@ private:
 
     template <TreeKind kKind>
     void add_tree(Storage& storage) {
-        storage.add_table([](const Sizes& s) -> std::size_t { return s.leaves[kKind]; })
+        storage.add_table([](const Sizes& s) -> std::size_t { return room_for_leaves(s.leaves[kKind]); })
             .derived(columns_.trees.bodies[kKind]);
-        storage.add_table([](const Sizes& s) -> std::size_t { return Tree::node_count(s.leaves[kKind]); })
+        storage
+            .add_table([](const Sizes& s) -> std::size_t { return Tree::node_count(room_for_leaves(s.leaves[kKind])); })
             .derived(columns_.trees.nodes[kKind]);
     }
 

@@ -58,7 +58,7 @@ void StageRig<Real>::set_body(int slot, const RigBody& body) {
             return b.role != Role::Absent && b.searches() == (kind == kDynamicTree);
         };
         settings.leaves[kind] += int(is_leaf(body)) - int(is_leaf(before));
-        if (is_leaf(body) != is_leaf(before)) settings.leaves_changed[kind] = 1;
+        if (is_leaf(body) != is_leaf(before)) settings.leaves_changed[kind] = kSomeLeaves;
     }
 
     BodyEdit<double> edit{slot, kPlacementField | kVelocityField | kInputField | kPropertiesField | kNewBody};
@@ -94,10 +94,10 @@ template <class Real>
 void StageRig<Real>::send_edits() {
     Storage& storage = stores_->storage;
     for (Store* store : storage.stores()) store->keep_edits();
-    storage.reserve({{{}, settings.bodies, settings.joints}, settings.features, settings.worlds, settings.leaves, 0});
+    storage.reserve({{{}, settings.bodies, settings.joints}, settings.features, settings.worlds, settings.leaves});
     *columns.settings = settings;
     for (Store* store : storage.stores()) store->send_edits();
-    activate_bodies(device, edit_view(columns, storage.capacities()), WhichBodies::All, storage.capacities().bodies);
+    activate(device, edit_view(columns, storage.capacities()), Activated::BodiesAndJoints, storage.capacities());
 }
 
 template <class Real>

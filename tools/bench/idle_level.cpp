@@ -142,7 +142,8 @@ void measure_idle_level(const WorldDef& def, const ReportTime& report) {
           {.name = "the same, beside 5,000 sleepers", .sleepers = 5000, .play = Play::Shoot},
           {.name = "a static body in each frame", .play = Play::Build},
           {.name = "the same, beside 50,000", .statics = 50'000, .play = Play::Build},
-          {.name = "a save in each frame, with 5,000 sleepers", .sleepers = 5000, .play = Play::Save}})
+          {.name = "a save in each frame, with 5,000 sleepers", .sleepers = 5000, .play = Play::Save},
+          {.name = "the same, after 50,000 were removed", .removed = 50'000, .play = Play::Save}})
         report(level.name, time_frames(def, level));
     for (const int count : {5000, 50'000})
         report("add_body and overlap in turn, " + std::to_string(count) + " times",

@@ -44,17 +44,38 @@ ShapeId measure_shape(World& world, const std::string& name, const Geometry& geo
     return shape;
 }
 
-void measure_height_field(World& world, int side, const ReportTime& report) {
+double time_patches(World& world, ShapeId shape, int side) {
     constexpr int kPatchSide = 8;
+    HeightPatch patch{.columns = kPatchSide, .heights = std::vector<double>(kPatchSide * kPatchSide)};
+    return mean_milliseconds(200, [&] {
+        patch.column = (patch.column + 7) % (side - kPatchSide);
+        patch.row = (patch.row + 13) % (side - kPatchSide);
+        world.set_heights(shape, patch);
+        world.step(kLoadingStep);
+    });
+}
+
+void measure_height_field(World& world, int side, const ReportTime& report) {
     const std::string name = "a height field of " + std::to_string(side) + " by " + std::to_string(side);
     const ShapeId shape = measure_shape(world, name, bumpy_hills(side), report);
-    HeightPatch patch{.columns = kPatchSide, .heights = std::vector<double>(kPatchSide * kPatchSide)};
-    report("changing 8 by 8 of its heights, and a step", mean_milliseconds(200, [&] {
-               patch.column = (patch.column + 7) % (side - kPatchSide);
-               patch.row = (patch.row + 13) % (side - kPatchSide);
-               world.set_heights(shape, patch);
-               world.step(kLoadingStep);
-           }));
+    report("changing 8 by 8 of its heights, and a step", time_patches(world, shape, side));
+}
+
+/// The field is added last, far below 50,000 weightless sleepers.
+double time_patches_under_sleepers(WorldDef def) {
+    constexpr int kSide = 257, kAcross = 250;
+    def.settings = {.gravity = {}};
+    World world(def);
+    std::vector<BodyDef> defs(50'000, {.shape = world.add_shape(Sphere{0.2})});
+    for (int i = 0; i < std::ssize(defs); ++i) {
+        const int row = i / kAcross;
+        defs[i].position = {double(i % kAcross), 20, double(row)};
+    }
+    world.add_bodies(defs);
+    const ShapeId shape = world.add_shape(bumpy_hills(kSide));
+    world.add_body({.shape = shape, .motion = Motion::Static});
+    for (int i = 0; i < 60; ++i) world.step(kLoadingStep);
+    return time_patches(world, shape, kSide);
 }
 
 }  // namespace
@@ -66,6 +87,7 @@ void measure_loading(const WorldDef& def, const ReportTime& report) {
     measure_shape(world, "a mesh of a million triangles", triangulate(bumpy_hills(708)), report);
     measure_shape(world, "a hull of 20,000 points on a cylinder", fine_cylinder(20'000), report);
     for (const int side : {257, 2049}) measure_height_field(world, side, report);
+    report("the same on the smaller field, in a world of 50,000 sleepers", time_patches_under_sleepers(def));
 }
 
 }  // namespace cairn::bench

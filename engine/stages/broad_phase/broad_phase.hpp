@@ -21,16 +21,8 @@ struct BroadPhaseCounts {
     int searchers, overlaps, found;
 };
 
-/// When a tree's leaves were last put in order.
-struct TreeOrdering {
-    int leaves;
-    int moves_since;  // of boxes
-};
-
 /// What no other stage uses.
 struct BroadPhaseScratch {
-    TreeOrdering* orderings;  // for each tree; they last from step to step
-
     // For each body.
     SortSpace<Bits64> sort_space;
     int* searchers;     // the bodies that search in this step; a fixed one is complemented

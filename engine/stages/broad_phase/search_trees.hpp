@@ -92,7 +92,7 @@ struct SearchTrees {
         OverlapBuffer buffer;
         for (int kind = 0; kind < kTreeKinds; ++kind) {
             Bounds box = (kind == kFixedTree ? !is_fixed : moved) ? own : Bounds::empty();
-            const Tree tree(view.trees.nodes[kind], view.settings->leaves[kind]);
+            const Tree tree = view.trees.tree(kind);
             tree.for_each_overlap(groups, box, [&](int leaf) {
                 buffer.items[buffer.count++] = {body, unsigned(leaf), unsigned(kind), is_fixed};
                 // Threads that search together must stay in step, so one that gives up goes on with an empty box.

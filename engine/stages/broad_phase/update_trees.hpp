@@ -52,7 +52,146 @@ private:
     static constexpr float kMostExcess = 1.12F;
 };
 
-/// Fits the trees to the boxes, and lists the bodies that must search them. A tree's order affects only speed.
+/// Fits one tree to the boxes, and lists its bodies that must search. A tree's order affects only speed.
+template <class Real>
+struct UpdateTree {
+    const BroadPhaseView<Real>& view;
+    int kind;
+    bool seeks_idle;  // a fixed body that has moved looks for the idle dynamic ones
+
+    int active = view.active.listed();
+    LeafChange change = view.settings->leaves_changed[kind];
+    TreeLeaves leaves = view.trees.leaves[kind];
+
+    CAIRN_KERNEL void operator()(Team& team) {
+        const int had = leaves.used;
+        const int moved = view.counts->moved_boxes[kind];
+        if (change == kSomeLeaves) add_strays(team);
+        leaves.stray_tests += static_cast<long long>(leaves.used - leaves.sorted) * active;
+        const bool sorts = change == kAllLeaves || is_worn();
+        leaves.moves += moved;
+        if (sorts) sort_leaves(team, had);
+
+        if (sorts || (leaves.used > 0 && (change != kNoLeaves || moved > 0 || fixed_moved()))) {
+            // A fixed body that has moved is sought by every dynamic one. If most of those are idle, it seeks them.
+            const bool is_sparse = !sorts && active < view.settings->leaves[kind] / kSparse;
+            if (kind == kDynamicTree) seeks_idle = is_sparse;
+            is_sparse ? refit_active(team) : refit_all(team);
+        } else if (leaves.used > leaves.sorted) {
+            team.wait();  // until every thread has read what the next step writes
+        } else {
+            return;
+        }
+        team.start(0, change == kSomeLeaves ? greater(active, 1) : 1, [&](int i) {
+            if (change == kSomeLeaves && i < active) vacate_if_gone(view.active.list[i]);
+            if (i == 0) view.trees.leaves[kind] = leaves;
+        });
+    }
+
+private:
+    static constexpr int kSparse = 4;  // leaves for each active body
+    // For each leaf, the wear that costs about as much as sorting would.
+    static constexpr int kMostMoves = 4;
+    static constexpr long long kMostStrayTests = 128;
+
+    [[nodiscard]] CAIRN_KERNEL bool fixed_moved() const { return view.counts->moved_boxes[kFixedTree] > 0; }
+
+    [[nodiscard]] CAIRN_KERNEL bool is_worn() const {
+        const int bodies = view.settings->leaves[kind];
+        return leaves.used > lesser(leaves.room, 2 * bodies) || leaves.moves > kMostMoves * bodies ||
+               leaves.stray_tests > kMostStrayTests * bodies;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool belongs(int body) const {
+        const Placement<Real>& place = view.bodies.placement[body];
+        return place.role != Role::Absent && place.searches() == (kind == kDynamicTree);
+    }
+
+    // Or −1 if it has none.
+    [[nodiscard]] CAIRN_KERNEL int leaf_of(int body) const {
+        const int leaf = view.trees.leaf_of[kind][body];
+        return leaf < leaves.used && body_at(leaf) == body ? leaf : -1;
+    }
+
+    // Other threads may be vacating the leaf.
+    [[nodiscard]] CAIRN_KERNEL int body_at(int leaf) const { return atomic_load(view.trees.bodies[kind][leaf]); }
+
+    CAIRN_KERNEL void vacate_if_gone(int body) const {
+        if (!belongs(body) && leaf_of(body) >= 0) atomic_store(view.trees.bodies[kind][leaf_of(body)], -1);
+    }
+
+    // Only an active body can have come. If they don't all fit, the tree is worn.
+    CAIRN_KERNEL void add_strays(Team& team) {
+        const auto has_come = [&](int i) {
+            return int(belongs(view.active.list[i]) && leaf_of(view.active.list[i]) < 0);
+        };
+        const int count = team.scan(active, has_come, [&](int i, int before) {
+            const int leaf = leaves.used + before;
+            if (leaf >= leaves.room || has_come(i) == 0) return;
+            view.trees.bodies[kind][leaf] = view.active.list[i];
+            view.trees.leaf_of[kind][view.active.list[i]] = leaf;
+        });
+        leaves.used += count;
+    }
+
+    CAIRN_KERNEL void list_if_searching(int body) const {
+        const bool searches =
+            kind == kDynamicTree ? fixed_moved() || view.box_moved[body] : seeks_idle && view.box_moved[body];
+        if (!searches) return;
+        append(view.counts->searchers, 1,
+               [searchers = view.scratch.searchers, entry = kind == kDynamicTree ? body : ~body](int i) {
+                   searchers[i] = entry;
+               });
+    }
+
+    // Searchers are listed in the order of the leaves, so that neighbouring threads take the same branches.
+    CAIRN_KERNEL void refit_all(Team& team) const {
+        Tree::refit(team, view.trees.nodes[kind], leaves.room, [&](int leaf) {
+            const int body = leaf < leaves.used ? view.trees.bodies[kind][leaf] : -1;
+            if (body < 0 || (change == kSomeLeaves && !belongs(body))) return Bounds::empty();
+            list_if_searching(body);
+            return view.box_of(body);
+        });
+    }
+
+    CAIRN_KERNEL void refit_active(Team& team) const {
+        team.start(0, active, [&](int i) {
+            if (belongs(view.active.list[i])) list_if_searching(view.active.list[i]);
+        });
+        const auto changed_leaf = [&](int i) {
+            const int body = view.active.list[i];
+            // A body that has come or gone has a new box. So has a height field that has grown, though it has not
+            // moved.
+            return view.box_moved[body] || (change == kSomeLeaves && kind == kFixedTree) ? leaf_of(body) : -1;
+        };
+        Tree::refit_some(team, view.trees.nodes[kind], leaves.room, active, changed_leaf, [&](int leaf) {
+            return belongs(body_at(leaf)) ? view.box_of(body_at(leaf)) : Bounds::empty();
+        });
+    }
+
+    // Its bodies are among the active ones and those of the leaves that it `had`.
+    CAIRN_KERNEL void sort_leaves(Team& team, int had) {
+        const int bodies = view.settings->bodies;
+        const int items = lesser(active + had, bodies);
+        const auto item_at = [&](int i) {
+            if (items == bodies) return i;
+            if (i < active) return view.active.list[i];
+            const int body = view.trees.bodies[kind][i - active];
+            return body >= 0 && body < bodies && !view.active.holds(body) ? body : -1;
+        };
+        const auto box_of = [&](int body) { return belongs(body) ? view.box_of(body) : Bounds::empty(); };
+        const int count = OrderLeaves<decltype(item_at), decltype(box_of)>{item_at,
+                                                                           box_of,
+                                                                           items,
+                                                                           view.settings->worlds,
+                                                                           view.counts->surveys[kind],
+                                                                           view.scratch.sort_space,
+                                                                           view.trees.bodies[kind]}(team);
+        team.start(0, count, [&](int leaf) { view.trees.leaf_of[kind][view.trees.bodies[kind][leaf]] = leaf; });
+        leaves = {count, count, room_for_leaves(count), 0, 0};
+    }
+};
+
 template <class Real>
 struct UpdateTrees {
     BroadPhaseView<Real> view;
@@ -60,85 +199,10 @@ struct UpdateTrees {
     CAIRN_KERNEL void operator()(Team& team) const {
         bool seeks_idle = false;
         for (int kind = 0; kind < kTreeKinds; ++kind) {
-            const int leaves = view.settings->leaves[kind];
-            const int moved = view.counts->moved_boxes[kind];
-            TreeOrdering& ordering = view.scratch.orderings[kind];
-            const bool reorder =
-                view.settings->leaves_changed[kind] != 0 || ordering.moves_since > kMovesPerOrdering * leaves;
-            if (leaves == 0 || (moved == 0 && !reorder && !fixed_moved())) continue;
-            if (reorder) put_in_order(team, kind);
-            // A fixed body that has moved is sought by every dynamic one. If most of those are idle, it seeks them.
-            const bool is_sparse = !reorder && view.active.listed() < leaves / kSparse;
-            if (kind == kDynamicTree) seeks_idle = is_sparse;
-            if (is_sparse) {
-                refit_active(team, kind, seeks_idle);
-            } else {
-                refit_all(team, kind, seeks_idle);
-            }
-            team.start(0, 1, [&](int) { ordering = {leaves, reorder ? 0 : ordering.moves_since + moved}; });
+            UpdateTree<Real> update{view, kind, seeks_idle};
+            update(team);
+            seeks_idle = update.seeks_idle;
         }
-    }
-
-private:
-    static constexpr int kMovesPerOrdering = 4;  // for each leaf
-    static constexpr int kSparse = 4;            // leaves for each active body
-
-    [[nodiscard]] CAIRN_KERNEL bool fixed_moved() const { return view.counts->moved_boxes[kFixedTree] > 0; }
-
-    [[nodiscard]] CAIRN_KERNEL bool is_leaf(int body, int kind) const {
-        const Placement<Real>& place = view.bodies.placement[body];
-        return place.role != Role::Absent && place.searches() == (kind == kDynamicTree);
-    }
-
-    CAIRN_KERNEL void list_if_searching(int body, int kind, bool seeks_idle) const {
-        const bool searches =
-            kind == kDynamicTree ? fixed_moved() || view.box_moved[body] : seeks_idle && view.box_moved[body];
-        const int entry = kind == kDynamicTree ? body : ~body;
-        if (searches) append(view.counts->searchers, 1, [this, entry](int i) { view.scratch.searchers[i] = entry; });
-    }
-
-    // Searchers are listed in the order of the leaves, so that neighbouring threads take the same branches.
-    CAIRN_KERNEL void refit_all(Team& team, int kind, bool seeks_idle) const {
-        Tree::refit(team, view.trees.nodes[kind], view.settings->leaves[kind], [&](int leaf) {
-            const int body = view.trees.bodies[kind][leaf];
-            list_if_searching(body, kind, seeks_idle);
-            return view.box_of(body);
-        });
-    }
-
-    CAIRN_KERNEL void refit_active(Team& team, int kind, bool seeks_idle) const {
-        const int count = view.active.listed();
-        team.start(0, count, [&](int i) {
-            if (is_leaf(view.active.list[i], kind)) list_if_searching(view.active.list[i], kind, seeks_idle);
-        });
-        const auto moved_leaf = [&](int i) {
-            const int body = view.active.list[i];
-            return view.box_moved[body] && is_leaf(body, kind) ? view.trees.leaf_of[body] : -1;
-        };
-        Tree::refit_some(team, view.trees.nodes[kind], view.settings->leaves[kind], count, moved_leaf,
-                         [&](int leaf) { return view.box_of(view.trees.bodies[kind][leaf]); });
-    }
-
-    // Only an active body can have joined the tree. So its leaves are among those and its old ones.
-    CAIRN_KERNEL void put_in_order(Team& team, int kind) const {
-        const int bodies = view.settings->bodies;
-        const int active = view.active.listed();
-        const int items = lesser(active + view.scratch.orderings[kind].leaves, bodies);
-        const auto body_at = [&](int i) {
-            if (items == bodies) return i;
-            if (i < active) return view.active.list[i];
-            const int body = view.trees.bodies[kind][i - active];
-            return body < bodies && !view.active.holds(body) ? body : -1;
-        };
-        const auto box_of = [&](int body) { return is_leaf(body, kind) ? view.box_of(body) : Bounds::empty(); };
-        const int leaves = OrderLeaves<decltype(body_at), decltype(box_of)>{body_at,
-                                                                            box_of,
-                                                                            items,
-                                                                            view.settings->worlds,
-                                                                            view.counts->surveys[kind],
-                                                                            view.scratch.sort_space,
-                                                                            view.trees.bodies[kind]}(team);
-        team.start(0, leaves, [&](int leaf) { view.trees.leaf_of[view.trees.bodies[kind][leaf]] = leaf; });
     }
 };
 

@@ -29,7 +29,6 @@ private:
         if (!view.motion.is(body, kStill) || !view.lets_bodies_idle) return false;
         return (!view.bodies.placement[body].is_dynamic() || view.set_aside.holds(body)) &&
                view.pairs.first_of[body] == view.pairs.first_of[body + 1] && view.graph.degree[body].all == 0 &&
-               !(view.has_joints() && view.figures.of_body[body].has_joints()) &&
                !(view.uses(kBodyInputs) && view.input[body].is(InputKind::Target));
     }
 

@@ -10,7 +10,6 @@ template <class Real>
 struct CommitView : SolvedInputs<Real> {
     bool lets_bodies_idle;
     SetAsideBodies<Access::Read> set_aside;
-    ConstFigures figures;
 
     // For each body.
     const std::uint8_t* box_moved;

@@ -71,8 +71,8 @@ struct AddContact {
                                    ? Staleness<Real>::of(view, manifold)
                                    : Staleness<Real>{};
         const int flags =
-            (!dynamic && !b.is_still ? kAwake : 0) | (b.motion == Motion::Static ? kHeldByStatic : 0) | bounces |
-            staleness.flags | (dynamic && load.acceleration >= kNoLoad ? kBearsOnBody : 0) |
+            (!dynamic && !b.is_still ? kAwake : 0) | bounces | staleness.flags |
+            (dynamic && load.acceleration >= kNoLoad ? kBearsOnBody : 0) |
             (CrushingContacts<Real>::is_squashed(shape_a, header, view.manifolds.points[manifold]) ? kSquashed : 0) |
             (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
         view.graph.constraints[manifold] = c;

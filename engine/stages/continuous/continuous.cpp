@@ -126,7 +126,7 @@ private:
     template <class Visit>
     CAIRN_KERNEL void for_each_wall(const Bounds& path, const Visit& visit) const {
         for (int kind = heeds_dynamic ? kDynamicTree : kFixedTree; kind < kTreeKinds; ++kind) {
-            Tree(view.trees.nodes[kind], view.settings->leaves[kind]).for_each_overlap(path, [&](int leaf) {
+            view.trees.tree(kind).for_each_overlap(path, [&](int leaf) {
                 const int other = view.trees.bodies[kind][leaf];
                 const Placement<Real>& of_other = view.bodies.placement[other];
                 if (other == body || of_other.role != Role::Solid || !view.may_pair(view.joined, body, other)) return;

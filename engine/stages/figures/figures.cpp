@@ -45,6 +45,7 @@ private:
         const auto is_first = [&](int i) { return int(i == 0 || articulation_at(i - 1) != articulation_at(i)); };
         const int count = team.scan(links.count, is_first, [&](int i, int before) {
             view.figures.of_body[links.items[i].value].link_from_one = i + 1;
+            view.figures.articulation_from[i] = is_first(i) != 0 ? before : kNone;
             if (is_first(i) == 0) return;
             view.figures.articulations[before] = {run_of(links, articulation_at(i), bits + kDepthBits), {}};
             trees.node(int(articulation_at(i))).articulation = before;
@@ -91,6 +92,7 @@ private:
         team.scan(trees.joints, is_soft, [&](int joint, int soft) {
             if (is_soft(joint) == 0) return;
             view.figures.soft_joints[soft] = {joint, {kNone, kNone, kNone, kNone}};
+            view.figures.soft_place[joint] = soft;
             int side = kMaxSides * soft;
             for (const int body : trees.sides_of(joint)) {
                 view.scratch.by_side.first[side] = {unsigned(body), body == kFixed ? -1 : side};
@@ -122,17 +124,18 @@ struct ListAwakeFigures {
             return list < groups ? view.awake.of_group[list].articulations
                                  : view.awake.of_group[list - groups].soft_joints;
         };
-        const auto for_each_awake = [&](const auto& visit) {
-            team.for_each(counts.articulations + counts.soft_joints, [&](int i) {
-                const bool is_soft = i >= counts.articulations;
-                const int item = is_soft ? i - counts.articulations : i;
-                const int group = view.graph.group_of[is_soft ? view.edges[view.figures.soft_joints[item].joint].body
-                                                              : view.figures.first_body_of(item)];
-                if (group != kNoGroup) visit(run(is_soft ? groups + group : group), item, is_soft);
-            });
-        };
         if (groups == 0) return;  // nothing is awake, or the step will be tried again
         const int bodies = counts.articulations > 0 ? view.active.listed() : 0;
+        const int joints = counts.soft_joints > 0 ? view.active_joints.listed() : 0;
+        const auto for_each_awake = [&](const auto& visit) {
+            team.for_each(bodies + joints, [&](int i) {
+                const bool is_soft = i >= bodies;
+                const Entry entry = is_soft ? soft_joint_of(view.active_joints.list[i - bodies])
+                                            : articulation_from(view.active.list[i]);
+                const int group = entry.item == kNone ? kNoGroup : view.graph.group_of[entry.body];
+                if (group != kNoGroup) visit(run(is_soft ? groups + group : group), entry.item, is_soft);
+            });
+        };
         team.for_each(greater(2 * groups, bodies), [&](int i) {
             if (i < 2 * groups) run(i) = {};
             if (i < bodies) view.awake.has_shared_mass[view.active.list[i]] = 0;
@@ -157,6 +160,21 @@ private:
     // If the links that touch something have the mass of a floating articulation between them, to within this factor,
     // and evenly to within its square, their shares would be about their own masses. Those cost far less.
     static constexpr Real kWorthSharing = 3;
+
+    struct Entry {
+        int item;  // an articulation, a soft joint or kNone
+        int body;  // whose group solves it
+    };
+
+    [[nodiscard]] CAIRN_KERNEL Entry articulation_from(int body) const {
+        const int link = view.figures.of_body[body].link();
+        return {link == kNone ? kNone : view.figures.articulation_from[link], body};
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Entry soft_joint_of(int joint) const {
+        return {view.figures.role[joint] == JointRole::Soft ? view.figures.soft_place[joint] : kNone,
+                view.edges[joint].body};
+    }
 
     // The sweep splits a hub's mass, and applies a body's locks, to its own inertia. So such links keep just that.
     CAIRN_KERNEL void choose_shared_masses(Range links) const {

@@ -30,18 +30,20 @@ struct FindIslands {
             if (i < bodies) clear(body_at[i]);
             if (i < groups) Zero<GroupPlan>{view.islands.plans}(i);
         });
-        team.for_each(constraints, [&](int i) { connect(view.graph.constraints[i]); });
+        team.for_each(greater(bodies, constraints), [&](int i) {
+            if (i < bodies) disturb_if_restless(body_at[i]);
+            if (i < constraints) connect(view.graph.constraints[i]);
+        });
         if (view.will_retry()) return;
         team.for_each(bodies, [&](int i) { find_root(body_at[i]); });
-        const int joints = view.settings->joints;
+        const int joints = view.active_joints.listed();
         team.for_each(greater(greater(bodies, constraints), joints), [&](int i) {
             if (i < bodies) gather_body(body_at[i]);
             if (i < constraints) gather_constraint(i);
-            if (i < joints) gather_joint(view.joint_edges[i]);
+            if (i < joints) gather_joint(view.joint_edges[view.active_joints.list[i]]);
         });
         team.for_each(constraints, [&](int i) { sum_load(i); });
         team.for_each(bodies, [&](int i) { decide(body_at[i]); });
-        if (view.will_retry()) return;
         if (view.islands.counts->squashed > 0)
             team.for_each(constraints, [&](int i) { Presses<Real>{view}.let_go_if_crushing(i); });
         if (view.islands.counts->resting_in_part > 0) {
@@ -74,21 +76,28 @@ private:
     }
 
     CAIRN_KERNEL void clear(int body) const {
-        view.scratch.parent[body] = has_joints(body) ? view.figures.of_body[body].figure_from_one - 1 : body;
+        const bool is_joined = has_joints(body) && !view.set_aside.holds(body);
+        view.scratch.parent[body] = is_joined ? view.figures.of_body[body].figure_from_one - 1 : body;
         view.islands.refreshed_degree[body] = view.graph.degree[body];
         view.islands.turns[body] = false;
         view.islands.activity[body] = kSleeps;
     }
 
+    CAIRN_KERNEL void disturb_if_restless(int body) const {
+        if (view.set_aside.holds(body) && view.bodies.placement[body].is_dynamic() && keeps_island_awake(body))
+            view.set_aside.disturb(body, *view.retry);
+    }
+
     CAIRN_KERNEL void connect(const Constraint c) const {
-        if (c.rows == 0 || c.a == kFixed || c.b == kFixed) return;
-        if (view.set_aside.holds(c.b) && !view.active.holds(c.b)) return view.retry->request_sleeping_pairs();
+        if (c.rows == 0 || c.a == kFixed) return;
+        view.set_aside.disturb(c.a, *view.retry);
+        if (c.b == kFixed) return;
+        if (view.set_aside.holds(c.b)) return view.set_aside.disturb(c.b, *view.retry);
         UnionFind{view.scratch.parent}.join(c.a, c.b);
     }
 
     CAIRN_KERNEL void find_root(int body) const {
-        const bool undisturbed = view.set_aside.holds(body) && view.graph.degree[body].all == 0 && !has_joints(body) &&
-                                 !keeps_island_awake(body);
+        const bool undisturbed = view.set_aside.holds(body) && view.bodies.placement[body].is_dynamic();
         const int root = UnionFind{view.scratch.parent}.root(body);
         view.islands.root_of[body] = root;
         if (undisturbed) view.scratch.parent[body] = kLeftOut;
@@ -115,8 +124,7 @@ private:
         const Degree degree = view.graph.degree[body];
         const bool is_restless = keeps_island_awake(body);
         const int flags = (is_restless ? kAwake : 0) | (view.motion.gravity[body].magnitude > 0 ? kHasWeight : 0) |
-                          (degree.splits_contacts() ? kHasHub : 0) | (has_joints(body) ? kHasJoint : 0) |
-                          (view.set_aside.holds(body) ? kHasSleepingPairs | kSupported | kHeldByStatic : 0);
+                          (degree.splits_contacts() ? kHasHub : 0) | (has_joints(body) ? kHasJoint : 0);
         Island& island = view.islands.of_body(body);
         load_together();
         if (!dynamic) return;
@@ -210,7 +218,6 @@ private:
         if (view.scratch.parent[body] != body || island.bodies == 0) return;
         if (sleep::is_falling(island)) island.flags |= kAwake;
         if ((island.flags & kAwake) == 0) return;
-        if ((island.flags & kHasSleepingPairs) != 0) return view.retry->request_sleeping_pairs();
         if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
         accumulate(view.islands.counts->squashed, int(island.anvil_force.value() > 0));
         accumulate(view.islands.counts->unsettled_bodies, island.bodies);

@@ -11,8 +11,9 @@ template <class Real>
 struct BeginJoint {
     JointView<Real> view;
 
-    CAIRN_KERNEL void operator()(int joint) const {
+    CAIRN_KERNEL void operator()(int i) const {
         if (view.will_retry()) return;
+        const int joint = view.active_joints.list[i];
         const JointRole role = view.figures.role[joint];
         JointEdge edge{kFixed, 0, 0, 0, 0, 0, 0};
         if (role != JointRole::Idle) {
@@ -47,8 +48,7 @@ private:
             edge.body = body;
             return;
         }
-        edge.flags |= kSupported | (motion == Motion::Static ? kHeldByStatic : 0) |
-                      (body == kFixed || view.motion.is(body, kStill) ? 0 : kAwake);
+        edge.flags |= kSupported | (body == kFixed || view.motion.is(body, kStill) ? 0 : kAwake);
     }
 
     [[nodiscard]] CAIRN_KERNEL float drive_force(int joint, const JointHeader& header) const {
@@ -107,8 +107,9 @@ template <class Real>
 struct EndJoint {
     JointResultView<Real> view;
 
-    CAIRN_KERNEL void operator()(int joint) const {
+    CAIRN_KERNEL void operator()(int i) const {
         if (view.will_retry()) return;
+        const int joint = view.active_joints.list[i];
         const int body = view.edges[joint].body;
         if (body == kFixed) return forget_forces(joint);
         const int group = view.problem.graph.group_of[body];
@@ -142,12 +143,12 @@ private:
 
 template <class Real>
 void begin_joints(Device& device, const JointView<Real>& view) {
-    for_each(device, {&view.settings->joints, view.capacities.joints}, BeginJoint<Real>{view});
+    for_each(device, {&view.active_joints.counts->listed, view.capacities.joints}, BeginJoint<Real>{view});
 }
 
 template <class Real>
 void end_joints(Device& device, const JointResultView<Real>& view) {
-    for_each(device, {&view.settings->joints, view.capacities.joints}, EndJoint<Real>{view});
+    for_each(device, {&view.active_joints.counts->listed, view.capacities.joints}, EndJoint<Real>{view});
 }
 
 CAIRN_INSTANTIATE_STAGE(begin_joints, JointView);

@@ -1,4 +1,4 @@
-// The passes over all joints, before and after the solve.
+// The passes over the active joints, before and after the solve.
 #pragma once
 
 #include "state/views.hpp"

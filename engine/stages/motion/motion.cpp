@@ -7,11 +7,26 @@ namespace cairn {
 namespace {
 
 template <class Real>
-struct ListActiveBodies {
+struct ListActive {
     MotionView<Real> view;
 
     CAIRN_KERNEL void operator()(Team& team) const {
         if (view.active.counts->is_stale) view.active.relist(team, view.settings->bodies);
+        if (view.active_joints.counts->is_stale) view.active_joints.relist(team, view.settings->joints);
+    }
+};
+
+/// The stages that follow take all the dynamic bodies of an active joint to be active.
+template <class Real>
+struct DisturbJoinedBodies {
+    MotionView<Real> view;
+
+    CAIRN_KERNEL void operator()(int i) const {
+        if (!*view.set_aside.any) return;
+        const int joint = view.active_joints.list[i];
+        for (const int body : bodies_of(view.joints, joint, view.joints.header[joint])) {
+            if (body != kFixed && view.bodies.placement[body].is_dynamic()) view.set_aside.disturb(body, *view.retry);
+        }
     }
 };
 
@@ -26,7 +41,7 @@ struct PredictMotion {
         const BodyInput<Real> input = view.settings->uses(kBodyInputs) ? view.bodies.input[body] : BodyInput<Real>{};
         const PackedSpatial<Real> velocity = starting_velocity(body, place, input);
         const bool undisturbed = !replaced && sleep::is_still(view.bodies, body, unpack(velocity));
-        if (!undisturbed && view.set_aside.holds(body)) view.retry->request_sleeping_pairs();
+        if (!undisturbed) view.set_aside.disturb(body, *view.retry);
 
         const bool still = undisturbed || place.role == Role::Absent;
         view.motion.velocity[body] = velocity;
@@ -81,7 +96,9 @@ private:
 
 template <class Real>
 void predict_motion(Device& device, const MotionView<Real>& view) {
-    run(device, words_for(view.capacities.bodies), ListActiveBodies<Real>{view});
+    const int joints = view.capacities.joints;
+    run(device, words_for(std::max(view.capacities.bodies, joints)), ListActive<Real>{view});
+    if (joints > 0) for_each(device, {&view.active_joints.counts->listed, joints}, DisturbJoinedBodies<Real>{view});
     for_each(device, {&view.active.counts->listed, view.capacities.bodies}, PredictMotion<Real>{view});
 }
 
