@@ -12,6 +12,7 @@ target_sources(cairn PRIVATE
     api/queries.cpp
     api/shapes.cpp
     api/snapshot_format.cpp
+    api/snapshot_slots.cpp
     api/snapshot_version_1.cpp
     api/snapshot_version_2.cpp
     api/snapshots.cpp

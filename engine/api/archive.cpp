@@ -28,6 +28,27 @@ std::size_t Archive::length(std::size_t count) {
     return stored;
 }
 
+void Archive::compact(std::uint32_t& number) {
+    constexpr unsigned kMore = 128;
+    std::uint64_t passed = 0;
+    for (int shift = 0;; shift += 7) {
+        require(shift < 32);
+        const std::uint32_t rest = number >> shift;
+        auto byte = std::uint8_t(rest < kMore ? rest : rest | kMore);
+        pass(byte);
+        passed |= std::uint64_t{byte % kMore} << shift;
+        if (byte < kMore) break;
+    }
+    require(std::in_range<std::uint32_t>(passed));
+    number = std::uint32_t(passed);
+}
+
+void Archive::compact(std::int32_t& number) {
+    std::uint32_t folded = number < 0 ? ~(2 * std::uint32_t(number)) : 2 * std::uint32_t(number);
+    compact(folded);
+    number = std::int32_t(folded % 2 == 1 ? ~(folded / 2) : folded / 2);
+}
+
 std::span<const std::byte> Archive::take(std::size_t count) {
     require(count <= input_.size());
     return std::exchange(input_, input_.subspan(count)).first(count);

@@ -66,6 +66,12 @@ public:
     /// Writes `count`, or reads a list's length. A length above the count of bytes that are left is refused.
     std::size_t length(std::size_t count);
 
+    /// Writes or reads a number in as few bytes as it needs: seven bits to each, from the lowest, with the top bit set
+    /// in all but the last (LEB128).
+    void compact(std::uint32_t& number);
+    /// The same, with the sign in the lowest bit: 0, −1, 1 and −2 are stored as 0, 1, 2 and 3.
+    void compact(std::int32_t& number);
+
     /// The next bytes of the input.
     std::span<const std::byte> take(std::size_t count);
     [[nodiscard]] std::span<const std::byte> rest() const { return input_; }

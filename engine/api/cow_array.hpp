@@ -14,6 +14,10 @@ namespace cairn {
 template <class T>
 class CowArray {
 public:
+    CowArray() = default;
+    /// Of default items, which share one page.
+    explicit CowArray(int size) : pages_((size + kPageSize - 1) / kPageSize, std::make_shared<Page>()), size_(size) {}
+
     [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     const T& operator[](int i) const { return item(i); }

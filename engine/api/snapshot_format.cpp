@@ -7,8 +7,10 @@
 #include <map>
 
 #include "api/body_def.hpp"
+#include "api/snapshot_slots.hpp"
 #include "api/snapshot_version_1.hpp"
 #include "api/snapshot_version_2.hpp"
+#include "api/snapshot_version_3.hpp"
 #include "api/transfer.hpp"
 #include "checks/checks.hpp"
 
@@ -16,7 +18,9 @@ namespace cairn {
 namespace {
 
 constexpr std::array<char, 8> kMagic{'C', 'A', 'I', 'R', 'N', 'S', 'N', 'P'};
-constexpr std::uint32_t kVersion = 3;
+constexpr std::uint32_t kVersion = 4;
+// A few bytes can claim any count of free slots, so a reader needs a limit for shapes too.
+constexpr int kMostShapes = 4 * kMaxBodies;
 
 std::uint64_t checksum(std::span<const std::byte> bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
@@ -61,45 +65,38 @@ private:
     std::vector<std::shared_ptr<const ShapeData>> read_;
 };
 
-template <class Record, class Pass>
-void transfer_slots(Archive& archive, Slots<Record>& slots, std::uint32_t version, Pass&& pass) {
-    const std::size_t count = archive.length(slots.size());
-    for (int slot = 0; std::size_t(slot) < count; ++slot) {
-        std::uint32_t generation = archive.reads() ? 0 : slots.generations[slot];
-        Record record = archive.reads() ? Record{} : slots[slot];
-        archive(generation);
-        if (generation % 2 == 1) pass(record);
-        if (!archive.reads()) continue;
-        slots.generations.edit(slot) = generation;
-        slots.edit(slot) = std::move(record);
-    }
-    for (CowArray<int>* list : {&slots.free, &slots.retired}) {
-        const std::size_t length = archive.length(list->size());
-        for (int place = 0; std::size_t(place) < length; ++place) {
-            int slot = archive.reads() ? 0 : (*list)[place];
-            archive(slot);
-            Archive::require(slot >= 0 && slot < slots.size() && !slots.is_live(slot));
-            if (archive.reads()) list->push_back(slot);
-        }
-    }
-    if (version == 1) return;
-    // Slots that have been dropped from the end keep their generations, so that their handles stay stale.
-    std::vector<std::uint32_t> dropped;
-    for (int slot = slots.size(); slot < slots.generations.size(); ++slot) dropped.push_back(slots.generations[slot]);
-    archive(dropped);
-    if (!archive.reads()) return;
-    for (const std::uint32_t generation : dropped) {
-        Archive::require(generation % 2 == 0);
-        slots.generations.push_back(generation);
-    }
+void transfer_all(Archive& archive, Records& records, StateHeader& header, std::uint32_t version) {
+    const auto transfer_kind = [&](auto& slots, int most, auto&& pass) {
+        version > 3 ? transfer_slots(archive, slots, most, pass) : version_3::read_slots(archive, slots, version, pass);
+        if (archive.reads()) check_slots(slots);
+    };
+    archive(header, records.tag, records.settings);
+    transfer_kind(records.shapes, kMostShapes, ShapeTransfer(archive));
+    transfer_kind(records.bodies, kMaxBodies, archive);
+    transfer_kind(records.joints, kMaxJoints, archive);
 }
 
-void transfer_all(Archive& archive, Records& records, StateHeader& header, std::uint32_t version) {
-    archive(header, records.tag, records.settings);
-    transfer_slots(archive, records.shapes, version, ShapeTransfer(archive));
-    transfer_slots(archive, records.bodies, version, archive);
-    transfer_slots(archive, records.joints, version, archive);
-}
+/// Which rows of each column a snapshot holds.
+class ColumnRows {
+public:
+    explicit ColumnRows(const Records& records)
+        : bodies_(records.bodies.size(), records.bodies.free), joints_(records.joints.size(), records.joints.free) {}
+
+    /// Null if it holds them all.
+    [[nodiscard]] const StoredRows* of(const SavedColumn& column) const {
+        const StoredRows* const rows = column.name.starts_with("body.")    ? &bodies_
+                                       : column.name.starts_with("joint.") ? &joints_
+                                                                           : nullptr;
+        return rows != nullptr && column.rows == rows->slots() && rows->count() < column.rows ? rows : nullptr;
+    }
+
+    [[nodiscard]] std::size_t bytes_of(const SavedColumn& column) const {
+        return of(column) != nullptr ? of(column)->count() * column.item_bytes : column.bytes();
+    }
+
+private:
+    StoredRows bodies_, joints_;
+};
 
 /// Checks each shape's count of users, and each tree's count of leaves, against the bodies.
 void check_bodies(const Records& records, const StateHeader& header) {
@@ -160,12 +157,34 @@ Opened open(std::span<const std::byte> bytes) {
     return opened;
 }
 
-/// A list of the columns, and then their bytes.
-void read_columns(Archive& archive, std::vector<SavedColumn>& columns) {
-    archive(columns);
-    for (SavedColumn& column : columns) {
-        Archive::require(column.item_bytes > 0 && column.rows <= archive.rest().size() / column.item_bytes);
-        column.data = archive.take(column.bytes()).data();
+// In the directory's order, after it.
+void write_columns(const Device& device, const Records& records, std::span<const SavedColumn> columns,
+                   std::vector<std::byte>& bytes) {
+    const ColumnRows rows(records);
+    std::size_t place = bytes.size();
+    std::size_t end = place;
+    for (const SavedColumn& column : columns) end += rows.bytes_of(column);
+    bytes.reserve(end + sizeof(std::uint64_t));
+    bytes.resize(end);
+    for (const SavedColumn& column : columns) {
+        const StoredRows* const some = rows.of(column);
+        std::byte* const to = bytes.data() + std::exchange(place, place + rows.bytes_of(column));
+        some != nullptr ? some->pack(device, column, to) : device.start_copy(to, column.data, column.bytes());
+    }
+    device.backend().finish();
+}
+
+/// The directory, and then the columns. Before version 4 they had all their rows.
+void read_columns(Archive& archive, std::uint32_t version, ReadSnapshot& read) {
+    const ColumnRows rows(read.records);
+    archive(read.state.columns);
+    for (SavedColumn& column : read.state.columns) {
+        const StoredRows* const some = version > 3 ? rows.of(column) : nullptr;
+        const std::size_t count = some != nullptr ? some->count() : column.rows;
+        Archive::require(column.item_bytes > 0 && count <= archive.rest().size() / column.item_bytes);
+        const std::span<const std::byte> stored = archive.take(count * column.item_bytes);
+        column.data = some != nullptr ? read.migrated.emplace_back(some->unpack(stored, column.item_bytes)).data()
+                                      : stored.data();
     }
     Archive::require(archive.is_at_end());
 }
@@ -193,13 +212,7 @@ std::vector<std::byte> write_snapshot(const Device& device, Precision precision,
     archive(magic, version, precision);
     transfer_all(archive, records, state.header, version);
     archive(state.columns);
-
-    const std::size_t start = bytes.size();
-    const std::size_t end = start + bytes_of(state.columns);
-    bytes.reserve(end + sizeof(std::uint64_t));
-    bytes.resize(end);
-    copy_columns(device, state.columns, bytes.data() + start);
-    device.backend().finish();
+    write_columns(device, records, state.columns, bytes);
     std::uint64_t sum = checksum(bytes);
     archive(sum);
     return bytes;
@@ -218,7 +231,7 @@ ReadSnapshot read_snapshot(std::span<const std::byte> bytes) {
                      std::min({h.lists.bodies, h.lists.pairs, h.lists.manifolds}) >= 0 && h.lists.bodies <= h.bodies);
     check_bodies(read.records, h);
     check_joints(read.records);
-    version == 1 ? version_1::read_columns(archive.rest(), read) : read_columns(archive, read.state.columns);
+    version == 1 ? version_1::read_columns(archive.rest(), read) : read_columns(archive, version, read);
     if (version <= 2) version_2::renumber_height_field_triangles(read);
     return read;
 }

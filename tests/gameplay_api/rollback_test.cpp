@@ -7,6 +7,8 @@
 #include <future>
 
 #include "helpers.hpp"
+#include "support/gpu.hpp"
+#include "support/random.hpp"
 
 namespace cairn::test {
 namespace {
@@ -154,6 +156,104 @@ TEST_CASE("A snapshot of version 1 opens and goes on", "[rollback]") {
     world.run(1, [&] { CHECK(world.events().contacts_begun.empty()); });
     CHECK(distance(world.position(world.body_at(2)), 1.5 * kY) < 0.005);
     CHECK_THAT(world.joint_state(world.joints().at(0)).position, near(6, 0.05));
+}
+
+// Six crates of 1 kg slept in slots 1 to 6, with a joint in slot 1. Those in slots 4 and 2 had been removed, and the
+// one in slot 5 was removed after the last step.
+TEST_CASE("A snapshot of version 3 opens with its contacts, and gives out the handles that were next", "[rollback]") {
+    TestWorld world({}, Precision::Float);
+    std::ifstream file(CAIRN_SOURCE_DIR "/tests/gameplay_api/version_3.snapshot", std::ios::binary);
+    const std::vector<char> bytes(std::istreambuf_iterator<char>(file), {});
+    world.restore(std::as_bytes(std::span(bytes)));
+    if (GENERATE(false, true)) world.restore(world.save());
+    CHECK(world.World::bodies() == std::vector<BodyId>{{0, 1, 3}, {1, 1, 3}, {3, 1, 3}, {6, 1, 3}});
+    CHECK(world.joints() == std::vector<JointId>{{1, 1, 3}});
+    const BodyId crate = world.body_at(1);
+    CHECK(world.activity(crate).asleep);
+    CHECK_THAT(world.contacts(crate).at(0).normal_force, near(kGravity, 0.05));
+    const BodyDef def{.shape = world.definition(crate).shape, .position = 9 * kY};
+    CHECK(world.add_bodies(std::vector(3, def)) == std::vector<BodyId>{{4, 3, 3}, {2, 3, 3}, {7, 1, 3}});
+    world.step(kTimeStep);
+    CHECK(world.events().contacts_ended.size() == 1);
+}
+
+/// Balls that hang far above the yard, each on a joint with a motor.
+std::vector<BodyId> add_mobiles(World& world, int count) {
+    const ShapeId ball = world.definition(world.body_at(3)).shape;
+    std::vector<BodyId> balls;
+    for (int i = 0; i < count; ++i) {
+        const Vec3 at{3.0 * i, 50, 0};
+        balls.push_back(world.add_body({.shape = ball, .position = at}));
+        world.add_joint(HingeJoint{{}, balls.back(), at, kY, {}, Motor{.speed = 1, .max_force = 9}});
+    }
+    return balls;
+}
+
+void shuffle(std::vector<BodyId>& bodies) {
+    TestRandom random(1);
+    for (int i = 1; i < std::ssize(bodies); ++i) std::swap(bodies[i], bodies[random.below(i + 1)]);
+}
+
+TEST_CASE("Removed bodies and their joints take next to no room in a snapshot", "[rollback]") {
+    const bool in_order = GENERATE(true, false);
+    const auto size_after_removing = [&, precision = each_precision()](int count) {
+        TestWorld world({}, precision);
+        build_yard(world);
+        std::vector<BodyId> doomed = add_mobiles(world, count + 1);
+        doomed.pop_back();
+        if (!in_order) shuffle(doomed);
+        world.step(kTimeStep);
+        world.remove_bodies(doomed);
+        world.step(kTimeStep);
+        return world.save().size();
+    };
+    // In any other order, each body's place and each joint's among the free slots must be kept.
+    CHECK(size_after_removing(5000) <= size_after_removing(2) + (in_order ? 16 : 2 * 3 * 5000));
+}
+
+void check_restore_after_removals(DeviceKind device) {
+    const WorldDef def{.device = device, .precision = each_precision(), .threads = 1};
+    const bool as_bytes = GENERATE(true, false);
+    World world(def);
+    build_yard(world);
+    std::vector<BodyId> doomed = add_mobiles(world, 300);
+    shuffle(doomed);
+    doomed.resize(250);
+    world.step(kTimeStep);
+    world.remove_bodies(std::span(doomed).first(240));
+    hash_after(world, 2);
+    world.remove_bodies(std::span(doomed).last(10));
+    const std::vector<std::byte> bytes = world.save();
+    Snapshot snapshot;
+    world.save(snapshot);
+
+    const auto play_on = [](World& any) {
+        const std::vector<BodyId> added = add_mobiles(any, 100);
+        const std::uint64_t hash = hash_after(any, 2);
+        // This joint has no drive until it is in a slot whose last joint had one.
+        const JointId joint = any.add_joint(HingeJoint{{}, any.body_at(2), 1.5 * kY, kY});
+        any.set_limits(joint, Limits{-1, 1});
+        return std::tuple(added, joint, hash, hash_after(any, 5));
+    };
+    const auto expected = play_on(world);
+    as_bytes ? world.restore(bytes) : world.restore(snapshot);
+    CHECK((world.save() == bytes));
+    CHECK(std::ranges::none_of(doomed, [&](BodyId body) { return world.contains(body); }));
+    CHECK(world.overlap(world.definition(world.body_at(3)).shape, {{3.0 * (doomed[0].index - 4), 50, 0}, {}}).empty());
+    CHECK((play_on(world) == expected));
+
+    World other(def);
+    other.restore(bytes);
+    CHECK((play_on(other) == expected));
+}
+
+TEST_CASE("After many removals, a restored world gives out the same handles and has the same bits", "[rollback]") {
+    check_restore_after_removals(DeviceKind::Cpu);
+}
+
+TEST_CASE("GPU: after many removals, a restored world has the same handles and bits", "[rollback][gpu]") {
+    if (skipped_without_gpu()) return;
+    check_restore_after_removals(DeviceKind::Cuda);
 }
 
 TEST_CASE("Any call after start_step sees the step done", "[loop]") {
