@@ -226,8 +226,19 @@ struct ActivateBodies {
 
     CAIRN_KERNEL void operator()(int word) const {
         view.active.assign(word, view.settings->bodies, [&](int body) {
-            return !only_dynamic || view.active.holds(body) || view.bodies.placement[body].is_dynamic();
+            const Placement<Real>& place = view.bodies.placement[body];
+            return view.active.holds(body) || (only_dynamic ? place.is_dynamic() : place.role != Role::Absent);
         });
+    }
+};
+
+template <class Real>
+struct ActivatePairedBodies {
+    EditView<Real> view;
+
+    CAIRN_KERNEL void operator()(int pair) const {
+        view.active.insert(view.old_list.pairs.keys[pair].a);
+        view.active.insert(view.old_list.pairs.keys[pair].b);
     }
 };
 
@@ -255,7 +266,9 @@ template <class Real>
 void activate(Device& device, const EditView<Real>& view, Activated which, const Capacities& capacities) {
     const bool only_dynamic = which == Activated::DynamicBodies;
     for_each(device, words_for(capacities.bodies), ActivateBodies<Real>{view, only_dynamic});
-    if (!only_dynamic) for_each(device, words_for(capacities.joints), ActivateJoints<Real>{view});
+    if (only_dynamic) return;
+    for_each(device, {&view.old_list.counts->pairs, capacities.pairs}, ActivatePairedBodies<Real>{view});
+    for_each(device, words_for(capacities.joints), ActivateJoints<Real>{view});
 }
 
 template <class T>

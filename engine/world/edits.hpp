@@ -77,6 +77,7 @@ template <class Real>
 struct EditView {
     const StepSettings<Real>* settings;
     const Membership* membership;  // null if the world has never had a joint
+    ConstPairList<Real> old_list;
 
     // Written.
     Bodies<Real> bodies;
@@ -93,7 +94,7 @@ void apply_edits(Device& device, const EditView<Real>& view, std::span<const Edi
 
 enum class Activated { DynamicBodies, BodiesAndJoints };
 
-/// Makes all of these active.
+/// Makes all of these active, but for removed bodies that the last step's list of pairs no longer names.
 template <class Real>
 void activate(Device& device, const EditView<Real>& view, Activated which, const Capacities& capacities);
 

@@ -37,6 +37,10 @@ TEST_CASE("A step does not visit static, sleeping or removed bodies, nor kinemat
     world.set_velocity(world.bodies()[4], {.linear = kY});  // a kinematic one
     world.run(0.2);
     CHECK(world.statistics().visited_bodies == 8);
+
+    world.restore(world.save());
+    world.step(kTimeStep);
+    CHECK(world.statistics().visited_bodies == world.statistics().bodies);
 }
 
 constexpr int kStacks = 200;

@@ -63,13 +63,13 @@ void measure_height_field(World& world, int side, const ReportTime& report) {
 
 /// The field is added last, far below 50,000 weightless sleepers.
 double time_patches_under_sleepers(WorldDef def) {
-    constexpr int kSide = 257, kAcross = 250;
+    constexpr int kSide = 257, kSleepersInRow = 250;
     def.settings = {.gravity = {}};
     World world(def);
     std::vector<BodyDef> defs(50'000, {.shape = world.add_shape(Sphere{0.2})});
     for (int i = 0; i < std::ssize(defs); ++i) {
-        const int row = i / kAcross;
-        defs[i].position = {double(i % kAcross), 20, double(row)};
+        const int row = i / kSleepersInRow;
+        defs[i].position = {double(i % kSleepersInRow), 20, double(row)};
     }
     world.add_bodies(defs);
     const ShapeId shape = world.add_shape(bumpy_hills(kSide));
