@@ -42,6 +42,7 @@ ContactStore<Real>::ContactStore(const WorldContext<Real>& world, int least_slee
 
     sleeping_single_.bind(Lifetime::Kept, sleeping_.counts, sleeping_.chosen.counts, put_back_, whole_counts_);
     sleeping_bodies_.bind(Lifetime::List, sleeping_.members_of, sleeping_.members_before, c.set_aside.disturbed.list);
+    sleeping_bodies_.bind(Lifetime::Kept, sleeping_.pairs.first_of);  // zeros will do for a hint
     sleeping_members_.bind(Lifetime::List, sleeping_.members);
     sleeping_words_.bind(Lifetime::List, sleeping_.chosen.bits);
     sleeping_pairs_.bind(Lifetime::List, sleeping_.chosen.list, sleeping_.manifolds_before);

@@ -91,6 +91,30 @@ TEST_CASE("Sleepers on a kinematic floor are not visited, and fall when it drops
     for (const BodyId top : tops) REQUIRE_THAT(world.position(top).y, near(1.5 - 1.23, 0.1));
 }
 
+TEST_CASE("Sleepers on a mesh report the same contacts whether or not they, or their neighbours, are set aside",
+          "[idle]") {
+    const auto forces_with = [](int least_sleepers) {
+        World world = TestModes{.least_sleepers_to_set_aside = least_sleepers}.make_world(
+            {.device = DeviceKind::Cpu, .threads = 1});
+        const HeightField field{21, std::vector<double>(std::size_t{21} * 21), 0.4, 0.4};
+        world.add_body({.shape = world.add_shape(field), .position = {-1, 0, -1}, .motion = Motion::Static});
+        const ShapeId box = world.add_shape(Box{{0.5, 0.5, 0.5}});
+        for (int i = 0; i < 9; ++i) world.add_body({.shape = box, .position = on_grid(i, 3, 0.5)});
+        for (int step = 0; step < 90; ++step) {
+            if (step == 85) world.wake(world.body_at(5));
+            world.step(kTimeStep);
+        }
+        CHECK(world.statistics().visited_bodies == (least_sleepers == 1 ? 1 : 9));
+        std::vector<double> forces;
+        for (const Contact& contact : world.contacts()) forces.push_back(contact.normal_force);
+        std::ranges::sort(forces);
+        return forces;
+    };
+    const std::vector<double> expected = forces_with(1000);
+    CHECK(expected.size() >= 9);
+    CHECK(forces_with(1) == expected);
+}
+
 TEST_CASE("Waking a sleeper brings back only its island, and a save or a hash brings back none", "[idle]") {
     TestWorld world;
     world.add_floor();

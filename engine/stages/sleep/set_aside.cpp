@@ -266,11 +266,11 @@ private:
     }
 
     // Its body a may belong to a cluster that stays aside, and a step needs that body active. The manifold that is left
-    // behind is no longer a contact, so readings pass over it.
+    // behind is emptied, so readings pass over it.
     CAIRN_KERNEL void let_go_of(int pair) const {
         view.active.insert(view.sleeping.pairs.keys[pair].a);
         const int manifold = view.sleeping.pairs.manifold[pair];
-        if (manifold != kNoManifold) view.sleeping.manifolds.header[manifold].tag = {};
+        if (manifold != kNoManifold) view.sleeping.manifolds.header[manifold] = {};
     }
 };
 
