@@ -126,6 +126,8 @@ struct Bodies {
     /// Its bounding box in the broad phase, padded so that it holds the body for several steps. An edit that makes the
     /// body's last contacts meaningless empties the box, and the next step then flags the body as kReplaced.
     Column<Bounds, kAccess> box;
+    /// How much further its triangles or children may move before their pairs must be found again.
+    Column<float, kAccess> part_slack;
 
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {
         return mass_of(placement[body], inverse_mass[body]);

@@ -15,10 +15,18 @@ CAIRN_KERNEL Bounds in_frame_of(const Placement<Real>& place, const Bounds& box,
     return Bounds::around(unrotate(place.rotation, centre), vector_cast<float>(reach));
 }
 
-/// A body's share of the distance within which a pair gets a contact.
+/// Metres. The pairs of a body's parts hold until those have moved this far.
+template <class Real>
+CAIRN_KERNEL Real part_padding(const Placement<Real>& place, const Shape<Real>& shape) {
+    return shape.parts > 0 && place.motion != Motion::Static ? shape.margin() / 2 : 0;
+}
+
+/// A body's share of the distance within which parts make a pair, apart from their motion in this step.
 template <class Real>
 CAIRN_KERNEL Real margin_of(const StepInputs<Real>& view, int body) {
-    return greater(view.shapes[view.bodies.placement[body].shape].margin() / 2, view.fall_in_step(body));
+    const Placement<Real>& place = view.bodies.placement[body];
+    const Shape<Real>& shape = view.shapes[place.shape];
+    return greater(shape.margin() / 2, view.fall_in_step(body)) + part_padding(place, shape);
 }
 
 /// How far past its present place a part may reach in this step, if it is within `distance` of its body's centre.
@@ -56,7 +64,7 @@ CAIRN_KERNEL Bounds box_of_child(const StepInputs<Real>& view, int body, int chi
 }
 
 /// Finds where the children of a compound may meet the parts of another compound or a mesh. It goes by their relative
-/// motion, so what it finds holds for only this step. Such bodies search again in each step in which they move.
+/// motion, since either body searches again once it has used up its padding.
 template <class Real>
 struct MeetingParts {
     const StepInputs<Real>& view;

@@ -32,6 +32,7 @@ public:
             .core_state("body.substeps", b.substeps)
             .state("body.rest", RowOwner::Body, b.rest)
             .state("body.turning_time", RowOwner::Body, b.turning_time)
+            .state("body.part_slack", RowOwner::Body, b.part_slack)
             .cache(kContactCache, "body.box", b.box, Bounds::empty());
     }
 

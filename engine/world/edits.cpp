@@ -40,7 +40,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
         bodies.sleep[body] = {};
         bodies.rest[body] = {};
         bodies.substeps[body] = {};
-        bodies.turning_time[body] = 0;
+        bodies.turning_time[body] = bodies.part_slack[body] = 0;
     }
     wake(view, body);
     if (edit.has(kPlacementField)) {

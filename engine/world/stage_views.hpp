@@ -134,10 +134,10 @@ struct StageViews {
 
     [[nodiscard]] CommitView<Real> commit(bool lets_bodies_idle) const {
         return {solved_inputs(), lets_bodies_idle, read_only(c.set_aside),
-                c.box_moved, c.new_box, c.safe_pose,
+                c.box_moved, c.near_wall, c.new_box, c.safe_pose,
                 c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.turning_time,
-                c.bodies.box, c.last_island, c.motion.flags, c.events.of_active_body, c.active, c.moved,
-                c.old_list.counts, &c.counts->events};
+                c.bodies.part_slack, c.bodies.box, c.last_island, c.motion.flags, c.events.of_active_body, c.active,
+                c.moved, c.old_list.counts, &c.counts->events};
     }
     // clang-format on
 };

@@ -25,7 +25,6 @@ enum class ConstraintKind : std::uint8_t {
 enum BlockFlag : std::uint8_t {
     kSplitA = 1,    // body a is a hub, and this block works on a share of its mass
     kSplitB = 2,    // the same of body b
-    kOnHub = 4,     // one of its bodies is a hub, which sums its partials again at each substep
     kSelected = 8,  // takes part in a sweep that is only for some islands
     kWide = 16,     // the linear parts of its rows are not opposite, so both are stored
     kPressed = 32,  // a contact that has had a normal impulse in this step

@@ -111,13 +111,12 @@ private:
         const int first_row = graph_.bundle_rows[i / kBundle] - rows_from + i % kBundle;
         const PartialRun of_a = gather(graph_.partial_runs, c.a);
         const PartialRun of_b = gather(graph_.partial_runs, c.b);
-        const bool is_on_hub = gather(graph_.degree, c.a).is_hub() || gather(graph_.degree, c.b).is_hub();
         const Bits64 held_a = gather(graph_.colours_held, c.a);
         const Bits64 held_b = gather(graph_.colours_held, c.b);
         load_together();
         const BlockTickets tickets{ticket_at(held_a, tag.colour), ticket_at(held_b, tag.colour)};
-        const int flags = (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) | (is_on_hub ? kOnHub : 0) |
-                          (c.wide ? kWide : 0) | (c.form >= kLinkForm ? kOnLink : 0);
+        const int flags = (tag.splits_a() ? kSplitA : 0) | (tag.splits_b() ? kSplitB : 0) | (c.wide ? kWide : 0) |
+                          (c.form >= kLinkForm ? kOnLink : 0);
         graph_.blocks[i] = Block{c.a, c.b, first_row, c.rows, c.leading_rows, c.kind, std::uint8_t(flags)};
         graph_.tickets[i] = tickets;
         graph_.partials_of[i] = {c.a == kFixed ? -1 : of_a.first + tickets.a.index,

@@ -52,7 +52,7 @@ struct SorLcp {
 
     template <class BlockAccess, class T, class Step>
     CAIRN_KERNEL void solve(const BlockAccess& access, const Mobility<T>& mobility, Step& step) const {
-        const bool is_summed = access.block.has(kSplitA | kSplitB | (settings.soft ? 0 : kOnHub));
+        const bool is_summed = access.block.has(kSplitA | kSplitB);
         const auto partials = is_summed ? access.partials() : decltype(access.partials()){};
         BodyPair<T> pair = access.take_velocities(mobility, settings.tickets);
         step.solve(pair);

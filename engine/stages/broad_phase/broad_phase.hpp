@@ -15,10 +15,16 @@ struct alignas(8) Overlap {
     unsigned by_fixed : 1;  // the searcher is a fixed body, which looks for idle ones
 };
 
+/// The room in their list. Each of two bodies finds the other, and compounds often overlap with no pairs.
+CAIRN_KERNEL int most_overlaps(int pairs, int bodies) {
+    return int(lesser(greater(2LL * pairs, 24LL * bodies), 1LL << 30));
+}
+
 struct BroadPhaseCounts {
     std::array<int, kTreeKinds> moved_boxes;
     std::array<BoxSurvey, kTreeKinds> surveys;
     int searchers, overlaps, found;
+    int unlisted;  // all the searchers, if the overlaps did not fit their list
 };
 
 /// What no other stage uses.
@@ -29,8 +35,7 @@ struct BroadPhaseScratch {
     int* found_count;   // how many pairs were found with it as a
     int* found_before;  // and how many with an earlier a
 
-    // With room for two for each pair.
-    Overlap* overlaps;
+    Overlap* overlaps;  // see most_overlaps
 
     // For each pair.
     PairKey* found;    // in order of a
@@ -46,7 +51,8 @@ struct BroadPhaseView : StepInputs<Real> {
     std::uint8_t* box_moved;
     Bounds* new_box;             // if its box moved
     std::uint8_t* lost_contact;  // it had a contact in which one of the bodies is now kReplaced
-    std::uint8_t* near_wall;     // its box overlaps that of a dynamic compound that is a wall to it
+    std::uint8_t*
+        near_wall;  // its box overlaps another, and one of the two is a dynamic compound that is a wall to the other
 
     // Written.
     BodySet<Access::Write> activated;  // the same set as `active`
@@ -61,7 +67,9 @@ struct BroadPhaseView : StepInputs<Real> {
         return box_moved[body] ? new_box[body] : this->bodies.box[body];
     }
 
-    [[nodiscard]] CAIRN_KERNEL int overlap_capacity() const { return 2 * this->capacities.pairs; }
+    [[nodiscard]] CAIRN_KERNEL int overlap_capacity() const {
+        return most_overlaps(this->capacities.pairs, this->capacities.bodies);
+    }
 };
 
 /// Lists the pairs of parts whose boxes overlap.

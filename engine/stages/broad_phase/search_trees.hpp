@@ -1,131 +1,84 @@
-// Finds every pair in which a box has moved, each once. They are left in `pairs.keys` in no order. Until MergePairs
-// runs, `pairs.manifold` holds each one's rank among the pairs found with the same body a.
 #pragma once
 
-#include "stages/broad_phase/broad_phase.hpp"
-#include "state/part_search.hpp"
+#include "stages/broad_phase/make_pairs.hpp"
 
 namespace cairn {
 
-/// Makes the pairs of one overlap. Two searchers whose boxes have both moved find each other, so only the one with the
-/// lower index makes their pairs.
-template <class Real>
-struct MakePairs {
-    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 8 : 4;
-
-    BroadPhaseView<Real> view;
-
-    CAIRN_KERNEL void operator()(int i) const { make(view, view.scratch.overlaps[i]); }
-
-    CAIRN_KERNEL static void make(const BroadPhaseView<Real>& view, const Overlap overlap) {
-        int body = overlap.searcher;
-        int other = view.trees.bodies[overlap.tree][overlap.leaf];
-        const bool other_moved = view.box_moved[other];
-        if (overlap.by_fixed) {
-            if (!view.motion.is(other, kWasIdle)) return;
-            exchange(body, other);
-        } else if (overlap.tree == kDynamicTree ? other_moved && other <= body
-                                                : !other_moved && !view.box_moved[body]) {
-            return;
-        }
-        if (!view.may_pair(view.joined, body, other)) return;
-        const Shape<Real>& shape = view.shapes[view.bodies.placement[body].shape];
-        const Shape<Real>& other_shape = view.shapes[view.bodies.placement[other].shape];
-        const Real excess = shape.collider.outer_radius - other_shape.collider.outer_radius;
-        const bool other_first =
-            view.bodies.placement[other].searches() && (excess > 0 || (excess == 0 && other < body));
-        if (shape.parts > 0 || other_shape.parts > 0) return search_parts(view, body, other, other_first);
-        add(view, {body, other, 0, 0}, other_first);
-    }
-
-private:
-    CAIRN_KERNEL static void add(const BroadPhaseView<Real>& view, PairKey key, bool reversed) {
-        if (reversed) key = {key.b, key.a, key.child_b, key.child_a};
-        append(view.counts->found, 1, [&view, key](int i) {
-            if (i < 0 || i >= view.capacities.pairs) return;
-            view.pairs.keys[i] = key;
-            view.pairs.manifold[i] = atomic_add(view.scratch.found_count[key.a], 1);
-            view.activated.insert(key.a);
+/// Calls found(overlap) for each leaf that a searcher's box overlaps, until that returns false. On CUDA, eight threads
+/// call this for each searcher.
+template <class Real, class Found>
+CAIRN_KERNEL void search_trees(const BroadPhaseView<Real>& view, int searcher, const Found& found) {
+    const int entry = view.scratch.searchers[searcher];
+    const bool is_fixed = entry < 0;
+    const int body = is_fixed ? ~entry : entry;
+    const bool moved = view.box_moved[body];
+    const Bounds own = view.box_of(body);
+    const EightLaneGroups groups(searcher, view.counts->searchers);
+    for (int kind = 0; kind < kTreeKinds; ++kind) {
+        Bounds box = (kind == kFixedTree ? !is_fixed : moved) ? own : Bounds::empty();
+        view.trees.tree(kind).for_each_overlap(groups, box, [&](int leaf) {
+            // Threads that search together must stay in step, so one that gives up goes on with an empty box.
+            if (!found(Overlap{body, unsigned(leaf), unsigned(kind), is_fixed})) box = Bounds::empty();
         });
     }
+}
 
-    CAIRN_OUTLINED static void search_parts(const BroadPhaseView<Real>& view, int body, int other, bool other_first) {
-        const Bounds box = view.box_of(body);
-        const int smaller = other_first ? other : body;
-        const Placement<Real>& larger = view.bodies.placement[other_first ? body : other];
-        if (larger.is_dynamic() &&
-            view.shapes[larger.shape].is_wall_to(view.shapes[view.bodies.placement[smaller].shape]))
-            atomic_store(view.near_wall[smaller], 1);
-        const bool whole = view.shapes[view.bodies.placement[body].shape].parts == 0;
-        const Bounds shared = view.box_of(other).clipped_to(box);
-        if (!whole && view.shapes[view.bodies.placement[other].shape].parts > 0) {
-            const MeetingParts<Real> parts{view, body, other};
-            if (!parts.bodies_meet()) return;
-            return for_each_part(view, body, shared, [&](int own) {
-                parts.for_each_near(own, [&](int part) { add(view, {body, other, own, part}, other_first); });
-            });
-        }
-        for_each_part(view, body, shared, [&](int own) {
-            for_each_part(view, other, whole ? box : box_of_child(view, body, own), [&](int child) {
-                add(view, {body, other, own, child}, other_first);
-            });
-        });
-    }
-};
-
-/// Lists the leaves that a searcher's box overlaps. Making the pairs of an overlap takes a long chain of loads, so that
-/// is left to a thread of its own in the next launch. Once the list is full, the searcher makes them itself.
+/// Lists the overlaps. Making the pairs of one takes a long chain of loads, so that is left to a thread of its own in
+/// the next launch.
 template <class Real>
-struct SearchTrees {
-    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 10 : 6;
+struct ListOverlaps {
+    static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 10 : 8;
     static constexpr int kThreadsPerItem = kBranches;
 
     BroadPhaseView<Real> view;
 
     CAIRN_KERNEL void operator()(int searcher) const {
-        const int entry = view.scratch.searchers[searcher];
-        const bool is_fixed = entry < 0;
-        const int body = is_fixed ? ~entry : entry;
-        const bool moved = view.box_moved[body];
-        const Bounds own = view.box_of(body);
-        const EightLaneGroups groups(searcher, view.counts->searchers);
-        OverlapBuffer buffer;
-        for (int kind = 0; kind < kTreeKinds; ++kind) {
-            Bounds box = (kind == kFixedTree ? !is_fixed : moved) ? own : Bounds::empty();
-            const Tree tree = view.trees.tree(kind);
-            tree.for_each_overlap(groups, box, [&](int leaf) {
-                buffer.items[buffer.count++] = {body, unsigned(leaf), unsigned(kind), is_fixed};
-                // Threads that search together must stay in step, so one that gives up goes on with an empty box.
-                if (buffer.count == OverlapBuffer::kSize && !flush(buffer)) box = Bounds::empty();
-            });
-        }
+        Buffer buffer;
+        search_trees(view, searcher, [&](const Overlap& overlap) {
+            buffer.items[buffer.count++] = overlap;
+            return buffer.count < Buffer::kSize || flush(buffer);
+        });
         flush(buffer);
     }
 
 private:
     // Overlaps are appended several at a time, since every searcher takes its places from one counter.
-    struct OverlapBuffer {
+    struct Buffer {
         static constexpr int kSize = 12;
         std::array<Overlap, kSize> items;
         int count = 0;
     };
 
-    // False once there are so many pairs that the step will be refused.
-    CAIRN_OUTLINED bool flush(OverlapBuffer& buffer) const {
-        const bool has_room = load_cached(view.counts->overlaps) < view.overlap_capacity();
+    // False once the list has overflowed.
+    CAIRN_KERNEL bool flush(Buffer& buffer) const {
+        const bool has_room = load_cached(view.counts->overlaps) <= view.overlap_capacity();
         append(view.counts->overlaps, has_room ? buffer.count : 0, buffer,
-               [this, has_room](int first, const OverlapBuffer& given) {
-                   for (int k = 0; k < given.count; ++k) {
-                       if (has_room && first + k < view.overlap_capacity()) {
-                           view.scratch.overlaps[first + k] = given.items[k];
-                       } else {
-                           MakePairs<Real>::make(view, given.items[k]);
-                       }
-                   }
+               [list = view.scratch.overlaps, capacity = view.overlap_capacity(), counts = view.counts](
+                   int first, const Buffer& given) {
+                   if (given.count > 0 && first + given.count > capacity)
+                       return atomic_store(counts->unlisted, counts->searchers);
+                   for (int k = 0; k < given.count; ++k) list[first + k] = given.items[k];
                });
         buffer.count = 0;
-        return has_room ||
-               atomic_load(view.counts->found) <= greater(view.capacities.pairs, most_pairs(view.settings->bodies));
+        return has_room;
+    }
+};
+
+/// If the overlaps did not fit their list, each body searches again and makes its pairs itself. Most may be filtered
+/// out, so to make room for them all could take any amount of memory.
+template <class Real>
+struct SearchAndMakePairs {
+    static constexpr int kThreadsPerItem = kBranches;
+
+    BroadPhaseView<Real> view;
+
+    CAIRN_KERNEL void operator()(int searcher) const {
+        // Past this many, the step will be refused.
+        const int most = greater(view.capacities.pairs, most_pairs(view.settings->bodies));
+        search_trees(view, searcher, [&](const Overlap& overlap) {
+            MakePairs<Real, true>::make(view, overlap);
+            return atomic_load(view.counts->found) <= most;
+        });
     }
 };
 

@@ -38,8 +38,10 @@ struct UpdateBox {
         const Bounds padded = swept(Real(1 + kPaddingSteps), padding);
         const bool too_large = dot(box.size(), splat(1.0F)) > dot(padded.size(), splat(kMostExcess));
         // Triangles and children have pairs of their own, and can move inside a box that does not.
+        const Spatial<Real> velocity = shape.parts > 0 ? unpack(view.motion.velocity[body]) : Spatial<Real>{};
+        const Real of_parts = fma(length(velocity.angular), shape.collider.outer_radius, length(velocity.linear)) * dt;
         const bool parts_move =
-            shape.parts > 0 && (place.is_dynamic() || is_moving(unpack(view.motion.velocity[body])));
+            shape.parts > 0 && place.motion != Motion::Static && of_parts >= view.bodies.part_slack[body];
         const bool moved = !box.holds(swept(1, 0)) || too_large || parts_move;
         view.box_moved[body] = moved;
         if (!moved) return;

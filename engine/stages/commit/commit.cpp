@@ -1,6 +1,7 @@
 #include "stages/commit/commit.hpp"
 
 #include "compute/launch.hpp"
+#include "state/part_search.hpp"
 
 namespace cairn {
 namespace {
@@ -15,7 +16,9 @@ struct CommitBody {
         if (i == 0) *view.old_list_counts = *view.list_counts;
         if (i == 0) view.event_counts->active_bodies = view.active.listed();
         if (may_go_idle(body)) make_idle(body);
-        if (view.box_moved[body]) view.box[body] = view.new_box[body];
+        if (view.box_moved[body]) take_new_box(body);
+        // A wall searches in every step, since that is how the bodies near it come to be guarded.
+        if (view.near_wall[body] && !view.motion.is(body, kStill)) view.part_slack[body] = 0;
         view.last_island[body] = view.islands.root_of[body];
         if (view.uses(kBodyInputs)) use_up_input(body);
         view.events[i].motion = view.motion.is(body, kInputNotFinite) ? freeze(body)
@@ -30,6 +33,12 @@ private:
         return (!view.bodies.placement[body].is_dynamic() || view.set_aside.holds(body)) &&
                view.pairs.first_of[body] == view.pairs.first_of[body + 1] && view.graph.degree[body].all == 0 &&
                !(view.uses(kBodyInputs) && view.input[body].is(InputKind::Target));
+    }
+
+    CAIRN_KERNEL void take_new_box(int body) const {
+        const Placement<Real>& place = view.bodies.placement[body];
+        view.box[body] = view.new_box[body];
+        view.part_slack[body] = place.role == Role::Absent ? 0 : float(part_padding(place, view.shapes[place.shape]));
     }
 
     CAIRN_KERNEL void make_idle(int body) const {
@@ -85,6 +94,12 @@ private:
             length_squared(velocity.linear) + length_squared(velocity.angular) <= square(Real(kMaxSpeed));
         if (!in_range) return freeze(body);
         view.moved.insert(body);
+        if (const float slack = view.part_slack[body]; slack > 0) {
+            const Real turn = 2 * length((move.new_rotation * inverse(place.rotation)).xyz());
+            const Real moved =
+                fma(turn, view.shapes[place.shape].collider.outer_radius, Real(length(move.displacement)));
+            view.part_slack[body] = greater(slack - float(moved), 0.0F);
+        }
         place.position = position;
         place.rotation = move.new_rotation;
         view.velocity[body] = pack(velocity);

@@ -12,7 +12,7 @@ struct CommitView : SolvedInputs<Real> {
     SetAsideBodies<Access::Read> set_aside;
 
     // For each body.
-    const std::uint8_t* box_moved;
+    const std::uint8_t *box_moved, *near_wall;
     const Bounds* new_box;
     const BodyPose<Real>* safe_pose;
 
@@ -21,7 +21,7 @@ struct CommitView : SolvedInputs<Real> {
     PackedSpatial<Real>* velocity;
     BodyInput<Real>* input;
     SubstepHistory* substeps;
-    float* turning_time;
+    float *turning_time, *part_slack;
     Bounds* box;
     int* last_island;            // the root of its island
     std::uint8_t* motion_flags;  // kWasIdle, for the steps to come

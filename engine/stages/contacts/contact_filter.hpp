@@ -16,9 +16,24 @@ struct SeamContacts {
 
     /// For a manifold whose body b is fixed.
     [[nodiscard]] CAIRN_KERNEL bool is_at_seam(int manifold, const PairKey& key) const {
+        const Range all{view.pairs.first_of[key.a], view.pairs.first_of[key.a + 1]};
+        const bool on_mesh = view.shapes[view.bodies.placement[key.b].shape].collider.kind == ShapeKind::Mesh;
+        const int own_begin = on_mesh ? view.pairs.place_of({key.a, key.b, 0, 0}, all) : all.end;
+        const int own_end = on_mesh ? view.pairs.place_of({key.a, key.b + 1, 0, 0}, all) : all.end;
+        for (int side = 0; side < 2; ++side) {
+            if (is_at_seam_among(manifold, side == 0 ? Range{all.begin, own_begin} : Range{own_end, all.end}))
+                return true;
+        }
+        return false;
+    }
+
+private:
+    static constexpr Real kSameNormal = 1 - Real(1e-6);
+
+    [[nodiscard]] CAIRN_KERNEL bool is_at_seam_among(int manifold, Range pairs) const {
         constexpr int kAtOnce = 8;  // pairs that are loaded together, so that the latencies overlap
-        const int end = view.pairs.first_of[key.a + 1];
-        for (int first = view.pairs.first_of[key.a]; first < end; first += kAtOnce) {
+        const int end = pairs.end;
+        for (int first = pairs.begin; first < end; first += kAtOnce) {
             unsigned on_faces = 0;
             CAIRN_UNROLL
             for (int k = 0; k < kAtOnce; ++k) {
@@ -27,20 +42,13 @@ struct SeamContacts {
                 on_faces |= unsigned(on_face && first + k < end && other != kNoManifold && other != manifold) << k;
             }
             for (; on_faces != 0; on_faces &= on_faces - 1) {
-                if (is_seam_with(manifold, key, first + lowest_bit(on_faces))) return true;
+                const int i = first + lowest_bit(on_faces);
+                if (!view.bodies.placement[view.pairs.keys[i].b].searches() &&
+                    lies_in_face(manifold, view.pairs.manifold[i]))
+                    return true;
             }
         }
         return false;
-    }
-
-private:
-    static constexpr Real kSameNormal = 1 - Real(1e-6);
-
-    [[nodiscard]] CAIRN_KERNEL bool is_seam_with(int manifold, const PairKey& key, int i) const {
-        const Placement<Real>& floor = view.bodies.placement[view.pairs.keys[i].b];
-        const bool own_mesh =
-            view.pairs.keys[i].b == key.b && view.shapes[floor.shape].collider.kind == ShapeKind::Mesh;
-        return !own_mesh && !floor.searches() && lies_in_face(manifold, view.pairs.manifold[i]);
     }
 
     // A manifold in the world's axes, measured from its part b's centre.

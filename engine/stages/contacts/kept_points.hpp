@@ -40,7 +40,11 @@ CAIRN_KERNEL bool can_keep(const MovingPair<Real>& pair, const ManifoldPoints<Re
                             ? 2 * pair.view.shapes[pair.a().shape].collider.outer_radius
                             : pair.shape_a().collider.outer_radius;
     const Real shift = fma(angle, radius, length(now.position - old.position));
-    return shift < pair.slop() && pair.most_closing() < pair.margin() / 2;
+    // A patch may lack the points of a piece that were too high to bear.
+    const Real most = header.patch == PatchRole::Merged
+                          ? clamp(old.least_gap(header.count), pair.slop() / 8, pair.slop())
+                          : pair.slop();
+    return shift < most && pair.most_closing() < pair.margin() / 2;
 }
 
 /// Takes a manifold's points on to another pose of part a, as if part b were a plane. A corner turns with its part. A

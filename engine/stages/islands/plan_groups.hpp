@@ -44,7 +44,7 @@ private:
     // A large group gets no more than one extra thread block for this many bodies, since more would be no faster.
     static constexpr int kLeastTeamBodies = 8;
     // Of a substep with refreshed contacts, in ordinary ones.
-    static constexpr int kRefreshCost = 8;
+    static constexpr int kRefreshCost = 16;
 
     struct Cursor {
         int body, group, team;

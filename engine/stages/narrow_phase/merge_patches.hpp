@@ -42,7 +42,7 @@ struct Patches {
 private:
     static constexpr int kFewPatches = 6;
     // Each try at a patch goes through the whole run, so their count is bounded.
-    static constexpr int kMostTries = 24;
+    static constexpr int kMostTries = 14;
 
     // Pieces hold patches from the lowest up, and one that is swept counts as high as the time of its impact.
     // One that already bears a load wins a near tie, and so keeps its colour.
@@ -82,12 +82,6 @@ private:
                                     view.pair_manifold[pair], view.pair_axis[pair]);
     }
 
-    CAIRN_KERNEL void unload(int pair, PatchRole role) const {
-        header_of(pair).patch = role;
-        header_of(pair).load = {};
-        view.manifolds.forces[view.pair_manifold[pair]] = {};
-    }
-
     // Makes a patch of the pieces that fit a pair's, with no forces yet. Returns the best of those that are left.
     [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, bool is_crowded) const {
         const PatchPiece<Real> holder = piece_of(first);
@@ -116,12 +110,14 @@ private:
                 role = piece.has_shapes_of(holder) ? PatchRole::Holder : PatchRole::HolderOfParts;
             on_face |= piece.header.on_face_of_b != 0;
             view.scratch.action[pair] = kFarApart;
-            unload(pair, PatchRole::Merged);
+            header_of(pair).patch = PatchRole::Merged;
         }
         if (role == PatchRole::None) return next;
 
         candidates.reduce();
-        unload(first, role);
+        view.manifolds.forces[view.pair_manifold[first]] = {};
+        header_of(first).load = {};
+        header_of(first).patch = role;
         header_of(first).count = std::uint8_t(candidates.count);
         header_of(first).on_face_of_b = on_face;
         for (int k = 0; k < kMaxPoints; ++k)

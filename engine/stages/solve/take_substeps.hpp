@@ -77,13 +77,13 @@ private:
         start_on_bodies(team, [&](int body) {
             integrate_velocity(body, is_first, after_sweep(team), kHasJoints ? Relay{} : team.relay(), tickets);
         });
-        // A hub's velocity is summed outside of the relay, and a link's does not come by it.
-        if (group().has_hubs() || (kHasJoints && group().colours != 0)) team.wait();
+        // A link's velocity does not come by the relay.
+        if (kHasJoints && group().colours != 0) team.wait();
     }
 
     CAIRN_KERNEL void integrate_poses(Team& team, const SweepTickets& tickets) const {
         start_on_bodies(team, [&](int body) { integrate_pose(body, after_sweep(team), tickets); });
-        if (group().has_hubs() || !kRelaysAll) team.wait();
+        if (!kRelaysAll) team.wait();
     }
 
     CAIRN_KERNEL void solve_soft_joints(Team& team, int taken) const {
@@ -106,7 +106,7 @@ private:
     CAIRN_KERNEL void sweep(Team& team, const SweepSettings<Real>& settings) const {
         if (kHasJoints && group().colours == 0) return;
         start_sweep(team, view.problem, group(), SolveBlock<Real, kSet>{view, settings});
-        if (group().has_hubs() || !kRelaysAll) team.wait();
+        if (!kRelaysAll) team.wait();
     }
 
     // The warm start applies the last substep's impulses again. Contacts keep their Jacobians, so M⁻¹Jᵀλ is just a
@@ -122,9 +122,8 @@ private:
         const Spatial<Real> velocity = take_velocity(from, {body, ticket});
         load_together();
         if (is_held) return hold(body, is_first ? Spatial<Real>{} : before + velocity, to, ticket);
-        const Spatial<Real> warm_start = is_first || refreshes() || partials.is_split
-                                             ? ReduceStrided<Real>{view.problem}(body, partials)
-                                             : velocity - before;
+        const Spatial<Real> warm_start =
+            is_first || refreshes() ? ReduceStrided<Real>{view.problem}(body, partials) : velocity - before;
         Spatial<Real> unconstrained = Integrate<Real>{substep.h}.velocity(
             velocity, {external.linear, external.angular}, external.linear_damping, external.angular_damping);
         if constexpr (kHasJoints) add_soft_joints(body, unconstrained);
