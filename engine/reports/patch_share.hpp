@@ -39,6 +39,10 @@ private:
                                     list.pairs.axis[pair]);
     }
 
+    [[nodiscard]] CAIRN_KERNEL int number_of(int manifold) const {
+        return view.shapes.number_of(piece_of(manifold).part_b);
+    }
+
     template <class Visit>
     CAIRN_KERNEL void for_each_manifold(const Visit& visit) const {
         const int end = list.first_of(key.a + 1);
@@ -70,7 +74,8 @@ private:
             const std::array<ContactPoint<Real>, kMaxPoints> own = piece_of(other).points_in(patch);
             for (int k = 0; k < list.manifolds.header[other].count; ++k) {
                 const Real distance = length_squared(own[k].position - patch.points.points[point].position);
-                if (distance >= least || holder_of(other) != holder) continue;
+                const bool loses_tie = distance == least && number_of(other) > number_of(owner);
+                if (distance > least || loses_tie || holder_of(other) != holder) continue;
                 owner = other;
                 least = distance;
             }

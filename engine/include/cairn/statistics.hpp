@@ -23,7 +23,7 @@ struct Statistics {
     int awake_bodies = 0;  ///< Dynamic bodies that were not asleep.
     int joints = 0;
     int pairs = 0;     ///< Whose bounds overlap.
-    int contacts = 0;  ///< Pairs that touch, or are about to.
+    int contacts = 0;  ///< Pairs that touch, or are about to. Those of one patch count once.
     int colours = 0;
     int hubs = 0;                        ///< Bodies with too many constraints to colour.
     std::vector<SubstepGroup> substeps;  ///< In rising order. Empty groups are left out.

@@ -42,7 +42,7 @@ struct Patches {
 private:
     static constexpr int kFewPatches = 6;
     // Each try at a patch goes through the whole run, so their count is bounded.
-    static constexpr int kMostTries = 14;
+    static constexpr int kMostTries = 24;
 
     // Pieces hold patches from the lowest up, and one that is swept counts as high as the time of its impact.
     // One that already bears a load wins a near tie, and so keeps its colour.

@@ -20,7 +20,8 @@ public:
           spin_speed_(pair.spin_speed),
           duration_(pair.duration),
           turn_(length(pair.path_a.velocity.angular.xyz() - pair.path_b.velocity.angular.xyz()) * pair.duration),
-          radius_(pair.view.shapes[pair.a().shape].collider.outer_radius) {}
+          radius_(pair.view.shapes[pair.a().shape].collider.outer_radius),
+          fall_(pair.view.fall_in_step(pair.key.a)) {}
 
     /// A point may bear in this step if its gap is under this.
     [[nodiscard]] CAIRN_KERNEL Real bearing_gap(const PatchPiece<Real>& piece) const {
@@ -45,12 +46,15 @@ public:
         const Real error =
             fma(length(bend), turn_ * radius_, abs(dot(travel_, bend))) + abs(impact - other_impact) * spin_speed_;
         if (is_crowded && impact > 0) return true;
+        // What hovers as its body slides may drop on to the mesh within the step.
+        if (slides && piece.gap() < fall_ && length_squared(bend) > square(kMostBendOfHovering)) return false;
         return (is_flat && error <= kMostGapError * piece.slop()) || is_covered(piece, holder);
     }
 
 private:
     // Radians between normals that count as the same. At rest, it is the angle by which clipping snaps a normal.
     static constexpr Real kFlat = Real(1e-4), kFlatAtRest = Real(0.0045);
+    static constexpr Real kMostBendOfHovering = Real(0.01);
     // Both are in slops. As a body moves, one normal for all its points may make the second's error in their gaps.
     static constexpr Real kBearingGap = Real(0.125), kMostGapError = Real(0.25);
     // Radians in a step.
@@ -74,8 +78,8 @@ private:
 
     Vector3<Real> travel_;  // of a against b in the step, along b's axes
     Real spin_speed_, duration_;
-    Real turn_;    // likewise
-    Real radius_;  // of body a
+    Real turn_;           // likewise
+    Real radius_, fall_;  // of body a
 };
 
 }  // namespace cairn
