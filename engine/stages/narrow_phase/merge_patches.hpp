@@ -11,6 +11,17 @@
 
 namespace cairn {
 
+/// Calls visit(i) for each item for which test(i) holds. The search is a loop of its own, so that a warp's threads each
+/// find an item and then make their visits together.
+template <class Test, class Visit>
+CAIRN_KERNEL void for_each_that(Range items, const Test& test, const Visit& visit) {
+    for (int i = items.begin;; ++i) {
+        while (i < items.end && !test(i)) ++i;
+        if (i == items.end) return;
+        visit(i);
+    }
+}
+
 /// The patches between two bodies, whose pairs lie together in a run. As it works, a pair's action is kMerge until it
 /// is kPlaced, or is kFarApart if it is not to be solved.
 template <class Real>
@@ -22,14 +33,17 @@ struct Patches {
     CAIRN_KERNEL void operator()() const {
         Priority next;
         int left = 0;
-        for (int pair = run.begin; pair < run.end; ++pair) {
-            const bool has_points = view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0;
-            view.scratch.action[pair] = !has_points ? kFarApart : header_of(pair).jam == Jam::None ? kMerge : kPlaced;
-            if (has_points) header_of(pair).patch = PatchRole::None;
-            if (view.scratch.action[pair] != kMerge) continue;
+        for (int pair = run.begin; pair < run.end; ++pair) view.scratch.action[pair] = kFarApart;
+        const auto has_points = [&](int pair) {
+            return view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0;
+        };
+        for_each_that(run, has_points, [&](int pair) {
+            header_of(pair).patch = PatchRole::None;
+            view.scratch.action[pair] = header_of(pair).jam == Jam::None ? kMerge : kPlaced;
+            if (header_of(pair).jam != Jam::None) return;
             ++left;
             next.offer(pair, piece_of(pair));
-        }
+        });
         if (left > 1) {
             const PatchRules<Real> rules(MovingPair<Real>{view, key});
             for (int tries = 0; tries < kMostTries && next.pair >= 0; ++tries)
@@ -68,9 +82,8 @@ private:
 
     template <class Visit>
     CAIRN_KERNEL void for_each_unmerged(const Visit& visit) const {
-        for (int pair = run.begin; pair < run.end; ++pair) {
-            if (view.scratch.action[pair] != kFarApart) visit(pair);
-        }
+        for_each_that(
+            run, [&](int pair) { return view.scratch.action[pair] != kFarApart; }, visit);
     }
 
     [[nodiscard]] CAIRN_KERNEL ManifoldHeader& header_of(int pair) const {
@@ -94,13 +107,10 @@ private:
         PatchRole role = PatchRole::None;
         bool on_face = holder.header.on_face_of_b;
         Priority next;
-        for (int pair = run.begin; pair < run.end; ++pair) {
-            if (view.scratch.action[pair] != kMerge) continue;
+        const auto is_free = [&](int pair) { return view.scratch.action[pair] == kMerge; };
+        for_each_that(run, is_free, [&](int pair) {
             const PatchPiece<Real> piece = piece_of(pair);
-            if (!rules.fits(piece, holder, is_crowded)) {
-                next.offer(pair, piece);
-                continue;
-            }
+            if (!rules.fits(piece, holder, is_crowded)) return next.offer(pair, piece);
             const std::array<ContactPoint<Real>, kMaxPoints> own = piece.points_in(holder);
             CAIRN_UNROLL
             for (int k = 0; k < kMaxPoints; ++k) {
@@ -111,7 +121,7 @@ private:
             on_face |= piece.header.on_face_of_b != 0;
             view.scratch.action[pair] = kFarApart;
             header_of(pair).patch = PatchRole::Merged;
-        }
+        });
         if (role == PatchRole::None) return next;
 
         candidates.reduce();
@@ -131,18 +141,18 @@ private:
     CAIRN_KERNEL void inherit_forces() const {
         if (((view.motion.flags[key.a] | view.motion.flags[key.b]) & kReplaced) != 0) return;
         const ConstPairs<Real>& old = view.old.pairs;
-        const int end = view.old.first_of(key.a + 1);
-        int pair = run.begin;
-        for (int i = old.place_of({key.a, key.b, 0, 0}, {view.old.first_of(key.a), end});
-             i < end && old.keys[i].b == key.b; ++i) {
-            if (old.manifold[i] == kNoManifold) continue;
-            const ManifoldHeader before = view.old.manifolds.header[old.manifold[i]];
-            if (!before.was_pressed() || before.jam != Jam::None) continue;
-            while (pair < run.end && view.pair_keys[pair].precedes(old.keys[i])) ++pair;
-            const bool goes_on = pair < run.end && !old.keys[i].precedes(view.pair_keys[pair]) &&
-                                 view.scratch.action[pair] != kFarApart && header_of(pair).patch == PatchRole::None;
-            if (!goes_on) bequeath(i);
-        }
+        const Range of_a{view.old.first_of(key.a), view.old.first_of(key.a + 1)};
+        const auto bore_load = [&](int i) {
+            return old.manifold[i] != kNoManifold && view.old.manifolds.header[old.manifold[i]].was_pressed();
+        };
+        for_each_that({old.place_of({key.a, key.b, 0, 0}, of_a), old.place_of({key.a, key.b + 1, 0, 0}, of_a)},
+                      bore_load, [&](int i) {
+                          const int pair = ConstPairs<Real>{view.pair_keys, {}, {}, {}}.place_of(old.keys[i], run);
+                          const bool goes_on = pair < run.end && !old.keys[i].precedes(view.pair_keys[pair]) &&
+                                               view.scratch.action[pair] != kFarApart &&
+                                               header_of(pair).patch == PatchRole::None;
+                          if (!goes_on && view.old.manifolds.header[old.manifold[i]].jam == Jam::None) bequeath(i);
+                      });
     }
 
     // The heir is the patch, or the piece of the same part, whose normal is most like the old manifold's.
