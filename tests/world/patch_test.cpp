@@ -63,14 +63,21 @@ TEST_CASE("A child that slips is not given the friction of its neighbour", "[pat
     CHECK_THAT(world.velocity(body).x, near(5 - 0.1 * 0.5 * kGravity / 2, 0.02));
 }
 
-TEST_CASE("A crate on a fine mesh has a few contacts, bears on it with its weight, and sleeps", "[patches]") {
+TEST_CASE("A crate lands on a fine mesh with a few contacts and no bounce, and sleeps with its weight on it",
+          "[patches]") {
     TestWorld world;
     const double height = GENERATE(-1.5, 0.0, 1.5);
     CAPTURE(height);
     world.add_static(fine_hills(height), {-2, 0, -2});
     const BodyId crate = world.add(Box{{0.4, 0.2, 0.3}}, {.position = 0.22 * kY, .rotation = turn(kY, 20), .mass = 50});
-    world.run(4);
-    CHECK(world.statistics().contacts <= 16);  // of about 400 triangles
+    int most = 0;
+    double rise = 0;
+    world.run(4, [&] {
+        most = std::max(most, world.statistics().contacts);
+        rise = worse(rise, world.velocity(crate).y);
+    });
+    CHECK(most <= 16);  // of about 400 triangles
+    CHECK(rise < 0.1);  // it lands at about 0.6 m/s
     CHECK(world.activity(crate).asleep);
     double load = 0;
     for (const Contact& contact : world.contacts(crate)) {

@@ -47,14 +47,13 @@ struct Patches {
         if (left > 1) {
             const PatchRules<Real> rules(MovingPair<Real>{view, key});
             for (int tries = 0; tries < kMostTries && next.pair >= 0; ++tries)
-                next = grow_patch(next.pair, rules, tries >= kFewPatches);
+                next = grow_patch(next.pair, rules, tries);
         }
         inherit_forces();
         for_each_unmerged([&](int pair) { follow_to_mid_step(pair); });
     }
 
 private:
-    static constexpr int kFewPatches = 6;
     // Each try at a patch goes through the whole run, so their count is bounded.
     static constexpr int kMostTries = 24;
 
@@ -96,7 +95,7 @@ private:
     }
 
     // Makes a patch of the pieces that fit a pair's, with no forces yet. Returns the best of those that are left.
-    [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, bool is_crowded) const {
+    [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, int patches) const {
         const PatchPiece<Real> holder = piece_of(first);
         view.scratch.action[first] = kPlaced;
         geometry::CandidateArray<Real> points;
@@ -110,7 +109,7 @@ private:
         const auto is_free = [&](int pair) { return view.scratch.action[pair] == kMerge; };
         for_each_that(run, is_free, [&](int pair) {
             const PatchPiece<Real> piece = piece_of(pair);
-            if (!rules.fits(piece, holder, is_crowded)) return next.offer(pair, piece);
+            if (!rules.fits(piece, holder, patches)) return next.offer(pair, piece);
             const std::array<ContactPoint<Real>, kMaxPoints> own = piece.points_in(holder);
             CAIRN_UNROLL
             for (int k = 0; k < kMaxPoints; ++k) {

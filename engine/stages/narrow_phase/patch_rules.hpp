@@ -29,9 +29,10 @@ public:
                kBearingGap * piece.slop();
     }
 
-    /// With `is_crowded`, the pieces that matter most have patches already, and any will do for a swept one.
+    /// `patches` is how many the bodies have already. Those hold the points that matter most, so the more there are,
+    /// the more will fit the next. A part so never has enough of them to be a hub, unless the mesh bends sharply.
     [[nodiscard]] CAIRN_KERNEL bool fits(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
-                                         bool is_crowded) const {
+                                         int patches) const {
         const Vector3<Real> bend = piece.normal() - holder.normal();
         if (length_squared(bend) > square(Real(kMostBend))) return false;
         const bool slides = length_squared(cross(travel_, holder.normal())) > square(Real(kSleepSpeed) * duration_);
@@ -45,13 +46,16 @@ public:
         if (piece.part_a.shape->collider.kind == ShapeKind::Sphere || (impact > 0) != (other_impact > 0)) return false;
         const Real error =
             fma(length(bend), turn_ * radius_, abs(dot(travel_, bend))) + abs(impact - other_impact) * spin_speed_;
-        if (is_crowded && impact > 0) return true;
+        if (patches >= kFewPatches && (impact > 0 || length(bend) < kBendPerPatch * Real(patches - kFewPatches + 1)))
+            return true;
         // What hovers as its body slides may drop on to the mesh within the step.
         if (slides && piece.gap() < fall_ && length_squared(bend) > square(kMostBendOfHovering)) return false;
         return (is_flat && error <= kMostGapError * piece.slop()) || is_covered(piece, holder);
     }
 
 private:
+    static constexpr int kFewPatches = 6;
+    static constexpr Real kBendPerPatch = Real(0.004);
     // Radians between normals that count as the same. At rest, it is the angle by which clipping snaps a normal.
     static constexpr Real kFlat = Real(1e-4), kFlatAtRest = Real(0.0045);
     static constexpr Real kMostBendOfHovering = Real(0.01);
