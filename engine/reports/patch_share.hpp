@@ -16,23 +16,41 @@ struct BearingPoints {
 template <class Real>
 struct PatchShares {
     const StateView<Real>& view;
-    PairKey key;
-    Real slop;
+    int holder;  // a manifold
     const ConstPairList<Real>& list = view.contacts;
 
-    /// For any manifold. A merged piece whose patch was not solved gets kNoManifold.
-    CAIRN_KERNEL BearingPoints operator()(int manifold) const {
-        const ManifoldHeader header = list.manifolds.header[manifold];
-        if (header.patch == PatchRole::None) return {manifold, (1U << header.count) - 1};
-        const int holder = header.holds_patch() ? manifold : holder_of(manifold);
-        if (holder == kNoManifold) return {holder, 0};
-        unsigned points = 0;
-        for (int k = 0; k < list.manifolds.header[holder].count; ++k)
-            points |= unsigned(owner_of(holder, k) == manifold) << k;
-        return {holder, points};
+    /// Calls report(manifold, BearingPoints) for each piece.
+    template <class Report>
+    CAIRN_KERNEL void operator()(const Report& report) const {
+        const PatchPiece<Real> patch = piece_of(holder);
+        std::array<int, kMaxPoints> owners{holder, holder, holder, holder};
+        std::array<Real, kMaxPoints> distances;
+        for (Real& distance : distances) distance = square(2 * patch.slop());
+        for_each_member([&](int member) {
+            const std::array<ContactPoint<Real>, kMaxPoints> own = piece_of(member).points_in(patch);
+            for (int k = 0; k < patch.header.count; ++k) {
+                for (int j = 0; j < list.manifolds.header[member].count; ++j) {
+                    const Real distance = length_squared(own[j].position - patch.points.points[k].position);
+                    if (distance > distances[k] ||
+                        (distance == distances[k] && number_of(member) > number_of(owners[k])))
+                        continue;
+                    owners[k] = member;
+                    distances[k] = distance;
+                }
+            }
+        });
+        const auto report_share = [&](int piece) {
+            unsigned points = 0;
+            for (int k = 0; k < patch.header.count; ++k) points |= unsigned(owners[k] == piece) << k;
+            report(piece, BearingPoints{holder, points});
+        };
+        report_share(holder);
+        for_each_member(report_share);
     }
 
 private:
+    static constexpr int kMostRivals = 32;
+
     [[nodiscard]] CAIRN_KERNEL PatchPiece<Real> piece_of(int manifold) const {
         const int pair = list.manifolds.header[manifold].pair;
         return PatchPiece<Real>::of(view.shapes, view.bodies, list.pairs.keys[pair], list.manifolds, manifold,
@@ -45,6 +63,7 @@ private:
 
     template <class Visit>
     CAIRN_KERNEL void for_each_manifold(const Visit& visit) const {
+        const PairKey key = list.pairs.keys[list.manifolds.header[holder].pair];
         const int end = list.first_of(key.a + 1);
         for (int pair = list.pairs.place_of({key.a, key.b, 0, 0}, {list.first_of(key.a), end});
              pair < end && list.pairs.keys[pair].b == key.b; ++pair) {
@@ -52,35 +71,29 @@ private:
         }
     }
 
-    [[nodiscard]] CAIRN_OUTLINED int holder_of(int merged) const {
-        const Vector3<Real> normal = piece_of(merged).normal();
-        int holder = kNoManifold;
-        Real least = kHuge<Real>;
+    // A merged piece counts as a member of the patch of its materials whose normal is most like its own.
+    template <class Visit>
+    CAIRN_KERNEL void for_each_member(const Visit& visit) const {
+        std::array<int, kMostRivals> rivals;
+        int count = 0;
         for_each_manifold([&](int other) {
-            if (!list.manifolds.header[other].holds_patch()) return;
-            const Real bend = length_squared(piece_of(other).normal() - normal);
-            if (bend < least) holder = other;
-            least = lesser(least, bend);
+            if (list.manifolds.header[other].holds_patch() && count < kMostRivals) rivals[count++] = other;
         });
-        return holder != kNoManifold && list.manifolds.header[holder].is_constraint() ? holder : kNoManifold;
-    }
-
-    [[nodiscard]] CAIRN_OUTLINED int owner_of(int holder, int point) const {
-        const PatchPiece<Real> patch = piece_of(holder);
-        int owner = holder;
-        Real least = square(2 * slop);
         for_each_manifold([&](int other) {
             if (list.manifolds.header[other].patch != PatchRole::Merged) return;
-            const std::array<ContactPoint<Real>, kMaxPoints> own = piece_of(other).points_in(patch);
-            for (int k = 0; k < list.manifolds.header[other].count; ++k) {
-                const Real distance = length_squared(own[k].position - patch.points.points[point].position);
-                const bool loses_tie = distance == least && number_of(other) > number_of(owner);
-                if (distance > least || loses_tie || holder_of(other) != holder) continue;
-                owner = other;
-                least = distance;
+            const PatchPiece<Real> piece = piece_of(other);
+            int best = kNoManifold;
+            Real least = kHuge<Real>;
+            for (int k = 0; k < count; ++k) {
+                const PatchPiece<Real> rival = piece_of(rivals[k]);
+                const Real bend = length_squared(rival.normal() - piece.normal());
+                const bool is_better = bend < least || (bend == least && number_of(rivals[k]) < number_of(best));
+                if (!is_better || !(rival.material() == piece.material())) continue;
+                best = rivals[k];
+                least = bend;
             }
+            if (best == holder) visit(other);
         });
-        return owner;
     }
 };
 

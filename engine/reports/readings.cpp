@@ -103,15 +103,19 @@ struct ReadContact {
     CAIRN_KERNEL void operator()(int manifold) const {
         const ManifoldHeader header = view.contacts.manifolds.header[manifold];
         const PairKey key = view.contacts.pairs.keys[header.pair];
-        const bool counts = header.is_constraint() || header.patch == PatchRole::Merged;
-        if (!counts || (body != kFixed && body != key.a && body != key.b)) return;
+        if (!header.is_constraint() || (body != kFixed && body != key.a && body != key.b)) return;
         if (view.bodies.box[key.a].is_empty() || view.bodies.box[key.b].is_empty()) return;
+        if (!header.holds_patch()) return report(manifold, {manifold, (1U << header.count) - 1});
+        PatchShares<Real>{view, manifold}([&](int piece, BearingPoints bearing) { report(piece, bearing); });
+    }
+
+private:
+    CAIRN_OUTLINED void report(int manifold, BearingPoints bearing) const {
+        const ManifoldHeader header = view.contacts.manifolds.header[manifold];
+        const PairKey key = key_of(manifold);
         const ShapePart<Real> part_a = view.shapes.part(view.bodies.placement[key.a].shape, key.child_a);
         const ShapePart<Real> part_b = view.shapes.part(view.bodies.placement[key.b].shape, key.child_b);
         const Real slop = Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
-        const BearingPoints bearing = PatchShares<Real>{view, key, slop}(manifold);
-        if (bearing.manifold == kNoManifold) return;
-
         const ContactForces<Real>& forces = view.contacts.manifolds.forces[bearing.manifold];
         Real whole = 0;
         Real own = 0;
@@ -152,7 +156,6 @@ struct ReadContact {
             means.are_known() ? share * mean : own};
     }
 
-private:
     CAIRN_KERNEL static ContactPoint<Real> deepest_of(const ManifoldPoints<Real>& made, unsigned points) {
         ContactPoint<Real> deepest = made.points[points == 0 ? 0 : lowest_bit(points)];
         for (int k = 0; k < kMaxPoints; ++k) {

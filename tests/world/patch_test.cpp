@@ -55,7 +55,8 @@ TEST_CASE("Each leg of a table reports its own share of the weight", "[patches]"
 
 TEST_CASE("A child that slips is not given the friction of its neighbour", "[patches]") {
     TestWorld world(kAwake);
-    world.add_floor({.friction = 1});
+    const HeightField field{41, std::vector<double>(41 * 41), 0.3, 0.3};
+    GENERATE(false, true) ? world.add_static(field, {-6, 0, -6}, {.friction = 1}) : world.add_floor({.friction = 1});
     Compound sledge{{{Box{{0.5, 0.02, 0.1}}, {0, 0.02, -0.3}}, {Box{{0.5, 0.02, 0.1}}, {0, 0.02, 0.3}}}};
     sledge.children[0].material = Material{.friction = 0};
     const BodyId body = world.add(sledge, {.velocity = 5 * kX}, {.friction = 0.25});
@@ -85,6 +86,26 @@ TEST_CASE("A crate lands on a fine mesh with a few contacts and no bounce, and s
         CHECK(contact.gap > -0.001);
     }
     CHECK_THAT(load, near(50 * kGravity, 0.5 * kGravity));
+}
+
+TEST_CASE("A dumbbell that rolls slowly keeps its speed", "[patches]") {
+    TestWorld world;
+    world.add_floor();
+    const BodyId bell = world.add(Compound{{{Sphere{0.2}, 0.4 * kZ}, {Sphere{0.2}, -0.4 * kZ}}},
+                                  {.position = 0.2 * kY, .velocity = 0.01 * kX, .angular_velocity = -0.05 * kZ});
+    world.run(10);
+    CHECK_THAT(world.position(bell).x, near(0.1, 0.001));
+}
+
+TEST_CASE("A plank of many boxes rests on a ledge that is just under its centre of mass", "[patches]") {
+    TestWorld world;
+    world.add_static(Box{{2, 1, 2}}, {-2, -1, 0});
+    Compound plank;
+    for (int i = 0; i < 8; ++i) plank.children.push_back({Box{{0.125, 0.05, 0.2}}, (0.25 * i - 0.875) * kX});
+    const BodyId body = world.add(plank, {.position = {GENERATE(-0.004, -0.006), 0.05, 0}});
+    world.run(3);
+    CHECK(world.drift() < 0.002);
+    CHECK(world.activity(body).asleep);
 }
 
 // In a hollow y = x²/2R, it swings as a pendulum of length R does.

@@ -59,6 +59,20 @@ TEST_CASE("A bounce passes along a row of balls on a loaded tray", "[turning]") 
     for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
 }
 
+TEST_CASE("A ball bounces on a platform that carries hundreds of boxes", "[turning]") {
+    TestWorld world(kAwake);
+    const double height = GENERATE(0.8, 0.83, 0.86, 0.9);
+    world.add_floor();
+    world.add(Box{{4, 0.1, 4}}, {.position = 0.1 * kY, .mass = 5000});
+    for (int i = 0; i < 260; ++i)
+        world.add(Box{{0.1, 0.1, 0.1}}, {.position = {0.3 * (i % 20) - 3, 0.3, 0.3 * int(i / 20) - 3.8}});
+    const BodyId ball = world.add(Sphere{0.1}, {.position = {0, 0.3 + height, 2}}, {.restitution = 0.8});
+    world.run(0.5);
+    double top = 0;
+    world.run(0.4, [&] { top = worse(top, world.position(ball).y - 0.3); });
+    CHECK_THAT(top, near(0.64 * height, 0.08 * height));
+}
+
 TEST_CASE("A bounce passes along a row of three hundred balls", "[turning]") {
     TestWorld world(kWeightless);
     constexpr Material kSteel{.friction = 0, .restitution = 1};

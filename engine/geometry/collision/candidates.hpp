@@ -11,6 +11,8 @@ template <class Real>
 using CandidateArray = std::array<ContactPoint<Real>, kMaxCandidates>;
 
 struct EqualWeights {
+    static constexpr double kClearlyMore = 1.02;
+
     template <class Real>
     CAIRN_KERNEL Real operator()(Real /*gap*/) const {
         return 1;
@@ -26,7 +28,7 @@ CAIRN_OUTLINED int reduce_points(CandidateArray<Real>& points, int count, Vector
     // At rest the points are equally deep, and often equally far apart. A slight tilt of the depths, and a factor by
     // which a later point must win, keep rounding from making the choice.
     constexpr Vector3<Real> kSlope{Real(0.00047), Real(0.00061), Real(0.00083)};
-    constexpr Real kClearlyMore = Real(1.02);
+    constexpr Real kClearlyMore = Real(Weight::kClearlyMore);
 
     int best = 0;
     Real least = kHuge<Real>;

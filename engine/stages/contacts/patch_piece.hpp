@@ -55,10 +55,10 @@ struct PatchPiece {
         return part_a.shape == other.part_a.shape && part_b.shape == other.part_b.shape;
     }
 
-    /// Whether its points stay fixed in body a, and its normal in body b. On a round part a they do only if it turns
-    /// slowly.
-    [[nodiscard]] CAIRN_KERNEL bool is_fixed(bool turns_slowly) const {
-        return (turns_slowly || is_faceted(*part_a.shape, abs(unrotate(points.rotation, axis).y) > Real(kUpright))) &&
+    /// Whether its points stay fixed in body a, and its normal in body b. On a round part they do only if the body
+    /// `stands` on other points too.
+    [[nodiscard]] CAIRN_KERNEL bool is_fixed(bool stands) const {
+        return (stands || is_faceted(*part_a.shape, abs(unrotate(points.rotation, axis).y) > Real(kUpright))) &&
                is_faceted(*part_b.shape, header.on_face_of_b);
     }
 

@@ -33,6 +33,7 @@ struct Patches {
     CAIRN_KERNEL void operator()() const {
         Priority next;
         int left = 0;
+        bool has_round_child = false;
         for (int pair = run.begin; pair < run.end; ++pair) view.scratch.action[pair] = kFarApart;
         const auto has_points = [&](int pair) {
             return view.pair_manifold[pair] != kNoManifold && header_of(pair).count > 0;
@@ -42,12 +43,15 @@ struct Patches {
             view.scratch.action[pair] = header_of(pair).jam == Jam::None ? kMerge : kPlaced;
             if (header_of(pair).jam != Jam::None) return;
             ++left;
-            next.offer(pair, piece_of(pair));
+            const PatchPiece<Real> piece = piece_of(pair);
+            next.offer(pair, piece);
+            has_round_child |= piece.part_a.child != nullptr && !piece.is_fixed(false);
         });
         if (left > 1) {
             const PatchRules<Real> rules(MovingPair<Real>{view, key});
+            const bool stands = has_round_child && rules.turns_slowly() && stands_on(piece_of(next.pair));
             for (int tries = 0; tries < kMostTries && next.pair >= 0; ++tries)
-                next = grow_patch(next.pair, rules, tries);
+                next = grow_patch(next.pair, rules, tries, stands && tries == 0);
         }
         inherit_forces();
         for_each_unmerged([&](int pair) { follow_to_mid_step(pair); });
@@ -72,6 +76,9 @@ private:
 
     // The points that may bear come before those that span more, but are too high.
     struct ByHeight {
+        // The last piece of a support may be narrow, and still have the centre of mass over it.
+        static constexpr double kClearlyMore = 1.0001;
+
         Real bearing_gap;
 
         CAIRN_KERNEL Real operator()(Real gap) const {
@@ -94,8 +101,24 @@ private:
                                     view.pair_manifold[pair], view.pair_axis[pair]);
     }
 
+    // Whether body a touches the plane of a piece at three points that are not in line.
+    [[nodiscard]] CAIRN_KERNEL bool stands_on(const PatchPiece<Real>& plane) const {
+        geometry::CandidateArray<Real> points;
+        geometry::Candidates<Real, ByHeight> touching{
+            points, plane.axis, plane.slop() / 4, 4 * plane.slop(), {plane.slop()}};
+        for_each_unmerged([&](int pair) {
+            const PatchPiece<Real> piece = piece_of(pair);
+            if (length_squared(piece.normal() - plane.normal()) > Real(1e-8)) return;
+            const std::array<ContactPoint<Real>, kMaxPoints> own = piece.points_in(plane);
+            for (int k = 0; k < piece.header.count; ++k) touching.offer(own[k].position, own[k].gap);
+        });
+        touching.reduce();
+        return touching.count >= 3;
+    }
+
     // Makes a patch of the pieces that fit a pair's, with no forces yet. Returns the best of those that are left.
-    [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, int patches) const {
+    [[nodiscard]] CAIRN_KERNEL Priority grow_patch(int first, const PatchRules<Real>& rules, int patches,
+                                                   bool stands) const {
         const PatchPiece<Real> holder = piece_of(first);
         view.scratch.action[first] = kPlaced;
         geometry::CandidateArray<Real> points;
@@ -109,7 +132,7 @@ private:
         const auto is_free = [&](int pair) { return view.scratch.action[pair] == kMerge; };
         for_each_that(run, is_free, [&](int pair) {
             const PatchPiece<Real> piece = piece_of(pair);
-            if (!rules.fits(piece, holder, patches)) return next.offer(pair, piece);
+            if (!rules.fits(piece, holder, patches, stands)) return next.offer(pair, piece);
             const std::array<ContactPoint<Real>, kMaxPoints> own = piece.points_in(holder);
             CAIRN_UNROLL
             for (int k = 0; k < kMaxPoints; ++k) {
@@ -154,7 +177,8 @@ private:
                       });
     }
 
-    // The heir is the patch, or the piece of the same part, whose normal is most like the old manifold's.
+    // The heir is the piece of the same part, or the patch of the same materials, whose normal is most like the old
+    // manifold's.
     CAIRN_KERNEL void bequeath(int old_pair) const {
         const int old = view.old.pairs.manifold[old_pair];
         const PatchPiece<Real> before = PatchPiece<Real>::of(view.shapes, view.bodies, view.old.pairs.keys[old_pair],
@@ -163,8 +187,9 @@ private:
         Real least = square(Real(kMostBend));
         for_each_unmerged([&](int pair) {
             const PatchPiece<Real> piece = piece_of(pair);
-            const Real bend = length_squared(piece.normal() - before.normal());
-            const bool is_kin = piece.header.holds_patch() || piece.has_shapes_of(before);
+            const bool is_same = piece.has_shapes_of(before);
+            const Real bend = length_squared(piece.normal() - before.normal()) + (is_same ? 0 : Real(1e-8));
+            const bool is_kin = is_same || (piece.header.holds_patch() && piece.material() == before.material());
             if (!is_kin || piece.points.time_of_impact() > 0 || bend >= least) return;
             best = pair;
             least = bend;

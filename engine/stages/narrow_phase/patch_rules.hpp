@@ -31,17 +31,20 @@ public:
 
     /// `patches` is how many the bodies have already. Those hold the points that matter most, so the more there are,
     /// the more will fit the next. A part so never has enough of them to be a hub, unless the mesh bends sharply.
-    [[nodiscard]] CAIRN_KERNEL bool fits(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder,
-                                         int patches) const {
+    ///
+    /// `stands` says that body a can't roll, so that its round children may join too.
+    [[nodiscard]] CAIRN_KERNEL bool fits(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder, int patches,
+                                         bool stands) const {
         const Vector3<Real> bend = piece.normal() - holder.normal();
         if (length_squared(bend) > square(Real(kMostBend))) return false;
         const bool slides = length_squared(cross(travel_, holder.normal())) > square(Real(kSleepSpeed) * duration_);
-        const bool is_flat = length_squared(bend) < square(slides ? kFlat : kFlatAtRest);
+        const Real at_rest = clamp(holder.material().friction / 16, kFlat, kFlatAtRest);
+        const bool is_flat = length_squared(bend) < square(slides ? kFlat : at_rest);
         const Real impact = piece.points.time_of_impact();
         const Real other_impact = holder.points.time_of_impact();
         if (!piece.has_shapes_of(holder)) {
-            return is_flat && impact + other_impact == 0 && piece.is_fixed(turns_slowly()) &&
-                   holder.is_fixed(turns_slowly()) && piece.material() == holder.material();
+            return is_flat && impact + other_impact == 0 && piece.is_fixed(stands) && holder.is_fixed(stands) &&
+                   piece.material() == holder.material();
         }
         if (piece.part_a.shape->collider.kind == ShapeKind::Sphere || (impact > 0) != (other_impact > 0)) return false;
         const Real error =
@@ -53,10 +56,13 @@ public:
         return (is_flat && error <= kMostGapError * piece.slop()) || is_covered(piece, holder);
     }
 
+    [[nodiscard]] CAIRN_KERNEL bool turns_slowly() const { return turn_ < kSlowTurn; }
+
 private:
     static constexpr int kFewPatches = 6;
     static constexpr Real kBendPerPatch = Real(0.004);
-    // Radians between normals that count as the same. At rest, it is the angle by which clipping snaps a normal.
+    // Radians between normals that count as the same. At rest, and with friction to hide the error, it is the angle by
+    // which clipping snaps a normal.
     static constexpr Real kFlat = Real(1e-4), kFlatAtRest = Real(0.0045);
     static constexpr Real kMostBendOfHovering = Real(0.01);
     // Both are in slops. As a body moves, one normal for all its points may make the second's error in their gaps.
@@ -64,12 +70,10 @@ private:
     // Radians in a step.
     static constexpr Real kSlowTurn = Real(0.005);
 
-    [[nodiscard]] CAIRN_KERNEL bool turns_slowly() const { return turn_ < kSlowTurn; }
-
     // A roller's points on two triangles are close together, but each needs its own normal.
     [[nodiscard]] CAIRN_KERNEL bool is_covered(const PatchPiece<Real>& piece, const PatchPiece<Real>& holder) const {
         const Real highest = bearing_gap(piece);
-        const int twins = piece.is_fixed(turns_slowly()) ? holder.header.count : 0;
+        const int twins = piece.is_fixed(false) ? holder.header.count : 0;
         for (int k = 0; k < piece.header.count; ++k) {
             const ContactPoint<Real> point = piece.points.points[k];
             bool is_held = point.gap > highest;

@@ -68,6 +68,8 @@ struct Bounce {
     [[nodiscard]] CAIRN_KERNEL bool bounces(int body) const { return view.islands.of_body(body).bounced_at == taken; }
 
 private:
+    static constexpr Real kSlopOnHubs = 32;
+
     // A block that was aimed will have parted, and needs no warm start. The sum of impulses is to be the bounce's
     // alone.
     CAIRN_KERNEL void select(int i) const {
@@ -121,6 +123,8 @@ private:
             const Real approach = fma(point.acceleration, substep.h / 2, point.first_speed);
             return approach > 0 ? sqrt(greater(fma(2 * point.acceleration, closed, square(approach)), Real(0))) : 0;
         };
+        // A hub is slow to take a hit's impulse back, so by now it may have pushed the body off a little.
+        if (block.has(kSplitA | kSplitB) && block.has(kPressed)) slop *= kSlopOnHubs;
         unsigned hit = 0;
         Real closed = 0;
         Row<Real> middle{};
