@@ -43,12 +43,17 @@ inline void transfer(Archive& a, HeightField& f) {
 }
 
 inline void transfer(Archive& a, Material& m) {
-    a.record({"Material", "friction restitution rolling_resistance"}, m.friction, m.restitution, m.rolling_resistance);
+    a.record({"Material", "friction restitution rolling_resistance friction_priority"}, m.friction, m.restitution,
+             m.rolling_resistance, m.friction_priority);
+}
+
+inline void transfer(Archive& a, CollisionFilter& f) {
+    a.record({"CollisionFilter", "layers mask"}, f.layers, f.mask);
 }
 
 inline void transfer(Archive& a, Child& c) {
-    a.record({"Child", "geometry position rotation material relative_density"}, c.geometry, c.position, c.rotation,
-             c.material, c.relative_density);
+    a.record({"Child", "geometry position rotation material relative_density filter"}, c.geometry, c.position,
+             c.rotation, c.material, c.relative_density, c.filter);
 }
 
 inline void transfer(Archive& a, Reports& r) {

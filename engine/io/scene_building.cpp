@@ -88,7 +88,7 @@ void set_shape(Scene& scene, SceneBody& body, std::vector<Child> parts) {
     for (Child& part : parts) {
         if (part.material == body.material) part.material.reset();
     }
-    const bool is_plain = parts.size() == 1 && Pose{parts[0].position, parts[0].rotation} == Pose{};
+    const bool is_plain = parts.size() == 1 && !parts[0].filter && Pose{parts[0].position, parts[0].rotation} == Pose{};
     scene.shapes.push_back({body.name, is_plain ? std::move(parts[0].geometry) : Compound{std::move(parts)}});
 }
 

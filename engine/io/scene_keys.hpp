@@ -69,8 +69,9 @@ CAIRN_KEYS(Cylinder, MUST(radius), MUST(half_height));
 CAIRN_KEYS(Hull, MUST(points));
 CAIRN_KEYS(Mesh, MUST(vertices), MUST(triangles));
 CAIRN_KEYS(HeightField, MUST(columns), MAY(spacing_x), MAY(spacing_z), MUST(heights));
-CAIRN_KEYS(Child, MAY(position), MAY(rotation), MAY(material), MAY(relative_density));
-CAIRN_KEYS(Material, MAY(friction), MAY(restitution), MAY(rolling_resistance));
+CAIRN_KEYS(Child, MAY(position), MAY(rotation), MAY(material), MAY(relative_density), MAY(filter));
+CAIRN_KEYS(CollisionFilter, MAY(layers), MAY(mask));
+CAIRN_KEYS(Material, MAY(friction), MAY(restitution), MAY(rolling_resistance), MAY(friction_priority));
 
 CAIRN_KEYS(Inertia, MUST(moments), MAY(axes));
 CAIRN_KEYS(Reports, MAY(contacts), MAY(hits), MAY(sleep), MAY(moves));

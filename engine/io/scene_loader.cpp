@@ -76,7 +76,9 @@ void SceneLoader::add_geometry(std::size_t index, bool for_a_body) {
 
 ShapeId SceneLoader::shape_with(std::size_t geometry, const Material& material) {
     if (material == Material{}) return geometries_[geometry];
-    ShapeId& shape = variants_[{geometry, std::bit_cast<MaterialBits>(material)}];
+    const auto& [friction, restitution, rolling_resistance, priority] = material;
+    const std::array<double, 4> numbers{friction, restitution, rolling_resistance, double(priority)};
+    ShapeId& shape = variants_[{geometry, std::bit_cast<MaterialBits>(numbers)}];
     if (!shape) shape = world_.add_shape(geometries_[geometry], material);
     return shape;
 }

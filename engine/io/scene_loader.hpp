@@ -24,7 +24,7 @@ public:
 
 private:
     /// A material's bits, as a map's key. Its doubles would have no strict order if one were a NaN.
-    using MaterialBits = std::array<std::uint64_t, sizeof(Material) / sizeof(std::uint64_t)>;
+    using MaterialBits = std::array<std::uint64_t, 4>;
 
     /// Calls work(). If that throws an Error of kind BadInput, the file's name and location() are put in front of the
     /// message.

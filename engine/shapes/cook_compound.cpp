@@ -28,6 +28,7 @@ struct Flattening {
         density *= check::within("relative_density", child.relative_density, 1e-9, 1e9);
         if (child.material) check_material(*child.material);
         if (child.material) placed.material = child.material;
+        if (child.filter) placed.filter = child.filter;
         if (const auto* inner = std::get_if<Compound>(&child.geometry)) return add(*inner, placed, density, depth + 1);
         if (children.size() == kMostChildren)
             reject("geometry", "a compound has at most " + std::to_string(kMostChildren) + " children in all");

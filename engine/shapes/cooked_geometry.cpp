@@ -110,6 +110,7 @@ void check_material(const Material& material) {
     check::within("friction", material.friction, 0, kMostFriction);
     check::within("restitution", material.restitution, 0, 1);
     check::within("rolling_resistance", material.rolling_resistance, 0, kMostFriction);
+    check::within("friction_priority", material.friction_priority, 0, check::kLargest);
 }
 
 CookedGeometry cook(const Geometry& geometry) {

@@ -21,6 +21,7 @@ struct CookedChild {
     Transform<double> pose{Quaternion<double>::identity(), {}};  // of its collider, in the compound's collider's frame
     std::optional<Material> material{};
     int number = 0;  // the index of the user's top-level child that it came from
+    std::optional<CollisionFilter> filter{};
 };
 
 struct CookedMesh {

@@ -14,6 +14,7 @@ struct Shape {
     Real friction, restitution, rolling_resistance;
     int first_node;  // of the tree of a compound's children
     int parts;       // triangles or children; 0 if there is only one, which needs no tree
+    int friction_priority = 0;
 
     /// The speculative margin: how near another part must be to get a contact, apart from their motion.
     [[nodiscard]] CAIRN_KERNEL Real margin() const {
@@ -33,7 +34,9 @@ struct PairMaterial {
     Real friction, restitution, rolling_resistance;
 
     CAIRN_KERNEL PairMaterial(const Shape<Real>& a, const Shape<Real>& b)
-        : friction(sqrt(a.friction * b.friction)),
+        : friction(a.friction_priority == b.friction_priority  ? sqrt(a.friction * b.friction)
+                   : a.friction_priority > b.friction_priority ? a.friction
+                                                               : b.friction),
           restitution(greater(a.restitution, b.restitution)),
           rolling_resistance(greater(a.rolling_resistance, b.rolling_resistance)) {}
 
@@ -48,6 +51,20 @@ struct ChildShape {
     Shape<Real> shape;
     Transform<Real> pose;  // in the compound's frame
     int number;            // its index among the children that the user gave
+};
+
+/// The layers and the mask of a part.
+struct PartFilter {
+    std::uint32_t layers, mask;
+
+    [[nodiscard]] CAIRN_KERNEL bool meets(const PartFilter& other) const {
+        return (layers & other.mask) != 0 && (other.layers & mask) != 0;
+    }
+};
+
+struct ChildFilter {
+    PartFilter own;
+    int has_own;  // if not, the child has its body's
 };
 
 /// One convex part of a shape: all of it, a child of a compound, or a triangle of a mesh.
@@ -93,6 +110,7 @@ struct Shapes {
     const Bounds* nodes;  // of compounds' trees
     const MeshView* meshes;
     ColliderView<Real> colliders;
+    const ChildFilter* child_filters;  // beside `children`
 
     CAIRN_KERNEL const Shape<Real>& operator[](int shape) const { return shapes[shape]; }
 

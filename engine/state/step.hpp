@@ -22,7 +22,8 @@ enum Feature {
     kWideRows = 1 << 7,  // gears or custom joints
     kBreakable = 1 << 8,
     kSurfaceVelocity = 1 << 9,
-    kAllFeatures = (1 << 11) - 1,  // bit 10 is set in some snapshots, and means nothing
+    kChildFilters = 1 << 13,
+    kAllFeatures = (1 << 14) - 1,  // bit 10 is set in some snapshots, and means nothing
 };
 
 /// Each body is a leaf of one of the broad phase's two trees. Dynamic bodies and sensors look for pairs, and are in the

@@ -48,6 +48,20 @@ struct StepInputs {
         const Placement<Real>& other = bodies.placement[bodies.placement[a].role == Role::Sensor ? b : a];
         return other.role == Role::Solid && other.motion != Motion::Static;
     }
+
+    /// The same for a part of each of two bodies that may pair.
+    [[nodiscard]] CAIRN_KERNEL bool may_pair_parts(int a, int part_a, int b, int part_b) const {
+        return !uses(kChildFilters) || filter_of(a, part_a).meets(filter_of(b, part_b));
+    }
+
+    [[nodiscard]] CAIRN_KERNEL PartFilter filter_of(int body, int part) const {
+        const Collider<Real>& collider = shapes[bodies.placement[body].shape].collider;
+        if (collider.kind == ShapeKind::Compound) {
+            const ChildFilter child = shapes.child_filters[collider.data_index + part];
+            if (child.has_own) return child.own;
+        }
+        return {bodies.identity[body].layers, bodies.identity[body].mask};
+    }
 };
 
 /// The same with this step's pairs and manifolds, once the narrow phase has made them.

@@ -21,6 +21,7 @@ Shape<Real> with_material(Shape<Real> shape, const Material& material) {
     shape.friction = Real(material.friction);
     shape.restitution = Real(material.restitution);
     shape.rolling_resistance = Real(material.rolling_resistance);
+    shape.friction_priority = material.friction_priority;
     return shape;
 }
 
@@ -33,6 +34,7 @@ ShapeStore<Real>::ShapeStore(const WorldContext<Real>& world)
     for_each_array([&](auto& pointer, const auto& array) { mirror(pointer, array); }, view.colliders,
                    colliders_.arrays());
     mirror(view.children, children_);
+    mirror(view.child_filters, child_filters_);
     mirror(view.nodes, nodes_);
     by_slot_ = {&mirror(view.shapes, shapes_), &mirror(view.given_frames, given_frames_)};
 }
@@ -111,6 +113,8 @@ void ShapeStore<Real>::fill(int slot) {
     for (const CookedChild& child : data->cooked.children) {
         children_.push_back({with_material(place(slots_[slot], *child.geometry), child.material.value_or(material)),
                              rounded<Real>(child.pose), child.number});
+        const CollisionFilter filter = child.filter.value_or(CollisionFilter{});
+        child_filters_.push_back({{filter.layers, filter.mask}, int(child.filter.has_value())});
     }
     weight_ += data->cooked.children.size();
     shapes_[slot] = with_material(shape, material);
@@ -142,6 +146,7 @@ void ShapeStore<Real>::rebuild() {
     placed_.clear();
     colliders_ = {};
     children_ = {};
+    child_filters_ = {};
     nodes_ = {};
     weight_ = dead_weight_ = 0;
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) fill(slot);
@@ -153,8 +158,8 @@ void ShapeStore<Real>::rebuild() {
 template <class Real>
 Shapes<Real> ShapeStore<Real>::on_host() {
     if (is_stale_) rebuild();
-    return {shapes_.data(), given_frames_.data(), children_.data(),
-            nodes_.data(),  meshes_.on_host(),    colliders_.view()};
+    return {shapes_.data(),    given_frames_.data(), children_.data(),     nodes_.data(),
+            meshes_.on_host(), colliders_.view(),    child_filters_.data()};
 }
 
 template <class Real>

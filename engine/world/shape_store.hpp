@@ -72,6 +72,7 @@ private:
     std::vector<Shape<Real>> shapes_;
     std::vector<Transform<Real>> given_frames_;
     std::vector<ChildShape<Real>> children_;
+    std::vector<ChildFilter> child_filters_;
     std::vector<Bounds> nodes_;
     std::deque<Copy> copies_;
     std::array<Copy*, 2> by_slot_{};

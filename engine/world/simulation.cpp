@@ -42,7 +42,10 @@ int features_of(const BodyEdit<double>& edit) {
 
 int features_of(const ShapeData& shape, const Material& material) {
     const auto bounces = [](const CookedChild& child) { return child.material && child.material->restitution > 0; };
-    return material.restitution > 0 || std::ranges::any_of(shape.cooked.children, bounces) ? kRestitution : 0;
+    const auto has_filter = [](const CookedChild& child) { return child.filter.has_value(); };
+    int features = std::ranges::any_of(shape.cooked.children, has_filter) ? kChildFilters : 0;
+    if (material.restitution > 0 || std::ranges::any_of(shape.cooked.children, bounces)) features |= kRestitution;
+    return features;
 }
 
 Sizes sizes_of(const StateHeader& h) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cairn/body.hpp>
 #include <cairn/vec3.hpp>
 #include <cstdint>
 #include <memory>
@@ -73,8 +74,18 @@ struct Material {
     double restitution = 0;  ///< From 0 to 1. A pair takes the larger.
     /// Metres: the torque against rolling is at most this times the normal force. A pair takes the larger.
     double rolling_resistance = 0;
+    /// From 0 up. Of a pair whose priorities differ, the higher one's friction holds alone.
+    int friction_priority = 0;
 
     friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// Two things collide if each has a layer that is in the other's mask. Both are sets of bits.
+struct CollisionFilter {
+    std::uint32_t layers = 1;
+    std::uint32_t mask = kAllLayers;
+
+    friend bool operator==(const CollisionFilter&, const CollisionFilter&) = default;
 };
 
 struct Child {
@@ -83,6 +94,9 @@ struct Child {
     Quat rotation{};
     std::optional<Material> material{};  ///< By default, the compound's.
     double relative_density = 1;         ///< Multiplies the body's density.
+    /// Where the filters of two bodies let them collide, those of their parts must too. By default, a part has its
+    /// compound's, and in the end its body's. Queries go by the body's layers alone.
+    std::optional<CollisionFilter> filter{};
 };
 
 class ShapeData;

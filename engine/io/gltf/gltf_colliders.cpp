@@ -84,14 +84,19 @@ Affine GltfColliders::placement(std::size_t frame, std::size_t node) const {
 }
 
 bool GltfColliders::assign_shape(SceneBody& body, std::size_t frame, std::span<const GltfCollider> colliders) {
+    CollisionFilter of_any{0, 0};
     std::string key;
     add_bytes(key, body.def.motion);
     add_bytes(key, body.def.sensor);
     for (const GltfCollider& collider : colliders) {
         key += collider.json.fingerprint();
         add_bytes(key, placement(frame, collider.node));
+        of_any.layers |= filter_of(collider).layers;
+        of_any.mask |= filter_of(collider).mask;
     }
-    read_filter(body.def, colliders);
+    if (colliders.empty()) return false;
+    body.def.layers = of_any.layers;
+    body.def.mask = of_any.mask;
     if (const auto found = shape_cache_.find(key); found != shape_cache_.end()) {
         std::tie(body.shape, body.material) = found->second;
         return true;
@@ -99,15 +104,18 @@ bool GltfColliders::assign_shape(SceneBody& body, std::size_t frame, std::span<c
 
     std::vector<Child> parts;
     for (const GltfCollider& collider : colliders) {
-        if (auto part = read_part(collider, placement(frame, collider.node), body.def))
-            parts.push_back(std::move(*part));
+        std::optional<Child> part = read_part(collider, placement(frame, collider.node), body.def);
+        if (!part) continue;
+        if (filter_of(collider) != of_any) part->filter = filter_of(collider);
+        parts.push_back(std::move(*part));
     }
     if (parts.empty()) return false;
     if (parts.size() > 1 && std::ranges::any_of(parts, is_mesh)) {
         warnings_.add(subject_of(file_, frame),
-                      "its colliders include a mesh, so they become one mesh of one material");
+                      "its colliders include a mesh, so they become one mesh of one material and one filter");
         parts = {file_.nodes()[frame].json.with_location([&] { return as_one_mesh(parts); })};
     }
+    if (parts.size() == 1 && is_mesh(parts[0])) parts[0].filter.reset();
     set_shape(scene_, body, std::move(parts));
     shape_cache_.emplace(std::move(key), std::pair{body.shape, body.material});
     return true;
@@ -208,15 +216,9 @@ Material GltfColliders::read_material(JsonValue collider) {
     return material;
 }
 
-void GltfColliders::read_filter(BodyDef& body, std::span<const GltfCollider> colliders) {
-    for (const GltfCollider& collider : colliders) {
-        const std::optional<JsonValue> reference = collider.json.find("collisionFilter");
-        const LayersAndMask filter = reference ? filter_bits_[filters_.index(*reference)] : LayersAndMask{};
-        if (&collider == colliders.data()) std::tie(body.layers, body.mask) = std::pair{filter.layers, filter.mask};
-        if (filter == LayersAndMask{body.layers, body.mask}) continue;
-        warnings_.add(subject_of(file_, collider.node),
-                      "a body has one collision filter, so it takes that of its first collider");
-    }
+CollisionFilter GltfColliders::filter_of(const GltfCollider& collider) const {
+    const std::optional<JsonValue> reference = collider.json.find("collisionFilter");
+    return reference ? filter_bits_[filters_.index(*reference)] : CollisionFilter{};
 }
 
 }  // namespace cairn

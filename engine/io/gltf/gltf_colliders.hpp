@@ -30,14 +30,14 @@ private:
     std::optional<Child> read_part(const GltfCollider& collider, const Affine& transform, const BodyDef& body);
     std::optional<Geometry> read_implicit(JsonValue shape, bool is_static, const std::string& subject);
     Material read_material(JsonValue collider);
-    void read_filter(BodyDef& body, std::span<const GltfCollider> colliders);
+    [[nodiscard]] CollisionFilter filter_of(const GltfCollider& collider) const;
 
     GltfFile& file_;
     Scene& scene_;
     Warnings& warnings_;
     GltfMeshes meshes_;
     GltfList shapes_, materials_, filters_;
-    std::vector<LayersAndMask> filter_bits_;  ///< For each of `filters_`.
+    std::vector<CollisionFilter> filter_bits_;  ///< For each of `filters_`.
     /// The shape's index and the material for each set of colliders seen so far, so that equal bodies share a shape.
     std::unordered_map<std::string, std::pair<std::size_t, Material>> shape_cache_;
 };

@@ -36,8 +36,8 @@ std::uint32_t mask_of(JsonValue filter, const std::map<Systems, std::uint32_t>& 
 
 }  // namespace
 
-std::vector<LayersAndMask> read_collision_filters(const GltfList& filters, Warnings& warnings) {
-    std::vector<LayersAndMask> found(filters.size());
+std::vector<CollisionFilter> read_collision_filters(const GltfList& filters, Warnings& warnings) {
+    std::vector<CollisionFilter> found(filters.size());
     std::map<Systems, std::uint32_t> layers;
     for (std::size_t index = 0; index < filters.size(); ++index) {
         expect_only(filters[index], {"collisionSystems", "collideWithSystems", "notCollideWithSystems"}, warnings);

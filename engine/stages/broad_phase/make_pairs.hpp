@@ -42,6 +42,7 @@ struct MakePairs {
 
 private:
     CAIRN_KERNEL static void add(const BroadPhaseView<Real>& view, PairKey key, bool reversed) {
+        if (!view.may_pair_parts(key.a, key.child_a, key.b, key.child_b)) return;
         if (reversed) key = {key.b, key.a, key.child_b, key.child_a};
         append(view.counts->found, 1, [&view, key](int i) {
             if (i < 0 || i >= view.capacities.pairs) return;

@@ -101,7 +101,7 @@ private:
             for_each_wall(path, [&](const Wall<Real>& wall) {
                 if (ignored.rank > 0 && !(ignored < firmness(wall.body))) return;
                 const Vector3<double> centre = place.position - wall.place.position;
-                const Crossing crossing = wall.crossed_by(centre + start, centre + end, clearance);
+                const Crossing crossing = wall.crossed_by({body, index}, centre + start, centre + end, clearance);
                 if (!crossing.exists() || has_let_go(wall)) return;
                 if (crossing.share < first.crossing.share ||
                     (crossing.share == first.crossing.share && wall.body < first.wall))

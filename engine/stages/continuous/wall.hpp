@@ -12,6 +12,11 @@ CAIRN_KERNEL Quaternion<double> exactly(const Quaternion<Real>& rotation) {
     return normalised(quaternion_cast<double>(rotation));
 }
 
+/// The part whose centre is followed.
+struct Traveller {
+    int body, part;
+};
+
 /// Points are along the world's axes, from where the wall's centre began the step.
 template <class Real>
 struct Wall {
@@ -31,8 +36,8 @@ struct Wall {
     /// In the wall's frame the point goes straight, as a rider does. If the wall turns far, a point that it merely
     /// passes by goes round it instead, so a crossing counts only if the point's straight path through the world has
     /// one too.
-    [[nodiscard]] CAIRN_KERNEL Crossing crossed_by(const Vector3<double>& start, const Vector3<double>& end,
-                                                   Clearance clearance) const {
+    [[nodiscard]] CAIRN_KERNEL Crossing crossed_by(Traveller traveller, const Vector3<double>& start,
+                                                   const Vector3<double>& end, Clearance clearance) const {
         const auto seen_at = [&](int piece, int pieces) {
             const double share = double(piece) / pieces;
             const BodyPose<Real> pose = piece == 0        ? BodyPose<Real>{place.rotation, {}}
@@ -41,7 +46,7 @@ struct Wall {
             const Vector3<double> point = piece == pieces ? end : add_scaled(start, end - start, share);
             return unrotate(exactly(pose.rotation), point - vector_cast<double>(pose.displacement));
         };
-        Crossing crossing = first_crossing(seen_at(0, 1), seen_at(1, 1), clearance);
+        Crossing crossing = first_crossing(traveller, seen_at(0, 1), seen_at(1, 1), clearance);
         if (!crossing.exists()) return {};
         crossing.normal = rotate(exactly(last.rotation), crossing.normal);
 
@@ -49,7 +54,8 @@ struct Wall {
         const double turn = 2 * length((last.rotation * inverse(place.rotation)).xyz());
         const int pieces = 1 + int(lesser(turn * sqrt(length(start) / (8 * clearance.least)), double(kMostPieces)));
         for (int k = 0; k < pieces; ++k) {
-            if (pieces == 1 || first_crossing(seen_at(k, pieces), seen_at(k + 1, pieces), clearance).exists())
+            if (pieces == 1 ||
+                first_crossing(traveller, seen_at(k, pieces), seen_at(k + 1, pieces), clearance).exists())
                 return crossing;
         }
         return {};
@@ -81,15 +87,17 @@ private:
     }
 
     // In the wall's own frame. Of crossings at the same time, that of the lowest part counts.
-    [[nodiscard]] CAIRN_OUTLINED Crossing first_crossing(const Vector3<double> start, const Vector3<double> end,
-                                                         Clearance clearance) const {
+    [[nodiscard]] CAIRN_OUTLINED Crossing first_crossing(Traveller traveller, const Vector3<double> start,
+                                                         const Vector3<double> end, Clearance clearance) const {
         const Shape<Real>& shape = view.shapes[place.shape];
-        if (shape.parts == 0) return cross_part(0, start, end, clearance);
+        const auto stops = [&](int part) { return view.may_pair_parts(traveller.body, traveller.part, body, part); };
+        if (shape.parts == 0) return stops(0) ? cross_part(0, start, end, clearance) : Crossing{};
         Crossing first;
         int first_part = 0;
         const Bounds path = Bounds::around(
             (start + end) * 0.5, vector_cast<float>(abs_each(end - start) * 0.5001 + splat(clearance.wanted)));
         view.shapes.tree_of(shape).for_each_overlap(path, [&](int part) {
+            if (!stops(part)) return;
             const Crossing crossing = cross_part(part, start, end, clearance);
             if (crossing.share > first.share || (crossing.share == first.share && part > first_part)) return;
             first = crossing;
