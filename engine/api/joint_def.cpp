@@ -42,7 +42,8 @@ Actuation<double> checked_actuation(const Freedom& freedom, const Motor& motor) 
 /// The one freedom of a hinge, a slider or a distance joint.
 template <class Joint>
 Freedom freedom_of(const Joint& joint) {
-    return {joint.limits, joint.motor, joint.spring, joint.armature, joint.friction, joint.max_speed, joint.force};
+    return {joint.limits,   joint.motor,     joint.spring, joint.armature,
+            joint.friction, joint.max_speed, joint.force,  joint.damping};
 }
 
 Quaternion<double> frame_of(const Vector& x, const Vector& y) {
@@ -129,7 +130,7 @@ JointRecord describe(const SixAxisJoint& six) {
 
 JointRecord describe(const GearJoint& gear) {
     check::within("ratio", gear.ratio, -1e6, 1e6);
-    return with_rows(JointKind::Gear, 1);
+    return with_free(with_rows(JointKind::Gear, 1), kAlongX, gear.freedom);
 }
 
 JointRecord describe(const CustomJoint& custom) {
@@ -196,7 +197,7 @@ CheckedDrive checked_drive(const Freedom& freedom) {
         finite("spring.target", spring.target),
         finite("spring.speed", spring.speed),
         most_force("spring.max_force", spring.max_force)};
-    return {drive, checked_actuation(freedom, motor),
+    return {drive, checked_actuation(freedom, motor), check::within("damping", freedom.damping, 0, 1e15),
             unsigned(drive.stiffness + drive.damping > 0) << kSpringRow | unsigned(drive.motor_force > 0) << kMotorRow |
                 unsigned(drive.lower > -check::kLargest) << kLowerRow |
                 unsigned(drive.upper < check::kLargest) << kUpperRow};

@@ -14,11 +14,12 @@ void check_ranges(const JointRecord& joint);
 struct CheckedDrive {
     Drive<double> drive;
     Actuation<double> actuation;
+    double damping;
     unsigned rows;  // a bit for each DriveRow
 
     [[nodiscard]] bool is_actuated() const {
         const auto& [target_speed, armature, friction, most_speed, force] = actuation;
-        return target_speed != 0 || armature != 0 || friction != 0 || most_speed != 0 || force != 0;
+        return target_speed != 0 || armature != 0 || friction != 0 || most_speed != 0 || force != 0 || damping != 0;
     }
 };
 

@@ -108,7 +108,8 @@ void World::Implementation::send_new_joint(int joint) const {
 
 void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
     const CheckedDrive checked = checked_drive(joints[joint].freedom(coordinate));
-    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal, checked.drive, checked.actuation});
+    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal, checked.drive, checked.actuation,
+                                       checked.damping});
 }
 
 void World::Implementation::remove_joint(int joint) {
@@ -221,6 +222,10 @@ void World::set_joint_max_speed(JointId joint, double max_speed, Axis axis) {
 
 void World::set_joint_force(JointId joint, double force, Axis axis) {
     edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::force, force); });
+}
+
+void World::set_joint_damping(JointId joint, double damping, Axis axis) {
+    edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::damping, damping); });
 }
 
 void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {

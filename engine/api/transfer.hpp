@@ -70,8 +70,8 @@ inline void transfer(Archive& a, Spring& s) {
 }
 
 inline void transfer(Archive& a, Freedom& f) {
-    a.record({"Freedom", "limits motor spring armature friction max_speed force"}, f.limits, f.motor, f.spring,
-             f.armature, f.friction, f.max_speed, f.force);
+    a.record({"Freedom", "limits motor spring armature friction max_speed force damping"}, f.limits, f.motor, f.spring,
+             f.armature, f.friction, f.max_speed, f.force, f.damping);
 }
 
 inline void transfer(Archive& a, Settings& s) {

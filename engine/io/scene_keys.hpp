@@ -82,17 +82,18 @@ CAIRN_KEYS(BodyDef, MAY(motion), MAY(position), MAY(rotation), MAY(density), MAY
            MAY(sensor), MAY(reports), MAY(user_data));
 
 CAIRN_KEYS(Spring, MAY(stiffness), MAY(damping), MAY(target), MAY(speed), MAY(max_force));
-CAIRN_KEYS(Freedom, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed), MAY(force));
+CAIRN_KEYS(Freedom, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed), MAY(force),
+           MAY(damping));
 CAIRN_KEYS(BallJoint, MAY(axis), MAY(cone), MAY(twist));
 CAIRN_KEYS(HingeJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
-           MAY(force));
+           MAY(force), MAY(damping));
 CAIRN_KEYS(SliderJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
-           MAY(force));
+           MAY(force), MAY(damping));
 CAIRN_KEYS(DistanceJoint, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
-           MAY(force));
+           MAY(force), MAY(damping));
 CAIRN_KEYS(WheelJoint, MAY(axle), MAY(up), MAY(suspension), MAY(steering), MAY(drive));
 CAIRN_KEYS(SixAxisJoint, MAY(frame), MAY(along), MAY(about));
-CAIRN_KEYS(GearJoint, MAY(ratio));
+CAIRN_KEYS(GearJoint, MAY(ratio), MAY(freedom));
 CAIRN_KEYS(CustomRow, MAY(linear_a), MAY(angular_a), MAY(linear_b), MAY(angular_b), MAY(speed), MAY(error), MAY(lower),
            MAY(upper), MAY(friction_row));
 CAIRN_KEYS(CustomJoint, MUST(rows));

@@ -71,7 +71,9 @@ struct ReadJoint {
                 reading.drive_force[k] += view.joints.drive_forces[joint][k].motor;
             on_b = add_scaled(on_b, row.jacobian[1], force);
         }
-        if (header.kind == JointKind::Gear) reading.drive_force[kAlongX] = reading.row_force[kAlongX];
+        if (header.kind == JointKind::Gear && header.locks(kAlongX))
+            reading.drive_force[kAlongX] = reading.row_force[kAlongX];
+        if (header.kind == JointKind::Gear && !header.locks(kAlongX)) read_tendon(view.joints.gearing[joint], reading);
         reading.force = vector_cast<double>(on_b.linear);
         reading.torque = vector_cast<double>(on_b.angular - cross(frames.arm_b(), on_b.linear));
         reading.anchor_a = now.centre_of(header.a) + vector_cast<double>(frames.arm_a());
@@ -84,6 +86,23 @@ private:
         std::array<Spatial<Real>, 2> jacobian;
         Real position;
     };
+
+    // The gearing's own sum is as old as the last substep's start, and there is none before the first step.
+    CAIRN_KERNEL void read_tendon(const Gearing& gearing, JointReading& reading) const {
+        reading.position[kAlongX] = reading.speed[kAlongX] = 0;
+        for (int side = 0; side < 2; ++side) {
+            const JointAtStart<Real> end{view.bodies, view.joints, gearing.joints[side]};
+            const JointMeasure<Real> m = end.frames().measure(view.joints.axes[gearing.joints[side]]);
+            const int main = end.header.main();
+            const JointHistory history = view.joints.history[gearing.joints[side]];
+            const int turns =
+                main == kTwist ? revolutions_at(m.position[main], Real(history.twist), history.revolutions) : 0;
+            const double weight = side == 0 ? -gearing.ratio : 1;
+            reading.position[kAlongX] += weight * (m.position[main] + turns * (2 * kPi<double>));
+            reading.speed[kAlongX] += weight * m.speeds_of(unpack(gather(view.bodies.velocity, end.header.a)),
+                                                           unpack(gather(view.bodies.velocity, end.header.b)))[main];
+        }
+    }
 
     [[nodiscard]] CAIRN_KERNEL Equation wide_row(int joint, const JointHeader& header, int k) const {
         if (header.kind == JointKind::Gear) return {{}, Real(view.joints.gearing[joint].error)};

@@ -1,6 +1,7 @@
 // What a drive does in one substep: its impulse τ along its coordinate, as a function of the coordinate's mean speed v.
 //
 //     τ(v) = constant − armature·v                            an applied force, and a rotor's change of momentum
+//          − viscosity·v
 //          + clamp(spring − spring_slope·v, ±spring_most)
 //          + (motor_most below motor_speed, and motor_least above it)
 //          + (friction below 0, and −friction above it)
@@ -45,7 +46,7 @@ struct alignas(16) DriveLaw {
     Real least_speed = -kHuge<Real>, most_speed = kHuge<Real>;
     Real constant = 0, armature = 0;
     Real motor_speed = 0, motor_least = 0, motor_most = 0;
-    Real friction = 0;
+    Real friction = 0, viscosity = 0;
     Real spring = 0, spring_slope = 0, spring_most = 0;
 
     [[nodiscard]] CAIRN_KERNEL Real spring_at(Real v) const {
@@ -56,7 +57,7 @@ struct alignas(16) DriveLaw {
         if (piece.is_held()) return {true, piece.speed, 0, 0};
         const Interval elastic = elastic_speeds();
         const bool is_elastic = !piece.is_below(elastic.low) && piece.is_below(elastic.high);
-        return {false, piece.speed, impulse_on(piece), is_elastic ? armature + spring_slope : armature};
+        return {false, piece.speed, impulse_on(piece), is_elastic ? base_slope() + spring_slope : base_slope()};
     }
 
     /// The same piece if the result lies on it, and otherwise its neighbour towards the result.
@@ -97,7 +98,7 @@ struct alignas(16) DriveLaw {
     /// it.
     [[nodiscard]] CAIRN_KERNEL Real spring_part(const DrivePiece<Real>& piece, const DriveResult<Real>& result) const {
         if (piece.is_held() || spring_slope == 0) return spring_at(result.speed);
-        return clamp(result.impulse - fma(-armature, result.speed, constant) - steps_on(piece), -spring_most,
+        return clamp(result.impulse - fma(-base_slope(), result.speed, constant) - steps_on(piece), -spring_most,
                      spring_most);
     }
 
@@ -105,7 +106,7 @@ struct alignas(16) DriveLaw {
     [[nodiscard]] CAIRN_KERNEL Real motor_part(const DriveResult<Real>& result) const {
         const Real v = result.speed;
         const Real sliding = abs(v) < kLeastSliding ? 0 : v < 0 ? friction : -friction;
-        const Real rest = result.impulse - fma(-armature, v, constant) - spring_at(v) - sliding;
+        const Real rest = result.impulse - fma(-base_slope(), v, constant) - spring_at(v) - sliding;
         const Real stalled = v < motor_speed ? motor_most : motor_least;
         return v == motor_speed || abs(stalled) >= kHuge<Real> ? clamp(rest, motor_least, motor_most) : stalled;
     }
@@ -119,6 +120,9 @@ private:
         Real low, high;
     };
 
+    // The slope that every free piece has.
+    [[nodiscard]] CAIRN_KERNEL Real base_slope() const { return armature + viscosity; }
+
     // Those at which the spring is within its cap.
     [[nodiscard]] CAIRN_KERNEL Interval elastic_speeds() const {
         if (spring_slope == 0 || spring_most >= kHuge<Real>) return {-kHuge<Real>, kHuge<Real>};
@@ -131,7 +135,7 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL Real impulse_on(const DrivePiece<Real>& piece) const {
-        return fma(-armature, piece.speed, constant) + spring_at(piece.speed) + steps_on(piece);
+        return fma(-base_slope(), piece.speed, constant) + spring_at(piece.speed) + steps_on(piece);
     }
 
     [[nodiscard]] CAIRN_KERNEL Interval speeds_of(const DrivePiece<Real>& piece) const {

@@ -23,7 +23,7 @@ enum class JointKind : std::uint8_t {
     Frames,    // all six, as Coordinate names them
     Cone,      // the same, but kHeading is the angle between the x axes, and there is no kElevation
     Distance,  // kAlongX is the distance between the anchors
-    Gear,      // kAlongX is the error between two other joints
+    Gear,      // kAlongX is the error between two other joints, or a tendon's position
     Custom,    // each is one of the user's rows
 };
 
@@ -37,7 +37,7 @@ struct alignas(16) JointHeader {
     std::uint8_t bodies_collide;
     std::uint8_t breakable;
     std::uint32_t drive_rows : 24;  // a bit for each DriveRow of each coordinate
-    std::uint32_t actuated : 8;     // a bit for each coordinate whose Actuation is not all zeros
+    std::uint32_t actuated : 8;     // a bit for each coordinate whose Actuation or damping is not all zeros
 
     [[nodiscard]] CAIRN_KERNEL bool locks(int coordinate) const { return (locked >> coordinate & 1) != 0; }
     [[nodiscard]] CAIRN_KERNEL bool has_row(int coordinate, int row) const {
@@ -187,6 +187,7 @@ struct Joints {
     // These are not allocated until the world uses their Feature.
     Column<EachCoordinate<Drive<Real>>, kAccess> drives;
     Column<EachCoordinate<Actuation<Real>>, kAccess> actuation;
+    Column<EachCoordinate<Real>, kAccess> damping;  // viscous friction
     Column<EachCoordinate<DriveMemory<Real>>, kAccess> drive_memory;
     Column<EachCoordinate<DriveForce<Real>>, kAccess> drive_forces;
     Column<EachCoordinate<CustomEquation<Real>>, kAccess> equations;

@@ -86,6 +86,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
         joints.drive_forces[joint] = {};
         joints.drive_memory[joint] = {};
         joints.actuation[joint] = {};
+        joints.damping[joint] = {};
     }
     // The bodies' pair must be dropped, or found again. Emptying their boxes makes the broad phase search for their
     // pairs afresh. The store is atomic because other joints' edits may empty the same box.
@@ -103,6 +104,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const DriveEdit<Real>& edit)
     drive.goal = goal;
     if (edit.lost_spring) view.joints.drive_memory[edit.key / kCoordinates][edit.key % kCoordinates].spring_force = 0;
     view.joints.actuation[edit.key / kCoordinates][edit.key % kCoordinates] = edit.actuation;
+    view.joints.damping[edit.key / kCoordinates][edit.key % kCoordinates] = edit.damping;
 }
 
 template <class Real>

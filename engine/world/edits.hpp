@@ -55,6 +55,7 @@ struct DriveEdit {
     int sets_goal;  // if not, the goal that the device has stays
     Drive<Real> drive;
     Actuation<Real> actuation{};
+    Real damping = 0;
     int lost_spring = 0;  // at some time since the last edits were sent
 };
 

@@ -25,6 +25,7 @@ public:
         storage.add_table([](const Sizes& s) { return s.if_used(kDrives, s.joints); })
             .core_state("joint.drives", j.drives)
             .state("joint.actuation", RowOwner::Joint, j.actuation)
+            .state("joint.damping", RowOwner::Joint, j.damping)
             .state("joint.drive_memory", RowOwner::Joint, j.drive_memory)
             .cache(kJointForceCache, "joint.drive_forces", j.drive_forces);
         storage.add_table([](const Sizes& s) { return s.if_used(kWideRows, s.joints); })
@@ -57,6 +58,7 @@ public:
                       Real(d.stiffness), Real(d.damping), Real(d.target), Real(d.speed),       Real(d.spring_force)};
         const Actuation<double>& a = given.actuation;
         edit.actuation = {Real(a.target_speed), Real(a.armature), Real(a.friction), Real(a.most_speed), Real(a.force)};
+        edit.damping = Real(given.damping);
     }
 
     void edit(const WideEdit<double>& given) {

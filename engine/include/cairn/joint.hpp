@@ -49,6 +49,8 @@ struct Freedom {
     /// Above 0. The joint brakes itself to stay under this speed, and a servo plans within it.
     double max_speed = kUnlimited;
     double force = 0;  ///< Acts on body b, with its reaction on body a, until it is changed.
+    /// Viscous friction. It acts beside any spring, and does not count towards that spring's max_force.
+    double damping = 0;
 };
 
 /// Names one of a joint's freedoms, in the joint's own frame.
@@ -86,6 +88,7 @@ struct HingeJoint {
     double friction = 0;
     double max_speed = kUnlimited;
     double force = 0;
+    double damping = 0;
 };
 
 /// Lets the bodies slide along one axis. The members from `limits` on are those of a Freedom.
@@ -100,6 +103,7 @@ struct SliderJoint {
     double friction = 0;
     double max_speed = kUnlimited;
     double force = 0;
+    double damping = 0;
 };
 
 /// Makes two bodies move as one.
@@ -120,6 +124,7 @@ struct DistanceJoint {
     double friction = 0;
     double max_speed = kUnlimited;
     double force = 0;
+    double damping = 0;
 };
 
 /// Body b is a wheel of the chassis a. It rises along `up`, steers about that, and spins about its axle.
@@ -150,6 +155,8 @@ struct SixAxisJoint {
 struct GearJoint {
     JointId first{}, second{};
     double ratio = 1;
+    /// Makes it a fixed tendon, which locks nothing. Its position is second's less `ratio` times first's.
+    std::optional<Freedom> freedom{};
 };
 
 /// One equation of a CustomJoint: linear_a·va + angular_a·ωa + linear_b·vb + angular_b·ωb = speed.

@@ -116,6 +116,7 @@ public:
     void set_joint_friction(JointId joint, double friction, Axis axis = Axis::Main);
     void set_joint_max_speed(JointId joint, double max_speed, Axis axis = Axis::Main);
     void set_joint_force(JointId joint, double force, Axis axis = Axis::Main);
+    void set_joint_damping(JointId joint, double damping, Axis axis = Axis::Main);
     void set_rows(JointId custom_joint, std::span<const CustomRow> rows);
     /// What was last set on an axis, or nothing if the axis is locked.
     [[nodiscard]] std::optional<Freedom> freedom(JointId joint, Axis axis = Axis::Main) const;

@@ -44,7 +44,7 @@ struct LoopRowMotion {
         WideRow<Real> now{};
         row.arms = {};
         if (header.is_wide()) {
-            now = header.kind == JointKind::Gear ? gear_row(view, view.gearing[joint], pose_of)
+            now = header.kind == JointKind::Gear ? gear_row(view, header, view.gearing[joint], pose_of)
                                                  : custom_row(view.equations[joint][k]);
         } else {
             JointMeasure<Real> m = measure_frames(pose_of);
@@ -130,7 +130,7 @@ struct LoopRowMotion {
         Real miss = -fma(row.speed, h, row.position);
         if (header.kind == JointKind::Gear) {
             Gearing ahead = view.gearing[joint];
-            miss += gear_row(view, ahead, pose_of).position;
+            miss += gear_row(view, header, ahead, pose_of).position;
         } else {
             miss = wrapped_change(k, miss + measure_frames(pose_of).position[k]);
         }

@@ -37,6 +37,7 @@ public:
           progress_(view.joint_work.drives[joint][coordinate]),
           joint_(view.joint_work.progress[joint]),
           last_force_(view.joints.forces[joint][coordinate]),
+          damping_(view.joints.damping[joint][coordinate]),
           h_(substep.h),
           per_substep_(1 / substep.h),
           substeps_(substep.count) {}
@@ -80,6 +81,7 @@ public:
         law.motor_most = in_substep(drive_.motor_force, 1);
         law.motor_least = -law.motor_most;
         law.friction = actuation_.friction * h_;
+        law.viscosity = damping_ * h_;
 
         const Real weight = progress_.spring_weight;
         law.spring = weight * h_ * fma(drive_.stiffness, drive_.target - position, drive_.damping * drive_.speed);
@@ -103,7 +105,7 @@ public:
     /// The inertia that the drive adds to its coordinate whatever the load. It is kHuge for a motor with no cap.
     [[nodiscard]] CAIRN_KERNEL Real sure_inertia() const {
         if (drive_.motor_force >= kHuge<Real>) return kHuge<Real>;
-        return actuation_.armature + (drive_.spring_force >= kHuge<Real> ? spring_slope() : 0);
+        return fma(damping_, h_, actuation_.armature) + (drive_.spring_force >= kHuge<Real> ? spring_slope() : 0);
     }
 
     /// How far a position is past the limits, as they stand after this many substeps. It is negative below them.
@@ -198,6 +200,7 @@ private:
     DriveProgress<Real>& progress_;
     JointProgress<Real>& joint_;
     const Real& last_force_;
+    const Real& damping_;
     Real h_, per_substep_;
     int substeps_;
 };

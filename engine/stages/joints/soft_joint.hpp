@@ -200,30 +200,41 @@ private:
         JointVector<Real>& stretch = state().stretch;
         JointVector<Real> impulses{};
         std::array<Spatial<Real>, kMaxSides> sums{};
-        for_each_coordinate(header.locked, [&](int i) {
+        for_each_coordinate(header.used(), [&](int i) {
             const bool is_gear = header.kind == JointKind::Gear;
-            const WideRow<Real> row = is_gear ? gear_row(view_, view_.gearing[place_.joint], pose_of)
+            const WideRow<Real> row = is_gear ? gear_row(view_, header, view_.gearing[place_.joint], pose_of)
                                               : custom_row(view_.equations[place_.joint][i]);
             Real speed = 0;
             Real mobility = kTiny<Real>;
             for (int s = 0; s < kMaxSides; ++s) {
                 speed += dot(row.jacobian[s], velocity_of(s, bodies[s]));
-                mobility += Real(count_bits(header.locked)) * sides[s].shares *
+                mobility += Real(count_bits(header.used())) * sides[s].shares *
                             fma(sides[s].inverse.mass, length_squared(row.jacobian[s].linear),
                                 length_squared(sides[s].whitened(row.jacobian[s].angular)));
             }
             const Real slack = i > 0 ? 0
-                                     : Slack<Real>{state(), unsigned(is_gear), 1, substep_.h}(
+                                     : Slack<Real>{state(), is_gear ? header.locked : 0U, 1, substep_.h}(
                                            index_ == 0, {{row.position}}, {{speed}})[0];
             if (mobility <= kTiny<Real>) return;
-            impulses[i] = is_gear ? -stretch_to(row.position - slack, stretch[i]) / mobility
-                                  : solve_custom(i, speed, mobility, stretch[i]);
+            impulses[i] = !is_gear          ? solve_custom(i, speed, mobility, stretch[i])
+                          : header.locks(i) ? -stretch_to(row.position - slack, stretch[i]) / mobility
+                                            : solve_tendon(row.position, speed, mobility, stretch[i]);
             for (int s = 0; s < kMaxSides; ++s) sums[s] = add_scaled(sums[s], row.jacobian[s], impulses[i]);
         });
         progress().strain = sqrt(dot(stretch.spatial(), stretch.spatial())) * Real(square(substep_.count));
         const Real share = spend(header, progress().impulse, impulses.spatial());
         for (int s = 0; s < kMaxSides; ++s)
             give(s, {Spatial<Real>{sums[s].linear, sides[s].axes * sides[s].whitened(sums[s].angular)} * share, 0});
+    }
+
+    CAIRN_KERNEL Real solve_tendon(Real length, Real speed, Real mobility, Real& stretch) const {
+        const DriveOf<Real> drive(view_, place_.joint, kAlongX, substep_);
+        DriveProgress<Real>& own = view_.joint_work.drives[place_.joint][kAlongX];
+        own.load = {1 / mobility, 0, 0, 0};
+        const Real position = length - fma(speed, substep_.h, stretch);
+        if (index_ == 0) drive.plan(length - stretch, speed, true);
+        drive.begin_substep(index_, position, drive.gentle_push(position, index_));
+        return solve_drive(own, speed, 0, mobility, stretch);
     }
 
     CAIRN_KERNEL Real solve_custom(int row, Real speed, Real mobility, Real& stretch) const {

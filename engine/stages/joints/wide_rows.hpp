@@ -15,9 +15,11 @@ struct WideRow {
 /// A gear ties the main coordinates C₁ and C₂ of two other joints, whose rows are J₁ and J₂.
 ///     C = C₂ − ratio·C₁, from where they stood when the gear was added
 ///     J = J₂ − ratio·J₁, on both bodies of both joints
+/// A tendon is a gear that locks nothing. Its C counts from the joints' own zeros.
 /// C is summed from changes, since an angle wraps. So this moves `gearing` on to the poses that pose_of(body) gives.
 template <class Real, class PoseOf>
-CAIRN_KERNEL WideRow<Real> gear_row(const SolveView<Real>& view, Gearing& gearing, const PoseOf& pose_of) {
+CAIRN_KERNEL WideRow<Real> gear_row(const SolveView<Real>& view, const JointHeader& header, Gearing& gearing,
+                                    const PoseOf& pose_of) {
     WideRow<Real> row{};
     for (int side = 0; side < 2; ++side) {
         const auto joint = JointAtStart<Real>{view.bodies, view.joints, gearing.joints[side]}.geometry();
@@ -28,7 +30,8 @@ CAIRN_KERNEL WideRow<Real> gear_row(const SolveView<Real>& view, Gearing& gearin
         row.jacobian[2 * side] = m.row(main)[0] * Real(weight);
         row.jacobian[2 * side + 1] = m.row(main)[1] * Real(weight);
         double& last = gearing.last_position[side];
-        const double change = last == kNotYetSeen ? 0 : double(m.position[main]) - last;
+        if (last == kNotYetSeen) last = header.locks(kAlongX) ? m.position[main] : 0;
+        const double change = double(m.position[main]) - last;
         gearing.error = fma(weight, main == kTwist ? wrap_angle(change) : change, gearing.error);
         last = m.position[main];
     }
