@@ -5,6 +5,7 @@ find_path(CAIRN_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h DOC "The folder that ho
 mark_as_advanced(CAIRN_RAPIDJSON_INCLUDE_DIR)
 
 add_library(cairn_io
+    actuators.cpp
     affine.cpp
     gltf/gltf_colliders.cpp
     gltf/gltf_extensions.cpp
@@ -29,6 +30,7 @@ add_library(cairn_io
     meshes/stl_reader.cpp
     messages.cpp
     output_file.cpp
+    rig_reader.cpp
     scene_building.cpp
     scene_file.cpp
     scene_loader.cpp

@@ -41,6 +41,17 @@ void read_value(JsonValue value, double& target) {
     target = value.number();
 }
 
+void read_value(JsonValue value, std::string& target) {
+    target = value.string();
+}
+
+// A term that is left out is 0, whatever the default of the whole.
+void read_value(JsonValue value, AffineTerms& target) {
+    value.allow_keys(kKeyNames<AffineTerms>);
+    target = {};
+    read_keys(value, target);
+}
+
 void read_value(JsonValue value, Vec3& target) {
     target = value.vector();
 }

@@ -38,7 +38,8 @@ LoadedScene read_into(World& world, std::istream& text, const std::filesystem::p
             loader.add(joint);
             if (!joint.name.empty()) loaded.named_joints.emplace_back(std::move(joint.name), loader.joints.back());
         });
-    loader.finish();
+    loaded.actuators = loader.finish();
+    loaded.sites = std::move(scene.sites);
     loaded.bodies = std::move(loader.bodies);
     loaded.joints = std::move(loader.joints);
     return loaded;

@@ -100,6 +100,15 @@ CAIRN_KEYS(CustomJoint, MUST(rows));
 CAIRN_KEYS(JointOptions, MAY(break_force), MAY(break_torque), MAY(bodies_collide), MAY(pose_a), MAY(pose_b),
            MAY(user_data));
 
+CAIRN_KEYS(AffineTerms, MAY(constant), MAY(length), MAY(speed));
+CAIRN_KEYS(Transmission, MAY(gear));
+CAIRN_KEYS(SceneActuator, MAY(name), MAY(gain), MAY(bias), MAY(control_range), MAY(force_range), MAY(control));
+CAIRN_KEYS(SceneSite, MAY(name), MAY(position), MAY(rotation));
+CAIRN_KEYS(SceneVisual, MAY(position), MAY(rotation), MAY(colour));
+CAIRN_KEYS(BodyState, MAY(position), MAY(rotation), MAY(velocity), MAY(angular_velocity));
+CAIRN_KEYS(KeyframeJoint, MUST(position));
+CAIRN_KEYS(Keyframe, MUST(name), MAY(controls));
+
 #undef CAIRN_KEYS
 #undef MAY
 #undef MUST

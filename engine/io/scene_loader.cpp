@@ -52,15 +52,34 @@ void SceneLoader::add(const SceneJoint& joint) {
                   [&] { joints.push_back(world_.add_joint(with_handles(joint), joint.options)); });
 }
 
-void SceneLoader::finish() {
-    for (std::size_t index = 0; index < scene_.shapes.size(); ++index) add_geometry(index, false);
+Actuators SceneLoader::finish() {
+    std::vector<bool> is_drawn(scene_.shapes.size());
+    for (std::size_t index = 0; index < scene_.visuals.size(); ++index) {
+        const SceneVisual& visual = scene_.visuals[index];
+        with_location([&] { return location_in("visuals", index); },
+                      [&] {
+                          check_index("body", visual.body, bodies.size());
+                          check_index("shape", visual.shape, scene_.shapes.size());
+                      });
+        is_drawn[visual.shape] = true;
+    }
+    for (std::size_t index = 0; index < scene_.shapes.size(); ++index) {
+        if (!is_drawn[index]) add_geometry(index, false);
+    }
 
     Settings settings = world_.settings();
     settings.gravity = scene_.gravity;
     settings.sleep = scene_.sleep;
     settings.hit_speed = scene_.hit_speed;
     if (settings.substeps == 0) settings.substeps = scene_.substeps;
-    with_location([] { return std::string(); }, [&] { world_.set_settings(settings); });
+    Actuators actuators;
+    with_location([] { return std::string(); },
+                  [&] {
+                      actuators = Actuators(scene_.actuators, world_, joints);
+                      actuators.apply(world_, joints, actuators.first_controls());
+                      world_.set_settings(settings);
+                  });
+    return actuators;
 }
 
 // Adds a scene's shape to the world, unless it is there. It gets the default material, so that an error here is the
@@ -124,7 +143,11 @@ Scene without_labels(Scene scene) {
     for (SceneShape& shape : scene.shapes) shape.name.clear();
     for (SceneBody& body : scene.bodies) body.name.clear();
     for (SceneJoint& joint : scene.joints) joint.name.clear();
+    for (SceneActuator& actuator : scene.actuators) actuator.name.clear();
     scene.expect = {};
+    scene.sites.clear();
+    scene.visuals.clear();
+    scene.keyframes.clear();
     return scene;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cairn/actuators.hpp>
 #include <cairn/scene.hpp>
 #include <map>
 #include <utility>
@@ -16,8 +17,8 @@ public:
     void add(const SceneBody& body);
     /// Joints come after the bodies.
     void add(const SceneJoint& joint);
-    /// Adds the shapes that no body used, and gives the world the scene's settings.
-    void finish();
+    /// Adds the shapes that nothing used, and gives the world the scene's settings and the actuators' first controls.
+    Actuators finish();
 
     std::vector<BodyId> bodies;
     std::vector<JointId> joints;

@@ -5,6 +5,7 @@
 #include "checks/checks.hpp"
 #include "io/joint_reader.hpp"
 #include "io/key_reader.hpp"
+#include "io/rig_reader.hpp"
 
 namespace cairn {
 namespace {
@@ -16,6 +17,12 @@ void check_version(JsonValue version) {
         version.fail("this file has version " + std::to_string(number) + ", and this Cairn reads up to " +
                      std::to_string(kSceneVersion) + "; use a newer Cairn");
     }
+}
+
+NameIndex names_in(std::span<const JsonValue> entries, NameIndex names) {
+    names.reserve(entries.size());
+    for (const JsonValue entry : entries) names.add(name_of(entry));
+    return names;
 }
 
 EndRegion read_region(JsonValue entry, const NameIndex& bodies) {
@@ -51,7 +58,8 @@ SceneReader::SceneReader(std::istream& text, const std::filesystem::path& file, 
     : document_(parse_json(text, file.string())), scene_(scene), shapes_(scene.shapes, file) {
     // A newer file may have keys that are unknown here, and its version is then the fault to report.
     if (const auto version = root_.find("version")) check_version(*version);
-    root_.allow_keys(keys_of<Scene>({"$schema", "version", "name", "shapes", "bodies", "joints", "expect"}));
+    root_.allow_keys(keys_of<Scene>({"$schema", "version", "name", "shapes", "bodies", "joints", "expect", "actuators",
+                                     "sites", "visuals", "keyframes"}));
 
     scene.file = file.string();
     const std::optional<JsonValue> name = root_.find("name");
@@ -68,12 +76,15 @@ void SceneReader::read(const std::function<void(SceneBody&&)>& take_body,
                        const std::function<void(SceneJoint&&)>& take_joint) {
     for (const JsonValue entry : bodies_) take_body(read_body(entry));
     const std::optional<JsonValue> expect = root_.find("expect");
-    if (joints_.empty() && !expect) return;
+    const bool has_rig =
+        std::ranges::any_of(kRigKeys, [&](std::string_view key) { return root_.find(key).has_value(); });
+    if (joints_.empty() && !expect && !has_rig) return;
 
-    const NameIndex names = body_names();
+    const NameIndex names = names_in(bodies_, {"body", "bodies"});
     JointReader reader(bodies_, names);
     for (const JsonValue entry : joints_) take_joint(reader.read(entry));
     if (expect) scene_.expect = read_expectations(*expect, names);
+    if (has_rig) read_rig(root_, names, names_in(joints_, {"joint", "joints"}), shapes_, scene_);
 }
 
 SceneBody SceneReader::read_body(JsonValue entry) {
@@ -84,13 +95,6 @@ SceneBody SceneReader::read_body(JsonValue entry) {
     read_keys(entry, body.def);
     read_keys(entry, body.material);
     return body;
-}
-
-NameIndex SceneReader::body_names() const {
-    NameIndex names("body", "bodies");
-    names.reserve(bodies_.size());
-    for (const JsonValue entry : bodies_) names.add(name_of(entry));
-    return names;
 }
 
 }  // namespace cairn

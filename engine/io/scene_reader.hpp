@@ -18,12 +18,11 @@ public:
     [[nodiscard]] std::size_t joint_count() const { return joints_.size(); }
 
     /// Passes each body and then each joint to the callbacks. It adds to the scene the shapes that are written inside
-    /// bodies, and the expectations.
+    /// bodies, and all that refers to bodies and joints: the expectations, actuators, sites, visuals and keyframes.
     void read(const std::function<void(SceneBody&&)>& take_body, const std::function<void(SceneJoint&&)>& take_joint);
 
 private:
     SceneBody read_body(JsonValue entry);
-    [[nodiscard]] NameIndex body_names() const;
 
     const JsonDocument document_;
     const JsonValue root_{document_};

@@ -1,4 +1,5 @@
 #include <cairn/error.hpp>
+#include <cairn/messages.hpp>
 #include <cairn/scene.hpp>
 #include <cmath>
 #include <numbers>
@@ -20,18 +21,77 @@ void shift_drive(Driven& driven, double by) {
 }
 
 /// A joint that is loaded takes its angle from its bodies' poses, so that angle is within half a turn of 0. To match,
-/// this subtracts the whole turns that the joint has made from its limits and targets.
-void remove_whole_turns(JointDef& def, const World& world, JointId joint) {
-    const auto whole_turns = [&] {
-        constexpr double kTurn = 2 * std::numbers::pi;
-        return kTurn * std::round(world.joint_state(joint, Axis::AboutX).position / kTurn);
-    };
-    if (auto* ball = std::get_if<BallJoint>(&def); ball != nullptr && ball->twist) shift(ball->twist, -whole_turns());
-    if (auto* hinge = std::get_if<HingeJoint>(&def)) shift_drive(*hinge, -whole_turns());
-    if (auto* wheel = std::get_if<WheelJoint>(&def)) shift_drive(wheel->drive, -whole_turns());
-    if (auto* six = std::get_if<SixAxisJoint>(&def); six != nullptr && six->about[0]) {
-        shift_drive(*six->about[0], -whole_turns());
+/// this takes the joint's whole turns off all that is measured from its zero.
+class WholeTurns {
+public:
+    explicit WholeTurns(Scene& scene) : scene_(scene), shifts_(scene.joints.size()) {}
+
+    /// Takes the whole turns of angle() off the joint's limits and targets, if it has an angle about x.
+    template <class Angle>
+    void remove(std::size_t joint, const Angle& angle) {
+        const auto by = [&] {
+            constexpr double kTurn = 2 * std::numbers::pi;
+            return shifts_[joint] = -kTurn * std::round(angle() / kTurn);
+        };
+        JointDef& def = scene_.joints[joint].def;
+        if (auto* ball = std::get_if<BallJoint>(&def); ball != nullptr && ball->twist) shift(ball->twist, by());
+        if (auto* hinge = std::get_if<HingeJoint>(&def)) shift_drive(*hinge, by());
+        if (auto* wheel = std::get_if<WheelJoint>(&def)) shift_drive(wheel->drive, by());
+        if (auto* six = std::get_if<SixAxisJoint>(&def); six != nullptr && six->about[0])
+            shift_drive(*six->about[0], by());
     }
+
+    /// Does the same for the tendons, actuators and keyframes that refer to those joints.
+    void pass_on() {
+        for (std::size_t index = 0; index < scene_.joints.size(); ++index) {
+            SceneJoint& joint = scene_.joints[index];
+            auto* const gear = std::get_if<GearJoint>(&joint.def);
+            if (gear == nullptr || !gear->freedom) continue;
+            shifts_[index] = shift_of(joint.second) - gear->ratio * shift_of(joint.first);
+            shift_drive(*gear->freedom, shifts_[index]);
+        }
+        for (SceneActuator& actuator : scene_.actuators) {
+            for (const auto& [joint, gear] : actuator.joints) {
+                actuator.gain.constant -= actuator.gain.length * gear * shift_of(joint);
+                actuator.bias.constant -= actuator.bias.length * gear * shift_of(joint);
+            }
+        }
+        for (Keyframe& keyframe : scene_.keyframes) {
+            for (KeyframeJoint& joint : keyframe.joints) joint.position += shift_of(joint.joint);
+        }
+    }
+
+private:
+    // add_scene refuses an index that is out of range.
+    [[nodiscard]] double shift_of(std::size_t joint) const { return joint < shifts_.size() ? shifts_[joint] : 0; }
+
+    Scene& scene_;
+    std::vector<double> shifts_;
+};
+
+/// A joint's anchor and axes are given for the poses that its bodies first had. If one has moved, `zero` keeps that
+/// pose.
+void keep_zero(std::optional<Pose>& zero, const BodyDef& before, const BodyDef& now) {
+    const Pose first{before.position, before.rotation};
+    if (!zero && first != Pose{now.position, now.rotation}) zero = first;
+}
+
+/// The new index of each old body or joint, or none if it is gone.
+using NewIndices = std::vector<std::optional<std::size_t>>;
+
+/// Gives each item's member its new index, and drops the items that refer to what is gone.
+template <class Item, class Index>
+void renumber(std::vector<Item>& items, Index Item::*member, const NewIndices& indices) {
+    std::vector<Item> kept;
+    for (Item& item : items) {
+        if (const std::optional<std::size_t> old = item.*member) {
+            const std::optional<std::size_t> now = *old < indices.size() ? indices[*old] : std::nullopt;
+            if (!now) continue;
+            item.*member = *now;
+        }
+        kept.push_back(std::move(item));
+    }
+    items = std::move(kept);
 }
 
 class SceneUpdate {
@@ -48,36 +108,46 @@ public:
     }
 
     void add_bodies(std::span<const BodyId> bodies) {
+        new_body_indices_.resize(bodies.size());
         for (std::size_t index = 0; index < bodies.size(); ++index) {
-            new_body_indices_.push_back(new_.bodies.size());
-            if (world_.contains(bodies[index])) add_body(bodies[index], &old_.bodies[index]);
-        }
-        new_.expect.ends_in.clear();
-        for (const EndRegion& region : old_.expect.ends_in) {
-            if (region.body < bodies.size() && world_.contains(bodies[region.body]))
-                new_.expect.ends_in.push_back({new_body_indices_[region.body], region.low, region.high});
+            if (!world_.contains(bodies[index])) continue;
+            new_body_indices_[index] = new_.bodies.size();
+            add_body(bodies[index], &old_.bodies[index]);
         }
         const std::set<BodyId> known(bodies.begin(), bodies.end());
         for (const BodyId body : world_.bodies()) {
             if (!known.contains(body)) add_body(body, nullptr);
         }
+        renumber(new_.expect.ends_in, &EndRegion::body, new_body_indices_);
+        renumber(new_.sites, &SceneSite::body, new_body_indices_);
+        renumber(new_.visuals, &SceneVisual::body, new_body_indices_);
+        for (Keyframe& keyframe : new_.keyframes) renumber(keyframe.bodies, &KeyframeBody::body, new_body_indices_);
+        add_shapes_of_visuals();
     }
 
     void add_joints(std::span<const JointId> joints) {
-        std::vector<std::size_t> new_indices;
+        NewIndices new_indices(joints.size());
+        std::vector<JointId> kept;
         for (std::size_t index = 0; index < joints.size(); ++index) {
-            new_indices.push_back(new_.joints.size());
             if (!world_.contains(joints[index])) continue;
+            new_indices[index] = kept.size();
+            kept.push_back(joints[index]);
             SceneJoint& joint = new_.joints.emplace_back(old_.joints[index]);
             if (std::holds_alternative<GearJoint>(joint.def)) {
-                joint.first = new_indices.at(joint.first);
-                joint.second = new_indices.at(joint.second);
+                joint.first = index_in(new_indices, joint.first);
+                joint.second = index_in(new_indices, joint.second);
                 continue;
             }
             update_joint_end(joint.body_a, joint.options.pose_a);
             update_joint_end(joint.body_b, joint.options.pose_b);
-            remove_whole_turns(joint.def, world_, joints[index]);
         }
+        for (SceneActuator& actuator : new_.actuators) renumber(actuator.joints, &Transmission::joint, new_indices);
+        for (Keyframe& keyframe : new_.keyframes) renumber(keyframe.joints, &KeyframeJoint::joint, new_indices);
+
+        WholeTurns turns(new_);
+        for (std::size_t index = 0; index < kept.size(); ++index)
+            turns.remove(index, [&] { return world_.joint_state(kept[index], Axis::AboutX).position; });
+        turns.pass_on();
     }
 
     Scene take() { return std::move(new_); }
@@ -98,21 +168,32 @@ private:
         new_.bodies.push_back({before != nullptr ? before->name : std::string(), shape->second, material, def});
     }
 
-    /// Gives one end of a joint its body's new index. If the body has moved, `zero` gets the pose that it had in the
-    /// old scene, since the joint's anchor and axes were given for that pose.
+    void add_shapes_of_visuals() {
+        std::unordered_map<std::size_t, std::size_t> new_indices;
+        for (SceneVisual& visual : new_.visuals) {
+            const auto [entry, is_new] = new_indices.try_emplace(visual.shape, new_.shapes.size());
+            if (is_new) new_.shapes.push_back(old_.shapes.at(visual.shape));
+            visual.shape = entry->second;
+        }
+    }
+
     void update_joint_end(std::optional<std::size_t>& body, std::optional<Pose>& zero) const {
         if (!body) return;
         const BodyDef& before = old_.bodies.at(*body).def;
-        body = new_body_indices_[*body];
-        const BodyDef& now = new_.bodies.at(*body).def;
-        const Pose first{before.position, before.rotation};
-        if (!zero && first != Pose{now.position, now.rotation}) zero = first;
+        body = index_in(new_body_indices_, *body);
+        keep_zero(zero, before, new_.bodies.at(*body).def);
+    }
+
+    static std::size_t index_in(const NewIndices& indices, std::size_t old) {
+        const std::optional<std::size_t> index = indices.at(old);
+        if (!index) throw Error(Error::Kind::BadInput, "joints: the handles are not those that add_scene gave");
+        return *index;
     }
 
     const Scene& old_;
     const World& world_;
     Scene new_;
-    std::vector<std::size_t> new_body_indices_;
+    NewIndices new_body_indices_;
     std::unordered_map<const Geometry*, std::size_t> new_shape_indices_;
 };
 
@@ -122,7 +203,54 @@ void check_count(const std::string& what, std::size_t given, std::size_t wanted)
                                            std::to_string(wanted) + "; pass those that add_scene gave");
 }
 
+const Keyframe& keyframe_named(const Scene& scene, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Keyframe& keyframe : scene.keyframes) {
+        if (keyframe.name == name) return keyframe;
+        names.push_back(keyframe.name);
+    }
+    throw Error(Error::Kind::BadInput, "the scene has no keyframe named " + in_quotes(name) + suggestion(name, names));
+}
+
+void check_keyframe(const Scene& scene, const Keyframe& keyframe) {
+    const auto require = [&](bool holds, const std::string& fault) {
+        if (!holds) throw Error(Error::Kind::BadInput, "keyframe " + in_quotes(keyframe.name) + ": " + fault);
+    };
+    for (const KeyframeBody& each : keyframe.bodies)
+        require(each.body < scene.bodies.size(), "the scene has no body " + std::to_string(each.body));
+    for (const KeyframeJoint& each : keyframe.joints)
+        require(each.joint < scene.joints.size(), "the scene has no joint " + std::to_string(each.joint));
+    require(keyframe.controls.empty() || keyframe.controls.size() == scene.actuators.size(),
+            "give a control for each of the " + std::to_string(scene.actuators.size()) + " actuators, or none");
+}
+
 }  // namespace
+
+Scene at_keyframe(Scene scene, std::string_view name) {
+    const Keyframe& keyframe = keyframe_named(scene, name);
+    check_keyframe(scene, keyframe);
+    const std::vector<SceneBody> before = scene.bodies;
+    for (const auto& [body, state] : keyframe.bodies) {
+        BodyDef& def = scene.bodies[body].def;
+        def.position = state.position;
+        def.rotation = state.rotation;
+        def.velocity = state.velocity;
+        def.angular_velocity = state.angular_velocity;
+    }
+    const auto keep = [&](std::optional<std::size_t> body, std::optional<Pose>& zero) {
+        if (body && *body < before.size()) keep_zero(zero, before[*body].def, scene.bodies[*body].def);
+    };
+    for (SceneJoint& joint : scene.joints) {
+        keep(joint.body_a, joint.options.pose_a);
+        keep(joint.body_b, joint.options.pose_b);
+    }
+    for (std::size_t k = 0; k < keyframe.controls.size(); ++k) scene.actuators[k].control = keyframe.controls[k];
+
+    WholeTurns turns(scene);
+    for (const KeyframeJoint& each : keyframe.joints) turns.remove(each.joint, [&] { return each.position; });
+    turns.pass_on();
+    return scene;
+}
 
 Scene updated_scene(const Scene& scene, const World& world, std::span<const BodyId> bodies,
                     std::span<const JointId> joints) {

@@ -95,6 +95,27 @@ private:
         });
     }
 
+    void put(const Transmission& transmission) {
+        object([&] {
+            member("joint", transmission.joint);
+            members(transmission);
+        });
+    }
+
+    void put(const KeyframeBody& body) {
+        object([&] {
+            member("body", body.body);
+            members(body.state);
+        });
+    }
+
+    void put(const KeyframeJoint& joint) {
+        object([&] {
+            member("joint", joint.joint);
+            members(joint);
+        });
+    }
+
     void put(const Child& child) {
         object([&] {
             member("shape", child.geometry);
@@ -151,14 +172,16 @@ std::vector<std::string> unique_names(const std::vector<SceneShape>& shapes) {
     return names;
 }
 
+const std::string& name_of_shape(std::size_t shape, const std::vector<std::string>& names) {
+    if (shape >= names.size()) throw Error(Error::Kind::BadInput, "the scene has no shape " + std::to_string(shape));
+    return names[shape];
+}
+
 void write_body(SceneLine& line, const SceneBody& body, const std::vector<std::string>& shape_names) {
-    if (body.shape >= shape_names.size()) {
-        throw Error(Error::Kind::BadInput, "the scene has no shape " + std::to_string(body.shape));
-    }
     BodyDef def = body.def;
     if (def.mass) def.density = BodyDef{}.density;
     line.member_unless("name", body.name, {});
-    line.member("shape", shape_names[body.shape]);
+    line.member("shape", name_of_shape(body.shape, shape_names));
     line.members(def);
     line.members(body.material);
 }
@@ -206,6 +229,33 @@ std::string object_of(const Contents& contents) {
     return line.text();
 }
 
+/// A list that is left out if it is empty. write(line, item) adds the keys that are not in the item's table.
+template <class Item, class Write>
+void write_list(std::ostream& out, const std::string& key, const std::vector<Item>& items, const Write& write) {
+    if (items.empty()) return;
+    write_section(out, key, "[]", items.size(), [&](std::size_t index) {
+        return object_of([&](SceneLine& line) {
+            line.members(items[index]);
+            write(line, items[index]);
+        });
+    });
+}
+
+void write_rig(std::ostream& out, const Scene& scene, const std::vector<std::string>& shape_names) {
+    write_list(out, "actuators", scene.actuators,
+               [](SceneLine& line, const SceneActuator& actuator) { line.member("joints", actuator.joints); });
+    write_list(out, "sites", scene.sites,
+               [](SceneLine& line, const SceneSite& site) { line.member("body", site.body); });
+    write_list(out, "visuals", scene.visuals, [&](SceneLine& line, const SceneVisual& visual) {
+        line.member("body", visual.body);
+        line.member("shape", name_of_shape(visual.shape, shape_names));
+    });
+    write_list(out, "keyframes", scene.keyframes, [](SceneLine& line, const Keyframe& keyframe) {
+        line.member("bodies", keyframe.bodies);
+        line.member("joints", keyframe.joints);
+    });
+}
+
 }  // namespace
 
 void write_scene(std::ostream& out, const Scene& scene) {
@@ -227,6 +277,7 @@ void write_scene(std::ostream& out, const Scene& scene) {
     write_section(out, "joints", "[]", scene.joints.size(), [&](std::size_t index) {
         return object_of([&](SceneLine& line) { write_joint(line, scene.joints[index]); });
     });
+    write_rig(out, scene, names);
     const std::string expect = object_of([&](SceneLine& line) {
         line.member_unless("ends_in", scene.expect.ends_in, {});
         line.members(scene.expect);

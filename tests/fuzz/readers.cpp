@@ -37,7 +37,9 @@ void fuzz_scene(std::string_view input) {
     World world = make_world();
     load_scene(world, text, "input.json");
     text.str(std::string(input));
-    if (build(read_scene(text, "input.json")) != world.hash()) std::abort();
+    const Scene scene = read_scene(text, "input.json");
+    if (build(scene) != world.hash()) std::abort();
+    for (const Keyframe& keyframe : scene.keyframes) build(at_keyframe(scene, keyframe.name));
 }
 
 /// The device's arrays are guarded by the checksum alone, so this uses the records and takes no step.

@@ -145,6 +145,17 @@ TEST_CASE("collision filters decide what falls through") {
     CHECK_FALSE(rests("'notCollideWithSystems': ['land']"));
 }
 
+TEST_CASE("each collider of a body has its own filter") {
+    const std::string leg = "'collider': {'geometry': {'shape': 0}, 'collisionFilter': 1}";
+    const Import result =
+        imported_gltf(node("floor", "'collider': {'geometry': {'shape': 0}, 'collisionFilter': 0}") + ", " +
+                          node("b", "'motion': {}, " + kCube, "'translation': [0, 2, 0], 'children': [2]") + ", " +
+                          node("leg", leg, "'translation': [0, -1, 0]"),
+                      "'collisionFilters': [{'collisionSystems': ['land']}, {'notCollideWithSystems': ['land']}]");
+    CHECK(result.warnings.empty());
+    CHECK_THAT(Run(result.scene).step(90).position("b").y, near(1, 0.01));
+}
+
 TEST_CASE("a filter accepts a collider only if it accepts every system that the collider is in") {
     const auto check = [](const std::string& filter, bool collides) {
         CAPTURE(filter);

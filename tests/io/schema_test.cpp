@@ -43,6 +43,10 @@ json complete_json() {
     return json::parse(contents(io_fixture("version_1_complete.json")));
 }
 
+json robot_json() {
+    return json::parse(contents(io_fixture("robot.json")));
+}
+
 /// Calls `visit` with the place of every member of every object.
 template <class Visit>
 void for_each_member(const json& value, const json::json_pointer& place, const Visit& visit) {
@@ -68,6 +72,8 @@ TEST_CASE("the schema accepts the fixtures and what is saved") {
     CHECK(schema_accepts(complete_json()));
     CHECK(schema_accepts(json::parse(fixture("version_1.json"))));
     CHECK(schema_accepts(json::parse(saved(parsed(complete_json().dump())))));
+    CHECK(schema_accepts(robot_json()));
+    CHECK(schema_accepts(json::parse(saved(parsed(robot_json().dump())))));
 }
 
 TEST_CASE("the schema has every type and key that the reader has") {
@@ -76,7 +82,12 @@ TEST_CASE("the schema has every type and key that the reader has") {
     CHECK(definitions.at("joint").at("properties").at("type").at("enum") == json(kJointTypes));
     check_keys_are_in<Scene>(schema_text());
     check_keys_are_in<BodyDef, Material, Inertia, Reports>(definitions.at("body"));
-    check_keys_are_in<Child, Material>(definitions.at("child"));
+    check_keys_are_in<Child, Material, CollisionFilter>(definitions.at("child"));
+    check_keys_are_in<SceneActuator, Transmission>(definitions.at("actuator"));
+    check_keys_are_in<AffineTerms>(definitions.at("affine_terms"));
+    check_keys_are_in<SceneSite>(definitions.at("site"));
+    check_keys_are_in<SceneVisual>(definitions.at("visual"));
+    check_keys_are_in<Keyframe, BodyState, KeyframeJoint>(definitions.at("keyframe"));
     check_keys_are_in<Expectations>(definitions.at("expect"));
     check_keys_are_in<EndRegion>(definitions.at("region"));
     check_keys_are_in<Tolerance>(definitions.at("tolerance"));
@@ -103,7 +114,7 @@ TEST_CASE("the schema takes a target's speed only with a target, and no speed li
 }
 
 TEST_CASE("the schema and the reader agree when any key is dropped or misspelt or given a wrong value") {
-    const json whole = complete_json();
+    const json whole = GENERATE(complete_json(), robot_json());
     for_each_member(whole, json::json_pointer(), [&](const json::json_pointer& place) {
         const auto check = [&](const json& scene) {
             INFO(place.to_string() << " in " << scene[place.parent_pointer()].dump().substr(0, 300));

@@ -49,6 +49,7 @@ add_test(NAME "The manual's snippets run" COMMAND manual_snippets)
 # The files that the snippets open.
 target_link_libraries(manual_snippets PRIVATE cairn::io)
 configure_file(${PROJECT_SOURCE_DIR}/tests/io/fixtures/arm.urdf arm.urdf COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/tests/io/fixtures/robot.json robot.json COPYONLY)
 file(READ ${PROJECT_SOURCE_DIR}/docs/scene-format.md text)
 string(REGEX MATCH "```json\n([^`]*)```" block "${text}")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/door.json "${CMAKE_MATCH_1}")

@@ -1,6 +1,7 @@
 // The format is in docs/scene-format.md.
 #pragma once
 
+#include <cairn/actuators.hpp>
 #include <cairn/scene.hpp>
 #include <filesystem>
 #include <istream>
@@ -28,6 +29,8 @@ struct LoadedScene {
     std::vector<JointId> joints{};
     std::vector<std::pair<std::string, BodyId>> named_bodies{};
     std::vector<std::pair<std::string, JointId>> named_joints{};
+    Actuators actuators{};
+    std::vector<SceneSite> sites{};
 };
 
 /// Does to the world what read_scene and add_scene would, without the memory that a Scene takes. After an error, the
