@@ -178,6 +178,7 @@ Moves joint_edits() {
             act([](World& world, Game& game) { world.set_joint_friction(game.joints[1], 1); }),
             act([](World& world, Game& game) { world.set_joint_max_speed(game.joints[1], 20); }),
             act([](World& world, Game& game) { world.set_joint_force(game.joints[1], 2); }),
+            act([](World& world, Game& game) { world.set_joint_damping(game.joints[1], 2); }),
             add_joint(GearJoint{}),
             add_joint(CustomJoint{.rows = {rows[0]}}),
             step,

@@ -12,6 +12,7 @@ cairn_test(world_tests
         joint_test.cpp
         load_test.cpp
         mechanism_test.cpp
+        part_filter_test.cpp
         patch_test.cpp
         random_figure.cpp
         random_things.cpp
@@ -20,6 +21,7 @@ cairn_test(world_tests
         seam_test.cpp
         sleep_test.cpp
         snapshot_columns_test.cpp
+        tendon_test.cpp
         test_scenes.cpp
         turning_test.cpp
     LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)
