@@ -1,0 +1,136 @@
+"""The same geoms collide as in MuJoCo, in the same places and with the same friction."""
+
+import itertools
+
+import mujoco
+import numpy as np
+import pytest
+from side_by_side import compiled, side_by_side
+
+from cairn import mjcf
+
+FLOOR = "<geom name='floor' type='plane' size='1 1 1' {}/>"
+
+
+def random_cluster(random):
+    """Spheres that all overlap, on a random tree of bodies, with random filters. Each has its own radius."""
+    radii = (1 + k / 1000 for k in itertools.count())
+
+    def geoms(body):
+        return "".join(
+            f"<geom name='g{body}_{k}' size='{next(radii)}' contype='{random.integers(8)}' "
+            f"conaffinity='{random.integers(8)}'/>"
+            for k in range(2)
+        )
+
+    parents = [None] + [int(random.integers(body)) for body in range(1, 8)]
+
+    def contents(body):
+        joints = ("", "<joint/>", "<joint/>", "<joint/><joint axis='1 0 0'/>")[random.integers(4)] if body else ""
+        own = geoms(body)
+        children = (f"<body name='b{c}' pos='.01 0 0'>{contents(c)}</body>" for c in range(8) if parents[c] == body)
+        return joints + own + "".join(children)
+
+    a, b, c, d = random.permutation(range(1, 8))[:4]
+    contact = f"<exclude body1='b{a}' body2='b{b}'/><exclude body1='b{b}' body2='b{c}'/>"
+    contact += f"<pair geom1='g{a}_0' geom2='g{b}_1'/><pair geom1='g{c}_0' geom2='g{d}_1'/>"
+    return compiled(f"<worldbody>{contents(0)}</worldbody><contact>{contact}</contact>")
+
+
+def colliding_radii(document):
+    """By the rules of the scene format."""
+    apart = [set(joint["bodies"]) for joint in document.get("joints", []) if not joint.get("bodies_collide")]
+
+    def meet(first, second):
+        pairs = ((first, second), (second, first))
+        return all(one.get("layers", 1) & other.get("mask", 2**32 - 1) for one, other in pairs)
+
+    def parts(body):
+        children = body["shape"].get("children", [body])
+        return [(child["shape"]["radius"], child.get("filter", body)) for child in children]
+
+    return {
+        frozenset((radius_a, radius_b))
+        for a, b in itertools.combinations(document["bodies"], 2)
+        if meet(a, b) and {a["name"], b["name"]} not in apart and not ("motion" in a and "motion" in b)
+        for (radius_a, filter_a), (radius_b, filter_b) in itertools.product(parts(a), parts(b))
+        if meet(filter_a, filter_b)
+    }
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_geoms_that_may_collide_are_mujocos(seed):
+    model = random_cluster(np.random.default_rng(seed))
+    data = mujoco.MjData(model)
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_collision(model, data)
+    # MuJoCo lists an explicit pair even if neither geom can move against the other.
+    contacts = [pair for pair in data.contact.geom if len(set(model.body_weldid[model.geom_bodyid[pair]])) == 2]
+    expected = {frozenset(model.geom_size[pair, 0].round(6).tolist()) for pair in contacts}
+    assert colliding_radii(mjcf.convert(model).document) == expected
+
+
+def test_a_body_rests_on_the_geom_whose_contype_meets_the_floors(tmp_path):
+    model = compiled(f"""
+        <worldbody>{FLOOR.format("")}
+          <body name='b' pos='0 0 .5'><freejoint/>
+            <geom type='box' size='.2 .2 .1'/>
+            <geom type='box' size='.1 .1 .1' pos='0 0 -.2' contype='2' conaffinity='2'/>
+          </body>
+        </worldbody>""")
+    assert side_by_side(model, tmp_path).position("b")[2] == pytest.approx(0.1, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "geom",
+    [
+        "type='sphere' size='.1'",
+        "type='capsule' size='.05 .2' euler='0 1.5708 0'",
+        "type='cylinder' size='.2 .05'",
+        "type='box' size='.3 .2 .1'",
+        "type='ellipsoid' size='.3 .2 .1'",
+        "type='mesh' mesh='wedge'",
+    ],
+)
+def test_each_kind_of_geom_rests_at_mujocos_height(geom, tmp_path):
+    model = compiled(f"""
+        <asset><mesh name='wedge' vertex='0 0 -1  4 0 -1  0 3 -1  1 1 1  1 1 0' scale='.1 .1 .1'/></asset>
+        <worldbody>{FLOOR.format("pos='0 0 -.2'")}<body name='b'><freejoint/><geom {geom}/></body></worldbody>""")
+    outcome = side_by_side(model, tmp_path, seconds=0.5)
+    assert outcome.position("b")[2] == pytest.approx(outcome.data.body("b").xpos[2], abs=0.001)
+
+
+def test_a_ball_rolls_down_a_height_field_as_in_mujoco(tmp_path):
+    model = compiled("""
+        <asset><hfield name='slope' nrow='3' ncol='2' size='2 3 .6 .1' elevation='0 1  2 3  4 5'/></asset>
+        <worldbody><geom type='hfield' hfield='slope' pos='.5 0 0' euler='0 0 .4'/>
+          <body name='b' pos='.6 .2 .42'><freejoint/><geom size='.1'/></body>
+        </worldbody>""")
+    outcome = side_by_side(model, tmp_path)
+    assert np.linalg.norm(outcome.data.body("b").xpos[:2] - [0.6, 0.2]) > 0.2
+    assert outcome.position_error() < 0.005
+
+
+@pytest.mark.parametrize(
+    ("floor", "box", "contact", "friction"),
+    [
+        ("friction='.1'", "friction='.3'", "", 0.3),
+        ("friction='.3'", "friction='.1'", "", 0.3),
+        ("friction='.1' priority='1'", "friction='.3'", "", 0.1),
+        ("condim='1'", "condim='1'", "", 0),
+        ("friction='.1'", "condim='1' friction='.3'", "", 0.3),
+        ("", "condim='1' priority='1'", "", 0),
+        ("", "", "<pair geom1='floor' geom2='box' friction='.2 .2'/>", 0.2),
+    ],
+)
+def test_a_box_slides_with_the_friction_that_mujoco_gives_the_pair(floor, box, contact, friction, tmp_path):
+    model = compiled(f"""
+        <option gravity='5 0 -10'/>
+        <worldbody>{FLOOR.format(floor)}
+          <body name='b' pos='0 0 .02'><freejoint/><geom name='box' type='box' size='.2 .2 .02' {box}/></body>
+        </worldbody><contact>{contact}</contact>""")
+    data = mujoco.MjData(model)
+    data.qpos[2] = 0.019
+    mujoco.mj_forward(model, data)
+    assert data.contact[0].friction[0] * (data.contact[0].dim > 1) == pytest.approx(friction)
+    assert side_by_side(model, tmp_path).position("b")[0] == pytest.approx((5 - 10 * friction) / 2, abs=0.005)
