@@ -86,6 +86,7 @@ def test_a_body_rests_on_the_geom_whose_contype_meets_the_floors(tmp_path):
     [
         "type='sphere' size='.1'",
         "type='capsule' size='.05 .2' euler='0 1.5708 0'",
+        "type='capsule' size='.05 .1' margin='.02'",
         "type='cylinder' size='.2 .05'",
         "type='box' size='.3 .2 .1'",
         "type='ellipsoid' size='.3 .2 .1'",
@@ -95,7 +96,9 @@ def test_a_body_rests_on_the_geom_whose_contype_meets_the_floors(tmp_path):
 def test_each_kind_of_geom_rests_at_mujocos_height(geom, tmp_path):
     model = compiled(f"""
         <asset><mesh name='wedge' vertex='0 0 -1  4 0 -1  0 3 -1  1 1 1  1 1 0' scale='.1 .1 .1'/></asset>
-        <worldbody>{FLOOR.format("pos='0 0 -.2'")}<body name='b'><freejoint/><geom {geom}/></body></worldbody>""")
+        <worldbody>{FLOOR.format("pos='0 0 -.2' margin='.01'")}
+          <body name='b'><freejoint/><geom {geom}/></body>
+        </worldbody>""")
     outcome = side_by_side(model, tmp_path, seconds=0.5)
     assert outcome.position("b")[2] == pytest.approx(outcome.data.body("b").xpos[2], abs=0.001)
 
@@ -134,3 +137,24 @@ def test_a_box_slides_with_the_friction_that_mujoco_gives_the_pair(floor, box, c
     mujoco.mj_forward(model, data)
     assert data.contact[0].friction[0] * (data.contact[0].dim > 1) == pytest.approx(friction)
     assert side_by_side(model, tmp_path).position("b")[0] == pytest.approx((5 - 10 * friction) / 2, abs=0.005)
+
+
+def test_a_gripper_whose_fingers_share_a_tendon_lifts_a_kilogram(tmp_path):
+    finger = """
+        <body pos='{x} 0 0'><joint name='{name}' type='slide' axis='{axis} 0 0' damping='20'/>
+          <geom type='box' size='.005 .02 .02'/>
+        </body>"""
+    model = compiled(f"""
+        <worldbody>{FLOOR.format("")}
+          <body name='cube' pos='0 0 .03'><freejoint/><geom type='box' size='.02 .02 .03' mass='1'/></body>
+          <body pos='0 0 .03' gravcomp='1'>
+            <joint name='lift' type='slide'/><inertial pos='0 0 0' mass='1' diaginertia='.01 .01 .01'/>
+            {finger.format(name="left", x=-0.025, axis=1)}{finger.format(name="right", x=0.025, axis=-1)}
+          </body>
+        </worldbody>
+        <tendon><fixed name='grip'><joint joint='left' coef='.5'/><joint joint='right' coef='.5'/></fixed></tendon>
+        <equality><joint joint1='left' joint2='right'/></equality>
+        <actuator><position tendon='grip' kp='1000'/><velocity joint='lift' kv='100'/></actuator>""")
+    outcome = side_by_side(model, tmp_path, controls=[0.05, 0.3])
+    assert outcome.position("cube")[2] > 0.2
+    assert outcome.position_error() < 0.002

@@ -72,7 +72,7 @@ def test_keyframes_hold_the_states_that_a_conversion_from_them_starts_with():
     [
         ({"geom": "solref='.01 1'"}, 'geom "bob"', "solref"),
         ({"geom": "solimp='.5 .9 .01'"}, 'geom "bob"', "solimp"),
-        ({"geom": "margin='.01'"}, 'geom "bob"', "margin"),
+        ({"geom": "gap='.01'"}, 'geom "bob"', "gap"),
         ({"geom": "condim='4'"}, 'geom "bob"', "torsional"),
         ({"joint": "solreflimit='.01 1'"}, 'joint "pivot"', "solreflimit"),
         ({"joint": "solimpfriction='.5 .9 .01'"}, 'joint "pivot"', "solimpfriction"),
@@ -98,9 +98,9 @@ def test_what_cannot_be_honoured_is_named_and_the_rest_runs(parts, subject, word
 
 def test_the_command_writes_the_scene_and_prints_the_warnings(tmp_path):
     model, scene = tmp_path / "pendulum.xml", tmp_path / "scene.json"
-    model.write_text(f"<mujoco>{pendulum(geom='margin=`.1`')}</mujoco>".replace("`", "'"))
+    model.write_text("<mujoco>" + pendulum(geom="gap='.1'") + "</mujoco>")
     done = command(model, scene)
-    assert (done.returncode, done.stderr) == (0, f'cairn: warning: {model}: geom "bob": margin is left out\n')
+    assert (done.returncode, done.stderr) == (0, f'cairn: warning: {model}: geom "bob": gap is left out\n')
     assert json.loads(scene.read_text()) == mjcf.convert(model).document
     assert sorted(tmp_path.iterdir()) == [model, scene]
 

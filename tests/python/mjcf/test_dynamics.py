@@ -55,6 +55,7 @@ PASSIVE = {
     "ref": arm("ref='.7' stiffness='8' damping='.1'", "ref='-4' springref='-4.5' stiffness='1'"),
     "frictionloss": arm("frictionloss='1.5'", "frictionloss='.2'"),
     "range": arm("range='-1 .6' damping='.5'", "range='-.1 .2' damping='.1'"),
+    "a range's margin": arm("range='-1 .6' margin='.1' damping='.5'", "damping='.1'"),
     "three hinges on a body": arm(
         "damping='.5'",
         "armature='.01' damping='.05'",
@@ -132,7 +133,8 @@ def test_a_passive_model_moves_as_in_mujoco(feature, tmp_path):
 def test_an_actuator_drives_as_in_mujoco(feature, tmp_path):
     xml, controls = ACTUATED[feature]
     outcome = side_by_side(compiled(xml), tmp_path, seconds=0.6, controls=controls)
-    assert np.abs(outcome.data.actuator_force).max() > 0.01
+    idle = side_by_side(compiled(xml), tmp_path, seconds=0.6)
+    assert np.abs(outcome.data.qpos - idle.data.qpos).max() > 5 * ANGLE_TOLERANCE
     assert_agrees(outcome)
 
 

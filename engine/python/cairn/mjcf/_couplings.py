@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from ._freedom import Coordinate
+from ._freedom import Coordinate, within_margin
 from ._joints import Joints
 from ._links import HINGE, SLIDE, Link, Links, State
 from ._model import Model
@@ -65,7 +65,8 @@ def first_positions(model: Model, qpos: Vector) -> Vector:
     mj = model.mj
     moved = qpos.copy()
     for joint in np.flatnonzero(mj.jnt_limited & np.isin(mj.jnt_type, (HINGE, SLIDE)) & model.enforces("LIMIT")):
-        moved[mj.jnt_qposadr[joint]] = np.clip(moved[mj.jnt_qposadr[joint]], *mj.jnt_range[joint])
+        at = mj.jnt_qposadr[joint]
+        moved[at] = np.clip(moved[at], *within_margin(mj.jnt_range[joint], mj.jnt_margin[joint]))
     for zero in reversed(_joint_equalities(model, moved)[1]):
         follower, coefficient = next(iter(zero.terms.items()))
         moved[mj.jnt_qposadr[follower]] -= zero.at(mj, moved) / coefficient
@@ -153,7 +154,7 @@ class Couplings:
     def _hold_at_zero(self, equality: int, zero: JointSum) -> None:
         first, *others = self._scaled(zero)
         if not others:
-            first.limit(-zero.constant, -zero.constant)
+            first.limit((-zero.constant, -zero.constant))
             return
         keys = {"joints": [others[0].joint, first.joint], "ratio": -others[0].scale / first.scale}
         self._joints.add(self._model.name("equality", equality), "gear", keys)
@@ -192,7 +193,7 @@ class Couplings:
         if not (is_limited or stiffness or any(resistance)) or (length := self.tendon(tendon)) is None:
             return
         if is_limited:
-            length.limit(*mj.tendon_range[tendon])
+            length.limit(mj.tendon_range[tendon], mj.tendon_margin[tendon])
         length.add_spring(stiffness, (shortest + longest) / 2)
         length.add_resistance(*resistance)
 

@@ -13,6 +13,13 @@ def bounds(lower: float, upper: float) -> list[float | None]:
     return [float(end) if math.isfinite(end) else None for end in (lower, upper)]
 
 
+def within_margin(ends: tuple[float, float], margin: float) -> tuple[float, float]:
+    """A limit pushes from as far off as its margin."""
+    lower, upper = ends
+    margin = min(margin, (upper - lower) / 2)
+    return lower + margin, upper - margin
+
+
 @dataclass
 class Freedom:
     lower: float = -math.inf
@@ -48,8 +55,8 @@ class Coordinate:
     def times(self, factor: float, plus: float = 0) -> Coordinate:
         return Coordinate(self.joint, self.freedom, self.scale * factor, self.offset * factor + plus)
 
-    def limit(self, lower: float, upper: float) -> None:
-        ends = [(end - self.offset) / self.scale for end in (lower, upper)]
+    def limit(self, given: tuple[float, float], margin: float = 0) -> None:
+        ends = [(end - self.offset) / self.scale for end in within_margin(given, margin)]
         self.freedom.lower = max(self.freedom.lower, min(ends))
         self.freedom.upper = min(self.freedom.upper, max(ends))
 

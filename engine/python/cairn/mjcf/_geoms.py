@@ -29,6 +29,8 @@ def is_ground(mj: mujoco.MjModel, geom: int) -> bool:
 def geom_frame(mj: mujoco.MjModel, geom: int) -> Pose:
     """That of the geom's shape, in its body's."""
     frame = Pose(mj.geom_pos[geom], mj.geom_quat[geom])
+    if is_ground(mj, geom):
+        frame = frame @ Pose(np.array([0, 0, mj.geom_margin[geom]]))
     if mj.geom_type[geom] == _HFIELD:
         half_x, half_y, _, _ = mj.hfield_size[mj.geom_dataid[geom]]
         frame = frame @ Pose(np.array([-half_x, half_y, 0]))
@@ -55,19 +57,25 @@ class Shapes:
         self.named: Json = {}
 
     def solid(self, geom: int) -> Json | str:
-        kind = self._model.mj.geom_type[geom]
+        """MuJoCo keeps two geoms apart by the sum of their margins, so each is larger by its own."""
+        kind, margin = self._model.mj.geom_type[geom], self._model.mj.geom_margin[geom]
+        if margin and kind >= _MESH:
+            self._model.warn("geom", geom, "a mesh's margin is left out")
+        elif margin and kind in (_BOX, _CYLINDER):
+            self._model.warn("geom", geom, "its margin makes it larger, but does not round its edges")
         if kind == _ELLIPSOID:
             self._model.warn("geom", geom, "an ellipsoid becomes a hull of points on it")
         if kind > _MESH:
             self._model.warn("geom", geom, "an sdf becomes the hull of its mesh")
-        return self._mesh(geom, "hull") if kind >= _MESH else self._primitive(geom)
+        return self._mesh(geom, "hull") if kind >= _MESH else self._primitive(geom, margin)
 
     def visual(self, geom: int) -> Json | str:
         return self._mesh(geom, "mesh") if self._model.mj.geom_type[geom] >= _MESH else self._primitive(geom)
 
-    def _primitive(self, geom: int) -> Json:
+    def _primitive(self, geom: int, margin: float = 0) -> Json:
         mj = self._model.mj
-        kind, size = mj.geom_type[geom], numbers(mj.geom_size[geom])
+        kind = mj.geom_type[geom]
+        size = numbers(mj.geom_size[geom] + margin * np.array([1, kind != _CAPSULE, 1]))
         if kind == _PLANE:
             return {"type": "plane"}
         if kind == _HFIELD:

@@ -84,14 +84,15 @@ class Joints:
             coordinate = coordinate.times(1, plus=turns * math.tau)
             self._model.warn("joint", joint, "it starts past ±π, so whole turns are taken off its position and limits")
         if self._is_limited(joint):
-            coordinate.limit(*mj.jnt_range[joint])
+            coordinate.limit(mj.jnt_range[joint], mj.jnt_margin[joint])
         self._add_passive_forces(coordinate, joint, mj.qpos_spring[mj.jnt_qposadr[joint]])
         self.coordinates[joint] = coordinate
 
     def _add_ball(self, joint: int, link: Link) -> None:
         model = self._model
         name, keys = model.name("joint", joint), self._placement(joint, link)
-        angle = min(float(model.mj.jnt_range[joint, 1]), math.pi) if self._is_limited(joint) else None
+        widest_turn = model.mj.jnt_range[joint, 1] - model.mj.jnt_margin[joint]
+        angle = float(np.clip(widest_turn, 0, math.pi)) if self._is_limited(joint) else None
         if angle is not None:
             model.warn("joint", joint, "a ball joint's range limits its swing and its twist each by itself")
         each_axis = Coordinate(name, Freedom())

@@ -22,18 +22,15 @@ _SOLREFS = (
 
 #: The same for what is off while it is 0. Older versions of MuJoCo lack some of these arrays.
 _UNLESS_ZERO = (
-    ("geom", "geom_margin", "margin"),
     ("geom", "geom_gap", "gap"),
     ("geom", "geom_adhesion", "adhesion"),
     ("geom", "geom_surfacevel", "surfacevel"),
     ("pair", "pair_margin", "margin"),
     ("pair", "pair_gap", "gap"),
     ("pair", "pair_adhesion", "adhesion"),
-    ("joint", "jnt_margin", "margin"),
     ("joint", "jnt_stiffnesspoly", "the non-linear part of stiffness"),
     ("joint", "dof_dampingpoly", "the non-linear part of damping"),
     ("joint", "jnt_springyield", "springyield"),
-    ("tendon", "tendon_margin", "margin"),
     ("tendon", "tendon_stiffnesspoly", "the non-linear part of stiffness"),
     ("tendon", "tendon_dampingpoly", "the non-linear part of damping"),
     ("tendon", "tendon_springyield", "springyield"),

@@ -20,7 +20,7 @@ FREE, BALL, SLIDE, HINGE = (int(getattr(mujoco.mjtJoint, f"mjJNT_{t}")) for t in
 #: A carrier's mass and inertia, as a share of those of the body that it carries.
 _CARRIER_SHARE = 1e-4
 #: Kilograms, and kg·m², for a body that has less.
-_LEAST_MASS, _LEAST_MOMENT = 1e-9, 1e-15
+_LEAST_MASS, _LEAST_MOMENT = 1e-7, 1e-15
 
 
 @dataclass(eq=False)
