@@ -5,12 +5,14 @@ layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec3 vertex_chequer;
 layout(location = 3) in int body;
+layout(location = 4) in vec4 vertex_colour;  // with an alpha of 0, it has its body's
 
 uniform samplerBuffer poses;          // World::poses() as it is: seven floats a body
 uniform samplerBuffer earlier_poses;  // those of the step before
 uniform int earlier_count;
 uniform float blend;  // from 0 at the earlier poses to 1
 uniform samplerBuffer colours;
+uniform bool shows_own_colours;
 uniform int picked;
 uniform mat4 clip_from_world;
 
@@ -45,7 +47,8 @@ void main() {
     local_position = vertex;
     chequer = vertex_chequer;
     normal = rotate(rotation, vertex_normal);
-    paint = vec4(texelFetch(colours, body).rgb, float(body == picked));
+    bool is_painted = shows_own_colours && vertex_colour.a > 0.0;
+    paint = vec4(is_painted ? vertex_colour.rgb : texelFetch(colours, body).rgb, float(body == picked));
     // A slot with no body is put outside the view.
     gl_Position = is_absent ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_world * vec4(position, 1.0);
 }

@@ -54,6 +54,8 @@ struct Frame {
     std::vector<Srgb> colours;  ///< Empty if the bodies have their own.
     std::vector<LineEnd> lines;
 
+    std::vector<double> controls;  ///< Of the staging's actuators.
+
     int step = 0;
     double time_step = 0;
     int first_step = 0, last_step = 0;  ///< The range that can be scrubbed through.

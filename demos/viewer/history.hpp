@@ -14,8 +14,9 @@ struct Play {
     Hand hand;
     Cannon cannon;
     std::unique_ptr<scenes::Pilot> pilot;
+    std::vector<double> controls;  ///< Of the scene's actuators.
 
-    [[nodiscard]] Play copy() const { return {step, hand, cannon, pilot ? pilot->clone() : nullptr}; }
+    [[nodiscard]] Play copy() const { return {step, hand, cannon, pilot ? pilot->clone() : nullptr, controls}; }
 };
 
 /// Snapshots of one world's last seconds. A larger world gets fewer, further apart.

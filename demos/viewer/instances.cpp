@@ -8,7 +8,7 @@ namespace cairn::viewer {
 namespace {
 
 /// The inputs of body.vert.
-enum Attribute : GLuint { Position, Normal, Chequer, Body };
+enum Attribute : GLuint { Position, Normal, Chequer, Body, Paint };
 
 }  // namespace
 
@@ -25,8 +25,9 @@ Instances::Instances(const Surface& surface, const std::vector<int>& bodies, con
     glVertexAttribPointer(Position, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), at_offset(offsetof(Vertex, position)));
     glVertexAttribPointer(Normal, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), at_offset(offsetof(Vertex, normal)));
     glVertexAttribPointer(Chequer, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), at_offset(offsetof(Vertex, chequer)));
+    glVertexAttribPointer(Paint, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Vertex), at_offset(offsetof(Vertex, colour)));
     gl::fill<int>(GL_ARRAY_BUFFER, instances_, bodies_);
-    for (const Attribute attribute : {Position, Normal, Chequer, Body}) glEnableVertexAttribArray(attribute);
+    for (const Attribute attribute : {Position, Normal, Chequer, Body, Paint}) glEnableVertexAttribArray(attribute);
     glVertexAttribDivisor(Body, 1);
     glBindVertexArray(0);
 }

@@ -164,6 +164,7 @@ void Renderer::draw_bodies(const Camera& camera, float aspect, const SunView& su
     glEnable(GL_DEPTH_TEST);
     use(body_program_, camera.clip_from_world(aspect));
     body_program_.set("picked", frame_->picked ? static_cast<int>(frame_->picked->body.index) : -1);
+    body_program_.set("shows_own_colours", frame_->colours.empty());
     body_program_.set("time", static_cast<float>((frame_->step - 1.0 + blend_) * frame_->time_step));
     body_program_.set("shadow_map", kShadowUnit);
     body_program_.set("sun_from_world", sun.clip_from_world);

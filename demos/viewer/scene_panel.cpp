@@ -1,5 +1,8 @@
 // The left panel, which chooses a scene and plays it.
+#include <cmath>
+
 #include "scenes/library.hpp"
+#include "viewer/staging.hpp"
 #include "viewer/view.hpp"
 #include "viewer/widgets.hpp"
 
@@ -50,11 +53,30 @@ void draw_playback(View& view) {
     if (view.busy && frame.step_milliseconds > 100) ImGui::TextDisabled("Waiting for the step");
 }
 
+void draw_actuators(View& view) {
+    const Frame& frame = *view.frame;
+    for (std::size_t index = 0; index < frame.controls.size(); ++index) {
+        const SceneActuator& actuator = frame.staging->actuators[index];
+        const Limits& range = actuator.control_range;
+        // A slider needs two ends. Any other value can be typed.
+        const double high = std::isinf(range.upper) ? std::max(range.lower, -1.0) + 2 : range.upper;
+        const double low = std::isinf(range.lower) ? high - 2 : range.lower;
+        double control = frame.controls[index];
+        ImGui::PushID(static_cast<int>(index));
+        ImGui::TextDisabled("%s", actuator.name.empty() ? std::to_string(index).c_str() : actuator.name.c_str());
+        ImGui::SetNextItemWidth(-1);
+        if (ImGui::SliderScalar("##control", ImGuiDataType_Double, &control, &low, &high, "%.3f"))
+            view.post([=](Playback& playback) { playback.session->set_control(index, control); });
+        ImGui::PopID();
+    }
+}
+
 }  // namespace
 
 void draw_scene_panel(View& view) {
     begin_panel("Scenes", Side::Left);
     if (section("Playback")) draw_playback(view);
+    if (!view.frame->controls.empty() && section("Actuators")) draw_actuators(view);
     if (section("Scenes")) draw_scene_list(view);
     ImGui::End();
 }

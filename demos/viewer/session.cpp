@@ -43,7 +43,7 @@ std::vector<BodyId> bodies_of(const Scene& scene, const World& world) {
 }
 
 Play start_play(World& world, const Scene& scene) {
-    return {0, {}, Cannon(world), scenes::make_pilot(world, scene)};
+    return {0, {}, Cannon(world), scenes::make_pilot(world, scene), Actuators(scene).first_controls()};
 }
 
 }  // namespace
@@ -51,6 +51,7 @@ Play start_play(World& world, const Scene& scene) {
 Session::Session(Scene scene, WorldDef def, std::optional<Film> film, SavedStart saved)
     : scene_(std::move(scene)),
       first_joints_(scene_.joints),
+      first_actuators_(scene_.actuators),
       def_(std::move(def)),
       film_(std::move(film)),
       saved_(std::move(saved)),
@@ -79,6 +80,7 @@ void Session::reset() {
     if (film_) return scrub_to(film_->first_step);
     Scene scene = scene_;
     scene.joints = first_joints_;
+    scene.actuators = first_actuators_;
     std::vector<JointId> joints;
     World fresh = start_world(scene, saved_, def_, joints);
     fresh.set_settings(world_.settings());
@@ -112,6 +114,14 @@ void Session::set_settings(const Settings& settings) {
     world_.wake(world_.bodies());
 }
 
+void Session::set_control(std::size_t actuator, double control) {
+    require_live();
+    std::vector<double> controls = play_.controls;
+    controls.at(actuator) = control;
+    Actuators(scene_).apply(world_, joints_, controls);
+    play_.controls = std::move(controls);
+}
+
 void Session::set_device(DeviceKind device) {
     WorldDef def = def_;
     def.device = device;
@@ -130,10 +140,13 @@ void Session::set_precision(Precision precision) {
     // The joints are added at the scene's own poses, so they keep their anchors and their zeros. Their limits and
     // targets are the present scene's, which allow for the whole turns that poses can't show.
     Scene scene = scene_;
-    const std::vector<SceneJoint> unbroken = present_scene().joints;
+    const Scene present = present_scene();
     for (std::size_t index = 0, place = 0; index < joints_.size(); ++index) {
-        if (world_.contains(joints_[index])) scene.joints[index].def = unbroken[place++].def;
+        if (world_.contains(joints_[index])) scene.joints[index].def = present.joints[place++].def;
     }
+    scene.actuators = present.actuators;
+    for (std::size_t index = 0; index < scene.actuators.size(); ++index)
+        scene.actuators[index].joints = scene_.actuators[index].joints;
     std::vector<JointId> joints;
     World fresh = make_world(scene, def, joints);
     fresh.set_settings(world_.settings());
@@ -146,7 +159,7 @@ void Session::set_precision(Precision precision) {
     for (std::size_t index = 0; index < joints.size(); ++index) {
         if (!world_.contains(joints_[index]) && fresh.contains(joints[index])) fresh.remove_joint(joints[index]);
     }
-    play_ = {play_.step, {}, play_.cannon.reloaded(), scenes::make_pilot(fresh, scene)};
+    play_ = {play_.step, {}, play_.cannon.reloaded(), scenes::make_pilot(fresh, scene), play_.controls};
     adopt(std::move(scene), std::move(fresh), std::move(joints));
     def_ = def;
 }
@@ -187,6 +200,7 @@ Frame Session::frame(const Display& display) {
     frame.staging = staging_;
     frame.scene = scene_.name;
     frame.built_in = scenes::entry_of(scene_);
+    frame.controls = play_.controls;
     frame.step = play_.step;
     frame.time_step = time_step();
     frame.first_step = film_ ? film_->first_step : history_.first_step(play_.step);
@@ -243,7 +257,10 @@ Scene Session::present_scene() const {
                     "The bytes of World::save don't describe their joints, so they can't be saved as a scene or change "
                     "their precision.");
     }
-    return updated_scene(scene_, world_, bodies_, joints_);
+    Scene scene = updated_scene(scene_, world_, bodies_, joints_);
+    for (std::size_t index = 0; index < scene.actuators.size(); ++index)
+        scene.actuators[index].control = play_.controls[index];
+    return scene;
 }
 
 void Session::adopt(Scene scene, World world, std::vector<JointId> joints) {

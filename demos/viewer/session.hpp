@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/actuators.hpp>
 #include <cairn/scene.hpp>
 #include <filesystem>
 
@@ -26,6 +27,7 @@ public:
     /// Saves the time and the memory that scrubbing needs.
     void keep_no_history() { keeps_history_ = false; }
     void set_settings(const Settings& settings);
+    void set_control(std::size_t actuator, double control);
     /// Goes on from the present state. The history is lost.
     void set_device(DeviceKind device);
     /// Likewise, but contacts start cold, and balls that were shot are lost.
@@ -60,8 +62,9 @@ private:
     /// `world` has no bodies but those of `scene`, and any that its pilot added after them.
     void adopt(Scene scene, World world, std::vector<JointId> joints);
 
-    Scene scene_;  ///< What the world was built from. A change of precision rewinds its joints.
+    Scene scene_;  ///< What the world was built from. A change of precision rewinds its joints and actuators.
     std::vector<SceneJoint> first_joints_;
+    std::vector<SceneActuator> first_actuators_;
     WorldDef def_;
     std::optional<Film> film_;
     SavedStart saved_;

@@ -106,6 +106,17 @@ void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, cons
     }
 }
 
+/// The surface of each body that has visuals, by its place in the scene.
+std::map<std::size_t, Surface> visual_surfaces(const Scene& scene, int segments) {
+    const auto channel = [](double share) { return static_cast<std::uint8_t>(std::clamp(share, 0.0, 1.0) * 255); };
+    std::map<std::size_t, Surface> surfaces;
+    for (const auto& [body, shape, position, rotation, colour] : scene.visuals) {
+        add_painted(surfaces[body], scene.shapes.at(shape).geometry, {position, rotation},
+                    {channel(colour.x), channel(colour.y), channel(colour.z)}, segments);
+    }
+    return surfaces;
+}
+
 }  // namespace
 
 Staging stage(const Scene& scene, const World& world, double ball_radius) {
@@ -130,6 +141,11 @@ Staging stage(const Scene& scene, const World& world, double ball_radius) {
                                      .moves = def.motion != Motion::Static,
                                      .belt_velocity = to_glm(def.surface_velocity)};
     }
+    for (auto& [place, surface] : visual_surfaces(scene, segments)) {
+        staging.looks[bodies.at(place).index].surface = static_cast<int>(staging.surfaces.size());
+        staging.surfaces.push_back(std::move(surface));
+    }
+    staging.actuators = scene.actuators;
     staging.action = action_bounds(scene, bodies, staging, poses);
     for (const BodyId body : bodies) {
         Look& look = staging.looks[body.index];

@@ -27,8 +27,9 @@ struct Look {
 /// The choices that a scene leaves to the viewer.
 struct Staging {
     std::vector<Surface> surfaces;
-    std::vector<Look> looks;  ///< By a body's index. Every slot that a shot may take has a ball's.
-    Bounds action;            ///< At the start.
+    std::vector<Look> looks;               ///< By a body's index. Every slot that a shot may take has a ball's.
+    std::vector<SceneActuator> actuators;  ///< Each gets a slider.
+    Bounds action;                         ///< At the start.
 };
 
 /// The world holds the scene, at its start.

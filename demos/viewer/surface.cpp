@@ -79,7 +79,7 @@ void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int 
             const glm::vec3 normal = to_glm(rotate(pose.rotation, to_vec3(own)));
             std::size_t copy = first_copy;
             while (copy < surface.vertices.size() && surface.vertices[copy].normal != normal) ++copy;
-            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal, chequer});
+            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal, chequer, {0, 0, 0, 0}});
             surface.indices[first_slot + corner.slot] = static_cast<std::uint32_t>(copy);
         }
     }
@@ -91,6 +91,13 @@ Surface make_surface(const Geometry& geometry, int segments) {
     Surface surface;
     add_part(surface, geometry, {}, segments);
     return surface;
+}
+
+void add_painted(Surface& surface, const Geometry& geometry, const Pose& pose, Srgb colour, int segments) {
+    const std::size_t first = surface.vertices.size();
+    add_part(surface, geometry, {pose.position, unit(pose.rotation)}, segments);
+    for (std::size_t vertex = first; vertex < surface.vertices.size(); ++vertex)
+        surface.vertices[vertex].colour = colour;
 }
 
 }  // namespace cairn::viewer

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "viewer/bounds.hpp"
+#include "viewer/colour.hpp"
 
 namespace cairn::viewer {
 
@@ -13,6 +14,7 @@ struct Surface {
     struct Vertex {
         glm::vec3 position, normal;
         glm::vec3 chequer;  ///< The place in a round part, whose outline does not show it turning. Otherwise 0.
+        Srgb colour;        ///< With an alpha of 0, it has its body's.
     };
 
     std::vector<Vertex> vertices;
@@ -23,5 +25,8 @@ struct Surface {
 
 /// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 8.
 Surface make_surface(const Geometry& geometry, int segments);
+
+/// Adds a part that has a colour of its own.
+void add_painted(Surface& surface, const Geometry& geometry, const Pose& pose, Srgb colour, int segments);
 
 }  // namespace cairn::viewer

@@ -7,6 +7,7 @@
 
 #include "played.hpp"
 #include "viewer/runner.hpp"
+#include "viewer/staging.hpp"
 
 using namespace cairn;
 using viewer::Session;
@@ -35,6 +36,35 @@ Vec3 position(const Session& session, int body) {
 }
 
 }  // namespace
+
+TEST_CASE("a slider's control drives its joint, outlasts a change of precision, and goes with a reset") {
+    Session session({.gravity = {},
+                     .shapes = {{"cube", Box{}}},
+                     .bodies = {{.def = {.mass = 1}}},
+                     .joints = {{.body_b = 0, .def = SliderJoint{}}},
+                     .actuators = {{.joints = {{0}}, .gain = {100}, .bias = {0, -100, -20}}}},
+                    on_cpu());
+    session.set_control(0, 2);
+    step(session, 10);
+    session.set_precision(Precision::Double);
+    step(session, 120);
+    CHECK_THAT(position(session, 0).x, near(2, 1e-3));
+    CHECK(session.frame({}).controls == std::vector{2.0});
+    session.reset();
+    step(session, 10);
+    CHECK(position(session, 0).x == 0);
+    CHECK(session.frame({}).controls == std::vector{0.0});
+}
+
+TEST_CASE("a body with visuals is drawn as those, in their colours") {
+    Scene scene = cube_scene();
+    scene.visuals = {{.body = 1, .shape = 1, .position = {0, 3, 0}, .colour = {1, 0, 0}}};
+    const viewer::Frame frame = Session(scene, on_cpu()).frame({});
+    const viewer::Surface& surface = frame.staging->surfaces[frame.staging->looks[1].surface];
+    CHECK(surface.bounds.low.y == 2.5F);
+    CHECK(surface.vertices.front().colour.red == 255);
+    CHECK(surface.vertices.front().colour.green == 0);
+}
 
 TEST_CASE("a grabbed point follows the mouse's ray, and the body falls when it is let go") {
     Session session(cube_scene(), on_cpu());
