@@ -54,5 +54,17 @@ TEST_CASE("A tendon's spring and limit act on second less ratio times first", "[
     CHECK_THAT(world.joint_state(tendon).position, near(0.25, tolerance));
 }
 
+TEST_CASE("A tendon counts the whole turns that a hinge made before it was added", "[joints]") {
+    TestWorld world(kWeightless);
+    const JointId held = add_slider(world, 2, {.limits = Limits{0, 0}});
+    const JointId hinge =
+        world.add_joint(HingeJoint{.body_b = world.add(Box{}, {.mass = 1}), .motor = Motor{.speed = 8}});
+    world.run(1);
+    world.set_motor(hinge, {});
+    world.add_joint(GearJoint{held, hinge, 1, Freedom{.limits = Limits{-20, 10}}});
+    world.run(1);
+    CHECK_THAT(world.joint_state(hinge).position, near(10, 0.01));
+}
+
 }  // namespace
 }  // namespace cairn::test

@@ -30,8 +30,13 @@ CAIRN_KERNEL WideRow<Real> gear_row(const SolveView<Real>& view, const JointHead
         row.jacobian[2 * side] = m.row(main)[0] * Real(weight);
         row.jacobian[2 * side + 1] = m.row(main)[1] * Real(weight);
         double& last = gearing.last_position[side];
-        if (last == kNotYetSeen) last = header.locks(kAlongX) ? m.position[main] : 0;
-        const double change = double(m.position[main]) - last;
+        if (last == kNotYetSeen && !header.locks(kAlongX)) {
+            const JointHistory history = view.joints.history[gearing.joints[side]];
+            const int turns =
+                main == kTwist ? revolutions_at(m.position[main], Real(history.twist), history.revolutions) : 0;
+            gearing.error = fma(weight, fma(double(turns), 2 * kPi<double>, double(m.position[main])), gearing.error);
+        }
+        const double change = last == kNotYetSeen ? 0 : double(m.position[main]) - last;
         gearing.error = fma(weight, main == kTwist ? wrap_angle(change) : change, gearing.error);
         last = m.position[main];
     }
