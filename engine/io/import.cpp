@@ -20,6 +20,9 @@ Import import_file(const std::filesystem::path& file, const ImportOptions& optio
     const std::string extension = extension_of(file);
     if (extension == ".urdf") return import_urdf(file, options);
     if (extension == ".xacro") refuse_file(file.string(), "macros are not expanded; run `xacro` to make a .urdf file");
+    if (extension == ".xml" || extension == ".mjcf")
+        refuse_file(file.string(),
+                    "an MJCF model must be converted first; run `python -m cairn convert MODEL SCENE.json`");
     if (any_for_robots(options)) {
         refuse_file(file.string(),
                     "a base, servos, a pose, self-collision and package paths are for a .urdf file only");

@@ -1,4 +1,5 @@
 // A scene's actuators, sites, visuals and keyframes.
+#include <cairn/import.hpp>
 #include <numbers>
 
 #include "io/files.hpp"
@@ -31,6 +32,10 @@ TEST_CASE("a scene starts with its actuators' controls, whichever way it is load
     CHECK_THROWS_WITH(loaded.actuators.index_of("tunr"), says(R"(did you mean "turn")"));
     // A force of 3 N against a damping of 4 N·s/m.
     CHECK_THAT(run.step(600).world.velocity(run.body("cart")).x, near(0.75, 1e-4));
+}
+
+TEST_CASE("the error for an MJCF file says how to convert it") {
+    CHECK_THROWS_WITH(import_file("ant.xml"), says("python -m cairn convert"));
 }
 
 TEST_CASE("controls are clamped, and replace the last ones") {

@@ -96,6 +96,15 @@ def test_what_cannot_be_honoured_is_named_and_the_rest_runs(parts, subject, word
     assert "rod" in run_scene(conversion.document, tmp_path, 10)
 
 
+def test_mujocos_own_warnings_are_passed_on_and_leave_no_log(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = tmp_path / "model.xml"
+    model.write_text("<mujoco>" + pendulum(geom="user='nan'") + "</mujoco>")
+    (warning,) = mjcf.convert(model).warnings
+    assert "MuJoCo says" in warning
+    assert list(tmp_path.iterdir()) == [model]
+
+
 def test_the_command_writes_the_scene_and_prints_the_warnings(tmp_path):
     model, scene = tmp_path / "pendulum.xml", tmp_path / "scene.json"
     model.write_text("<mujoco>" + pendulum(geom="gap='.1'") + "</mujoco>")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,11 +37,28 @@ def convert(
     """
     prefix = "" if isinstance(model, mujoco.MjModel) else f"{model}: "
     try:
-        source = Model(model if isinstance(model, mujoco.MjModel) else _compile(Path(model)))
-        document = scene_of(source, _key_named(source, keyframe), visuals=visuals)
+        with _caught_warnings() as of_mujoco:
+            source = Model(model if isinstance(model, mujoco.MjModel) else _compile(Path(model)))
+            document = scene_of(source, _key_named(source, keyframe), visuals=visuals)
     except ValueError as error:
-        raise ValueError(prefix + " ".join(str(error).split())) from error
-    return Conversion(document, [prefix + line for line in source.warnings()])
+        raise ValueError(prefix + _one_line(str(error))) from error
+    return Conversion(document, [prefix + line for line in of_mujoco + source.warnings()])
+
+
+@contextlib.contextmanager
+def _caught_warnings() -> Iterator[list[str]]:
+    """Left to itself, MuJoCo writes its warnings to a log in the working directory."""
+    caught: list[str] = []
+    before = mujoco.get_mju_user_warning()
+    mujoco.set_mju_user_warning(lambda text: caught.append(f"MuJoCo says: {_one_line(text)}"))
+    try:
+        yield caught
+    finally:
+        mujoco.set_mju_user_warning(before)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _compile(file: Path) -> mujoco.MjModel:
@@ -60,7 +79,10 @@ def _key_named(model: Model, name: str | None) -> int | None:
 
 
 def _dumps(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        raise ValueError(f"the model has a number that is not finite, in {json.dumps(value):.200}") from None
 
 
 def _section(key: str, value: Any) -> str:

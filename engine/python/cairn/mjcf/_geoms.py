@@ -17,6 +17,8 @@ _PLANE, _HFIELD, _SPHERE, _CAPSULE, _ELLIPSOID, _CYLINDER, _BOX, _MESH = (
 
 #: MuJoCo's viewer shows the groups below this.
 _FIRST_HIDDEN_GROUP = 3
+#: Of any shape in Cairn, in metres.
+_LEAST_SIZE = 1e-6
 _DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
 #: An ellipsoid's hull has this many rings of latitude, and twice as many meridians.
 _RINGS = 12
@@ -75,7 +77,7 @@ class Shapes:
     def _primitive(self, geom: int, margin: float = 0) -> Json:
         mj = self._model.mj
         kind = mj.geom_type[geom]
-        size = numbers(mj.geom_size[geom] + margin * np.array([1, kind != _CAPSULE, 1]))
+        size = numbers(np.maximum(mj.geom_size[geom] + margin * np.array([1, kind != _CAPSULE, 1]), _LEAST_SIZE))
         if kind == _PLANE:
             return {"type": "plane"}
         if kind == _HFIELD:
