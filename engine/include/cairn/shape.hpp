@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cairn/body.hpp>
 #include <cairn/vec3.hpp>
 #include <cstdint>
 #include <memory>
@@ -83,7 +82,7 @@ struct Material {
 /// Two things collide if each has a layer that is in the other's mask. Both are sets of bits.
 struct CollisionFilter {
     std::uint32_t layers = 1;
-    std::uint32_t mask = kAllLayers;
+    std::uint32_t mask = 0xFFFFFFFF;
 
     friend bool operator==(const CollisionFilter&, const CollisionFilter&) = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/body.hpp>
 #include <cairn/shape.hpp>
 
 #include "io/gltf/gltf_file.hpp"
