@@ -61,7 +61,8 @@ JointPosition where_rows_are_exact(const JointHeader& header, JointPosition posi
 template <class Real>
 std::pair<double, double> gear_at(const StageRig<Real>& rig, Gearing& gearing, const std::vector<RigBody>& bodies,
                                   double time) {
-    const WideRow<Real> row = gear_row(rig.views().solve(), gearing, [&](int body) {
+    const JointHeader header{kFixed, kFixed, JointKind::Gear, 1 << kAlongX, 1, 0, 0, 0};
+    const WideRow<Real> row = gear_row(rig.views().solve(), header, gearing, [&](int body) {
         return BodyPose<Real>{quaternion_cast<Real>(bodies[body].pose_after(time).rotation),
                               vector_cast<Real>(time * bodies[body].velocity.linear)};
     });
