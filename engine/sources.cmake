@@ -1,11 +1,15 @@
 target_sources(cairn PRIVATE
     api/archive.cpp
     api/batch.cpp
+    api/batch_arrays.cpp
     api/batch_copies.cpp
+    api/batch_snapshots.cpp
+    api/batch_tables.cpp
     api/bodies.cpp
     api/body_def.cpp
     api/body_motion.cpp
     api/body_reads.cpp
+    api/device_buffer.cpp
     api/events.cpp
     api/joint_def.cpp
     api/joints.cpp
@@ -64,6 +68,10 @@ cairn_kernel_batch(cairn kernels_between_steps
     reports/state_hash.cpp
     world/edits.cpp
     world/read_back_counts.cpp)
+cairn_kernel_batch(cairn kernels_of_batches
+    reports/observations.cpp
+    world/batch_inputs.cpp
+    world/batch_reset.cpp)
 
 # Each of these is slow to compile by itself.
 cairn_kernel_sources(cairn

@@ -74,6 +74,11 @@ void Archive::pass(std::string_view& text) {
     require(std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }));
 }
 
+void Archive::pass(std::span<const std::byte>& bytes) {
+    const std::size_t size = length(bytes.size());
+    reads() ? void(bytes = take(size)) : put(bytes);
+}
+
 const Archive::StoredOrder& Archive::stored_order(const Layout& layout, std::size_t members) {
     const auto [entry, is_new] = orders_.try_emplace(layout.record);
     StoredOrder& order = entry->second;

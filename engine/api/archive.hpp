@@ -27,7 +27,7 @@ class Archive {
 public:
     /// For writing.
     explicit Archive(std::vector<std::byte>& output) : output_(&output) {}
-    /// For reading. A string that is read points into the input.
+    /// For reading. A string or a span of bytes that is read points into the input.
     explicit Archive(std::span<const std::byte> input) : input_(input) {}
 
     [[nodiscard]] bool reads() const { return output_ == nullptr; }
@@ -96,6 +96,7 @@ private:
     void put(std::span<const std::byte> bytes);
 
     void pass(std::string_view& text);
+    void pass(std::span<const std::byte>& bytes);
 
     template <class T>
     void pass(T& value) {

@@ -35,12 +35,23 @@ void BatchRecords::forget_shapes_not_in(const Slots<ShapeRecord>& slots) noexcep
     std::erase_if(shapes, [&](const auto& entry) { return !slots.has(entry.second); });
 }
 
+const BodyDef* BatchRecords::built_body(int world, int local) const {
+    if (!original) return &worlds[world].bodies[local].def;
+    return original->records.bodies.is_live(local) ? &original->records.bodies[local].def : nullptr;
+}
+
+const JointRecord* BatchRecords::built_joint(int world, int local) const {
+    const JointRecord& record = original ? original->records.joints[local] : worlds[world].joints[local];
+    return record.header.a != record.header.b ? &record : nullptr;
+}
+
 void World::Implementation::finish_building_world() {
     const Transaction transaction(*this);
     BatchRecords::MemberWorld& member = batch->worlds.back();
     member.body_count = bodies.size() - member.first_body;
     member.joint_count = joints.size() - member.first_joint;
     member.sleeps = settings.sleep;
+    member.gravity = settings.gravity;
     for (int body = member.first_body; body < bodies.size(); ++body) {
         BodyDef def = bodies[body].def;
         const Spatial<double> velocity = simulation->velocity(body);
@@ -61,30 +72,40 @@ void World::Implementation::remove_abandoned_bodies() {
     for (int body = first; body < bodies.size(); ++body) {
         if (bodies.is_live(body)) remove_body(body);
     }
+    batch->damaged.erase(int(worlds.size()));
     deferred = nullptr;
+}
+
+void World::Implementation::replace_joint(int joint, const JointRecord& record) {
+    joints.edit(joint) = record;
+    if (!joints.is_live(joint)) {
+        joints.revive(joint);
+        attach(joint);
+    }
+    send_new_joint(joint);
+    // Arrays may have given it drives that its record lacks.
+    for (int k = 0; k < kCoordinates && batch->has_set_drives; ++k) {
+        if (record.is_free(k)) send_drive(joint, k, true);
+    }
 }
 
 void World::Implementation::reset_built_worlds(std::span<const int> worlds) {
     const Transaction transaction(*this);
-    const auto reset_joint = [&](int joint, const JointRecord& record) {
-        if (record.header.a == record.header.b) return;  // it was removed while the world was being built
-        joints.edit(joint) = record;
-        if (!joints.is_live(joint)) {
-            joints.revive(joint);
-            attach(joint);
-        }
-        send_new_joint(joint);
-        if (record.header.is_wide()) simulation->edit(batch->wide_joints.at(joint));
-    };
     for (const int world : worlds) {
         const BatchRecords::MemberWorld& member = batch->worlds[world];
+        for (int k = 0; k < member.joint_count; ++k) {
+            const JointRecord* const record = batch->built_joint(world, k);
+            if (record == nullptr) continue;
+            replace_joint(member.first_joint + k, *record);
+            if (record->header.is_wide()) simulation->edit(batch->wide_joints.at(member.first_joint + k));
+        }
         for (int k = 0; k < member.body_count; ++k) {
             const auto& [def, input] = member.bodies[k];
             define_body(member.first_body + k, def, false);
             simulation->edit(
                 BodyEdit<double>{.key = member.first_body + k, .fields = kNewBody | kInputField, .input = input});
         }
-        for (int k = 0; k < member.joint_count; ++k) reset_joint(member.first_joint + k, member.joints[k]);
+        simulation->set_gravity(world, member.gravity);
     }
 }
 
@@ -118,6 +139,8 @@ int Batch::add_world(const std::function<void(World&)>& build) {
             throw;
         }
         batch.is_building = false;
+        batch.tables.reset();
+        batch.damaged.erase(place);
         self.settings.profile = shared.profile;
         self.send_settings();
         return place;
@@ -165,7 +188,10 @@ void Batch::reset(std::span<const int> worlds) {
         check_each("worlds", worlds.size(), [&](std::size_t i) { checked_member(batch, worlds[i]); });
         if (worlds.empty()) return;
         batch.original ? self.reset_copies(worlds) : self.reset_built_worlds(worlds);
-        for (const int world : worlds) batch.failed.erase(world);
+        for (const int world : worlds) {
+            batch.failed.erase(world);
+            batch.damaged.erase(world);
+        }
     });
 }
 
@@ -179,6 +205,12 @@ void Batch::reset(DeviceSpan<const std::uint8_t> flags) {
         }
         reset(worlds);
     });
+}
+
+void Batch::step(double time_step, int steps) {
+    check::within("steps", steps, 0, check::kLargest);
+    check::time_step(time_step);
+    for (int step = 0; step < steps; ++step) world_.step(time_step);
 }
 
 Vec3 jitter(std::uint64_t seed, std::uint64_t world, std::uint32_t body) {

@@ -11,7 +11,6 @@ namespace {
 void copy_records(const Records& original, int world, Records& records) {
     const int first_body = world * original.bodies.size();
     const int first_joint = world * original.joints.size();
-    const auto shift = [](int& index, int by) { index += index == kFixed ? 0 : by; };
     for (int slot = 0; slot < original.bodies.size(); ++slot) {
         records.bodies.generations.edit(first_body + slot) = original.bodies.generations[slot];
         BodyRecord& body = records.bodies.edit(first_body + slot) = original.bodies[slot];
@@ -22,9 +21,7 @@ void copy_records(const Records& original, int world, Records& records) {
     for (int slot = 0; slot < original.joints.size(); ++slot) {
         records.joints.generations.edit(first_joint + slot) = original.joints.generations[slot];
         JointRecord& joint = records.joints.edit(first_joint + slot) = original.joints[slot];
-        shift(joint.header.a, first_body);
-        shift(joint.header.b, first_body);
-        for (int& geared : joint.geared) shift(geared, first_joint);
+        joint.shift(first_body, first_joint);
     }
 }
 
@@ -82,7 +79,12 @@ void World::Implementation::reset_copies(std::span<const int> worlds) {
     std::vector<SavedWorld> sources(batch->worlds.size());
     for (int world = 0; world < std::ssize(sources); ++world) sources[world] = {&present, world};
     for (const int world : worlds) sources[world] = {&batch->original->state, 0};
+    std::vector<Gravity<double>> gravities = simulation->gravities();
+    const Vector3<double> original = vector_cast<double>(settings.gravity);
+    for (const int world : worlds) gravities[world] = {original, length(original)};
     place_copies(*this, sources);
+    simulation->restore_gravities(gravities);
+    if (!batch->accelerometers.empty()) simulation->keep_accelerations();
 }
 
 Batch::Batch(std::span<const std::byte> snapshot, int copies, const WorldDef& def) : world_(def) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/batch_arrays.hpp>
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +10,8 @@
 #include "world/joined_states.hpp"
 
 namespace cairn {
+
+class BatchTables;
 
 /// The extra records of a World that belongs to a Batch. A batch never reuses a body's or a joint's slot, so each
 /// member world's slots are contiguous.
@@ -22,6 +25,7 @@ struct BatchRecords {
         int first_body, first_joint;
         int body_count = 0, joint_count = 0;
         bool sleeps = true;
+        Vec3 gravity{};  // that it began with
         // As its `build` left them. A copy of a snapshot has none.
         std::vector<BuiltBody> bodies{};
         std::vector<JointRecord> joints{};
@@ -30,6 +34,7 @@ struct BatchRecords {
     struct Original {
         Records records;
         HostState state;
+        std::vector<std::byte> bytes{};  // if it was read from these, which then hold the names of its columns
     };
 
     Settings given;  // by the WorldDef
@@ -39,6 +44,15 @@ struct BatchRecords {
     std::set<int> failed{};
     std::map<int, WideEdit<double>> wide_joints{};  // as they were built
     std::map<std::string, int> shapes{};            // by their geometry and material
+    std::set<int> damaged{};                        // the worlds that may have lost a joint, or have a frozen body
+    std::vector<Accelerometer> accelerometers{};
+    bool has_set_drives = false, has_set_masses = false;  // from arrays, so the device may know better than the records
+    std::shared_ptr<const BatchTables> tables{};          // made when they are next needed
+
+    /// How a world's body or joint was when it was built or copied, or null if its slot was empty. The indices in a
+    /// copy's are those of the original.
+    [[nodiscard]] const BodyDef* built_body(int world, int local) const;
+    [[nodiscard]] const JointRecord* built_joint(int world, int local) const;
 
     /// Refuses the call unless it comes from within Batch::add_world.
     void require_building(std::string_view what) const;

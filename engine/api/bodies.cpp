@@ -45,7 +45,10 @@ void World::Implementation::define_body(int body, const BodyDef& def, bool is_ne
         allowed_velocity(def, {vector_cast<double>(def.velocity), vector_cast<double>(def.angular_velocity)}),
         {},
         properties_of(record, frame)});
-    for (const int joint : record.joints) send_joint(joint, kRetuned);
+    for (const int joint : record.joints) {
+        if (batch && batch->has_set_drives) fetch_drives(joint, joints.edit(joint));
+        send_joint(joint, kRetuned);
+    }
 }
 
 void World::Implementation::redefine_body(int body, BodyDef def) {

@@ -157,7 +157,8 @@ void World::apply_impulse(std::span<const Push> pushes) {
             const BodyRecord& record = self.bodies[body];
             const Transform<double> pose = self.simulation->pose(body);
             const BodyMass<double> mass = mass_of(placement_of(record, pose), properties_of(record, pose).inverse_mass);
-            return mass.unwhiten({impulse->linear * mass.inverse.mass, mass.whitening() * impulse->angular});
+            return mass.unwhiten({impulse->linear * mass.inverse.mass, mass.whitening() * impulse->angular}) *
+                   (record.mass / self.present_mass(body));
         };
         const auto check = [&](std::size_t i) {
             check_push(self, pushes[i]);

@@ -40,7 +40,9 @@ MassProperties World::mass_properties(BodyId body) const {
     return call([&](Implementation& self) -> MassProperties {
         const int slot = self.slot("body", body);
         const Transform<double>& frame = self.collider_of(slot).frame;
-        return {self.bodies[slot].mass, to_public(frame.position), to_public(self.bodies[slot].inertia),
+        const BodyRecord& record = self.bodies[slot];
+        const double mass = self.present_mass(slot);
+        return {mass, to_public(frame.position), to_public(record.inertia * (mass > 0 ? mass / record.mass : 1)),
                 to_public(frame.rotation)};
     });
 }

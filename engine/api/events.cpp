@@ -109,7 +109,10 @@ void World::Implementation::freeze(int body) {
     def.position = to_public(lesser_each(greater_each(pose.position, splat(-kWorldRange)), splat(kWorldRange)));
     def.rotation = to_public(pose.rotation);
     def.velocity = def.angular_velocity = {};
-    if (batch) batch->failed.insert(bodies[body].world);
+    if (batch) {
+        batch->failed.insert(bodies[body].world);
+        batch->damaged.insert(bodies[body].world);
+    }
     def.motion = Motion::Static;
     def.mask = 0;
     define_body(body, def, false);

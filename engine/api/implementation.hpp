@@ -85,6 +85,17 @@ struct World::Implementation : Records {
     void finish_building_world();
     void remove_abandoned_bodies();
     void reset_built_worlds(std::span<const int> worlds);
+    /// Gives a slot this joint, with no forces and no history, even if the slot's own has been removed.
+    void replace_joint(int joint, const JointRecord& record);
+
+    // In batch_arrays.cpp.
+    const BatchTables& batch_tables();
+    /// Thaws a world's frozen bodies and brings back its joints, with what arrays gave them.
+    void mend_world(int world);
+    /// Brings a joint's record up to date with what arrays have set on the device.
+    void fetch_drives(int joint, JointRecord& record) const;
+    /// The mass that an array gave a dynamic body, or else that of its record.
+    [[nodiscard]] double present_mass(int body) const;
 
     // In batch_copies.cpp.
     /// Replaces all the batch's worlds. `records` must hold those that are not to be copies of the original.

@@ -114,6 +114,7 @@ void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal
 
 void World::Implementation::remove_joint(int joint) {
     const JointHeader header = joints[joint].header;
+    if (batch) batch->damaged.insert(bodies[header.b != kFixed ? header.b : header.a].world);
     simulation->edit(JointEdit<double>{joint,
                                        kAddedOrRemoved,
                                        {header.a, header.b, JointKind::None, 0, 1, 0, 0, 0},
@@ -187,6 +188,7 @@ void World::Implementation::retune(JointId handle, Axis axis, Part Freedom::*par
     const int coordinate = coordinate_in(joints[joint], axis);
     if (!joints[joint].is_free(coordinate)) check::refuse("axis", "this joint is not free to move that way");
     JointRecord& record = joints.edit(joint);
+    fetch_drives(joint, record);
     Freedom& freedom = record.edit_freedom(coordinate);
     freedom.*part = value;
     checked_drive(freedom);
@@ -249,7 +251,8 @@ void World::set_motor_goals(DeviceSpan<const float> goals, Axis axis) {
 
 std::optional<Freedom> World::freedom(JointId joint, Axis axis) const {
     return call([&](Implementation& self) {
-        const JointRecord& record = self.joints[self.slot("joint", joint)];
+        JointRecord record = self.joints[self.slot("joint", joint)];
+        self.fetch_drives(int(joint.index), record);
         const int coordinate = coordinate_in(record, axis);
         return record.is_free(coordinate) ? std::optional(record.freedom(coordinate)) : std::nullopt;
     });

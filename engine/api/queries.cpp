@@ -1,3 +1,6 @@
+#include <cairn/batch.hpp>
+
+#include "api/batch_tables.hpp"
 #include "api/implementation.hpp"
 
 namespace cairn {
@@ -57,7 +60,13 @@ std::vector<Hit> ray_hits(const Records& records, Simulation& simulation, const 
         records, simulation.queries().cast_ray(checked_line(ray), wanted, CheckedFilter(records, filter).for_query()));
 }
 
-constexpr int kMostRays = 1 << 30;
+void check_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) {
+    constexpr int kMostRays = 1 << 30;
+    check_span("rays", rays, kMostRays);
+    check_span("hits", hits, kMostRays);
+    check_sizes("hits", hits.size, rays.size);
+    if (filter.accept) check::refuse("filter.accept", "can't be called from the device; use layers");
+}
 
 }  // namespace
 
@@ -78,11 +87,23 @@ std::vector<Hit> World::cast_ray_all(const Ray& ray, const Filter& filter) const
 
 void World::cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) const {
     call([&](Implementation& self) {
-        check_span("rays", rays, kMostRays);
-        check_span("hits", hits, kMostRays);
-        check_sizes("hits", hits.size, rays.size);
-        if (filter.accept) check::refuse("filter.accept", "can't be called from the device; use layers");
+        check_rays(rays, hits, filter);
         self.simulation->cast_rays({rays.data, rays.size}, hits.data, CheckedFilter(self, filter).for_query());
+    });
+}
+
+void Batch::cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) const {
+    world_.call([&](World::Implementation& self) {
+        check_rays(rays, hits, filter);
+        const BatchTables& tables = self.batch_tables();
+        const int count = int(rays.size);
+        if (count == 0) return;
+        if (size() == 0 || count % size() != 0) {
+            check::refuse("rays", "has " + std::to_string(count) + " entries, which " + std::to_string(size()) +
+                                      " worlds can't share equally; pad them with rays whose direction is zero");
+        }
+        self.simulation->cast_rays(WorldRays{tables.slots(), count, count / size(), rays.data, hits.data,
+                                             CheckedFilter(self, filter).for_query()});
     });
 }
 

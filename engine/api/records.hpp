@@ -45,6 +45,12 @@ struct JointRecord {
         return {};
     }
 
+    /// Renumbers the bodies and joints that it names, for a copy of its world that begins at these.
+    void shift(int first_body, int first_joint) {
+        for (int* body : {&header.a, &header.b}) *body += *body == kFixed ? 0 : first_body;
+        for (int& joint : geared) joint += joint == kFixed ? 0 : first_joint;
+    }
+
     Freedom& edit_freedom(int coordinate) {
         for (auto& [k, freedom] : freedoms) {
             if (k == coordinate) return freedom;

@@ -22,10 +22,6 @@ constexpr std::uint32_t kVersion = 4;
 // A few bytes can claim any count of free slots, so a reader needs a limit for shapes too.
 constexpr int kMostShapes = 4 * kMaxBodies;
 
-std::uint64_t checksum(std::span<const std::byte> bytes) {
-    return XXH3_64bits(bytes.data(), bytes.size());
-}
-
 /// A geometry is stored where it is first used, and after that by its number.
 class ShapeTransfer {
 public:
@@ -99,18 +95,22 @@ private:
 };
 
 /// Checks each shape's count of users, and each tree's count of leaves, against the bodies.
-void check_bodies(const Records& records, const StateHeader& header) {
+void check_bodies(const Records& records, const StateHeader& header, Saved saved) {
     std::vector<int> users(records.shapes.size());
     std::array<int, kTreeKinds> leaves{};
     for (const BodyId handle : records.handles<BodyId>()) {
         const BodyRecord& body = records.bodies[int(handle.index)];
-        Archive::require(records.holds(body.def.shape) && records.shapes.has(body.collider) && body.world == 0);
+        Archive::require(records.holds(body.def.shape) && records.shapes.has(body.collider) && body.world >= 0 &&
+                         body.world < header.worlds);
         ++users[body.def.shape.index];
         ++users[body.collider];
         ++leaves[tree_of(body.def)];
     }
-    for (int shape = 0; shape < records.shapes.size(); ++shape)
-        Archive::require(records.shapes[shape].users == users[shape]);
+    // In a batch of copies, the original's bodies are users too.
+    for (int shape = 0; shape < records.shapes.size(); ++shape) {
+        const int others = records.shapes[shape].users - users[shape];
+        Archive::require(others == 0 || (others > 0 && saved == Saved::Batch));
+    }
     Archive::require(leaves == header.leaves);
 }
 
@@ -145,6 +145,7 @@ Opened open(std::span<const std::byte> bytes) {
     if (bytes.size() < sizeof magic + sizeof kVersion + sizeof sum) check::refuse("snapshot", "is too short to be one");
     Opened opened{Archive(bytes.first(bytes.size() - sizeof sum))};
     opened.archive(magic, opened.version);
+    if (magic == kBatchMagic) check::refuse("snapshot", "these bytes are a whole batch's; give them to Batch::restore");
     if (magic != kMagic) check::refuse("snapshot", "these bytes are not a Cairn snapshot");
     Archive(bytes.last(sizeof sum))(sum);
     if (sum != checksum(bytes.first(bytes.size() - sizeof sum)))
@@ -191,6 +192,10 @@ void read_columns(Archive& archive, std::uint32_t version, ReadSnapshot& read) {
 
 }  // namespace
 
+std::uint64_t checksum(std::span<const std::byte> bytes) {
+    return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 std::size_t bytes_of(std::span<const SavedColumn> columns) {
     std::size_t total = 0;
     for (const SavedColumn& column : columns) total += column.bytes();
@@ -218,7 +223,7 @@ std::vector<std::byte> write_snapshot(const Device& device, Precision precision,
     return bytes;
 }
 
-ReadSnapshot read_snapshot(std::span<const std::byte> bytes) {
+ReadSnapshot read_snapshot(std::span<const std::byte> bytes, Saved saved) {
     auto [archive, version, precision] = open(bytes);
     ReadSnapshot read;
     read.precision = precision;
@@ -226,10 +231,10 @@ ReadSnapshot read_snapshot(std::span<const std::byte> bytes) {
     transfer_all(archive, read.records, read.state.header, version);
 
     const StateHeader& h = read.state.header;
-    Archive::require(h.worlds == 1 && h.bodies == read.records.bodies.size() &&
-                     h.joints == read.records.joints.size() &&
+    Archive::require((h.worlds == 1 || (h.worlds > 1 && saved == Saved::Batch)) &&
+                     h.bodies == read.records.bodies.size() && h.joints == read.records.joints.size() &&
                      std::min({h.lists.bodies, h.lists.pairs, h.lists.manifolds}) >= 0 && h.lists.bodies <= h.bodies);
-    check_bodies(read.records, h);
+    check_bodies(read.records, h, saved);
     check_joints(read.records);
     version == 1 ? version_1::read_columns(archive.rest(), read) : read_columns(archive, version, read);
     if (version <= 2) version_2::renumber_height_field_triangles(read);

@@ -24,7 +24,15 @@ struct ReadSnapshot {
     std::deque<std::vector<std::byte>> migrated;
 };
 
+/// What a snapshot is of. That of a batch lies within the bytes of Batch::save.
+enum class Saved { World, Batch };
+
 /// Reads this version, and every earlier one.
-[[nodiscard]] ReadSnapshot read_snapshot(std::span<const std::byte> bytes);
+[[nodiscard]] ReadSnapshot read_snapshot(std::span<const std::byte> bytes, Saved saved = Saved::World);
+
+/// The first bytes of Batch::save.
+inline constexpr std::array<char, 8> kBatchMagic{'C', 'A', 'I', 'R', 'N', 'B', 'A', 'T'};
+
+[[nodiscard]] std::uint64_t checksum(std::span<const std::byte> bytes);
 
 }  // namespace cairn

@@ -238,4 +238,12 @@ void* World::stream() const {
     return Implementation::of(self_).device->gpu().stream;
 }
 
+void World::wait_for_stream(void* other) const {
+    call([&](Implementation& self) { self.device->backend().order_streams(other, stream()); });
+}
+
+void World::make_stream_wait(void* other) const {
+    call([&](Implementation& self) { self.device->backend().order_streams(stream(), other); });
+}
+
 }  // namespace cairn

@@ -59,6 +59,25 @@ private:
     }
 };
 
+// The ray's `ignore` and the hit's body count from `first_body`.
+template <class Real, class... Among>
+CAIRN_KERNEL PackedHit cast_packed_ray(const QueryView<Real>& view, const PackedRay ray, BodyFilter filter,
+                                       int first_body, Among... among) {
+    const Vector3<Real> origin{ray.origin[0], ray.origin[1], ray.origin[2]};
+    const Vector3<Real> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
+    const Real size = length_squared(direction);
+    QueryHit hit;
+    if (size > kTiny<Real> && size < square(kHuge<Real>) && length_squared(origin) < square(kHuge<Real>) &&
+        ray.max_distance >= 0) {
+        if (ray.ignore >= 0) filter.ignore = first_body + lesser(ray.ignore, kMaxBodies);
+        hit = closest_hit(view, vector_cast<double>(origin), normalised(direction),
+                          lesser(double(ray.max_distance), kHuge<double>), filter, among...);
+    }
+    if (hit.body < 0) return PackedHit{};
+    const Vector3<float> normal = vector_cast<float>(hit.normal);
+    return {hit.body - first_body, hit.part, float(hit.distance), {normal.x, normal.y, normal.z}};
+}
+
 template <class Real>
 struct CastRay {
     static constexpr int kResidentThreadBlocks = sizeof(Real) == 4 ? 6 : 3;
@@ -68,22 +87,19 @@ struct CastRay {
     PackedHit* hits;
     BodyFilter filter;
 
+    CAIRN_KERNEL void operator()(int i) const { hits[i] = cast_packed_ray(view, rays[i], filter, 0); }
+};
+
+template <class Real>
+struct CastRayInWorld {
+    static constexpr int kResidentThreadBlocks = CastRay<Real>::kResidentThreadBlocks;
+
+    QueryView<Real> view;
+    WorldRays rays;
+
     CAIRN_KERNEL void operator()(int i) const {
-        const PackedRay ray = rays[i];
-        const Vector3<Real> origin{ray.origin[0], ray.origin[1], ray.origin[2]};
-        const Vector3<Real> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
-        const Real size = length_squared(direction);
-        QueryHit hit;
-        if (size > kTiny<Real> && size < square(kHuge<Real>) && length_squared(origin) < square(kHuge<Real>) &&
-            ray.max_distance >= 0) {
-            BodyFilter own = filter;
-            if (ray.ignore >= 0) own.ignore = ray.ignore;
-            hit = closest_hit(view, vector_cast<double>(origin), normalised(direction),
-                              lesser(double(ray.max_distance), kHuge<double>), own);
-        }
-        const Vector3<float> normal = vector_cast<float>(hit.normal);
-        hits[i] = hit.body < 0 ? PackedHit{}
-                               : PackedHit{hit.body, hit.part, float(hit.distance), {normal.x, normal.y, normal.z}};
+        const Range bodies = rays.worlds[i / rays.per_world].bodies;
+        rays.hits[i] = cast_packed_ray(view, rays.rays[i], rays.filter, bodies.begin, bodies);
     }
 };
 
@@ -100,6 +116,13 @@ void cast_rays(Device& device, const QueryView<Real>& view, std::span<const Pack
     for_each(device, int(rays.size()), CastRay<Real>{view, rays.data(), hits, filter});
 }
 
+template <class Real>
+void cast_rays(Device& device, const QueryView<Real>& view, const WorldRays& rays) {
+    for_each(device, rays.count, CastRayInWorld<Real>{view, rays});
+}
+
+template void cast_rays(Device&, const QueryView<float>&, const WorldRays&);
+template void cast_rays(Device&, const QueryView<double>&, const WorldRays&);
 template void fit_query_tree(Device&, const QueryTreeView<float>&);
 template void fit_query_tree(Device&, const QueryTreeView<double>&);
 template void cast_rays(Device&, const QueryView<float>&, std::span<const PackedRay>, PackedHit*, const BodyFilter&);

@@ -5,6 +5,7 @@
 
 #include "compute/device.hpp"
 #include "queries/query_view.hpp"
+#include "state/batch_layout.hpp"
 
 namespace cairn {
 
@@ -78,5 +79,18 @@ void fit_query_tree(Device& device, const QueryTreeView<Real>& view);
 template <class Real>
 void cast_rays(Device& device, const QueryView<Real>& view, std::span<const PackedRay> rays, PackedHit* hits,
                const BodyFilter& filter);
+
+/// Rays that each belong to one world of a batch. The arrays are in device memory.
+struct WorldRays {
+    const WorldSlots* worlds;
+    int count, per_world;
+    const PackedRay* rays;
+    PackedHit* hits;
+    BodyFilter filter;
+};
+
+/// Each ray tries every body of its world, so the view needs no trees.
+template <class Real>
+void cast_rays(Device& device, const QueryView<Real>& view, const WorldRays& rays);
 
 }  // namespace cairn

@@ -50,6 +50,15 @@ struct RayCast {
             [&](int body) { meet(body); });
     }
 
+    /// The same for a run of bodies, with no tree.
+    CAIRN_KERNEL void operator()(const BodyFilter& filter, Range bodies) const {
+        const SweptBox swept_box = SweptBox::of(Bounds::around(origin, {}), direction);
+        for (int body = bodies.begin; body < bodies.end; ++body) {
+            if (view.passes(body, filter) && swept_box(bounds_of(view.shapes, view.placement[body])) <= float(reach))
+                meet(body);
+        }
+    }
+
 private:
     // The ray is restarted near the body, so that a long way there costs no precision.
     CAIRN_KERNEL void meet(int body) const {
@@ -82,14 +91,16 @@ private:
     }
 };
 
-template <class Real>
+/// Among all bodies, or among a Range of them.
+template <class Real, class... Among>
 CAIRN_KERNEL QueryHit closest_hit(const QueryView<Real>& view, const Vector3<double>& origin,
-                                  const Vector3<Real>& direction, double reach, const BodyFilter& filter) {
+                                  const Vector3<Real>& direction, double reach, const BodyFilter& filter,
+                                  Among... among) {
     QueryHit best{.distance = reach};
     const auto take = [&](const QueryHit& hit) {
         if (hit.precedes(best)) best = hit;
     };
-    RayCast<Real, decltype(take)>{view, origin, direction, best.distance, take}(filter);
+    RayCast<Real, decltype(take)>{view, origin, direction, best.distance, take}(filter, among...);
     return best;
 }
 

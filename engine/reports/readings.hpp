@@ -14,6 +14,11 @@ struct JointReading {
     Vector3<double> force, torque, anchor_a, anchor_b;
 };
 
+/// The parts of a Drive and an Actuation that a batch's arrays can change.
+struct DriveReading {
+    double goal, target_speed, stiffness, damping, spring_target, spring_speed, force;
+};
+
 struct ContactReading {
     int a, b, part_a, part_b, colour;
     Vector3<double> point, normal, friction;

@@ -64,6 +64,22 @@ struct alignas(16) BodyCoefficients {
     Real linear_damping, angular_damping, gravity_scale, unused;
 };
 
+/// What a batch's arrays have given a body, in place of its own mass and its shape's friction. Zeros mean neither.
+template <class Real>
+struct alignas(16) BodyOverrides {
+    InverseMass<Real> defined;  // by its definition; noted only while `mass` is set
+    Real mass;
+    Real friction, has_friction;
+    Real unused;
+
+    /// The inertia grows in proportion to the mass. A body that is not dynamic has neither.
+    [[nodiscard]] CAIRN_KERNEL InverseMass<Real> inverse_mass() const {
+        if (defined.mass == 0) return defined;
+        const double inverse = 1 / double(mass);
+        return {defined.inertia_root * Real(sqrt(inverse / double(defined.mass))), Real(inverse)};
+    }
+};
+
 struct alignas(16) Identity {
     int world;  // within a batch
     int local;  // its index within that world, which breaks ties, so that results don't depend on the batch
@@ -128,6 +144,7 @@ struct Bodies {
     Column<Bounds, kAccess> box;
     /// How much further its triangles or children may move before their pairs must be found again.
     Column<float, kAccess> part_slack;
+    Column<BodyOverrides<Real>, kAccess> overrides;  // not allocated until the world uses kBodyOverrides
 
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {
         return mass_of(placement[body], inverse_mass[body]);

@@ -22,6 +22,8 @@ enum Feature {
     kWideRows = 1 << 7,  // gears or custom joints
     kBreakable = 1 << 8,
     kSurfaceVelocity = 1 << 9,
+    kBodyOverrides = 1 << 11,  // masses or frictions from a batch's arrays
+    kAccelerations = 1 << 12,  // a batch's accelerometers
     kChildFilters = 1 << 13,
     kAllFeatures = (1 << 14) - 1,  // bit 10 is set in some snapshots, and means nothing
 };
@@ -44,7 +46,6 @@ struct StepSettings {
     int features;
     int substeps;  // or 0, for each island to choose its own
     int allows_sleep;
-    int wakes_all;               // gravity has changed
     int worlds, bodies, joints;  // the slots of removed bodies and joints count too
     std::array<int, kTreeKinds> leaves;
     std::array<LeafChange, kTreeKinds> leaves_changed;

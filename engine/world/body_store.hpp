@@ -71,6 +71,12 @@ public:
         return fetched(inputs_, bodies().input, kInputField, [](auto& e) { return e.input; })[body];
     }
 
+    /// Whether a queued edit sets this field.
+    [[nodiscard]] bool waits(int body, BodyField field) const {
+        const BodyEdit<Real>* edit = edits_.find(body);
+        return edit != nullptr && edit->has(field);
+    }
+
     /// Call this after writing the input column on the device directly, which the host's copy does not see.
     void inputs_changed() {
         inputs_.freshness = Freshness::Stale;
@@ -152,11 +158,6 @@ private:
     }
 
     [[nodiscard]] const Bodies<Real>& bodies() const { return world_.columns.bodies; }
-
-    [[nodiscard]] bool waits(int body, BodyField field) const {
-        const BodyEdit<Real>* edit = edits_.find(body);
-        return edit != nullptr && edit->has(field);
-    }
 
     template <class T, class ValueOf>
     const T* fetched(HostCopy<T>& copy, const T* column, BodyField field, const ValueOf& value_of) {

@@ -40,7 +40,8 @@ struct WorldColumns {
     BodySet<Access::Write> active, moved;
     JointSet<Access::Write> active_joints;
     BodyTrees<Access::Write> trees;
-    int* last_island;  // for each body, the root of its island in the last completed step
+    int* last_island;                   // for each body, the root of its island in the last completed step
+    PackedSpatial<Real>* acceleration;  // for each body, the mean over the last step; only with kAccelerations
 
     // What the stages of one step hand on to each other.
     PredictedMotion<Real> motion;
@@ -68,6 +69,7 @@ struct WorldColumns {
     PackedSpatial<Real>* unconstrained_velocity;
     SubstepStart<Real>* substep_starts;
     BodyPose<Real>* first_safe_pose;
+    std::uint8_t* gravity_changed;  // for each world, while its bodies are being woken
 };
 
 /// What each Store of a world is made with.

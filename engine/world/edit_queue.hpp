@@ -13,9 +13,10 @@ namespace cairn {
 template <class Real>
 EditView<Real> edit_view(const WorldColumns<Real>& columns, const Sizes& capacities) {
     const Membership* const membership = capacities.joints > 0 ? columns.figures.of_body : nullptr;
-    return {columns.settings, membership,           read_only(columns.old_list), columns.bodies,
-            columns.joints,   columns.joined,       columns.figures.counts,      columns.active,
-            columns.moved,    columns.active_joints};
+    return {columns.settings,       membership,          read_only(columns.old_list),
+            columns.bodies,         columns.joints,      columns.joined,
+            columns.figures.counts, columns.active,      columns.moved,
+            columns.active_joints,  columns.acceleration};
 }
 
 /// From one precision to another.

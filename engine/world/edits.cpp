@@ -2,28 +2,11 @@
 
 #include "compute/launch.hpp"
 #include "lcp/zero.hpp"
-#include "stages/sleep/rules.hpp"
 #include "state/part_search.hpp"
+#include "world/disturbances.hpp"
 
 namespace cairn {
 namespace {
-
-template <class Real>
-CAIRN_KERNEL void wake(const EditView<Real>& view, int body) {
-    sleep::wake(view.bodies.sleep[body]);
-    view.active.insert(body);
-}
-
-template <class Real>
-CAIRN_KERNEL void wake_bodies(const EditView<Real>& view, const JointHeader& header) {
-    if (header.a != kFixed) wake(view, header.a);
-    if (header.b != kFixed) wake(view, header.b);
-}
-
-template <class Real>
-CAIRN_KERNEL void outdate_figures(const EditView<Real>& view) {
-    atomic_store(view.figure_counts->is_stale, 1);
-}
 
 // Whether the figures are the same with either.
 CAIRN_KERNEL bool connect_alike(const JointHeader& p, const JointHeader& q) {
@@ -37,10 +20,8 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
     const Bodies<Real>& bodies = view.bodies;
     const int body = edit.key;
     if (edit.has(kNewBody)) {
-        bodies.sleep[body] = {};
-        bodies.rest[body] = {};
-        bodies.substeps[body] = {};
-        bodies.turning_time[body] = bodies.part_slack[body] = 0;
+        forget_past(view, body);
+        if (view.settings->uses(kBodyOverrides)) bodies.overrides[body] = {};
     }
     wake(view, body);
     if (edit.has(kPlacementField)) {
@@ -58,6 +39,10 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
     if (edit.has(kInputField)) bodies.input[body] = edit.input;
     if (!edit.has(kPropertiesField)) return;
     bodies.inverse_mass[body] = edit.properties.inverse_mass;
+    if (view.settings->uses(kBodyOverrides) && bodies.overrides[body].mass > 0) {
+        bodies.overrides[body].defined = edit.properties.inverse_mass;
+        bodies.inverse_mass[body] = bodies.overrides[body].inverse_mass();
+    }
     bodies.surface_velocity[body] = edit.properties.surface_velocity;
     bodies.coefficients[body] = edit.properties.coefficients;
     bodies.identity[body] = edit.properties.identity;
@@ -82,7 +67,7 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
     joints.soft[joint] = {};
     joints.history[joint] = {};
     if (view.settings->uses(kDrives)) {
-        joints.drives[joint] = {};
+        if (!is_removed) joints.drives[joint] = {};  // a batch that mends the joint takes its gains from there
         joints.drive_forces[joint] = {};
         joints.drive_memory[joint] = {};
         joints.actuation[joint] = {};
@@ -253,6 +238,16 @@ struct ActivateJoints {
     }
 };
 
+template <class Real>
+struct WakeWithWorld {
+    EditView<Real> view;
+    const std::uint8_t* flags;
+
+    CAIRN_KERNEL void operator()(int body) const {
+        if (view.bodies.placement[body].is_dynamic() && flags[view.bodies.identity[body].world] != 0) wake(view, body);
+    }
+};
+
 template <class T>
 struct GatherRow {
     const T* column;
@@ -271,6 +266,11 @@ void activate(Device& device, const EditView<Real>& view, Activated which, const
     if (only_dynamic) return;
     for_each(device, {&view.old_list.counts->pairs, capacities.pairs}, ActivatePairedBodies<Real>{view});
     for_each(device, words_for(capacities.joints), ActivateJoints<Real>{view});
+}
+
+template <class Real>
+void wake_worlds(Device& device, const EditView<Real>& view, int bodies, const std::uint8_t* flags) {
+    for_each(device, bodies, WakeWithWorld<Real>{view, flags});
 }
 
 template <class T>
@@ -316,6 +316,7 @@ void set_goals(Device& device, const EditView<Real>& view, std::span<const float
     template void activate(Device&, const EditView<Real>&, Activated, const Capacities&);                  \
     template void gather_rows(Device&, const Placement<Real>*, const int*, int, Placement<Real>*);         \
     template void gather_rows(Device&, const PackedSpatial<Real>*, const int*, int, PackedSpatial<Real>*); \
+    template void wake_worlds(Device&, const EditView<Real>&, int, const std::uint8_t*);                   \
     template void apply_ground_edit(Device&, const EditView<Real>&, int, const BodyTrees<Access::Read>*,   \
                                     const GroundEdit&);                                                    \
     template void list_joined_pairs(Device&, const EditView<Real>&, int);                                  \

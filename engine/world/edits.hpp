@@ -87,6 +87,7 @@ struct EditView {
     FigureCounts* figure_counts;  // whether they are stale
     BodySet<Access::Write> active, moved;
     JointSet<Access::Write> active_joints;
+    PackedSpatial<Real>* acceleration;
 };
 
 /// Takes edits that are in device memory, and of which no two have the same key.
@@ -98,6 +99,10 @@ enum class Activated { DynamicBodies, BodiesAndJoints };
 /// Makes all of these active, but for removed bodies that the last step's list of pairs no longer names.
 template <class Real>
 void activate(Device& device, const EditView<Real>& view, Activated which, const Capacities& capacities);
+
+/// Wakes those of the first `bodies` whose world's flag is not 0.
+template <class Real>
+void wake_worlds(Device& device, const EditView<Real>& view, int bodies, const std::uint8_t* flags);
 
 /// Grows the ground's box, and wakes those of the first `bodies` that are near the change, which then find their
 /// contacts afresh. `trees` are those of the last step, or null if they are out of date.

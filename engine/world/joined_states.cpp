@@ -130,7 +130,7 @@ private:
         auto* const identities = items_of<Identity>(joined_, "body.identity");
         auto* const boxes = items_of<Bounds>(joined_, "body.box");
         auto* const sleep_states = items_of<SleepState>(joined_, "body.sleep");
-        // `wakes_all` is for all worlds or none, so a world that is alone in needing it is woken body by body.
+        // `wakes_all` is for all worlds or none, so a world that is alone in needing it is woken now.
         const bool wakes = worlds_[world].state->saved.header.wakes_all > joined_.saved.header.wakes_all;
         for (int body = world * slots_.bodies; body < (world + 1) * slots_.bodies; ++body) {
             identities[body].world = world;

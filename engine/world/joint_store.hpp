@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 
+#include "reports/readings.hpp"
 #include "world/edit_queue.hpp"
 
 namespace cairn {
@@ -74,6 +76,16 @@ public:
                                         e.has_error};
         });
         edit.gearing = given.gearing;
+    }
+
+    /// What the device has of a coordinate's drive, unless an edit of it waits.
+    [[nodiscard]] std::optional<DriveReading> read_drive(int joint, int coordinate) const {
+        if (drives_.find(kCoordinates * joint + coordinate) != nullptr) return {};
+        Drive<Real> d{};
+        Actuation<Real> a{};
+        world_.device.copy(&d, &world_.columns.joints.drives[joint][coordinate], 1);
+        world_.device.copy(&a, &world_.columns.joints.actuation[joint][coordinate], 1);
+        return DriveReading{d.goal, a.target_speed, d.stiffness, d.damping, d.target, d.speed, a.force};
     }
 
     void keep_edits() noexcept override {

@@ -102,15 +102,15 @@ public:
         return device_.download(sums_.data(), worlds);
     }
 
-private:
-    static constexpr int kJointsPerPage = 512;
-    static constexpr int kFewContacts = 64;
-
     [[nodiscard]] StateView<Real> view() const {
         const WorldColumns<Real>& c = world_.columns;
         return {c.settings,          world_.storage.capacities(), c.gravity, c.shapes, read_only(c.bodies),
                 read_only(c.joints), read_only(c.old_list)};
     }
+
+private:
+    static constexpr int kJointsPerPage = 512;
+    static constexpr int kFewContacts = 64;
 
     [[nodiscard]] Readings<Real> read() const { return {device_, view()}; }
 

@@ -1,5 +1,6 @@
 #include "world/simulation.hpp"
 
+#include "world/batch_store.hpp"
 #include "world/body_store.hpp"
 #include "world/gravity_store.hpp"
 #include "world/ground_store.hpp"
@@ -141,7 +142,7 @@ public:
 
     void set_gravity(int world, const Vec3& gravity) override {
         settings_.worlds = std::max(settings_.worlds, world + 1);
-        if (gravity_.set(world, vector_cast<double>(gravity)) && world < worlds_stepped_) settings_.wakes_all = 1;
+        gravity_.set(world, vector_cast<double>(gravity));
         note_edit(0);
     }
 
@@ -158,7 +159,56 @@ public:
         cairn::set_goals(device_, edit_view(columns_, storage_.capacities()), goals, coordinate);
     }
 
+    void observe(const BatchView& batch, const BatchOutputs& outputs) override {
+        send_edits();
+        batch_.observe(batch, readings_.view(), contacts_.sleeping_list(), outputs);
+    }
+
+    void set_inputs(const BatchView& batch, const BatchInputs& inputs, const std::uint8_t* mask) override {
+        note_edit((sets_drives(inputs) ? kDrives : 0) | (sets_overrides(inputs) ? kBodyOverrides : 0));
+        send_edits();
+        cairn::set_inputs(device_, edit_view(columns_, storage_.capacities()), columns_.gravity, batch, inputs, mask);
+        if (inputs.gravity.size > 0) gravity_.changed_on_device();
+    }
+
+    void reset_worlds(const BatchView& batch, const BatchStates& states, const std::uint8_t* mask) override {
+        note_edit(kBodyInputs);
+        send_edits();
+        cairn::reset_worlds(device_, edit_view(columns_, storage_.capacities()), columns_.shapes, batch, states, mask);
+        bodies_.forget_motion();
+        bodies_.inputs_changed();
+        queries_.stepped();
+    }
+
+    void cast_rays(const WorldRays& rays) override {
+        send_edits();
+        const Bodies<Real>& bodies = columns_.bodies;
+        cairn::cast_rays(device_, QueryView<Real>{columns_.shapes, bodies.placement, bodies.identity, {}, nullptr, 0},
+                         rays);
+    }
+
+    void keep_accelerations() override { note_edit(kAccelerations); }
+
+    std::optional<DriveReading> read_drive(int joint, int coordinate) override {
+        return joint < sent_.joints && has_columns_of(kDrives) ? joints_.read_drive(joint, coordinate) : std::nullopt;
+    }
+
+    double overriding_mass(int body) override {
+        const bool may_have_one = has_columns_of(kBodyOverrides) && !bodies_.waits(body, kNewBody);
+        return may_have_one ? device_.download(columns_.bodies.overrides + body, 1)[0].mass : 0;
+    }
+
+    std::vector<Gravity<double>> gravities() override { return gravity_.all(); }
+
+    void restore_gravities(std::span<const Gravity<double>> gravities) noexcept override {
+        gravity_.replace(gravities);
+    }
+
     void start_step(double time_step) override {
+        if (std::exchange(wakes_all_, 0) != 0) {
+            gravity_.wake_all();
+            note_edit(0);
+        }
         last_time_step_ = std::exchange(settings_.time_step, Real(time_step));
         attempt_step([&] {
             send_edits();
@@ -175,8 +225,6 @@ public:
         counts_.contacts += contacts_.sleeping_manifolds();
         contacts_.take_new_list(counts_);
         settings_.leaves_changed = {};
-        settings_.wakes_all = 0;
-        worlds_stepped_ = settings_.bodies > 0 ? settings_.worlds : 0;
         bodies_.end_step(counts_.events);
         tell_stores(&Store::stepped);
         return stepper_.regrowths() > regrowths;
@@ -296,13 +344,13 @@ public:
         settings_.time_step = Real(header.time_step);
         settings_.features = needed.features;
         features_of_state_ = header.features;
-        settings_.wakes_all = header.wakes_all;
+        wakes_all_ = header.wakes_all;
+        settings_.worlds = header.worlds;
         settings_.bodies = header.bodies;
         settings_.joints = header.joints;
         settings_.leaves = header.leaves;
         settings_.leaves_changed = {kAllLeaves, kAllLeaves};
         counts_ = {};
-        worlds_stepped_ = state.header.lists.bodies > 0 ? header.worlds : 0;
         contacts_.replaced_by(header.lists);
         stepper_.visit_all_bodies();
         tell_stores(&Store::restored);
@@ -313,6 +361,8 @@ private:
     [[nodiscard]] int substeps_of(int tier) const {
         return sent_settings_.substeps > 0 ? sent_settings_.substeps : substeps_of_tier(tier);
     }
+
+    [[nodiscard]] bool has_columns_of(Feature feature) const { return (storage_.capacities().features & feature) != 0; }
 
     void note_edit(int features) {
         settings_.features |= features;
@@ -342,8 +392,8 @@ private:
     }
 
     [[nodiscard]] StateHeader header() const {
-        return {settings_.time_step, features_of_state_, settings_.wakes_all, settings_.worlds,
-                settings_.bodies,    settings_.joints,   settings_.leaves,    contacts_.counts()};
+        return {settings_.time_step, features_of_state_, wakes_all_,       settings_.worlds,
+                settings_.bodies,    settings_.joints,   settings_.leaves, contacts_.counts()};
     }
 
     void make_room(const Sizes& needed) {
@@ -374,22 +424,23 @@ private:
     WorldContext<Real> world_{device_, storage_, columns_, settings_};
 
     // The stores. Each adds itself to the Storage, and its edits are sent in this order.
-    GravityStore<Real> gravity_{world_};
     ShapeStore<Real> shapes_{world_};
     BodyStore<Real> bodies_{world_};
+    GravityStore<Real> gravity_{world_};
     GroundStore<Real> grounds_{world_};
     JointStore<Real> joints_{world_};
     ContactStore<Real> contacts_;
     Workspace<Real> workspace_{world_};
     QueryStore<Real> queries_{world_};
     ReadingStore<Real> readings_{world_};
+    BatchStore<Real> batch_{world_};
 
     Stepper<Real> stepper_;
     StepCounts counts_{};  // of the last step, or zeros after a restore
     HostArray<BodyEvents> body_events_{device_};
     Real last_time_step_ = 0;
     SlotCounts sent_;
-    int worlds_stepped_ = 0;
+    int wakes_all_ = 0;  // as in StateHeader
     bool edited_ = true, lacks_room_ = false, profile_ = false;
 };
 

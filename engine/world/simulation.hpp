@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/batch_arrays.hpp>
 #include <cairn/statistics.hpp>
 #include <memory>
 
@@ -25,7 +26,8 @@ struct StepReport {
 /// The sizes of a saved state, and the little of it that the host keeps.
 struct StateHeader {
     double time_step;
-    int features, wakes_all;
+    int features;
+    int wakes_all;  // only in older snapshots: gravity has changed, and the bodies have yet to be woken
     int worlds, bodies, joints;
     std::array<int, kTreeKinds> leaves;
     ListCounts lists;
@@ -81,6 +83,25 @@ public:
 
     virtual void add_forces(std::span<const std::array<float, 6>> on_device) = 0;
     virtual void set_goals(std::span<const float> on_device, int coordinate) = 0;
+
+    // A batch's arrays, which are in device memory. These only launch kernels. A null mask stands for every world.
+
+    virtual void observe(const BatchView& batch, const BatchOutputs& outputs) = 0;
+    virtual void set_inputs(const BatchView& batch, const BatchInputs& inputs, const std::uint8_t* mask) = 0;
+    virtual void reset_worlds(const BatchView& batch, const BatchStates& states, const std::uint8_t* mask) = 0;
+    virtual void cast_rays(const WorldRays& rays) = 0;
+    /// From now on, each step notes the bodies' accelerations.
+    virtual void keep_accelerations() = 0;
+
+    // What those have written. These send no edits, so they may be called within a transaction.
+
+    /// Nothing if the device's is not the latest.
+    virtual std::optional<DriveReading> read_drive(int joint, int coordinate) = 0;
+    /// Or 0, if the body has the mass of its definition.
+    virtual double overriding_mass(int body) = 0;
+    virtual std::vector<Gravity<double>> gravities() = 0;
+    /// Call it straight after a restore, with one for each world. It wakes nothing.
+    virtual void restore_gravities(std::span<const Gravity<double>> gravities) noexcept = 0;
 
     // Stepping. On the CPU, start_step does most of the work.
 

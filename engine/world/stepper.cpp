@@ -95,7 +95,7 @@ template <class Real>
 void Stepper<Real>::activate_what_may_have_changed() {
     const StepSettings<Real>& settings = world_.settings;
     const bool forbids_sleep = std::exchange(allowed_sleep_, settings.allows_sleep != 0) && !settings.allows_sleep;
-    if (!must_visit_all_ && !forbids_sleep && !settings.wakes_all) return;
+    if (!must_visit_all_ && !forbids_sleep) return;
     const Sizes& capacities = world_.storage.capacities();
     activate(world_.device, edit_view(world_.columns, capacities),
              std::exchange(must_visit_all_, false) ? Activated::BodiesAndJoints : Activated::DynamicBodies, capacities);

@@ -35,6 +35,9 @@ public:
     virtual void start_copy(void* to, const void* from, std::size_t bytes) = 0;
     /// Returns when all work so far has ended.
     virtual void finish() = 0;
+    /// Makes what is queued on the stream `later` from now on wait for what has been queued on `earlier`. Both are CUDA
+    /// streams of this GPU. Any thread may call it.
+    virtual void order_streams(void* /*earlier*/, void* /*later*/) {}
     /// Returns a function that makes the launches of `work`. On CUDA they are put in a graph once, so `work` may do
     /// nothing but launch.
     virtual LaunchGraph record(std::function<void()> work) = 0;

@@ -98,6 +98,15 @@ public:
         check_cuda(cudaStreamSynchronize(stream_.get()));
     }
 
+    void order_streams(void* earlier, void* later) override {
+        const OnGpu on(gpu_.context);
+        cudaEvent_t event = nullptr;
+        check_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+        const Owned<cudaEvent_t> owned = own(event, cudaEventDestroy);
+        check_cuda(cudaEventRecord(event, cudaStream_t(earlier)));
+        check_cuda(cudaStreamWaitEvent(cudaStream_t(later), event));
+    }
+
     LaunchGraph record(std::function<void()> work) override {
         const OnGpu on(gpu_.context);
         GraphBuilder builder{};

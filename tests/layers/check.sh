@@ -26,7 +26,7 @@ engine/queries/ engine/reports/
 engine/world/
 engine/include/cairn/snapshot.hpp
 engine/include/cairn/world.hpp
-engine/include/cairn/batch.hpp
+engine/include/cairn/batch.hpp engine/include/cairn/device_buffer.hpp
 engine/api/
 engine/include/cairn/character.hpp engine/include/cairn/debug_lines.hpp engine/include/cairn/fixed_step.hpp
 engine/include/cairn/cairn.hpp

@@ -66,6 +66,35 @@ TEST_CASE("Copies of a snapshot that lack memory are not made, and none is reset
     CHECK(script.fail_each_allocation(each_shortage()) > 50);
 }
 
+TEST_CASE("A batch's arrays and its restore change nothing if they lack memory", "[memory]") {
+    const std::function<void(World&)> build = [](World& world) {
+        world.add_joint(
+            HingeJoint{.body_b = world.add_body({.shape = world.add_shape(Box{})}), .anchor = kX, .axis = kZ});
+    };
+    Batch saved({.device = DeviceKind::Cpu, .threads = 1});
+    saved.add_world(build);
+    saved.add_world(build);
+    const std::vector<std::byte> bytes = saved.save();
+    const std::array<float, 6> numbers{1, 2, 3, 4, 5, 6};
+    const DeviceSpan<const float> two{numbers.data(), 2};
+    const auto observe = [](BatchGame& game) {
+        std::array<float, 6> forces{}, accelerations{};
+        game.batch.observe({.contact_forces = {forces.data(), 6}, .accelerations = {accelerations.data(), 6}});
+        return accelerations[0];
+    };
+    const auto step = [](BatchGame& game) { return game.batch.step(0.1), 0; };
+    const Script<BatchGame> script{
+        [] { return BatchGame{}; },
+        {[&](BatchGame& game) { return game.batch.restore(bytes), 0; },
+         [](BatchGame& game) { return game.batch.add_accelerometer({}); },
+         [&](BatchGame& game) {
+             return game.batch.set({.forces = two, .masses = two, .gravity = {numbers.data(), 6}}), 0;
+         },
+         step, observe, [&](BatchGame& game) { return game.batch.reset({}, {.joint_positions = two}), 0; },
+         [](BatchGame& game) { return game.batch.save().size(); }, step}};
+    CHECK(script.fail_each_allocation(each_shortage()) > 50);
+}
+
 TEST_CASE("A world that can't be made says so and leaks nothing", "[memory]") {
     const auto make = [] { return World({.device = DeviceKind::Cpu, .threads = 3}).in_batch(); };
     CHECK(fail_each_allocation(make, each_shortage()) > 1);

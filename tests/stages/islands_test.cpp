@@ -23,10 +23,9 @@ struct RandomGraph {
     std::vector<bool> is_driven, is_slack;  // for each joint
     std::vector<RigContact> contacts;
     std::vector<Link> links;  // the joints and contacts that hold anything
-    bool has_gravity, allows_sleep, wakes_all;
+    bool has_gravity, allows_sleep;
 
-    explicit RandomGraph(TestRandom& random)
-        : has_gravity(random.below(2) == 0), allows_sleep(random.below(10) > 0), wakes_all(random.below(10) == 0) {
+    explicit RandomGraph(TestRandom& random) : has_gravity(random.below(2) == 0), allows_sleep(random.below(10) > 0) {
         const int count = 2 + random.below(random.below(3) == 0 ? 1500 : 60);
         const int restless_one_in = 2 + random.below(30);
         while (std::ssize(bodies) < count) add_body(random, restless_one_in);
@@ -92,7 +91,7 @@ std::vector<FloodedIsland> flood_fill(const RandomGraph& graph) {
     std::vector<bool> is_flooded(graph.bodies.size());
     for (int first = 0; first < std::ssize(graph.bodies); ++first) {
         if (is_flooded[first] || !graph.is_dynamic(first)) continue;
-        FloodedIsland island{{first}, !graph.allows_sleep || graph.wakes_all};
+        FloodedIsland island{{first}, !graph.allows_sleep};
         is_flooded[first] = true;
         bool is_supported = false;
         for (std::size_t next = 0; next < island.bodies.size(); ++next) {
@@ -132,7 +131,6 @@ FoundIslands run_island_stages(const RandomGraph& graph, RigDef def, TestRandom&
     def.gravity = graph.has_gravity ? -9.81 * kY : Vec3{};
     StageRig<Real> rig(def);
     rig.settings.allows_sleep = graph.allows_sleep;
-    rig.settings.wakes_all = graph.wakes_all;
     for (const RigBody& body : graph.bodies) rig.set_body(rig.settings.bodies, body);
     for (const RigJoint& joint : graph.joints) rig.set_joint(rig.settings.joints, joint);
     rig.send_edits();

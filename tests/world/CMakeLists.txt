@@ -28,3 +28,6 @@ cairn_test(world_tests
 target_compile_definitions(world_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library under test, so optimising would only slow the build.
 target_compile_options(world_tests PRIVATE -O0)
+
+cairn_test(batch_array_tests SOURCES batch_arrays_test.cpp LIBRARIES cairn::cairn)
+target_compile_options(batch_array_tests PRIVATE -O0)

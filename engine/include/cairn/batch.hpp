@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/batch_arrays.hpp>
 #include <cairn/world.hpp>
 #include <functional>
 
@@ -9,8 +10,8 @@ namespace cairn {
 /// place, its neighbours and the size of the batch.
 ///
 /// They share one World, through which you step, read, push and drive them all, by handle or with device arrays. Its
-/// queries see every world at once. It can't be saved or restored, its bodies can't be removed, and it can't
-/// hold a Character.
+/// queries see every world at once. Its bodies can't be removed, it can't hold a Character, and only the batch can save
+/// or restore it.
 class Batch {
 public:
     explicit Batch(const WorldDef& def = {});
@@ -41,11 +42,43 @@ public:
     /// The worlds in which a body has been frozen since they were built or reset, in order. The rest are unharmed.
     [[nodiscard]] std::vector<int> failed() const;
 
-    /// Puts worlds back as their `build` left them, or as the snapshot has them, broken joints included. Their handles
-    /// stay valid. With copies, each call takes the whole batch's state through the host, so reset many at a time.
+    /// Puts worlds back as their `build` left them, or as the snapshot has them, which undoes set() and mends broken
+    /// joints. Their handles stay valid. With copies, each call takes the whole batch's state through the host, so
+    /// reset many at a time.
     void reset(std::span<const int> worlds);
     /// The same, for each world whose flag is not 0. It waits for the device.
     void reset(DeviceSpan<const std::uint8_t> flags);
+
+    /// Takes `steps` steps of `time_step` seconds. Events are those of the last. If it throws, the earlier steps stand.
+    void step(double time_step, int steps = 1);
+
+    // Arrays by world. These calls queue work on all().stream(), and do not wait for it. All but cast_rays need worlds
+    // that are alike: built with the same count of bodies, of the same motions, and with the same kinds of joints
+    // between the same bodies. Shapes and numbers may differ. A mask has an entry for each world, and chooses those
+    // whose entry is not 0. An empty one chooses all.
+
+    [[nodiscard]] BatchLayout layout() const;
+    /// Gives every world one more, and returns its column. It reads as at rest until the next step.
+    int add_accelerometer(const Accelerometer& accelerometer);
+
+    void observe(const BatchOutputs& outputs) const;
+    /// Wakes the bodies of a joint whose drive changes. Masses, frictions or gravity wake the whole world.
+    void set(const BatchInputs& inputs, DeviceSpan<const std::uint8_t> mask = {});
+    /// Places the roots, and from them the other moving bodies by their joints' positions and speeds. The world then
+    /// has no contacts, sleep or applied forces, and keeps all that set() gave it. A joint that closes a loop places
+    /// nothing. A state that is not finite makes its world fail in the next step.
+    ///
+    /// It thaws frozen bodies and mends broken joints. While any world has either, it waits for the device.
+    void reset(DeviceSpan<const std::uint8_t> mask, const BatchStates& states);
+    /// Each world has an equal run of the rays, which meet only its bodies. PackedRay::ignore and PackedHit::body are
+    /// indices into its bodies(). A ray costs time for each body of its world, whatever the size of the batch.
+    void cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter = {}) const;
+
+    /// Every world as it is and as it was built, as bytes with a version and a checksum.
+    [[nodiscard]] std::vector<std::byte> save() const;
+    /// Into any batch of the same precision, on any device. It goes on with the bits of the batch that was saved, whose
+    /// handles then work here.
+    void restore(std::span<const std::byte> bytes);
 
 private:
     World world_;

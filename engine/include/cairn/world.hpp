@@ -170,6 +170,11 @@ public:
 
     /// The cudaStream_t on which the world works, or null on the CPU.
     [[nodiscard]] void* stream() const;
+    /// Makes what is queued on stream() from now on wait for what has been queued on another cudaStream_t of the same
+    /// GPU. On the CPU, this and the next do nothing.
+    void wait_for_stream(void* other) const;
+    /// The reverse: makes the other stream wait for stream().
+    void make_stream_wait(void* other) const;
     /// As poses().
     [[nodiscard]] DeviceSpan<const RenderPose> device_poses() const;
     /// A velocity and then an angular velocity, for each BodyId::index. Valid until the next edit or step.
@@ -211,6 +216,7 @@ private:
     struct Implementation;
     friend struct TestModes;
     friend class Batch;
+    friend class DeviceBuffer;
     friend class Transaction;
 
     explicit World(std::unique_ptr<Implementation> self);

@@ -30,7 +30,7 @@ CAIRN_KERNEL float still_time_of(const SleepState& state, bool lost_contact) {
 
 template <class Real>
 CAIRN_KERNEL bool keeps_island_awake(float slow_time, const StepSettings<Real>& settings) {
-    return slow_time < float(kSleepTime) || !settings.allows_sleep || settings.wakes_all;
+    return slow_time < float(kSleepTime) || !settings.allows_sleep;
 }
 
 /// However slowly it falls, an island that nothing holds up is not at rest.

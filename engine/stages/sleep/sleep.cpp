@@ -38,7 +38,7 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL float share_at_rest(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
-        if (!view.settings->allows_sleep || view.settings->wakes_all || (place.flags & kStaysAwake) != 0) return 0;
+        if (!view.settings->allows_sleep || (place.flags & kStaysAwake) != 0) return 0;
         const Real radius = view.shapes[place.shape].collider.outer_radius;
         const BodyMass<Real> mass = view.solved.mass[body];
         const auto at_radius = [&](const Spatial<Real>& whitened, Real scale) {
