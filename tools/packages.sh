@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs Debian packages, for the `cairn` script and for CI.
+# Installs Debian's and Python's packages, for the `cairn` script and for CI.
 
 # missing_packages NEED...: prints the packages to install. A need is PACKAGE, or PROGRAM:PACKAGE if any copy of that
 # program on the PATH will do.
@@ -28,5 +28,15 @@ install_packages() {
     "${apt[@]}" update || true
     "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null && return
     echo "cairn: that failed. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+}
+
+# install_python_packages FOLDER REQUIREMENTS: into a virtual environment there, unless it already has them.
+install_python_packages() {
+    cmp -s "$2" "$1/requirements.txt" && "$1/bin/python" -c '' 2>/dev/null && return
+    echo "cairn: installing Python packages in $1" >&2
+    python3 -m venv --clear "$1" && "$1/bin/python" -m pip install --quiet --disable-pip-version-check -r "$2" &&
+        cp "$2" "$1/requirements.txt" && return
+    echo "cairn: that failed. To leave the Python package out, set CAIRN_PYTHON=off" >&2
     return 1
 }

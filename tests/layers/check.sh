@@ -32,7 +32,8 @@ engine/include/cairn/character.hpp engine/include/cairn/debug_lines.hpp engine/i
 engine/include/cairn/cairn.hpp
 engine/gameplay/ engine/io/
 demos/
-tools/'
+tools/
+engine/python/'
 
 # The layers above this one include only public headers of the others, and the private ones that are listed here.
 last_private_layer=engine/api/
@@ -40,7 +41,8 @@ exceptions='
 engine/gameplay/ solver_kernels/math/ solver_kernels/checks/ solver_kernels/compute/float_mode.hpp engine/api/transaction.hpp
 engine/io/ solver_kernels/math/ solver_kernels/checks/ engine/shapes/ engine/api/transaction.hpp
 demos/ solver_kernels/math/functions.hpp
-tools/ solver_kernels/compute/arrays.hpp demos/'
+tools/ solver_kernels/compute/arrays.hpp demos/
+engine/python/ demos/scenes/library.hpp tools/records/recording.hpp'
 
 # These launch no kernels.
 passive='solver_kernels/lcp/ engine/shapes/ engine/geometry/ engine/state/'

@@ -7,7 +7,8 @@ class FakeMachine : public Workspace {
 public:
     FakeMachine() {
         std::filesystem::create_directory(path("bin"));
-        for (const char* tool : {"apt-get", "cmake", "ctest", "dpkg-query", "ninja", "nvcc", "nvidia-smi", "sudo"}) {
+        for (const char* tool :
+             {"apt-get", "cmake", "ctest", "dpkg-query", "ninja", "nvcc", "nvidia-smi", "python3", "sudo"}) {
             std::filesystem::create_symlink(CAIRN_SOURCE_DIR "/tests/tools/fixtures/fake_tool.sh", path("bin") / tool);
         }
     }
@@ -54,6 +55,15 @@ TEST_CASE("the script builds the rivals only when asked to") {
     CHECK_THAT(outcome.err, has("-DCAIRN_BUILD_RIVALS=ON") && has("--target cairn_rivals\n"));
     CHECK_THAT(FakeMachine().script("test").err, !has("CAIRN_BUILD_RIVALS"));
     CHECK_THAT(FakeMachine().script("test", "CAIRN_RIVALS=on").err, has("-DCAIRN_BUILD_RIVALS=ON"));
+}
+
+TEST_CASE("the script installs the Python package's tools once, and only for the tests") {
+    const FakeMachine machine;
+    CHECK_THAT(machine.script("test").err, has("-DCAIRN_BUILD_PYTHON=ON") && has("build/python-env/bin/python"));
+    CHECK_THAT(machine.read("calls.txt"), has("pip install") && has("tests/python/requirements.txt"));
+    CHECK(machine.script("test").err.empty());
+    CHECK_THAT(FakeMachine().script("test", "CAIRN_PYTHON=off").err, !has("ython"));
+    CHECK_THAT(FakeMachine().script("run pile").err, !has("ython"));
 }
 
 TEST_CASE("the script hands the arguments of test to CTest") {

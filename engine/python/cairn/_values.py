@@ -1,0 +1,768 @@
+"""The structs of the C++ library, as dataclasses with the same names and defaults. Its enums are strings.
+
+Units are metres, kilograms, seconds and radians. The compiled module reads and makes these by the names of their
+members, which ../records.hpp lists.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
+
+UNLIMITED: Final = float("inf")
+ALL_LAYERS: Final = 0xFFFFFFFF
+
+Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
+DeviceKind: TypeAlias = Literal["auto", "cpu", "cuda"]
+Precision: TypeAlias = Literal["float", "double"]
+LogLevel: TypeAlias = Literal["note", "warning"]
+Base: TypeAlias = Literal["auto", "fixed", "floating"]
+Axis: TypeAlias = Literal[
+    "along_x", "along_y", "along_z", "about_x", "about_y", "about_z", "main", "suspension", "steering", "cone"
+]
+
+VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
+PathName: TypeAlias = str | PathLike[str]
+
+
+class Vec3(NamedTuple):
+    """Any three numbers can be given in its place."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+
+class Quat(NamedTuple):
+    """A rotation. Any four numbers can be given in its place, in this order."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    w: float = 1.0
+
+
+ZERO: Final = Vec3()
+X: Final = Vec3(1.0, 0.0, 0.0)
+UP: Final = Vec3(0.0, 1.0, 0.0)
+DOWN: Final = Vec3(0.0, -1.0, 0.0)
+IDENTITY: Final = Quat()
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class _Handle:
+    index: int
+    """Its place in arrays such as World.poses()."""
+    generation: int
+    world: int
+
+
+class ShapeId(_Handle):
+    """Names a shape in one world."""
+
+    __slots__ = ()
+
+
+class BodyId(_Handle):
+    """Names a body in one world."""
+
+    __slots__ = ()
+
+
+class JointId(_Handle):
+    """Names a joint in one world."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Pose:
+    position: VectorLike = ZERO
+    rotation: VectorLike = IDENTITY
+
+
+@dataclass(slots=True)
+class Extent:
+    """A box along the world's axes."""
+
+    low: Vec3
+    high: Vec3
+
+
+# Shapes.
+
+
+@dataclass(slots=True)
+class Box:
+    half_extents: VectorLike = (0.5, 0.5, 0.5)
+
+
+@dataclass(slots=True)
+class Sphere:
+    radius: float = 0.5
+
+
+@dataclass(slots=True)
+class Capsule:
+    """Along y. `half_height` is that of the straight part."""
+
+    radius: float = 0.5
+    half_height: float = 0.5
+
+
+@dataclass(slots=True)
+class Cylinder:
+    """Along y."""
+
+    radius: float = 0.5
+    half_height: float = 0.5
+
+
+@dataclass(slots=True)
+class Hull:
+    """The convex hull of any cloud of points."""
+
+    points: Sequence[VectorLike] | NDArray[Any]
+
+
+@dataclass(slots=True)
+class Mesh:
+    """For static and kinematic bodies. Triangles are anticlockwise, seen from outside."""
+
+    vertices: Sequence[VectorLike] | NDArray[Any]
+    triangles: Sequence[Sequence[int]] | NDArray[Any]
+
+
+@dataclass(slots=True)
+class HeightField:
+    """For static and kinematic bodies. `heights` is flat, row after row."""
+
+    columns: int
+    heights: VectorLike
+    spacing_x: float = 1.0
+    spacing_z: float = 1.0
+
+
+@dataclass(slots=True)
+class HeightPatch:
+    """New heights for the rectangle of a HeightField's samples that begins at `column` and `row`."""
+
+    column: int
+    row: int
+    columns: int
+    heights: VectorLike
+
+
+@dataclass(slots=True)
+class Plane:
+    """The plane y = 0, solid below, for static bodies."""
+
+
+@dataclass(slots=True)
+class Compound:
+    """Convex shapes, or compounds of them, that move as one."""
+
+    children: Sequence[Child]
+
+
+Geometry: TypeAlias = Box | Sphere | Capsule | Cylinder | Hull | Mesh | HeightField | Plane | Compound
+
+
+@dataclass(slots=True)
+class Material:
+    """A pair takes the geometric mean of its frictions, and the larger of each of the others."""
+
+    friction: float = 0.6
+    restitution: float = 0.0
+    rolling_resistance: float = 0.0
+
+
+@dataclass(slots=True)
+class Child:
+    geometry: Geometry
+    position: VectorLike = ZERO
+    rotation: VectorLike = IDENTITY
+    material: Material | None = None
+    relative_density: float = 1.0
+
+
+# Bodies.
+
+
+@dataclass(slots=True)
+class Inertia:
+    """The principal moments about the centre of mass, and the rotation of the principal axes in the shape's frame."""
+
+    moments: VectorLike = (1.0, 1.0, 1.0)
+    axes: VectorLike = IDENTITY
+
+
+@dataclass(slots=True)
+class AxisSet:
+    """Which of the world's axes."""
+
+    x: bool = False
+    y: bool = False
+    z: bool = False
+
+
+@dataclass(slots=True)
+class Reports:
+    """The events that a body asks for."""
+
+    contacts: bool = False
+    hits: bool = False
+    sleep: bool = False
+    moves: bool = False
+
+
+@dataclass(slots=True)
+class BodyDef:
+    """`position` is that of the shape's frame, and `velocity` that of the centre of mass."""
+
+    shape: ShapeId
+    position: VectorLike = ZERO
+    rotation: VectorLike = IDENTITY
+    motion: Motion = "dynamic"
+    density: float = 1000.0
+    mass: float | None = None
+    velocity: VectorLike = ZERO
+    angular_velocity: VectorLike = ZERO
+    linear_damping: float = 0.0
+    angular_damping: float = 0.0
+    surface_velocity: VectorLike = ZERO
+    centre: VectorLike | None = None
+    inertia: Inertia | None = None
+    gravity_scale: float = 1.0
+    locked_travel: AxisSet = field(default_factory=AxisSet)
+    locked_turn: AxisSet = field(default_factory=AxisSet)
+    can_sleep: bool = True
+    layers: int = 1
+    mask: int = ALL_LAYERS
+    sensor: bool = False
+    reports: Reports = field(default_factory=Reports)
+    user_data: int = 0
+
+
+@dataclass(slots=True)
+class Velocity:
+    linear: VectorLike = ZERO
+    angular: VectorLike = ZERO
+
+
+@dataclass(slots=True)
+class BodyState:
+    position: Vec3
+    rotation: Quat
+    velocity: Vec3
+    angular_velocity: Vec3
+
+
+@dataclass(slots=True)
+class Push:
+    """A force and a torque, or their impulses, in the world's frame. `point` is by default the centre of mass."""
+
+    body: BodyId
+    linear: VectorLike = ZERO
+    angular: VectorLike = ZERO
+    point: VectorLike | None = None
+
+
+@dataclass(slots=True)
+class MassProperties:
+    mass: float
+    centre: Vec3
+    inertia: Vec3
+    axes: Quat
+
+
+@dataclass(slots=True)
+class BodyActivity:
+    asleep: bool
+    substeps: int
+    island: int
+
+
+# Joints. Anchors and axes are in the world's frame. A body that is None stands for the world.
+
+
+@dataclass(slots=True)
+class Limits:
+    lower: float = -UNLIMITED
+    upper: float = UNLIMITED
+
+
+@dataclass(slots=True)
+class Motor:
+    """Drives at `speed`, or with a `target`, is a servo."""
+
+    speed: float = 0.0
+    target: float | None = None
+    max_force: float = UNLIMITED
+    target_speed: float = 0.0
+
+
+@dataclass(slots=True)
+class Spring:
+    """Pushes with stiffness * (target - position) + damping * (speed - its speed)."""
+
+    stiffness: float = 0.0
+    damping: float = 0.0
+    target: float = 0.0
+    speed: float = 0.0
+    max_force: float = UNLIMITED
+
+
+@dataclass(slots=True, kw_only=True)
+class Freedom:
+    """A way in which a joint can move. About an axis, each force is a torque."""
+
+    limits: Limits | None = None
+    motor: Motor | None = None
+    spring: Spring | None = None
+    armature: float = 0.0
+    friction: float = 0.0
+    max_speed: float = UNLIMITED
+    force: float = 0.0
+
+
+@dataclass(slots=True)
+class BallJoint:
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+    axis: VectorLike = X
+    cone: float | None = None
+    twist: Limits | None = None
+
+
+@dataclass(slots=True)
+class HingeJoint(Freedom):
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+    axis: VectorLike = X
+
+
+@dataclass(slots=True)
+class SliderJoint(Freedom):
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+    axis: VectorLike = X
+
+
+@dataclass(slots=True)
+class FixedJoint:
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+
+
+@dataclass(slots=True)
+class DistanceJoint(Freedom):
+    """With none of a Freedom's members it is a rod, and with only an upper limit a rope."""
+
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor_a: VectorLike = ZERO
+    anchor_b: VectorLike = ZERO
+
+
+@dataclass(slots=True)
+class WheelJoint:
+    """Body b is a wheel of the chassis a. `suspension` and `steering` are locked unless given."""
+
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+    axle: VectorLike = X
+    up: VectorLike = UP
+    suspension: Freedom | None = None
+    steering: Freedom | None = None
+    drive: Freedom = field(default_factory=Freedom)
+
+
+@dataclass(slots=True)
+class SixAxisJoint:
+    """Each of the six axes is locked unless it is given."""
+
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    anchor: VectorLike = ZERO
+    frame: VectorLike = IDENTITY
+    along: Sequence[Freedom | None] = (None, None, None)
+    about: Sequence[Freedom | None] = (None, None, None)
+
+
+@dataclass(slots=True)
+class GearJoint:
+    """Moves `second` by `ratio` times what `first` moves."""
+
+    first: JointId
+    second: JointId
+    ratio: float = 1.0
+
+
+@dataclass(slots=True)
+class CustomRow:
+    """One equation of a CustomJoint: the Jacobian times the bodies' velocities is `speed`."""
+
+    linear_a: VectorLike = ZERO
+    angular_a: VectorLike = ZERO
+    linear_b: VectorLike = ZERO
+    angular_b: VectorLike = ZERO
+    speed: float = 0.0
+    error: float | None = None
+    lower: float = -UNLIMITED
+    upper: float = UNLIMITED
+    friction_row: int | None = None
+
+
+@dataclass(slots=True)
+class CustomJoint:
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+    rows: Sequence[CustomRow] = ()
+
+
+@dataclass(slots=True)
+class IgnoredPair:
+    """Holds nothing. Like any joint, it stops its bodies colliding."""
+
+    body_a: BodyId | None = None
+    body_b: BodyId | None = None
+
+
+JointDef: TypeAlias = (
+    BallJoint
+    | HingeJoint
+    | SliderJoint
+    | FixedJoint
+    | DistanceJoint
+    | WheelJoint
+    | SixAxisJoint
+    | GearJoint
+    | CustomJoint
+    | IgnoredPair
+)
+
+
+@dataclass(slots=True, kw_only=True)
+class JointOptions:
+    break_force: float = UNLIMITED
+    break_torque: float = UNLIMITED
+    bodies_collide: bool = False
+    pose_a: Pose | None = None
+    pose_b: Pose | None = None
+    user_data: int = 0
+
+
+@dataclass(slots=True)
+class JointState:
+    """The forces are means over the last step."""
+
+    position: float
+    speed: float
+    drive_force: float
+    force: Vec3
+    torque: Vec3
+    anchor_a: Vec3
+    anchor_b: Vec3
+    body_a: BodyId | None
+    body_b: BodyId | None
+    user_data: int
+
+
+# Queries and events.
+
+
+@dataclass(slots=True)
+class Filter:
+    """Which bodies a query can find. `accept` has the last word. It may read the world, but not change it."""
+
+    mask: int = ALL_LAYERS
+    ignore: BodyId | None = None
+    statics: bool = True
+    kinematics: bool = True
+    dynamics: bool = True
+    sensors: bool = False
+    accept: Callable[[BodyId], bool] | None = None
+
+
+@dataclass(slots=True)
+class Ray:
+    origin: VectorLike = ZERO
+    direction: VectorLike = DOWN
+    max_distance: float = 1e9
+
+
+@dataclass(slots=True)
+class ShapeCast:
+    shape: ShapeId
+    pose: Pose = field(default_factory=Pose)
+    direction: VectorLike = DOWN
+    max_distance: float = 1e9
+
+
+@dataclass(slots=True)
+class Hit:
+    body: BodyId
+    part: int
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+@dataclass(slots=True)
+class ContactEvent:
+    a: BodyId
+    b: BodyId
+
+
+@dataclass(slots=True)
+class HitEvent:
+    a: BodyId
+    b: BodyId
+    point: Vec3
+    normal: Vec3
+    speed: float
+
+
+@dataclass(slots=True)
+class SensorEvent:
+    sensor: BodyId
+    visitor: BodyId
+
+
+@dataclass(slots=True)
+class BreakEvent:
+    joint: JointId
+    body_a: BodyId | None
+    body_b: BodyId | None
+    user_data: int
+
+
+@dataclass(slots=True)
+class Events:
+    """What happened in one step."""
+
+    contacts_begun: list[ContactEvent]
+    contacts_ended: list[ContactEvent]
+    hits: list[HitEvent]
+    sensors_entered: list[SensorEvent]
+    sensors_left: list[SensorEvent]
+    joints_broken: list[BreakEvent]
+    fell_asleep: list[BodyId]
+    woke: list[BodyId]
+    moved: list[BodyId]
+    frozen: list[BodyId]
+
+
+@dataclass(slots=True)
+class Contact:
+    """The forces are those on body a, as means over the last step. The normal points from b towards a."""
+
+    a: BodyId
+    b: BodyId
+    part_a: int
+    part_b: int
+    point: Vec3
+    normal: Vec3
+    gap: float
+    normal_force: float
+    friction_force: Vec3
+    colour: int
+
+
+# Worlds and devices.
+
+
+@dataclass(slots=True)
+class Settings:
+    """What may change between steps. With 0 substeps, each island picks its own."""
+
+    gravity: VectorLike = (0.0, -9.81, 0.0)
+    substeps: int = 0
+    sleep: bool = True
+    profile: bool = False
+    hit_speed: float = 1.0
+
+
+@dataclass(slots=True, kw_only=True)
+class WorldDef:
+    """Of these, only `precision` and `settings` affect results."""
+
+    device: DeviceKind = "auto"
+    precision: Precision = "float"
+    threads: int = 0
+    settings: Settings = field(default_factory=Settings)
+    memory_limit: int = 0
+    log: Callable[[LogLevel, str], object] | None = None
+    gpu: int = 0
+    tag: int = 0
+
+
+@dataclass(slots=True)
+class SubstepGroup:
+    substeps: int
+    bodies: int
+
+
+@dataclass(slots=True)
+class StageTime:
+    name: str
+    milliseconds: float
+
+
+@dataclass(slots=True)
+class Statistics:
+    """What the last step did."""
+
+    bodies: int
+    awake_bodies: int
+    joints: int
+    pairs: int
+    contacts: int
+    colours: int
+    hubs: int
+    substeps: list[SubstepGroup]
+    regrowths: int
+    memory_bytes: int
+    stages: list[StageTime]
+    visited_bodies: int
+
+
+@dataclass(slots=True)
+class GpuInfo:
+    name: str
+    compute_capability: int
+    multiprocessors: int
+    memory_bytes: int
+
+
+@dataclass(slots=True)
+class DeviceReport:
+    """`gpu_problem` says why the GPU can't be used, and is empty if it can."""
+
+    cpu_threads: int
+    gpus: list[GpuInfo]
+    gpu_problem: str
+
+
+# Batches. Bodies and joints are indices into Batch.bodies and Batch.joints.
+
+
+@dataclass(slots=True)
+class JointFreedom:
+    joint: int
+    axis: Axis
+
+
+@dataclass(slots=True)
+class Accelerometer:
+    """Reads acceleration less gravity, along its own axes. `pose` is in the frame of the body's shape."""
+
+    body: int
+    pose: Pose = field(default_factory=Pose)
+
+
+@dataclass(slots=True)
+class BatchLayout:
+    """What the columns of a batch's arrays stand for."""
+
+    bodies: int
+    freedoms: list[JointFreedom]
+    roots: list[int]
+    accelerometers: list[Accelerometer]
+
+
+# Files.
+
+
+@dataclass(slots=True, kw_only=True)
+class ImportOptions:
+    """All but `floor` are for URDF only."""
+
+    floor: bool | None = None
+    base: Base = "auto"
+    servos: bool = False
+    self_collision: bool = False
+    pose: Mapping[str, float] = field(default_factory=dict)
+    package_paths: Sequence[PathName] = ()
+
+
+@dataclass(slots=True)
+class ImportedLink:
+    """A link's body, as an index among the scene's, and its pose in that body's frame."""
+
+    body: int
+    pose: Pose
+
+
+@dataclass(slots=True)
+class Frame:
+    """One step of a recording. `bodies` is empty if that step's were not kept."""
+
+    step: int
+    hash: int
+    bodies: list[BodyState]
+
+
+# The solver by itself.
+
+
+@dataclass(slots=True)
+class LcpBody:
+    mass: float = 1.0
+    inertia: VectorLike = (1.0, 1.0, 1.0)
+    position: VectorLike = ZERO
+    rotation: VectorLike = IDENTITY
+    velocity: VectorLike = ZERO
+    angular_velocity: VectorLike = ZERO
+    force: VectorLike = ZERO
+    torque: VectorLike = ZERO
+
+
+@dataclass(slots=True)
+class LcpRow:
+    """One row of J. A negative body is the static world. `lambda_` is where the sweeps start."""
+
+    body_a: int = -1
+    body_b: int = -1
+    linear_a: VectorLike = ZERO
+    angular_a: VectorLike = ZERO
+    linear_b: VectorLike = ZERO
+    angular_b: VectorLike = ZERO
+    rhs: float = 0.0
+    cfm: float = 0.0
+    lower: float = -UNLIMITED
+    upper: float = UNLIMITED
+    friction_index: int = -1
+    lambda_: float = 0.0
+
+
+@dataclass(slots=True, kw_only=True)
+class LcpOptions:
+    sweeps: int = 20
+    tolerance: float = 0.0
+    relaxation: float = 1.0
+
+
+@dataclass(slots=True)
+class VelocityChange:
+    linear: VectorLike = ZERO
+    angular: VectorLike = ZERO
+
+
+@dataclass(slots=True)
+class LcpResult:
+    lambda_: list[float]
+    velocity_changes: list[VelocityChange]
+    residual: float
+    sweeps: int
+    converged: bool
