@@ -2,6 +2,8 @@
 // alive.
 #include <nanobind/ndarray.h>
 
+#include <algorithm>
+
 #include "shared_world.hpp"
 
 namespace cairn::python {

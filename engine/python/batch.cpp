@@ -12,11 +12,11 @@ using SpansByName = nb::typed<nb::dict, nb::str, nb::typed<nb::tuple, int, int>>
 
 template <class Arrays>
 Arrays arrays_of(const nb::dict& spans) {
-    static const std::vector<std::string_view> kNames = split_names(Record<Arrays>::kMembers);
+    static const std::vector<std::string_view> names = split_names(Record<Arrays>::kMembers);
     Arrays arrays;
     std::size_t next = 0;
     Record<Arrays>::for_each_member(arrays, [&]<class Span>(Span& span) {
-        const nb::str name(kNames[next].data(), kNames[next].size());
+        const nb::str name(names[next].data(), names[next].size());
         if (spans.contains(name)) span = Convert<Span>::read(spans[name], {});
         ++next;
     });
@@ -30,7 +30,8 @@ int add_world(const SharedBatch& shared, const nb::typed<nb::callable, nb::objec
 
 void add_worlds(Batch& batch, const Scene& scene, int count, double jitter, std::uint64_t seed) {
     if (count < 0) throw Error(Error::Kind::BadInput, "count: must be at least 0, but is " + std::to_string(count));
-    const Scene copy = scene;  // other threads may change Python's
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): other threads may change Python's.
+    const Scene copy = scene;
     repeat_without_gil(count, [&] {
         const int number = batch.size();
         batch.add_world([&](World& world) {

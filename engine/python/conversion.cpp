@@ -58,8 +58,8 @@ Vec3 Convert<Vec3>::read(nb::handle given, const Place& place) {
 }
 
 nb::object Convert<Vec3>::write(const Vec3& v) {
-    static const nb::handle kClass = value_class("Vec3");
-    return kClass(v.x, v.y, v.z);
+    static const nb::handle type = value_class("Vec3");
+    return type(v.x, v.y, v.z);
 }
 
 Quat Convert<Quat>::read(nb::handle given, const Place& place) {
@@ -68,8 +68,8 @@ Quat Convert<Quat>::read(nb::handle given, const Place& place) {
 }
 
 nb::object Convert<Quat>::write(const Quat& q) {
-    static const nb::handle kClass = value_class("Quat");
-    return kClass(q.x, q.y, q.z, q.w);
+    static const nb::handle type = value_class("Quat");
+    return type(q.x, q.y, q.z, q.w);
 }
 
 std::function<bool(BodyId)> Convert<std::function<bool(BodyId)>>::read(nb::handle given, const Place& place) {

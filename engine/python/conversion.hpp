@@ -37,8 +37,8 @@ struct ValueClass {
 
 template <IsRecord T>
 const ValueClass& class_of() {
-    static const ValueClass kClass(Record<T>::kName.text, Record<T>::kMembers);
-    return kClass;
+    static const ValueClass python(Record<T>::kName.text, Record<T>::kMembers);
+    return python;
 }
 
 /// "a, b" as {"a", "b"}.
@@ -159,7 +159,7 @@ struct Convert<T> {
 
 template <class T>
 struct Convert<std::optional<T>> {
-    static constexpr auto kName = Convert<T>::kName + const_name(" | None");
+    static constexpr auto kName = nb::detail::optional_name(Convert<T>::kName);
 
     static std::optional<T> read(nb::handle given, const Place& place) {
         return given.is_none() ? std::nullopt : std::optional(Convert<T>::read(given, place));
@@ -180,15 +180,17 @@ struct Convert<std::vector<T>> {
         return values;
     }
 
-    static nb::object write(const std::vector<T>& values) {
+    static nb::list write(const std::vector<T>& values) {
         nb::list items;
         for (const T& value : values) items.append(to_python(value));
-        return std::move(items);
+        return items;
     }
 };
 
 template <class T, std::size_t kSize>
 struct Convert<std::array<T, kSize>> {
+    static constexpr auto kName = const_name("collections.abc.Sequence[") + Convert<T>::kName + const_name("]");
+
     static std::array<T, kSize> read(nb::handle given, const Place& place) {
         const nb::list items = items_of(given, place, kSize);
         std::array<T, kSize> values{};
@@ -215,10 +217,10 @@ struct Convert<std::map<std::string, T>> {
         return values;
     }
 
-    static nb::object write(const std::map<std::string, T>& values) {
+    static nb::dict write(const std::map<std::string, T>& values) {
         nb::dict items;
         for (const auto& [name, value] : values) items[name.c_str()] = to_python(value);
-        return std::move(items);
+        return items;
     }
 };
 

@@ -19,7 +19,7 @@ void raise_as_pythons(const std::exception_ptr& thrown, void* /*payload*/) {
 
 void bind_functions(nb::module_& module) {
     using namespace nb::literals;
-    module.attr("__version__") = CAIRN_VERSION;
+    module.attr("VERSION") = CAIRN_VERSION;
     module.attr("SIMULATION_VERSION") = kSimulationVersion;
     module
         .def("find_devices", &find_devices, "gpu"_a = 0, "Lists the GPUs, and says why this one can't be used, if so.")

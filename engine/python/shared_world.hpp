@@ -76,10 +76,11 @@ namespace detail {
 
 template <class Owner, class Result, class... Arguments>
 auto locked_call(auto function) {
-    return [function](const SharedAs<Owner>& shared, std::decay_t<Arguments>... arguments) -> std::decay_t<Result> {
-        const SharedWorld::Lock lock(shared, std::is_const_v<Owner> ? Use::Read : Use::Edit);
-        return std::invoke(function, lock.get<Owner>(), arguments...);
-    };
+    return
+        [function](const SharedAs<Owner>& shared, const std::decay_t<Arguments>&... arguments) -> std::decay_t<Result> {
+            const SharedWorld::Lock lock(shared, std::is_const_v<Owner> ? Use::Read : Use::Edit);
+            return std::invoke(function, lock.get<Owner>(), arguments...);
+        };
 }
 
 }  // namespace detail

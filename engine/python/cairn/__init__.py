@@ -4,10 +4,10 @@ from ._arrays import Array
 from ._batch import STATE_WIDTH, Batch
 from ._core import (
     SIMULATION_VERSION,
+    VERSION,
     Import,
     Recording,
     Scene,
-    __version__,
     find_devices,
     hull_of,
     jitter,
@@ -113,6 +113,8 @@ from ._values import (
 )
 from ._viewer import view
 from ._world import World
+
+__version__ = VERSION
 
 __all__ = [
     "ALL_LAYERS",

@@ -253,13 +253,16 @@ class Inputs:
         if gpu != self._exchange.gpu:
             own = "the CPU" if self._exchange.gpu < 0 else f"cuda:{self._exchange.gpu}"
             raise BadInputError(f"{name}: is on cuda:{gpu}, and the world is on {own}; move it there")
-        borrowed = _core.Borrowed(array.__dlpack__(stream=self._exchange.stream))
+        if isinstance(array, Array):  # it may outlive this world, so it must not note this stream as a consumer
+            array._lease.memory.buffer.make_stream_wait(self._exchange.stream)
+        stream = _NO_ORDER if isinstance(array, Array) else self._exchange.stream
+        borrowed = _core.Borrowed(array.__dlpack__(stream=stream))
         if borrowed.dtype != dtype and (borrowed.dtype, dtype) != ("uint8", "bool"):
             raise BadInputError(f"{name}: on the GPU it must hold {dtype}, but holds {array.dtype}; convert it")
         if not borrowed.is_contiguous:
             raise BadInputError(f"{name}: on the GPU it must be contiguous; in PyTorch, call .contiguous()")
-        if (stream := _stream_of(array)) is not None:
-            self._producers.add(stream)
+        if (producer := _stream_of(array)) is not None:
+            self._producers.add(producer)
         return borrowed
 
     def _from_host(self, name: str, array: Any, shape: tuple[int | None, ...], dtype: ItemType) -> _core.Borrowed:
@@ -270,7 +273,7 @@ class Inputs:
         sizes = tuple(size for size in shape if size is not None)
         if len(sizes) == len(shape) and items.shape == sizes[len(sizes) - items.ndim :]:
             items = np.broadcast_to(items, sizes)
-        items = np.require(items, requirements="CA")
+        items = np.require(items, requirements=("C", "A"))
         if self._exchange.gpu < 0:
             return _core.Borrowed(items)
         uploaded = self._exchange.new_array(items.shape, dtype)
