@@ -50,6 +50,7 @@ void update(Freedom& freedom, const DriveReading& drive) {
     update(spring.damping, drive.damping);
     update(spring.target, drive.spring_target);
     update(spring.speed, drive.spring_speed);
+    if (drive.spring_force < kHuge<float>) update(spring.max_force, drive.spring_force);
 }
 
 }  // namespace
@@ -127,6 +128,25 @@ int Batch::add_accelerometer(const Accelerometer& accelerometer) {
     });
 }
 
+void Batch::set_actuators(std::vector<SceneActuator> actuators, std::vector<JointDrive> own_drives) {
+    world_.call([&](World::Implementation& self) {
+        static_cast<void>(self.batch_tables().view());
+        if (size() == 0) check::refuse("actuators", "the batch has no worlds yet; add them first");
+        BatchRecords& batch = *self.batch;
+        const auto exchange = [&] {
+            std::swap(batch.actuators, actuators);
+            std::swap(batch.own_drives, own_drives);
+        };
+        exchange();
+        try {
+            batch.tables = std::make_shared<BatchTables>(*self.device, batch);
+        } catch (...) {
+            exchange();
+            throw;
+        }
+    });
+}
+
 void Batch::observe(const BatchOutputs& outputs) const {
     world_.call([&](World::Implementation& self) {
         const BatchView& batch = self.batch_tables().view();
@@ -153,6 +173,7 @@ void Batch::set(const BatchInputs& inputs, DeviceSpan<const std::uint8_t> mask) 
         check_rows("masses", inputs.masses, batch, batch.bodies);
         check_rows("frictions", inputs.frictions, batch, batch.bodies);
         check_rows("gravity", inputs.gravity, batch, 3);
+        check_rows("controls", inputs.controls, batch, batch.actuators);
         self.simulation->set_inputs(batch, inputs, checked_mask(mask, batch));
         self.batch->has_set_drives |= sets_drives(inputs);
         self.batch->has_set_masses |= inputs.masses.size > 0;

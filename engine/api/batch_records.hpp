@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/actuator.hpp>
 #include <cairn/batch_arrays.hpp>
 #include <map>
 #include <set>
@@ -46,6 +47,8 @@ struct BatchRecords {
     std::map<std::string, int> shapes{};            // by their geometry and material
     std::set<int> damaged{};                        // the worlds that may have lost a joint, or have a frozen body
     std::vector<Accelerometer> accelerometers{};
+    std::vector<SceneActuator> actuators{};
+    std::vector<JointDrive> own_drives{};                 // of their joints, without them
     bool has_set_drives = false, has_set_masses = false;  // from arrays, so the device may know better than the records
     std::shared_ptr<const BatchTables> tables{};          // made when they are next needed
 

@@ -21,6 +21,23 @@ static void transfer(Archive& a, Accelerometer& m) {
     a.record({"Accelerometer", "body position rotation"}, m.body, m.pose.position, m.pose.rotation);
 }
 
+static void transfer(Archive& a, AffineTerms& t) {
+    a(t.constant, t.length, t.speed);
+}
+
+static void transfer(Archive& a, Transmission& t) {
+    a.record({"Transmission", "joint gear"}, t.joint, t.gear);
+}
+
+static void transfer(Archive& a, SceneActuator& m) {
+    a.record({"Actuator", "joints gain bias control_range force_range"}, m.joints, m.gain, m.bias, m.control_range,
+             m.force_range);
+}
+
+static void transfer(Archive& a, JointDrive& d) {
+    a.record({"JointDrive", "joint spring force"}, d.joint, d.spring, d.force);
+}
+
 static void transfer(Archive& a, CustomEquation<double>& e) {
     a.record({"Equation", "a b speed error lower upper friction_row has_error"}, e.a, e.b, e.speed, e.error, e.lower,
              e.upper, e.friction_row, e.has_error);
@@ -65,9 +82,10 @@ void transfer_batch(Archive& archive, BatchRecords& batch, BatchParts& parts) {
     for (const auto& [joint, edit] : batch.wide_joints) wide_joints.push_back(edit);
     archive.record({"Batch",
                     "snapshot original gravities settings worlds failed damaged wide_joints accelerometers "
-                    "has_set_drives has_set_masses"},
+                    "has_set_drives has_set_masses actuators own_drives"},
                    parts.worlds, parts.original, parts.gravities, batch.given, batch.worlds, failed, damaged,
-                   wide_joints, batch.accelerometers, batch.has_set_drives, batch.has_set_masses);
+                   wide_joints, batch.accelerometers, batch.has_set_drives, batch.has_set_masses, batch.actuators,
+                   batch.own_drives);
     if (!archive.reads()) return;
     batch.failed.insert(failed.begin(), failed.end());
     batch.damaged.insert(damaged.begin(), damaged.end());

@@ -167,6 +167,36 @@ struct FreedomColumns {
     }
 };
 
+/// An actuator drives its joint's main freedom: the turn about x if that is free, or else the travel along it.
+struct ActuatorColumns {
+    std::vector<ActuatedFreedom> actuated;
+    std::vector<ActuatorTerm> terms;
+
+    ActuatorColumns(const BatchRecords& batch, const std::vector<JointFreedom>& freedoms)
+        : actuated(freedoms.size(), ActuatedFreedom{{0, 0}, 0, {}, 0}) {
+        for (const JointDrive& own : batch.own_drives) {
+            const auto find = [&](Axis axis) {
+                return std::ranges::find(freedoms, JointFreedom{int(own.joint), axis});
+            };
+            const auto column = find(Axis::AboutX) != freedoms.end() ? find(Axis::AboutX) : find(Axis::AlongX);
+            if (column == freedoms.end()) {
+                check::refuse("actuators", "the batch's worlds have no joint " + std::to_string(own.joint) +
+                                               " that can be driven; begin each world with the actuators' scene");
+            }
+            const int first = int(terms.size());
+            for (int index = 0; index < std::ssize(batch.actuators); ++index) {
+                for (const auto& [joint, gear] : batch.actuators[index].joints) {
+                    if (joint == own.joint) terms.push_back({index, gear, law_of(batch.actuators[index])});
+                }
+            }
+            const bool has_feedback = std::any_of(terms.begin() + first, terms.end(),
+                                                  [](const ActuatorTerm& term) { return term.law.has_feedback(); });
+            actuated[column - freedoms.begin()] = {
+                {first, int(terms.size())}, has_feedback, own.spring.value_or(Spring{}), own.force};
+        }
+    }
+};
+
 }  // namespace
 
 BatchTables::BatchTables(Device& device, const BatchRecords& batch)
@@ -176,7 +206,9 @@ BatchTables::BatchTables(Device& device, const BatchRecords& batch)
       root_bodies_(device),
       links_of_(device),
       links_(device),
-      mounts_(device) {
+      mounts_(device),
+      actuated_(device),
+      terms_(device) {
     if (batch.worlds.empty()) return;
     std::vector<WorldSlots> slots;
     slots.reserve(batch.worlds.size());
@@ -193,12 +225,14 @@ BatchTables::BatchTables(Device& device, const BatchRecords& batch)
     }
 
     const FreedomColumns columns(first);
+    const ActuatorColumns actuators(batch, columns.freedoms);
     const Forest forest(first);
     std::vector<AccelerometerMount> mounts;
     mounts.reserve(batch.accelerometers.size());
     for (const auto& [body, pose] : batch.accelerometers)
         mounts.push_back({body, {check::rotation("rotation", pose.rotation), vector_cast<double>(pose.position)}});
-    layout_ = {int(first.motions.size()), columns.freedoms, forest.roots, batch.accelerometers};
+    layout_ = {int(first.motions.size()), columns.freedoms, forest.roots, batch.accelerometers,
+               int(batch.actuators.size())};
     view_ = {int(slots.size()),
              layout_.bodies,
              int(first.joints.size()),
@@ -212,7 +246,10 @@ BatchTables::BatchTables(Device& device, const BatchRecords& batch)
              links_of_.upload(forest.trees),
              links_.upload(forest.links),
              root_bodies_.upload(forest.roots),
-             mounts_.upload(mounts)};
+             mounts_.upload(mounts),
+             layout_.actuators,
+             actuated_.upload(actuators.actuated),
+             terms_.upload(actuators.terms)};
 }
 
 void BatchTables::require_alike() const {

@@ -31,6 +31,8 @@ private:
     DeviceArray<Range> links_of_;
     DeviceArray<TreeLink> links_;
     DeviceArray<AccelerometerMount> mounts_;
+    DeviceArray<ActuatedFreedom> actuated_;
+    DeviceArray<ActuatorTerm> terms_;
 };
 
 }  // namespace cairn

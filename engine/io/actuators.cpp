@@ -1,6 +1,3 @@
-// With u the control, L = g·x the length and x the joint's position, an actuator's force is
-//     f = f₀ − k·L − c·L̇,   where f₀ = gain.constant·u + bias.constant, and −k and −c are made likewise.
-// The joint gets g·f. Where k or c is not 0, that is a spring, so the solver follows it within the step.
 #include <algorithm>
 #include <cairn/actuators.hpp>
 #include <cairn/messages.hpp>
@@ -9,16 +6,12 @@
 
 #include "api/transaction.hpp"
 #include "checks/checks.hpp"
+#include "state/actuator_law.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr double kMostGain = 1e15;
-
-bool has_feedback(const SceneActuator& actuator) {
-    const auto& [gain, bias] = std::tie(actuator.gain, actuator.bias);
-    return gain.length != 0 || gain.speed != 0 || bias.length != 0 || bias.speed != 0;
-}
 
 void check_range(const std::string& field, const Limits& range) {
     check::within(field + ".lower", range.lower, -kUnlimited, kMostGain);
@@ -43,7 +36,7 @@ void check_actuator(const SceneActuator& actuator) {
     check_range("control_range", control_range);
     check_range("force_range", force_range);
     check::within("control", control, -kMostGain, kMostGain);
-    if (!has_feedback(actuator)) return;
+    if (!law_of(actuator).has_feedback()) return;
     check_restoring("length", gain.length, bias.length, control_range);
     check_restoring("speed", gain.speed, bias.speed, control_range);
     if (joints.size() > 1)
@@ -63,50 +56,6 @@ std::optional<Freedom> main_freedom(const JointDef& def) {
         },
         def);
 }
-
-/// The springs and forces on one joint. The springs sum to at_zero − stiffness·x − damping·ẋ.
-class DriveSum {
-public:
-    explicit DriveSum(const JointDrive& own) : own_(own), force_(own.force) {}
-
-    void add(const SceneActuator& actuator, double gear, double control) {
-        const auto& [gain, bias, range] = std::tie(actuator.gain, actuator.bias, actuator.force_range);
-        const double at_zero = gain.constant * control + bias.constant;
-        const double stiffness = -(gain.length * control + bias.length) * gear * gear;
-        const double damping = -(gain.speed * control + bias.speed) * gear * gear;
-        if (stiffness + damping == 0) {
-            force_ += gear * std::clamp(at_zero, range.lower, range.upper);
-            return;
-        }
-        // A spring's limit is the same both ways, so the middle of the range is a constant force.
-        const double middle = std::isinf(range.upper) ? 0 : (range.lower + range.upper) / 2;
-        force_ += gear * middle;
-        at_zero_ += gear * (at_zero - middle);
-        stiffness_ += stiffness;
-        damping_ += damping;
-        max_force_ += std::abs(gear) * (range.upper - middle);
-    }
-
-    [[nodiscard]] JointDrive total() const {
-        if (stiffness_ + damping_ == 0) return {own_.joint, own_.spring, force_};
-        const Spring own = own_.spring.value_or(Spring{});
-        const double at_zero = at_zero_ + own.stiffness * own.target + own.damping * own.speed;
-        Spring spring{.stiffness = stiffness_ + own.stiffness,
-                      .damping = damping_ + own.damping,
-                      .max_force = max_force_ + (std::isinf(own.max_force) ? 0 : own.max_force)};
-        if (spring.stiffness > 0) {
-            spring.target = at_zero / spring.stiffness;
-        } else {
-            spring.speed = at_zero / spring.damping;
-        }
-        return {own_.joint, spring, force_};
-    }
-
-private:
-    JointDrive own_;
-    double force_;
-    double at_zero_ = 0, stiffness_ = 0, damping_ = 0, max_force_ = 0;
-};
 
 }  // namespace
 
@@ -159,18 +108,22 @@ std::vector<JointDrive> Actuators::drives(std::span<const double> controls) cons
         check::refuse("controls", std::to_string(controls.size()) + " were given; give one for each of the " +
                                       std::to_string(actuators_.size()) + " actuators");
     }
-    std::vector<DriveSum> sums(own_drives_.begin(), own_drives_.end());
+    std::vector<DriveSum> sums;
+    sums.reserve(own_drives_.size());
+    for (const JointDrive& own : own_drives_) sums.emplace_back(own.spring.value_or(Spring{}), own.force);
     for (std::size_t index = 0; index < controls.size(); ++index) {
         const SceneActuator& actuator = actuators_[index];
         check::item("actuators", index, [&] { check::within("control", controls[index], -kMostGain, kMostGain); });
-        const double control = std::clamp(controls[index], actuator.control_range.lower, actuator.control_range.upper);
         for (const auto& [joint, gear] : actuator.joints) {
             const auto own = std::ranges::lower_bound(own_drives_, joint, {}, &JointDrive::joint);
-            sums[own - own_drives_.begin()].add(actuator, gear, control);
+            sums[own - own_drives_.begin()].add(law_of(actuator), gear, controls[index]);
         }
     }
-    std::vector<JointDrive> totals(sums.size());
-    std::ranges::transform(sums, totals.begin(), &DriveSum::total);
+    std::vector<JointDrive> totals = own_drives_;
+    for (std::size_t index = 0; index < totals.size(); ++index) {
+        totals[index].force = sums[index].force();
+        if (sums[index].adds_spring()) totals[index].spring = sums[index].spring();
+    }
     return totals;
 }
 

@@ -1,4 +1,5 @@
 // cairn._core.Batch. cairn/_batch.py adds the calls that take arrays.
+#include <cairn/actuators.hpp>
 #include <cairn/jitter.hpp>
 
 #include "shared_world.hpp"
@@ -32,12 +33,14 @@ void add_worlds(Batch& batch, const Scene& scene, int count, double jitter, std:
     if (count < 0) throw Error(Error::Kind::BadInput, "count: must be at least 0, but is " + std::to_string(count));
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): other threads may change Python's.
     const Scene copy = scene;
+    const bool is_first = batch.size() == 0;
     repeat_without_gil(count, [&] {
         const int number = batch.size();
         batch.add_world([&](World& world) {
             jitter == 0 ? add_scene(world, copy) : add_scene(world, jittered(copy, {jitter, seed}, number));
         });
     });
+    if (is_first && count > 0 && !copy.actuators.empty()) Actuators(copy).attach_to(batch);
 }
 
 }  // namespace
@@ -53,7 +56,8 @@ void bind_batch(nb::module_& module) {
         .def("_all", [](const SharedBatch& self) { return self.all; })
         .def("_add_world", &add_world, "build"_a)
         .def("add_worlds", locked(&add_worlds), "scene"_a, "count"_a, nb::kw_only(), "jitter"_a = 0.0, "seed"_a = 0,
-             "Adds `count` worlds that each hold a scene. `jitter` is in metres, as for cairn.jittered.")
+             "Adds `count` worlds that each hold a scene. `jitter` is in metres, as for cairn.jittered.\n\nIf they are "
+             "the batch's first, set() takes the controls of the scene's actuators.")
         .def("size", locked(&Batch::size))
         .def("__len__", locked(&Batch::size))
         .def("bodies", locked(&Batch::bodies), "world"_a, "In the order that they were added.")
@@ -64,6 +68,7 @@ void bind_batch(nb::module_& module) {
         .def("reset_worlds", locked(+[](Batch& self, const std::vector<int>& worlds) { self.reset(worlds); }),
              "worlds"_a, "Puts these worlds back as they were built, which undoes set().")
         .def("layout", locked(&Batch::layout), "What the columns of the arrays stand for.")
+        .def("_actuator_count", locked(+[](const Batch& self) { return self.layout().actuators; }))
         .def("_add_accelerometer", locked(&Batch::add_accelerometer), "accelerometer"_a)
         .def("_observe", locked(+[](const Batch& self, const SpansByName& outputs) {
                  self.observe(arrays_of<BatchOutputs>(outputs));

@@ -61,8 +61,9 @@ CAIRN_RECORD(Mesh, vertices, triangles);
 CAIRN_RECORD(HeightField, columns, heights, spacing_x, spacing_z);
 CAIRN_RECORD(HeightPatch, column, row, columns, heights);
 CAIRN_RECORD(Compound, children);
-CAIRN_RECORD(Child, geometry, position, rotation, material, relative_density);
-CAIRN_RECORD(Material, friction, restitution, rolling_resistance);
+CAIRN_RECORD(Child, geometry, position, rotation, material, relative_density, filter);
+CAIRN_RECORD(CollisionFilter, layers, mask);
+CAIRN_RECORD(Material, friction, restitution, rolling_resistance, friction_priority);
 
 CAIRN_RECORD(Inertia, moments, axes);
 CAIRN_RECORD(AxisSet, x, y, z);
@@ -79,16 +80,18 @@ CAIRN_RECORD(BodyActivity, asleep, substeps, island);
 CAIRN_RECORD(Limits, lower, upper);
 CAIRN_RECORD(Motor, speed, target, max_force, target_speed);
 CAIRN_RECORD(Spring, stiffness, damping, target, speed, max_force);
-CAIRN_RECORD(Freedom, limits, motor, spring, armature, friction, max_speed, force);
+CAIRN_RECORD(Freedom, limits, motor, spring, armature, friction, max_speed, force, damping);
 CAIRN_RECORD(BallJoint, body_a, body_b, anchor, axis, cone, twist);
-CAIRN_RECORD(HingeJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force);
-CAIRN_RECORD(SliderJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force);
+CAIRN_RECORD(HingeJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force,
+             damping);
+CAIRN_RECORD(SliderJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force,
+             damping);
 CAIRN_RECORD(FixedJoint, body_a, body_b, anchor);
 CAIRN_RECORD(DistanceJoint, body_a, body_b, anchor_a, anchor_b, limits, motor, spring, armature, friction, max_speed,
-             force);
+             force, damping);
 CAIRN_RECORD(WheelJoint, body_a, body_b, anchor, axle, up, suspension, steering, drive);
 CAIRN_RECORD(SixAxisJoint, body_a, body_b, anchor, frame, along, about);
-CAIRN_RECORD(GearJoint, first, second, ratio);
+CAIRN_RECORD(GearJoint, first, second, ratio, freedom);
 CAIRN_RECORD(CustomRow, linear_a, angular_a, linear_b, angular_b, speed, error, lower, upper, friction_row);
 CAIRN_RECORD(CustomJoint, body_a, body_b, rows);
 CAIRN_RECORD(IgnoredPair, body_a, body_b);
@@ -119,12 +122,12 @@ CAIRN_RECORD(DeviceReport, cpu_threads, gpus, gpu_problem);
 
 CAIRN_RECORD(JointFreedom, joint, axis);
 CAIRN_RECORD(Accelerometer, body, pose);
-CAIRN_RECORD(BatchLayout, bodies, freedoms, roots, accelerometers);
+CAIRN_RECORD(BatchLayout, bodies, freedoms, roots, accelerometers, actuators);
 
 // These three have no dataclass. cairn/_batch.py passes a dict of the members that are set.
 CAIRN_RECORD(BatchOutputs, joint_positions, joint_speeds, joint_forces, root_states, body_states, contact_forces,
              accelerations, failed);
-CAIRN_RECORD(BatchInputs, forces, targets, target_speeds, stiffness, damping, masses, frictions, gravity);
+CAIRN_RECORD(BatchInputs, forces, targets, target_speeds, stiffness, damping, masses, frictions, gravity, controls);
 CAIRN_RECORD(BatchStates, joint_positions, joint_speeds, root_states);
 
 CAIRN_RECORD(ImportOptions, floor, base, servos, self_collision, pose, package_paths);

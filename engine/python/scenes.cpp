@@ -1,4 +1,5 @@
 // Scenes, importers and recordings.
+#include <cairn/actuators.hpp>
 #include <cairn/jitter.hpp>
 #include <cairn/mesh_file.hpp>
 #include <cairn/output_file.hpp>
@@ -34,6 +35,8 @@ void bind_scene(nb::module_& module) {
         .def_rw("hit_speed", &Scene::hit_speed)
         .def_prop_ro("body_names", [](const Scene& scene) { return names_of(scene.bodies); })
         .def_prop_ro("joint_names", [](const Scene& scene) { return names_of(scene.joints); })
+        .def_prop_ro("actuator_names", [](const Scene& scene) { return names_of(scene.actuators); })
+        .def_prop_ro("keyframe_names", [](const Scene& scene) { return names_of(scene.keyframes); })
         .def(
             "to_json",
             [](const Scene& scene) {
@@ -66,6 +69,9 @@ void bind_scene(nb::module_& module) {
                 return jittered(scene, {metres, seed}, world);
             },
             "scene"_a, "metres"_a, "seed"_a = 0, "world"_a = 0, "The scene with each dynamic body shifted at random.")
+        .def(
+            "at_keyframe", [](const Scene& scene, const std::string& name) { return at_keyframe(scene, name); },
+            "scene"_a, "name"_a, "The scene with the states and the controls of one of its keyframes.")
         .def("add_scene", locked(+[](World& world, const Scene& scene) {
                  std::vector<JointId> joints;
                  const std::vector<BodyId> bodies = add_scene(world, scene, &joints);
@@ -78,8 +84,42 @@ void bind_scene(nb::module_& module) {
              "world"_a, "scene"_a, "bodies"_a, "joints"_a);
 }
 
+std::vector<Limits> control_ranges(const Actuators& actuators) {
+    std::vector<Limits> ranges;
+    for (const SceneActuator& actuator : actuators.list()) ranges.push_back(actuator.control_range);
+    return ranges;
+}
+
+void bind_actuators(nb::module_& module) {
+    nb::class_<Actuators>(module, "Actuators",
+                          "A scene's actuators. One serves every world that was made from the scene.")
+        .def(nb::init<const Scene&>(), "scene"_a)
+        .def("first_controls", &Actuators::first_controls)
+        .def("control_ranges", &control_ranges)
+        .def(
+            "apply",
+            [](const Actuators& self, const SharedWorld& world, const std::vector<JointId>& joints,
+               const std::vector<double>& controls) {
+                self.apply(SharedWorld::Lock(world, Use::Edit).get<World>(), joints, controls);
+            },
+            "world"_a, "joints"_a, "controls"_a,
+            "Takes a control for each actuator, and the joints that add_scene gave.")
+        .def(
+            "attach_to",
+            [](const Actuators& self, const SharedBatch& batch) {
+                self.attach_to(SharedWorld::Lock(batch, Use::Edit).get<Batch>());
+            },
+            "batch"_a, "Lets Batch.set take `controls`. Each world must begin with the scene's joints.");
+}
+
 void bind_importers(nb::module_& module) {
     nb::class_<Import>(module, "Import", "Another program's file as a scene.")
+        .def(
+            "__init__",
+            [](Import* self, const Scene& scene, const std::vector<std::string>& warnings) {
+                new (self) Import{scene, warnings};
+            },
+            "scene"_a, "warnings"_a)
         .def_ro("scene", &Import::scene)
         .def_ro("warnings", &Import::warnings, "Each names something in the file that was changed or left out.")
         .def_ro("links", &Import::links, "Where each link of a URDF file went.");
@@ -146,6 +186,7 @@ void bind_recordings(nb::module_& module) {
 
 void bind_scenes(nb::module_& module) {
     bind_scene(module);
+    bind_actuators(module);
     bind_importers(module);
     bind_recordings(module);
 }

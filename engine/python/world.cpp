@@ -73,6 +73,7 @@ void bind_joints(WorldClass& world) {
         .def("set_spring", locked(&World::set_spring), "joint"_a, "spring"_a.none(), axis)
         .def("set_joint_armature", locked(&World::set_joint_armature), "joint"_a, "armature"_a, axis)
         .def("set_joint_friction", locked(&World::set_joint_friction), "joint"_a, "friction"_a, axis)
+        .def("set_joint_damping", locked(&World::set_joint_damping), "joint"_a, "damping"_a, axis)
         .def("set_joint_max_speed", locked(&World::set_joint_max_speed), "joint"_a, "max_speed"_a, axis)
         .def("set_joint_force", locked(&World::set_joint_force), "joint"_a, "force"_a, axis,
              "It holds until it is set again.")

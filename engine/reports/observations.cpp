@@ -79,6 +79,10 @@ private:
         Real position, speed, force;
     };
 
+    struct JointMotion {
+        JointVector<Real> position, speed;
+    };
+
     [[nodiscard]] CAIRN_KERNEL int body_of(int world, int local) const {
         return view.batch.slots[world].bodies.begin + local;
     }
@@ -120,25 +124,43 @@ private:
             for (int column = columns.begin; column < columns.end; ++column) write_freedom(row + column, {0, 0, 0});
             return;
         }
-        JointMeasure<Real> m = now.frames().measure(now.joints.axes[now.joint], true);
-        if (freedoms.is_ball) return read_ball(now, m, row + columns.begin);
-
-        const JointHistory history = now.joints.history[now.joint];
-        m.position[kTwist] +=
-            Real(revolutions_at(m.position[kTwist], Real(history.twist), history.revolutions)) * (2 * kPi<Real>);
-        const JointVector<Real> speeds = m.speeds_of(velocity_of(now.header.a), velocity_of(now.header.b));
+        if (freedoms.is_ball) return read_ball(now, row + columns.begin);
+        if (now.header.kind == JointKind::Gear) return write_freedom(row + columns.begin, tendon_state(now));
+        const JointMotion motion = motion_of(now);
         for (int column = columns.begin; column < columns.end; ++column) {
             const int k = view.batch.coordinate[column];
-            write_freedom(row + column, {m.position[k], speeds[k], drive_force(now, k)});
+            write_freedom(row + column, {motion.position[k], motion.speed[k], drive_force(now, k)});
         }
     }
 
+    [[nodiscard]] CAIRN_KERNEL JointMotion motion_of(const JointAtStart<Real>& now) const {
+        JointMeasure<Real> m = now.frames().measure(now.joints.axes[now.joint], true);
+        const JointHistory history = now.joints.history[now.joint];
+        m.position[kTwist] +=
+            Real(revolutions_at(m.position[kTwist], Real(history.twist), history.revolutions)) * (2 * kPi<Real>);
+        return {m.position, m.speeds_of(velocity_of(now.header.a), velocity_of(now.header.b))};
+    }
+
+    [[nodiscard]] CAIRN_KERNEL FreedomState tendon_state(const JointAtStart<Real>& tendon) const {
+        const Gearing& gearing = tendon.joints.gearing[tendon.joint];
+        FreedomState state{0, 0, drive_force(tendon, kAlongX)};
+        for (int side = 0; side < 2; ++side) {
+            const JointAtStart<Real> end{tendon.bodies, tendon.joints, gearing.joints[side]};
+            const JointMotion motion = motion_of(end);
+            const Real weight = side == 0 ? Real(-gearing.ratio) : Real(1);
+            state.position += weight * motion.position[end.header.main()];
+            state.speed += weight * motion.speed[end.header.main()];
+        }
+        return state;
+    }
+
     // All three vectors are in the joint's frame on body a.
-    CAIRN_KERNEL void read_ball(const JointAtStart<Real>& now, const JointMeasure<Real>& m, std::size_t place) const {
+    CAIRN_KERNEL void read_ball(const JointAtStart<Real>& now, std::size_t place) const {
         const auto rotation_of = [&](int body) {
             return body == kFixed ? Quaternion<Real>::identity() : now.bodies.placement[body].rotation;
         };
         const JointAxes<Real> axes = now.joints.axes[now.joint];
+        const JointMeasure<Real> m = now.frames().measure(axes, true);
         const Quaternion<Real> frame = rotation_of(now.header.a) * axes.a;
         const Quaternion<Real> q = inverse(frame) * (rotation_of(now.header.b) * axes.b);
         const Real sine = length(q.xyz());

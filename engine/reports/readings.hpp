@@ -16,7 +16,7 @@ struct JointReading {
 
 /// The parts of a Drive and an Actuation that a batch's arrays can change.
 struct DriveReading {
-    double goal, target_speed, stiffness, damping, spring_target, spring_speed, force;
+    double goal, target_speed, stiffness, damping, spring_target, spring_speed, spring_force, force;
 };
 
 struct ContactReading {

@@ -4,6 +4,7 @@
 
 #include "compute/range.hpp"
 #include "math/rotation.hpp"
+#include "state/actuator_law.hpp"
 
 namespace cairn {
 
@@ -31,6 +32,20 @@ struct AccelerometerMount {
     Transform<double> pose;  // in the frame of the body's shape
 };
 
+/// One actuator's part in one freedom's drive.
+struct ActuatorTerm {
+    int actuator;
+    double gear;
+    ActuatorLaw law;
+};
+
+struct ActuatedFreedom {
+    Range terms;
+    int has_feedback;  // so controls set its spring, as well as its force
+    Spring own_spring;
+    double own_force;
+};
+
 /// The arrays are in device memory.
 struct BatchView {
     int worlds, bodies, joints, freedoms, roots, trees, accelerometers;  // all but the first are for each world
@@ -41,6 +56,9 @@ struct BatchView {
     const TreeLink* links;
     const int* root_bodies;
     const AccelerometerMount* mounts;
+    int actuators;                    // in each world
+    const ActuatedFreedom* actuated;  // for each freedom
+    const ActuatorTerm* terms;
 
     /// Where a world's row begins, in an array with this many numbers for each world.
     [[nodiscard]] CAIRN_KERNEL static std::size_t row(int world, int width) { return std::size_t(world) * width; }

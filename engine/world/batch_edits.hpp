@@ -10,7 +10,9 @@
 namespace cairn {
 
 inline bool sets_drives(const BatchInputs& in) {
-    return in.forces.size + in.targets.size + in.target_speeds.size + in.stiffness.size + in.damping.size > 0;
+    return in.forces.size + in.targets.size + in.target_speeds.size + in.stiffness.size + in.damping.size +
+               in.controls.size >
+           0;
 }
 
 inline bool sets_overrides(const BatchInputs& in) {

@@ -49,8 +49,7 @@ private:
         JointHeader header = before;
         bool has_changed = false;
         for (int column = freedoms.columns.begin; column < freedoms.columns.end; ++column)
-            has_changed |=
-                set_drive(joint, batch.coordinate[column], BatchView::row(world, batch.freedoms) + column, header);
+            has_changed |= set_drive(world, joint, column, header);
         if (!has_changed) return;
         view.joints.header[joint] = header;
         if (header.drives() != before.drives()) outdate_figures(view);
@@ -59,7 +58,9 @@ private:
     }
 
     // Returns whether anything changed.
-    CAIRN_KERNEL bool set_drive(int joint, int k, std::size_t place, JointHeader& header) const {
+    CAIRN_KERNEL bool set_drive(int world, int joint, int column, JointHeader& header) const {
+        const int k = batch.coordinate[column];
+        const std::size_t place = BatchView::row(world, batch.freedoms) + column;
         Drive<Real>& drive = view.joints.drives[joint][k];
         Actuation<Real>& actuation = view.joints.actuation[joint][k];
         // The drive of a joint that the host has never given one is zeros. It needs the bounds that stand for none.
@@ -69,7 +70,7 @@ private:
             drive.spring_force = Real(kHuge<double>);
         }
 
-        bool has_changed = false;
+        bool has_changed = inputs.controls.size > 0 && apply_controls(world, batch.actuated[column], drive, actuation);
         const auto set = [&](const DeviceSpan<const float>& array, double low, double high, Real& value) {
             const Real old = value;
             has_changed |= take(array, place, low, high, value) && value != old;
@@ -88,11 +89,44 @@ private:
 
         const bool has_spring = drive.stiffness + drive.damping > 0;
         const bool is_actuated = actuation.target_speed != 0 || actuation.armature != 0 || actuation.friction != 0 ||
-                                 actuation.most_speed != 0 || actuation.force != 0;
+                                 actuation.most_speed != 0 || actuation.force != 0 ||
+                                 view.joints.damping[joint][k] != 0;
         if (!has_spring) view.joints.drive_memory[joint][k].spring_force = 0;
         header.drive_rows = with_bit(header.drive_rows, kDriveRows * k + kSpringRow, has_spring);
         header.actuated = with_bit(header.actuated, k, is_actuated);
         return true;
+    }
+
+    // Returns whether anything changed.
+    CAIRN_KERNEL bool apply_controls(int world, const ActuatedFreedom& freedom, Drive<Real>& drive,
+                                     Actuation<Real>& actuation) const {
+        if (freedom.terms.size() == 0) return false;
+        DriveSum sum(freedom.own_spring, freedom.own_force);
+        for (int index = freedom.terms.begin; index < freedom.terms.end; ++index) {
+            const ActuatorTerm& term = batch.terms[index];
+            const std::size_t place = BatchView::row(world, batch.actuators) + term.actuator;
+            double control = 0;
+            if (!take(inputs.controls, place, -kLargestGain, kLargestGain, control)) return false;
+            sum.add(term.law, term.gear, control);
+        }
+        const Spring spring = sum.spring();
+        if (!(abs(sum.force()) + spring.stiffness + spring.damping <= kLargestGain &&
+              abs(spring.target) + abs(spring.speed) <= kLargestTarget))
+            return false;
+
+        bool has_changed = false;
+        const auto set = [&](Real& value, double wanted) {
+            has_changed |= value != Real(wanted);
+            value = Real(wanted);
+        };
+        set(actuation.force, sum.force());
+        if (!freedom.has_feedback) return has_changed;
+        set(drive.stiffness, spring.stiffness);
+        set(drive.damping, spring.damping);
+        set(drive.target, spring.target);
+        set(drive.speed, spring.speed);
+        set(drive.spring_force, lesser(spring.max_force, +kHuge<double>));
+        return has_changed;
     }
 
     CAIRN_KERNEL static unsigned with_bit(unsigned bits, int bit, bool is_set) {

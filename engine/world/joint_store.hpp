@@ -85,7 +85,7 @@ public:
         Actuation<Real> a{};
         world_.device.copy(&d, &world_.columns.joints.drives[joint][coordinate], 1);
         world_.device.copy(&a, &world_.columns.joints.actuation[joint][coordinate], 1);
-        return DriveReading{d.goal, a.target_speed, d.stiffness, d.damping, d.target, d.speed, a.force};
+        return DriveReading{d.goal, a.target_speed, d.stiffness, d.damping, d.target, d.speed, d.spring_force, a.force};
     }
 
     void keep_edits() noexcept override {

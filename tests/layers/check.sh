@@ -39,7 +39,7 @@ engine/python/'
 last_private_layer=engine/api/
 exceptions='
 engine/gameplay/ solver_kernels/math/ solver_kernels/checks/ solver_kernels/compute/float_mode.hpp engine/api/transaction.hpp
-engine/io/ solver_kernels/math/ solver_kernels/checks/ engine/shapes/ engine/api/transaction.hpp
+engine/io/ solver_kernels/math/ solver_kernels/checks/ engine/shapes/ engine/state/actuator_law.hpp engine/api/transaction.hpp
 demos/ solver_kernels/math/functions.hpp
 tools/ solver_kernels/compute/arrays.hpp demos/
 engine/python/ demos/scenes/library.hpp tools/records/recording.hpp'

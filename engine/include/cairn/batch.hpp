@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/actuator.hpp>
 #include <cairn/batch_arrays.hpp>
 #include <cairn/world.hpp>
 #include <functional>
@@ -81,6 +82,11 @@ public:
     void restore(std::span<const std::byte> bytes);
 
 private:
+    friend class Actuators;
+
+    /// They have been checked, but for the indices of their joints.
+    void set_actuators(std::vector<SceneActuator> actuators, std::vector<JointDrive> own_drives);
+
     World world_;
 };
 

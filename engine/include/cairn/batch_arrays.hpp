@@ -34,6 +34,7 @@ struct BatchLayout {
     /// too.
     std::vector<int> roots{};
     std::vector<Accelerometer> accelerometers{};
+    int actuators = 0;  ///< Those that Actuators::attach_to gave each world.
 };
 
 /// Forces and accelerations are means over the last step.
@@ -59,6 +60,8 @@ struct BatchInputs {
     DeviceSpan<const float> masses{};         ///< [bodies]. The inertia is scaled in proportion.
     DeviceSpan<const float> frictions{};      ///< [bodies], in place of that of every part of the body's shape.
     DeviceSpan<const float> gravity{};        ///< [3]
+    /// [actuators], as for Actuators::apply. They are applied before the arrays above.
+    DeviceSpan<const float> controls{};
 };
 
 /// Where a reset puts a world. The members are those of BatchOutputs, and only the speeds may be left empty, for zeros.

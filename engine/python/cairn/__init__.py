@@ -5,9 +5,11 @@ from ._batch import STATE_WIDTH, Batch
 from ._core import (
     SIMULATION_VERSION,
     VERSION,
+    Actuators,
     Import,
     Recording,
     Scene,
+    at_keyframe,
     find_devices,
     hull_of,
     jitter,
@@ -24,7 +26,17 @@ from ._core import (
 )
 from ._errors import BadInputError, DeviceError, Error, OutOfMemoryError
 from ._rays import RayHits, pack_rays
-from ._scenes import LoadedScene, Recorder, add_scene, import_file, import_gltf, import_urdf, load_scene, updated_scene
+from ._scenes import (
+    LoadedScene,
+    Recorder,
+    add_scene,
+    import_file,
+    import_gltf,
+    import_mjcf,
+    import_urdf,
+    load_scene,
+    updated_scene,
+)
 from ._solver import LcpSolver
 from ._values import (
     ALL_LAYERS,
@@ -43,6 +55,7 @@ from ._values import (
     BreakEvent,
     Capsule,
     Child,
+    CollisionFilter,
     Compound,
     Contact,
     ContactEvent,
@@ -122,6 +135,7 @@ __all__ = [
     "STATE_WIDTH",
     "UNLIMITED",
     "Accelerometer",
+    "Actuators",
     "Array",
     "Axis",
     "AxisSet",
@@ -138,6 +152,7 @@ __all__ = [
     "BreakEvent",
     "Capsule",
     "Child",
+    "CollisionFilter",
     "Compound",
     "Contact",
     "ContactEvent",
@@ -218,10 +233,12 @@ __all__ = [
     "WorldDef",
     "__version__",
     "add_scene",
+    "at_keyframe",
     "find_devices",
     "hull_of",
     "import_file",
     "import_gltf",
+    "import_mjcf",
     "import_urdf",
     "jitter",
     "jittered",

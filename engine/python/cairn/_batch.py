@@ -126,6 +126,7 @@ class Batch(_core.Batch):
         masses: ArrayInput | None = None,
         frictions: ArrayInput | None = None,
         gravity: ArrayInput | None = None,
+        controls: ArrayInput | None = None,
         mask: ArrayInput | None = None,
     ) -> None:
         """Sets controls and parameters in the worlds that `mask` chooses, or in all. A NaN leaves its value alone."""
@@ -140,7 +141,10 @@ class Batch(_core.Batch):
             "gravity": gravity,
         }
         with Inputs(self._exchange) as inputs:
-            self._set(_spans(inputs, arrays, self._shapes().inputs), self._mask(inputs, mask))
+            spans = _spans(inputs, arrays, self._shapes().inputs)
+            if controls is not None:
+                spans["controls"] = inputs.span("controls", controls, (self.size(), self._actuator_count()))
+            self._set(spans, self._mask(inputs, mask))
 
     def reset(
         self,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from . import _core
 from ._core import Import, Scene
+from ._errors import BadInputError
 from ._keywords import second_from
 from ._values import BodyId, ImportOptions, JointId, PathName
 from ._world import World
@@ -54,6 +55,17 @@ def import_urdf(file: PathName, options: ImportOptions) -> Import:
 def import_gltf(file: PathName, options: ImportOptions) -> Import:
     """Takes a .gltf or .glb file with KHR_physics_rigid_bodies."""
     return _core.import_gltf(file, options)
+
+
+def import_mjcf(file: PathName, *, keyframe: str | None = None, visuals: bool = True) -> Import:
+    """Takes an MJCF model through MuJoCo's compiler, which is the package `mujoco`."""
+    from . import mjcf
+
+    try:
+        conversion = mjcf.convert(file, keyframe=keyframe, visuals=visuals)
+    except ValueError as error:
+        raise BadInputError(str(error)) from error
+    return Import(Scene.from_json(conversion.to_json(), file), conversion.warnings)
 
 
 class Recorder:

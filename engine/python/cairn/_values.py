@@ -179,6 +179,16 @@ class Material:
     friction: float = 0.6
     restitution: float = 0.0
     rolling_resistance: float = 0.0
+    friction_priority: int = 0
+    """Of a pair whose priorities differ, the higher one's friction holds alone."""
+
+
+@dataclass(slots=True)
+class CollisionFilter:
+    """Two things collide if each has a layer that is in the other's mask."""
+
+    layers: int = 1
+    mask: int = ALL_LAYERS
 
 
 @dataclass(slots=True)
@@ -188,6 +198,7 @@ class Child:
     rotation: VectorLike = IDENTITY
     material: Material | None = None
     relative_density: float = 1.0
+    filter: CollisionFilter | None = None
 
 
 # Bodies.
@@ -328,6 +339,7 @@ class Freedom:
     friction: float = 0.0
     max_speed: float = UNLIMITED
     force: float = 0.0
+    damping: float = 0.0
 
 
 @dataclass(slots=True)
@@ -401,11 +413,12 @@ class SixAxisJoint:
 
 @dataclass(slots=True)
 class GearJoint:
-    """Moves `second` by `ratio` times what `first` moves."""
+    """Moves `second` by `ratio` times what `first` moves. With a `freedom`, it is a fixed tendon."""
 
     first: JointId
     second: JointId
     ratio: float = 1.0
+    freedom: Freedom | None = None
 
 
 @dataclass(slots=True)
@@ -679,6 +692,7 @@ class BatchLayout:
     freedoms: list[JointFreedom]
     roots: list[int]
     accelerometers: list[Accelerometer]
+    actuators: int = 0
 
 
 # Files.

@@ -1,17 +1,11 @@
 // From the control values of a scene's actuators to the springs and forces of its joints.
 #pragma once
 
+#include <cairn/batch.hpp>
 #include <cairn/scene.hpp>
 #include <string_view>
 
 namespace cairn {
-
-/// The Freedom::spring and Freedom::force of a joint: its own, with its actuators' added.
-struct JointDrive {
-    std::size_t joint = 0;  ///< An index into Scene::joints.
-    std::optional<Spring> spring{};
-    double force = 0;
-};
 
 /// It holds no controls and no handles, so one serves every world that was made from the scene.
 class Actuators {
@@ -34,6 +28,10 @@ public:
     /// Gives those drives to a world, all or none. They hold until they are set again. `joints` are the handles that
     /// add_scene gave, and one that has been removed is passed over.
     void apply(World& world, std::span<const JointId> joints, std::span<const double> controls) const;
+
+    /// Lets Batch::set take `controls`, in place of any earlier actuators. Each world must begin with the scene's
+    /// joints.
+    void attach_to(Batch& batch) const { batch.set_actuators(actuators_, own_drives_); }
 
 private:
     template <class FreedomOf>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/actuator.hpp>
 #include <cairn/world.hpp>
 #include <cstddef>
 #include <optional>
@@ -28,29 +29,6 @@ struct SceneJoint {
     JointOptions options{};
     std::string name{};
     std::size_t first = 0, second = 0;  ///< For a gear, in place of bodies: indices of earlier joints.
-};
-
-/// constant + length · (an actuator's length) + speed · (the rate of that length)
-struct AffineTerms {
-    double constant = 0, length = 0, speed = 0;
-};
-
-struct Transmission {
-    std::size_t joint = 0;  ///< An index into Scene::joints: a hinge, a slider, a distance joint or a tendon.
-    double gear = 1;
-};
-
-/// Turns a control value into forces on joints, as MuJoCo's actuators do. Its length is the sum of gear · position over
-/// its joints, its force is gain · control + bias, and each joint gets gear times that. One whose force depends on its
-/// length or its speed can have only one joint. <cairn/actuators.hpp> puts controls into a world.
-struct SceneActuator {
-    std::string name{};
-    std::vector<Transmission> joints{};
-    AffineTerms gain{1, 0, 0};
-    AffineTerms bias{};
-    Limits control_range{};
-    Limits force_range{};
-    double control = 0;  ///< The one that it starts with.
 };
 
 /// A named frame on a body, such as that of a tool or a sensor. It has no effect on a world.
