@@ -12,28 +12,34 @@
 
 namespace cairn {
 
-/// An island takes one of these counts of substeps, or tiers: 4, 6, 8, 12, 16 and so on to 128.
-inline constexpr int kTiers = 11;
+/// An island takes one of these counts of substeps, or tiers: 1, 2, 4, 6, 8, 12, 16 and so on to 128. Tier 0 is the 4
+/// that a game's step takes, and those below it are for shorter steps.
+inline constexpr int kLowestTier = -2, kHighestTier = 10;
+inline constexpr int kTiers = kHighestTier - kLowestTier + 1;
 
 CAIRN_KERNEL constexpr int substeps_of_tier(int tier) {
-    return (tier % 2 == 0 ? 4 : 6) << tier / 2;
+    return tier < 0 ? 4 >> -tier : (tier % 2 == 0 ? 4 : 6) << tier / 2;
 }
 
-/// An island that refreshes its contacts in each substep takes one of the first few tiers, up to 32 substeps.
-inline constexpr int kRefreshingTiers = 7;
+/// An island that refreshes its contacts in each substep takes up to 32.
+inline constexpr int kHighestRefreshingTier = 6;
 
 /// Islands of one regime can share a group. The tiers come first, and then those again with refreshed contacts.
-inline constexpr int kRegimes = kTiers + kRefreshingTiers;
+CAIRN_KERNEL constexpr int regime_of(int tier, bool refreshes) {
+    return tier - kLowestTier + (refreshes ? kTiers : 0);
+}
 
 CAIRN_KERNEL constexpr int tier_of_regime(int regime) {
-    return regime % kTiers;
+    return regime % kTiers + kLowestTier;
 }
+
+inline constexpr int kRegimes = regime_of(kHighestRefreshingTier, true) + 1;
 
 enum IslandFlag {
     // An island gathers these from its constraints, in whose edges they fit sixteen bits.
     kAwake = 1,
     kSupported = 2,    // something that the solver can't move bears on it
-    kBearsOnBody = 8,  // a contact between two of its bodies has a load
+    kBearsOnPeer = 8,  // a contact between two of its bodies that are of like size has a load, as in a heap
     kStrike = 16,      // a sleeper is about to be struck
     kHardHit = 32,     // and so hard that it needs all the mass behind it
     kHasRestitution = 64,
@@ -42,10 +48,12 @@ enum IslandFlag {
     kRidesOrSpins = 512,  // a contact bears a load while one of its bodies turns fast
     kSwungAt = 1024,      // a kinematic body turns fast, as a bat does
     kBounces = 2048,      // two of its bodies are about to
+    kSpinsOnTip = 4096,   // with kRidesOrSpins: the body turns fast about the contact's normal, as a top does
 
     kHasHub = 1 << 16,  // one whose mass is split
     kHasJoint = 1 << 17,
     kHasWeight = 1 << 18,
+    kHeapBounces = 1 << 19,  // a contact with kBounces is on a body that bears on a peer
     kRestsInPart = 1 << 20,
     kRefreshes = 1 << 21,  // its contacts are found again in each substep
 };
@@ -100,10 +108,11 @@ struct alignas(16) Island {
     GreatestFloat heaviest, press_force, anvil_force;  // only with kSquashed; see presses.hpp
     GreatestFloat motion_demand;  // to follow the spin of its jointed bodies, and the swing of its springs
     GreatestFloat longest_turn;   // the `turning_time` of a body that still turns
+    GreatestFloat longest_spin;   // and of one that does so with kSpinsOnTip
     WorstStrains contacts, joints;
-    int agitation, corners, bearing;  // summed: the last two count kRoundsCorner and kBearsOnBody
+    int agitation, corners, bearing;  // summed: the last two count kRoundsCorner and kBearsOnPeer
     int refreshes;                    // the most that any contact asks for
-    int old_tier;                     // the highest that any of its bodies took in the last step
+    int old_tier;                     // the highest that any of its bodies took in the last step, less kLowestTier
     Bits64 weighted_strain;           // Σ force·strain over its contacts, with forces as shares of the largest
     Bits64 ground_force;              // Σ force over its contacts with the ground, likewise
     Bits64 old_demand;                // summed over its bodies
@@ -115,7 +124,7 @@ struct alignas(16) Island {
     int first;       // the offset of its bodies among its regime's `large_bodies` or `small_bodies`
     int bounced_at;  // the count of substeps after which something in it last bounced
 
-    [[nodiscard]] CAIRN_KERNEL int regime() const { return (flags & kRefreshes) != 0 ? kTiers + tier : tier; }
+    [[nodiscard]] CAIRN_KERNEL int regime() const { return regime_of(tier, (flags & kRefreshes) != 0); }
 };
 
 /// What the engine adds to a solver's Group.
@@ -156,6 +165,7 @@ struct IslandColumns {
     Column<int, kAccess> activity;
     Column<Degree, kAccess> refreshed_degree;  // with its standbys
     Column<std::uint8_t, kAccess> turns;       // it is the faster to turn, in a contact with kRidesOrSpins
+    Column<std::uint8_t, kAccess> is_in_heap;  // it has a contact with kBearsOnPeer; set only if some shape can bounce
     Column<int, kAccess> awake;                // the bodies to solve, by group
 
     // For each group.

@@ -294,9 +294,9 @@ public:
 
     [[nodiscard]] Statistics statistics() const override {
         std::vector<SubstepGroup> substeps;
-        for (int tier = 0; tier < kTiers; ++tier) {
+        for (int tier = kLowestTier; tier <= kHighestTier; ++tier) {
             int bodies = 0;
-            for (int regime = tier; regime < kRegimes; regime += kTiers)
+            for (int regime = regime_of(tier, false); regime < kRegimes; regime += kTiers)
                 bodies += counts_.islands.regimes[regime].large_bodies + counts_.islands.regimes[regime].small_bodies;
             if (bodies > 0) substeps.push_back({substeps_of(tier), bodies});
         }

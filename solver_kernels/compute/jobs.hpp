@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-inline constexpr int kMaxLargeJobs = 18;
+inline constexpr int kMaxLargeJobs = 22;
 
 /// The first `large` of the `count` jobs are large, and the rest are small. On CUDA there is one thread block for each
 /// multiprocessor: a team of several does each large job, while single thread blocks do the small ones. On the CPU, all

@@ -19,7 +19,7 @@ TEST_CASE("A freedom's damping does not count towards its spring's largest force
     TestWorld restored({}, world.precision());
     restored.restore(world.save());
     restored.run(
-        1, [] {}, 1e-3);
+        1, [] {}, 2.5e-4);
     CHECK(restored.freedom(slider).value().damping == 2);
     CHECK_THAT(restored.joint_state(slider).speed, near(3 * (1 - std::exp(-2.0)), 1e-3));
     CHECK_THAT(restored.joint_state(slider).drive_force, near(6, 1e-3));

@@ -73,6 +73,25 @@ TEST_CASE("A ball bounces on a platform that carries hundreds of boxes", "[turni
     CHECK_THAT(top, near(0.64 * height, 0.08 * height));
 }
 
+TEST_CASE("A bounce passes along a row of balls on a platform that carries hundreds of boxes", "[turning]") {
+    TestWorld world(kAwake);
+    const int layers = GENERATE(1, 2);
+    const Material of_boxes{.restitution = GENERATE(0.0, 0.5)};
+    CAPTURE(layers, of_boxes.restitution);
+    world.add_floor();
+    world.add(Box{{4, 0.1, 4}}, {.position = 0.1 * kY, .mass = 5000});
+    for (int i = 0; i < 260; ++i) {
+        const int place = i / layers;
+        const Vec3 position{0.3 * (place % 20) - 3, 0.3 + 0.2 * (i % layers), 0.3 * int(place / 20) - 3.8};
+        world.add(Box{{0.1, 0.1, 0.1}}, {.position = position}, of_boxes);
+    }
+    constexpr Material kSteel{.friction = 0, .restitution = 1};
+    std::vector<BodyId> balls{world.add(Sphere{0.04}, {.position = {-0.6, 0.24, 2}, .velocity = 2 * kX}, kSteel)};
+    for (int i = 1; i < 6; ++i) balls.push_back(world.add(Sphere{0.04}, {.position = {i * 0.081, 0.24, 2}}, kSteel));
+    world.run(0.5);
+    for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
+}
+
 TEST_CASE("A bounce passes along a row of three hundred balls", "[turning]") {
     TestWorld world(kWeightless);
     constexpr Material kSteel{.friction = 0, .restitution = 1};

@@ -72,7 +72,7 @@ struct AddContact {
                                    : Staleness<Real>{};
         const int flags =
             (!dynamic && !b.is_still ? kAwake : 0) | bounces | staleness.flags |
-            (dynamic && load.acceleration >= kNoLoad ? kBearsOnBody : 0) |
+            (dynamic && load.acceleration >= kNoLoad && are_peers(a, b) ? kBearsOnPeer : 0) |
             (CrushingContacts<Real>::is_squashed(shape_a, header, view.manifolds.points[manifold]) ? kSquashed : 0) |
             (dynamic && a.is_still != b.is_still ? strike_flags(manifold, a.is_still) : 0);
         view.graph.constraints[manifold] = c;
@@ -93,6 +93,7 @@ private:
     // Agitation grows with the square of the bodies' relative speed. It reaches kFullAgitation at the speed of a free
     // fall through this share of strain_size.
     static constexpr Real kAgitatingFall = Real(0.05);
+    static constexpr Real kPeerRatio = 3;
 
     struct Side {
         int shape;
@@ -120,6 +121,13 @@ private:
         header.touch = Touch::None;
         view.written.means[manifold] = {};
         if (header.count > 0) view.written.forces[manifold] = {};
+    }
+
+    // Whether they are of like size. A crate and the platform that carries it are not.
+    [[nodiscard]] CAIRN_KERNEL bool are_peers(const Side& a, const Side& b) const {
+        const Real of_a = view.shapes[a.shape].collider.outer_radius;
+        const Real of_b = view.shapes[b.shape].collider.outer_radius;
+        return greater(of_a, of_b) < kPeerRatio * lesser(of_a, of_b);
     }
 
     // The length against which strain is measured: the thickness of the thinner dynamic body, or more for a small one.

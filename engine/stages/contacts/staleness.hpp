@@ -27,7 +27,9 @@ struct Staleness {
         const Collider<Real>& whole = view.shapes[pair.a().shape].collider;
         const bool is_wall = pair.b_is_wall();
         Staleness staleness{for_turn(pair, header.was_pressed(), is_wall)};
-        if (staleness.refreshes > 0 && header.was_pressed()) staleness.flags |= kRidesOrSpins;
+        const Vector3<Real> normal = rotate(pair.part_b.on(pair.b().rotation).rotation, view.pairs.axis[header.pair]);
+        if (staleness.refreshes > 0 && header.was_pressed())
+            staleness.flags |= kRidesOrSpins | (spins_on_tip(pair, normal) ? kSpinsOnTip : 0);
         if (!pair.b().is_dynamic() && Real(kTurnUnit) * Real(view.motion.turn[pair.key.b]) >= kLeastTurn)
             staleness.flags |= kSwungAt;
 
@@ -35,7 +37,6 @@ struct Staleness {
         const bool may_be_hard = is_wall && pair.most_closing() > kLeastTravel * whole.outer_radius;
         if (!may_bounce && !may_be_hard) return staleness;
 
-        const Vector3<Real> normal = rotate(pair.part_b.on(pair.b().rotation).rotation, view.pairs.axis[header.pair]);
         const Real closes = pair.closing_speed(normal) * pair.duration;
         const Real gap = view.manifolds.points[manifold].least_gap(header.count);
         if (closes <= gap) return staleness;
@@ -71,7 +72,12 @@ private:
     CAIRN_KERNEL void ask(int count) { refreshes = greater(refreshes, count); }
 
     CAIRN_KERNEL static int count_for(Real amount, Real most) {
-        return int(lesser(amount / most, Real(substeps_of_tier(kRefreshingTiers - 1)))) + 1;
+        return int(lesser(amount / most, Real(substeps_of_tier(kHighestRefreshingTier)))) + 1;
+    }
+
+    CAIRN_KERNEL static bool spins_on_tip(const MovingPair<Real>& pair, const Vector3<Real>& normal) {
+        const Vector3<Real> spin = pair.path_a.velocity.angular.xyz() - pair.path_b.velocity.angular.xyz();
+        return abs(dot(spin, normal)) > greater(kLeastSwing / pair.duration, length(cross(spin, normal)));
     }
 
     CAIRN_KERNEL static int for_turn(const MovingPair<Real>& pair, bool was_pressed, bool is_wall) {

@@ -79,7 +79,7 @@ private:
         const bool is_joined = has_joints(body) && !view.set_aside.holds(body);
         view.scratch.parent[body] = is_joined ? view.figures.of_body[body].figure_from_one - 1 : body;
         view.islands.refreshed_degree[body] = view.graph.degree[body];
-        view.islands.turns[body] = false;
+        view.islands.turns[body] = view.islands.is_in_heap[body] = false;
         view.islands.activity[body] = kSleeps;
     }
 
@@ -130,7 +130,7 @@ private:
         if (!dynamic) return;
         accumulate(view.islands.counts->were_awake, int(!was_asleep));
         accumulate(island.old_demand, substep_choice::to_fixed_point(history.demand));
-        atomic_max(island.old_tier, history.tier);
+        atomic_max(island.old_tier, history.tier - kLowestTier);
         set_flags(island.flags, flags);
         if (is_restless) make_restless(body, only_stirs(body) ? kStirs : kMoves);
         if (has_joints(body)) {
@@ -161,8 +161,8 @@ private:
         load_together();
         if (edge.refreshes > 0) atomic_max(island.refreshes, int(edge.refreshes));
         if ((edge.flags & kRoundsCorner) != 0) atomic_add(island.corners, 1);
-        if ((edge.flags & kBearsOnBody) != 0 && view.uses(kRestitution)) accumulate(island.bearing, 1);
-        if ((edge.flags & kRidesOrSpins) != 0) note_turning(c, island);
+        if ((edge.flags & kBearsOnPeer) != 0 && view.uses(kRestitution)) note_bearing(c, island);
+        if ((edge.flags & kRidesOrSpins) != 0) note_turning(c, edge, island);
         set_flags(island.flags, edge.flags | (c.on_ground() && edge.force > 0 ? kSupported : 0));
         if ((edge.flags & (kAwake | kStrike)) != 0) make_restless(c.a);
         if ((edge.flags & kStrike) != 0) make_restless(c.b);
@@ -172,10 +172,17 @@ private:
         if (edge.agitation > 0) accumulate(island.agitation, int(edge.agitation));
     }
 
-    CAIRN_KERNEL void note_turning(const Constraint& c, Island& island) const {
+    CAIRN_KERNEL void note_bearing(const Constraint& c, Island& island) const {
+        accumulate(island.bearing, 1);
+        atomic_store(view.islands.is_in_heap[c.a], 1);
+        atomic_store(view.islands.is_in_heap[c.b], 1);
+    }
+
+    CAIRN_KERNEL void note_turning(const Constraint& c, const IslandEdge& edge, Island& island) const {
         const int body = c.b != kFixed && view.motion.turn[c.b] > view.motion.turn[c.a] ? c.b : c.a;
         atomic_store(view.islands.turns[body], 1);
         island.longest_turn.offer(view.bodies.turning_time[body]);
+        if ((edge.flags & kSpinsOnTip) != 0) island.longest_spin.offer(view.bodies.turning_time[body]);
     }
 
     CAIRN_KERNEL void gather_joint(const JointEdge edge) const {
@@ -197,6 +204,8 @@ private:
         const IslandEdge edge = view.edges[i];
         Island& island = view.islands.of_body(c.a);
         load_together();
+        if ((edge.flags & kBounces) != 0 && (view.islands.is_in_heap[c.a] || view.islands.is_in_heap[c.b]))
+            set_flags(island.flags, kHeapBounces);
         if (!(edge.force > 0)) return;
         if ((island.flags & kSquashed) != 0) Presses<Real>{view}.gather(c, edge, island);
         const float share = edge.force / island.largest_force.value();

@@ -11,20 +11,20 @@ inline constexpr int kFewBodies = 256;
 inline constexpr int kBudget = 2048;
 
 /// Seconds. A body that has ridden or spun on its contacts for this long without a break is a top or a wheel, and is
-/// not just tumbling. Among more bodies some tumble for longer, so past 10,000 it takes this much for each.
+/// not just tumbling. Among more bodies some roll for longer, so past 10,000 a wheel takes this much for each.
 inline constexpr float kLastingTurn = 0.2F;
 inline constexpr float kLastingTurnPerBody = 2e-5F;
 
-/// An island is a heap if it has a loaded contact between bodies for each this many of them.
+/// An island is a heap if it has a contact with kBearsOnPeer for each this many of its bodies.
 inline constexpr int kHeapShare = 8;
 
 /// In a large heap some body is always tumbling or bouncing, for a step or two, and its error is lost among the other
 /// hits. This says whether the motion is instead one whose error would show.
 CAIRN_KERNEL bool is_seen(const Island& island) {
     const float lasting = greater(kLastingTurn, float(island.solved) * kLastingTurnPerBody);
-    const bool is_heap = island.bearing >= island.solved / kHeapShare;
-    return island.longest_turn.value() >= lasting || (island.flags & kSwungAt) != 0 ||
-           ((island.flags & kBounces) != 0 && !is_heap);
+    const bool heap_bounces = (island.flags & kHeapBounces) != 0 && island.bearing >= island.solved / kHeapShare;
+    return island.longest_spin.value() >= kLastingTurn || island.longest_turn.value() >= lasting ||
+           (island.flags & kSwungAt) != 0 || ((island.flags & kBounces) != 0 && !heap_bounces);
 }
 
 /// Sets the island's kRefreshes, and raises its `tier` if it may choose one.
@@ -32,10 +32,10 @@ CAIRN_KERNEL void choose(Island& island, bool chooses_tier) {
     // Corners that are taken in one substep act as one sharp corner, which takes more speed than they would in turn.
     const int corners = island.corners / island.solved;
     const int wanted = greater(island.refreshes, corners > 1 ? corners : 0);
-    if (wanted == 0 || (island.solved > kFewBodies && !is_seen(island)) || island.tier >= kRefreshingTiers) return;
+    if (wanted == 0 || (island.solved > kFewBodies && !is_seen(island)) || island.tier > kHighestRefreshingTier) return;
     island.flags |= kRefreshes;
     const int budget = is_seen(island) ? substep_choice::kBudget : kBudget;
-    while (chooses_tier && substeps_of_tier(island.tier) < wanted && island.tier + 1 < kRefreshingTiers &&
+    while (chooses_tier && substeps_of_tier(island.tier) < wanted && island.tier < kHighestRefreshingTier &&
            island.solved <= budget / substeps_of_tier(island.tier + 1))
         ++island.tier;
 }

@@ -10,6 +10,9 @@
 
 namespace cairn::substep_choice {
 
+/// Seconds. A step is cut into substeps that are no longer than this, or else into 4.
+inline constexpr float kLongestSubstep = 0.00501F;
+
 /// The strain allowed along a load's path to the ground, summed over the contacts that it passes through.
 inline constexpr float kPathStrain = 0.01F;
 /// The strain allowed in any one contact, and in any one joint.
@@ -29,7 +32,7 @@ inline constexpr float kAgitatedLeeway = 16;
 inline constexpr float kAgitatedShare = 0.25F;
 
 /// An impact is over before more substeps could help. So a load multiplies the demand by at most kMostGrowth in a step.
-/// A demand under kLeastDemand, which is half of what the lowest tier meets, grows as if it were that.
+/// A demand under kLeastDemand, which is half of what 4 substeps meet, grows as if it were that.
 inline constexpr float kMostGrowth = 1.2F;
 inline constexpr float kLeastDemand = 8;
 
@@ -74,9 +77,15 @@ CAIRN_KERNEL float met_by(const Island& island, float substeps) {
     return square(substeps) * greater(substeps / ((island.flags & kHasJoint) != 0 ? kJointedKnee : kKnee), 1.0F);
 }
 
-CAIRN_KERNEL int tier_for(const Island& island, float demand, int cap) {
-    int tier = 0;
-    while (tier < cap && met_by(island, float(substeps_of_tier(tier))) < demand) ++tier;
+CAIRN_KERNEL int lowest_tier(float time_step) {
+    int tier = kLowestTier;
+    while (tier < 0 && time_step > kLongestSubstep * float(substeps_of_tier(tier))) ++tier;
+    return tier;
+}
+
+CAIRN_KERNEL int tier_for(const Island& island, float demand, Range tiers) {
+    int tier = tiers.begin;
+    while (tier + 1 < tiers.end && met_by(island, float(substeps_of_tier(tier))) < demand) ++tier;
     return tier;
 }
 
@@ -130,7 +139,7 @@ CAIRN_KERNEL float demand_at_once(const Island& island) {
 /// Sets the island's `demand` and `tier`.
 CAIRN_KERNEL void choose(Island& island, float time_step) {
     const auto bodies = float(island.bodies);
-    int cap = kTiers - 1;
+    int cap = kHighestTier;
     while (cap > kLeastCap && island.bodies > kBudget / substeps_of_tier(cap)) --cap;
     const float most = met_by(island, float(substeps_of_tier(cap)));
 
@@ -147,8 +156,9 @@ CAIRN_KERNEL void choose(Island& island, float time_step) {
     const float rate = lesser(greater(wanted > before ? rising : 0, time_step / memory), 1.0F);
     const float highest = greater(kMostGrowth * greater(before, kLeastDemand), of_weights);
     island.demand = greater(clamp(fma(wanted - before, rate, before), 0.0F, highest), at_once);
-    island.tier = tier_for(island, island.demand, cap);
-    if (island.old_tier > island.tier) island.tier = tier_for(island, island.demand * kHysteresis, cap);
+    const Range tiers{lowest_tier(time_step), cap + 1};
+    island.tier = tier_for(island, island.demand, tiers);
+    if (island.old_tier + kLowestTier > island.tier) island.tier = tier_for(island, island.demand * kHysteresis, tiers);
 }
 
 }  // namespace cairn::substep_choice

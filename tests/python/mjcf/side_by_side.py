@@ -110,7 +110,7 @@ class Outcome:
         return max(np.linalg.norm(self.pose(body)[0] - self.data.xpos[body]) for body in range(self.model.nbody))
 
 
-def side_by_side(model, folder, *, seconds=1.0, controls=None, keyframe=None, time_step=1e-3, flags=()):
+def side_by_side(model, folder, *, seconds=1.0, controls=None, keyframe=None, time_step=2.5e-4, flags=()):
     """MuJoCo takes tiny steps with stiff constraints. The controls are constant."""
     document = mjcf.convert(model, keyframe=keyframe, visuals=False).document
     data = mujoco.MjData(stiffen(model))
