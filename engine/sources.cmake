@@ -59,6 +59,7 @@ cairn_kernel_batch(cairn kernels_after_solve
     stages/commit/commit.cpp
     stages/continuous/continuous.cpp
     stages/events/events.cpp
+    stages/sleep/put_back.cpp
     stages/sleep/set_aside.cpp
     stages/sleep/sleep.cpp
     stages/solve/store_forces.cpp)

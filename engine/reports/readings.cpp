@@ -134,7 +134,7 @@ private:
         const PairKey key = key_of(manifold);
         const ShapePart<Real> part_a = view.shapes.part(view.bodies.placement[key.a].shape, key.child_a);
         const ShapePart<Real> part_b = view.shapes.part(view.bodies.placement[key.b].shape, key.child_b);
-        const Real slop = Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
+        const Real slop = slop_between(*part_a.shape, *part_b.shape);
         const ContactForces<Real>& forces = view.contacts.manifolds.forces[bearing.manifold];
         Real whole = 0;
         Real own = 0;

@@ -56,6 +56,7 @@ enum IslandFlag {
     kHeapBounces = 1 << 19,  // a contact with kBounces is on a body that bears on a peer
     kRestsInPart = 1 << 20,
     kRefreshes = 1 << 21,  // its contacts are found again in each substep
+    kAnchored = 1 << 22,   // a joint holds it to something that the solver can't move
 };
 
 /// A body's part in the step, in an island that has kRestsInPart. Each level is one contact from the next.

@@ -172,6 +172,7 @@ struct Link {
     Spatial<Real> parting_impulse;  // all that a broken joint has left to give, at the anchor
     Spatial<Real> loop_impulse;     // of the loop rows on it
     EachCoordinate<Pivot<Real>> pivots;
+    SpatialInertia<Real> share;  // of its tree's inertia, with that which it passes on; see contact_mass.hpp
     ContactMass<Real> contact_mass;
 
     [[nodiscard]] CAIRN_KERNEL bool is_steadied() const {

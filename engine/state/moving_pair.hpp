@@ -69,10 +69,7 @@ struct MovingPair {
                        view.motion.gravity[key.a].magnitude * square(duration));
     }
 
-    /// They count as touching if they are this near.
-    [[nodiscard]] CAIRN_KERNEL Real slop() const {
-        return Real(kSlopPerMargin) * lesser(shape_a().margin(), shape_b().margin());
-    }
+    [[nodiscard]] CAIRN_KERNEL Real slop() const { return slop_between(*part_a.shape, *part_b.shape); }
 
     /// The most that the gap along a normal, in the world's frame, can close in a second.
     [[nodiscard]] CAIRN_KERNEL Real closing_speed(const Vector3<Real>& normal) const {

@@ -44,20 +44,12 @@ struct Pairs {
         const bool is_late = hint > 0 && keys[hint - 1].a >= body;
         const bool is_early = hint < counts.pairs && keys[hint].a < body;
         Range run{is_late ? 0 : hint, is_early ? counts.pairs : hint};
-        while (run.begin < run.end) {
-            const int middle = run.begin + (run.end - run.begin) / 2;
-            keys[middle].a < body ? run.begin = middle + 1 : run.end = middle;
-        }
-        return run.begin;
+        return first_failing(run, [&](int i) { return keys[i].a < body; });
     }
 
     /// Binary search: the index of `key` in a run of pairs with the same body a, or the index at which it would go.
     [[nodiscard]] CAIRN_KERNEL int place_of(const PairKey& key, Range run) const {
-        while (run.begin < run.end) {
-            const int middle = run.begin + (run.end - run.begin) / 2;
-            keys[middle].precedes(key) ? run.begin = middle + 1 : run.end = middle;
-        }
-        return run.begin;
+        return first_failing(run, [&](int i) { return keys[i].precedes(key); });
     }
 };
 

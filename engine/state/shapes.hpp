@@ -28,6 +28,12 @@ struct Shape {
     }
 };
 
+/// Two parts count as touching if they are this near.
+template <class Real>
+CAIRN_KERNEL Real slop_between(const Shape<Real>& a, const Shape<Real>& b) {
+    return Real(kSlopPerMargin) * lesser(a.margin(), b.margin());
+}
+
 /// How two shapes' materials combine.
 template <class Real>
 struct PairMaterial {

@@ -13,6 +13,16 @@ struct alignas(8) Range {
     [[nodiscard]] CAIRN_KERNEL int size() const { return end - begin; }
 };
 
+/// Binary search: the first index of a range that fails a test, if those that pass come first.
+template <class Test>
+CAIRN_KERNEL int first_failing(Range run, const Test& passes) {
+    while (run.begin < run.end) {
+        const int middle = run.begin + run.size() / 2;
+        passes(middle) ? run.begin = middle + 1 : run.end = middle;
+    }
+    return run.begin;
+}
+
 /// Items that don't depend on each other, such as the constraints of one colour. They are sorted into two runs by the
 /// code path that they take, and no warp mixes the two.
 struct alignas(16) Wave {

@@ -19,6 +19,12 @@
 #define CAIRN_INLINED __attribute__((always_inline))
 #endif
 
+#ifdef __CUDACC__
+#define CAIRN_ON_BOTH_DEVICES __host__ __device__
+#else
+#define CAIRN_ON_BOTH_DEVICES
+#endif
+
 #define CAIRN_NOT_INLINED __attribute__((noinline))
 
 // Keeps a function whole, with all that it calls inlined into it.
@@ -32,6 +38,20 @@
 #else
 #define CAIRN_UNROLL _Pragma("GCC unroll 8")
 #endif
+
+// A reference to an item in the device's memory. Told where that is and how it is aligned, nvcc loads neighbouring
+// members together.
+namespace cairn {
+template <class T>
+CAIRN_ON_BOTH_DEVICES inline CAIRN_INLINED T& aligned(T& item) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(&item));
+    return *static_cast<T*>(__builtin_assume_aligned(&item, alignof(T)));
+#else
+    return item;
+#endif
+}
+}  // namespace cairn
 
 namespace cairn::cpu {
 

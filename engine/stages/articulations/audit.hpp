@@ -58,6 +58,8 @@ public:
 private:
     // Both are false work in a step, as a share of the kinetic energy. Past the first, it asks for more substeps.
     static constexpr Real kTolerableWork = Real(3e-4), kLargeWork = Real(0.005);
+    // Nor does it ask if it is lost in the work of dampers and applied forces, as this share of theirs.
+    static constexpr Real kShareOfDrives = Real(0.25);
     // False work asks for no more substeps than this, and none for motion that is slower than this many metres a
     // second.
     static constexpr Real kMostSubsteps = 32;
@@ -72,6 +74,7 @@ private:
         Spatial<Real> momentum, false_impulse;
         Real locked_work, steadying_work;
         Real added_mass, added_moment;  // by steadying
+        Real drive_work;                // the size of that of dampers and applied forces, in the last substep
     };
 
     [[nodiscard]] CAIRN_KERNEL int first() const { return links_.runs.links.begin; }
@@ -79,6 +82,12 @@ private:
     // To the centre, from the joint of the first link.
     [[nodiscard]] CAIRN_KERNEL Vector3<Real> from_anchor() const {
         return -(whole_.offset(first()) + links_[first()].frame.arm);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Real drive_work(int i) const {
+        Real work = 0;
+        for_each_coordinate(links_[i].drives, [&](int k) { work += links_.drive(i, k).exchanged_energy(); });
+        return work;
     }
 
     [[nodiscard]] CAIRN_KERNEL Books read_books() const {
@@ -89,7 +98,8 @@ private:
                          link.locked_work,
                          link.steadying_work,
                          link.steadied.mass - link.own.mass,
-                         greatest_of(link.steadied.moments - link.own.moments)};
+                         greatest_of(link.steadied.moments - link.own.moments),
+                         drive_work(i)};
         });
         for (int r = links_.runs.loop_rows.begin; r < links_.runs.loop_rows.end; ++r)
             books.locked_work += links_.view.joint_work.loop_rows[r].locked_work;
@@ -180,7 +190,8 @@ private:
         // At the end of a swing, its energy is in its height.
         const Real at_stake =
             fma(whole_.mass, fma(length(links_.acceleration(first())), reach, square(kLeastSpeed)), energy);
-        const Real excess = abs(books.locked_work) / (kTolerableWork * at_stake);
+        const Real of_drives = books.drive_work * Real(links_.substep.count);
+        const Real excess = abs(books.locked_work) / fma(kTolerableWork, at_stake, kShareOfDrives * of_drives);
         const bool is_touched = links_.any([&](int i) { return links_[i].is_touched; });
         links_.squad.once([&] {
             JointProgress<Real>& progress = links_.view.joint_work.progress[some_joint()];

@@ -54,6 +54,7 @@ struct LinkContacts {
     CAIRN_KERNEL void share_out_inertia() const {
         links.from_leaves([&](int i) { gather_branches(i); });
         links.from_roots([&](int i) { take_share(i); });
+        links.each([&](int i) { decompose_share(i); });
     }
 
     /// Gives a sweep the link's present solution. If its mass is shared, the solver's velocity is just the change that
@@ -143,10 +144,18 @@ private:
                     : SpatialInertia<Real>{{splat(link.own.mass), {}}, {}, {splat(moment), {}}} * kFixedRatio;
             inertia = inertia + passed(i, offered, link.own, link.frame.arm);
         }
-        const bool keeps_own = link.is_touched && !link.is_shared;
-        const Real kept = !link.is_touched ? 0 : link.touched_branches > 0 && !keeps_own ? Real(0.5) : 1;
-        if (link.touched_branches > 0) link.for_parent = inertia * ((1 - kept) / Real(link.touched_branches));
-        if (link.is_shared) decompose(link.contact_mass, inertia * kept, links.mass(i), kept);
+        if (link.touched_branches > 0) link.for_parent = inertia * ((1 - kept_part(i)) / Real(link.touched_branches));
+        if (link.is_shared) link.share = inertia;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Real kept_part(int i) const {
+        const Link<Real>& link = links[i];
+        return !link.is_touched ? 0 : link.touched_branches > 0 && link.is_shared ? Real(0.5) : 1;
+    }
+
+    CAIRN_KERNEL void decompose_share(int i) const {
+        Link<Real>& link = links[i];
+        if (link.is_shared) decompose(link.contact_mass, link.share * kept_part(i), links.mass(i), kept_part(i));
     }
 
     // Cholesky, for whitened velocities. The inertia is at least `kept` times the link's own, and so are the pivots.

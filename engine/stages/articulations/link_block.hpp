@@ -60,8 +60,8 @@ private:
         row.gap = has_gap ? fma(row.gap, unscale, fma(-elapsed_, row.rhs, row.speed(moved_[0], moved_[1]))) : 0;
         const auto whiten = [&](const ContactMass<Real>* mass, Spatial<Real>& side) {
             if (mass == nullptr) return;
-            row.rhs -= dot(side, mass->velocity);
-            side = whitened_by(*mass, side);
+            row.rhs -= dot(side, aligned(*mass).velocity);
+            side = whitened_by(aligned(*mass), side);
         };
         whiten(a_, row.a);
         whiten(b_, row.b);

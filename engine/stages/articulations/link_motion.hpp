@@ -219,17 +219,18 @@ private:
     // lag; see audit.hpp. A speed that the step began with was the user's doing, and does not count. Nor does a turn
     // that a lock forbids.
     CAIRN_KERNEL void book_impulse(int substep) const {
-        Real work = 0;
         const Vector3<Real> pulled = links.acceleration(index) - links.acceleration(place.parent);
+        const unsigned working = link.locked & (link.has_locks ? kTranslations : kEveryCoordinate);
+        Real work = 0;
         CAIRN_UNROLL
         for (int k = 0; k < kCoordinates; ++k) {
-            if ((link.locked >> k & 1) == 0 || (k >= kHeading && link.has_locks)) continue;
             const Real aimed_off = substep == kNone ? 0 : fma(closed_now(k), links.per_substep, link.drift[k]);
             const Real unsolved = link.coasting[k] - aimed_off;
             const Real gained = k < 3 ? dot(link.frame.along[k], pulled) * h : 0;
             const Real before = substep == 0 ? 0 : substep == kNone ? unsolved + gained : unsolved - gained;
             const Real after = unsolved + link.known[k];
-            work = fma(link.frame.part_of(link.impulse, k), (before + after) / 2, work);
+            const Real with_this = fma(link.frame.part_of(link.impulse, k), (before + after) / 2, work);
+            work = working >> k & 1 ? with_this : work;
         }
         link.locked_work += work;
         link.applied = link.change = {};

@@ -29,21 +29,21 @@ struct Links {
     Substep<Real> substep;
     Real per_substep = 1 / substep.h;
 
-    CAIRN_KERNEL Link<Real>& operator[](int link) const { return view.joint_work.links[link]; }
-    [[nodiscard]] CAIRN_KERNEL const LinkPlace& place(int link) const { return view.figures.links[link]; }
+    CAIRN_KERNEL Link<Real>& operator[](int link) const { return aligned(view.joint_work.links[link]); }
+    [[nodiscard]] CAIRN_KERNEL const LinkPlace& place(int link) const { return aligned(view.figures.links[link]); }
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real>& mass(int link) const {
-        return view.problem.bodies.mass[place(link).body];
+        return aligned(view.problem.bodies.mass[place(link).body]);
     }
     [[nodiscard]] CAIRN_KERNEL bool has_loops() const { return runs.loop_rows.size() > 0; }
 
     [[nodiscard]] CAIRN_KERNEL JointProgress<Real>& progress(int link) const {
-        return view.joint_work.progress[place(link).joint];
+        return aligned(view.joint_work.progress[place(link).joint]);
     }
     [[nodiscard]] CAIRN_KERNEL DriveOf<Real> drive(int link, int k) const {
         return {view, place(link).joint, k, substep};
     }
     [[nodiscard]] CAIRN_KERNEL DriveProgress<Real>& drive_progress(int link, int k) const {
-        return view.joint_work.drives[place(link).joint][k];
+        return aligned(view.joint_work.drives[place(link).joint][k]);
     }
 
     template <class Kernel>

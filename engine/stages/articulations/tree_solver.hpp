@@ -110,28 +110,36 @@ private:
         link.for_parent = inertia.from(frame.parent_arm);
     }
 
+    // Δq of a drive that is held, and otherwise t.
+    [[nodiscard]] CAIRN_KERNEL Real drive_term(int i, int k) const {
+        const DriveLine<Real> line = line_of(i, k);
+        const Real coasting = links[i].coasting[k];
+        return line.is_held ? line.speed - coasting : line.at(coasting) - links.drive_progress(i, k).applied;
+    }
+
     // Leaves Δq of each held coordinate and t of each free one in `known`, and the link's own impulse in `bias`.
     CAIRN_KERNEL void gather_terms(int i, Forcing forcing) const {
         Link<Real>& link = links[i];
         const LinkFrame<Real> frame = link.frame;
         const unsigned locked = link.locked;
         const unsigned drives = link.drives;
-        JointVector<Real> known{};
-        JointVector<Real> held{};
+        const JointVector<Real> coasting = link.coasting;
+        const unsigned free = link.free;
+        if (forcing == Forcing::All)
+            for_each_coordinate(drives & ~locked, [&](int k) { link.known[k] = drive_term(i, k); });
+        JointVector<Real> known = link.known;
+        JointVector<Real> held;
         CAIRN_UNROLL
         for (int k = 0; k < kCoordinates; ++k) {
-            if (forcing == Forcing::Give && locked >> k & 1) {
-                known[k] = -frame.part_of(link.impulse, k) * link.give[k / 3];
-            } else if (forcing == Forcing::All && locked >> k & 1) {
-                known[k] = -link.coasting[k];
-            } else if (forcing == Forcing::All && drives >> k & 1) {
-                const DriveLine<Real> line = line_of(i, k);
-                known[k] = line.is_held ? line.speed - link.coasting[k]
-                                        : line.at(link.coasting[k]) - links.drive_progress(i, k).applied;
-            } else if (forcing == Forcing::All && link.joint.header.breakable) {
-                known[k] = frame.part_of(link.parting_impulse, k);
+            if (forcing != Forcing::All) {
+                const bool gives = forcing == Forcing::Give && locked >> k & 1;
+                known[k] = gives ? -frame.part_of(link.impulse, k) * link.give[k / 3] : 0;
+            } else if (locked >> k & 1) {
+                known[k] = -coasting[k];
+            } else if ((drives >> k & 1) == 0) {
+                known[k] = link.joint.header.breakable ? frame.part_of(link.parting_impulse, k) : 0;
             }
-            held[k] = link.free >> k & 1 ? 0 : known[k];
+            held[k] = free >> k & 1 ? 0 : known[k];
         }
         Spatial<Real> p = forcing == Forcing::All ? link.applied + link.steadying_impulse : Spatial<Real>{};
         if (forcing != Forcing::Give && links.has_loops()) p = p + link.loop_impulse;

@@ -45,9 +45,7 @@ struct PatchPiece {
 
     [[nodiscard]] CAIRN_KERNEL Real gap() const { return points.least_gap(header.count); }
 
-    [[nodiscard]] CAIRN_KERNEL Real slop() const {
-        return Real(kSlopPerMargin) * lesser(part_a.shape->margin(), part_b.shape->margin());
-    }
+    [[nodiscard]] CAIRN_KERNEL Real slop() const { return slop_between(*part_a.shape, *part_b.shape); }
     [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> material() const { return {*part_a.shape, *part_b.shape}; }
 
     /// The two are then one convex part on the triangles of one mesh.

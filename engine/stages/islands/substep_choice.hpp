@@ -31,10 +31,9 @@ inline constexpr float kMostPathLeeway = 3;
 inline constexpr float kAgitatedLeeway = 16;
 inline constexpr float kAgitatedShare = 0.25F;
 
-/// An impact is over before more substeps could help. So a load multiplies the demand by at most kMostGrowth in a step.
-/// A demand under kLeastDemand, which is half of what 4 substeps meet, grows as if it were that.
-inline constexpr float kMostGrowth = 1.2F;
-inline constexpr float kLeastDemand = 8;
+/// An impact is over before more substeps could help. So under a load the demand grows by at most this share of itself
+/// in each substep of the lowest tier. A demand under half of what that tier meets grows as if it were that.
+inline constexpr float kMostGrowth = 0.05F;
 
 /// Seconds. The demand fades over this time, and a large island's also rises over it.
 inline constexpr float kMemory = 0.5F;
@@ -129,11 +128,15 @@ CAIRN_KERNEL float demand_of_turn(float turn) {
     return lesser(square(turn / kMostTurn), kMostSummed);
 }
 
-/// What can't wait for the demand to grow. A load that a drive applies is no impact, and no wedge either.
+/// What can't wait for the demand to grow. A load that a drive applies is no impact, and no wedge either. But a
+/// figure that is loose and holds nothing, such as a walker, has only itself to press against. While it is in motion,
+/// its loads are impacts after all.
 CAIRN_KERNEL float demand_at_once(const Island& island) {
     const float of_drives =
         lesser(island.drive_force.value() / greater(island.largest_force.value(), kTiny<float>), 1.0F);
-    return met_by(island, sqrt(greater(of_drives * demand_of_load(island, 1), island.motion_demand.value())));
+    const bool is_loose = island.links == island.bodies && (island.flags & kAnchored) == 0;
+    const float of_load = demand_of_load(island, is_loose ? leeway_for_agitation(island) : 1);
+    return met_by(island, sqrt(greater(of_drives * of_load, island.motion_demand.value())));
 }
 
 /// Sets the island's `demand` and `tier`.
@@ -154,9 +157,10 @@ CAIRN_KERNEL void choose(Island& island, float time_step) {
         island.joints.expected.value() > 0 || ((island.flags & kHasJoint) != 0 && island.largest_force.value() == 0);
     const float memory = wanted < before && swings ? kJointMemory : kMemory;
     const float rate = lesser(greater(wanted > before ? rising : 0, time_step / memory), 1.0F);
-    const float highest = greater(kMostGrowth * greater(before, kLeastDemand), of_weights);
-    island.demand = greater(clamp(fma(wanted - before, rate, before), 0.0F, highest), at_once);
     const Range tiers{lowest_tier(time_step), cap + 1};
+    const auto fewest = float(substeps_of_tier(tiers.begin));
+    const float highest = greater(fma(kMostGrowth, fewest, 1.0F) * greater(before, square(fewest) / 2), of_weights);
+    island.demand = greater(clamp(fma(wanted - before, rate, before), 0.0F, highest), at_once);
     island.tier = tier_for(island, island.demand, tiers);
     if (island.old_tier + kLowestTier > island.tier) island.tier = tier_for(island, island.demand * kHysteresis, tiers);
 }

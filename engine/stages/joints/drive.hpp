@@ -34,7 +34,7 @@ public:
         : drive_(view.joints.drives[joint][coordinate]),
           actuation_(view.joints.actuation[joint][coordinate]),
           memory_(view.drive_memory[joint][coordinate]),
-          progress_(view.joint_work.drives[joint][coordinate]),
+          progress_(aligned(view.joint_work.drives[joint][coordinate])),
           joint_(view.joint_work.progress[joint]),
           last_force_(view.joints.forces[joint][coordinate]),
           damping_(view.joints.damping[joint][coordinate]),
@@ -106,6 +106,13 @@ public:
     [[nodiscard]] CAIRN_KERNEL Real sure_inertia() const {
         if (drive_.motor_force >= kHuge<Real>) return kHuge<Real>;
         return fma(damping_, h_, actuation_.armature) + (drive_.spring_force >= kHuge<Real> ? spring_slope() : 0);
+    }
+
+    /// The size of the work that its dampers and its applied force did in the last substep.
+    [[nodiscard]] CAIRN_KERNEL Real exchanged_energy() const {
+        const Real speed = abs(progress_.result.speed);
+        const Real of_spring = lesser(drive_.damping * speed, drive_.spring_force);
+        return (fma(damping_, speed, of_spring) + abs(actuation_.force)) * speed * h_;
     }
 
     /// How far a position is past the limits, as they stand after this many substeps. It is negative below them.

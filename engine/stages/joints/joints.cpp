@@ -48,7 +48,7 @@ private:
             edge.body = body;
             return;
         }
-        edge.flags |= kSupported | (body == kFixed || view.motion.is(body, kStill) ? 0 : kAwake);
+        edge.flags |= kSupported | kAnchored | (body == kFixed || view.motion.is(body, kStill) ? 0 : kAwake);
     }
 
     [[nodiscard]] CAIRN_KERNEL float drive_force(int joint, const JointHeader& header) const {

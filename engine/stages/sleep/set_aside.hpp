@@ -33,6 +33,21 @@ inline std::size_t most_cluster_members(std::size_t bodies, std::size_t pairs, s
     return bodies + 2 * (pairs + kMaxSides * joints);
 }
 
+/// Copies the ith pair of one list to a place in another, and its manifold too if it has one.
+template <class Real>
+CAIRN_KERNEL void copy_pair(const ConstPairList<Real>& from, int i, const PairList<Real>& to, int pair, int manifold) {
+    const int old = from.pairs.manifold[i];
+    to.pairs.keys[pair] = from.pairs.keys[i];
+    to.pairs.axis[pair] = from.pairs.axis[i];
+    to.pairs.manifold[pair] = old == kNoManifold ? kNoManifold : manifold;
+    if (old == kNoManifold) return;
+    to.manifolds.header[manifold] = from.manifolds.header[old];
+    to.manifolds.header[manifold].pair = pair;
+    to.manifolds.points[manifold] = from.manifolds.points[old];
+    to.manifolds.forces[manifold] = from.manifolds.forces[old];
+    to.manifolds.means[manifold] = from.manifolds.means[old];
+}
+
 template <class Real>
 struct SetAsideView : StepInputs<Real> {
     ConstJoints<Real> joints;

@@ -98,7 +98,8 @@ private:
                             : half == 2 * substep.count ? Phase::EndStep
                             : half % 2 == 0             ? Phase::BeginSubstep
                                                         : Phase::EndSubstep;
-        team.start_squads(figures().articulations, [&](int i, Squad squad) {
+        // Out of line it would read the view's pointers from memory, and again after each store.
+        team.start_squads(figures().articulations, [&](int i, Squad squad) CAIRN_INLINED {
             ArticulationStep<Real>(view, view.awake_figures.items[i], squad, substep)(phase, half / 2);
         });
     }
