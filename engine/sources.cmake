@@ -21,6 +21,7 @@ target_sources(cairn PRIVATE
     api/snapshot_version_2.cpp
     api/snapshots.cpp
     api/transaction.cpp
+    api/vec3_math.cpp
     api/world.cpp
     geometry/height_grid.cpp
     geometry/part_tree.cpp

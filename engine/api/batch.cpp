@@ -209,7 +209,7 @@ void Batch::reset(DeviceSpan<const std::uint8_t> flags) {
 
 void Batch::step(double time_step, int steps) {
     check::within("steps", steps, 0, check::kLargest);
-    check::time_step(time_step);
+    if (time_step != 0) check::time_step(time_step);
     for (int step = 0; step < steps; ++step) world_.step(time_step);
 }
 

@@ -147,6 +147,16 @@ void Batch::set_actuators(std::vector<SceneActuator> actuators, std::vector<Join
     });
 }
 
+bool Batch::has_actuators(std::span<const SceneActuator> actuators, std::span<const JointDrive> own_drives) const {
+    const auto law = [](const SceneActuator& a) {
+        return std::tie(a.joints, a.gain, a.bias, a.control_range, a.force_range);
+    };
+    return world_.call([&](World::Implementation& self) {
+        return std::ranges::equal(self.batch->actuators, actuators, {}, law, law) &&
+               std::ranges::equal(self.batch->own_drives, own_drives);
+    });
+}
+
 void Batch::observe(const BatchOutputs& outputs) const {
     world_.call([&](World::Implementation& self) {
         const BatchView& batch = self.batch_tables().view();

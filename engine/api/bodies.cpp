@@ -131,7 +131,7 @@ void World::remove_bodies(std::span<const BodyId> bodies) {
 }
 
 BodyDef World::definition(BodyId body) const {
-    return call([&](Implementation& self) { return self.definition(self.slot("body", body)); });
+    return read([&](Implementation& self) { return self.definition(self.slot("body", body)); });
 }
 
 void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs) {
@@ -159,7 +159,7 @@ void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> de
 }
 
 bool World::may_collide(BodyId a, BodyId b) const {
-    return call([&](Implementation& self) {
+    return read([&](Implementation& self) {
         const BodyRecord& first = self.bodies[self.slot("a", a)];
         const int other = self.slot("b", b);
         const BodyRecord& second = self.bodies[other];

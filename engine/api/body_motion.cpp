@@ -1,4 +1,6 @@
 // Moving and pushing bodies.
+#include <cairn/vec3_math.hpp>
+
 #include "api/body_def.hpp"
 #include "api/implementation.hpp"
 
@@ -7,12 +9,6 @@ namespace {
 
 constexpr double kLargestPush = 1e18;
 constexpr double kArrived = 1e-6;  // metres or radians
-
-/// The axis times the angle, the shorter way round.
-Vector3<double> rotation_vector_of(const Quaternion<double>& q) {
-    const double sine = length(q.xyz());
-    return sine == 0 ? Vector3<double>{} : q.xyz() * (wrap_angle(2 * arctangent(sine, q.w)) / sine);
-}
 
 void check_push(const Records& records, const Push& push) {
     static_cast<void>(records.slot("body", push.body));
@@ -174,6 +170,31 @@ void World::apply_impulse(std::span<const Push> pushes) {
                 allowed_velocity(self.bodies[body].def, self.simulation->velocity(body) + *change);
             self.simulation->edit(BodyEdit<double>{body, kVelocityField, {}, velocity});
         });
+    });
+}
+
+std::vector<Push> World::explode(const Explosion& explosion, const Filter& filter) {
+    return call([&](Implementation& self) {
+        check::vector("position", explosion.position);
+        check::within("radius", explosion.radius, 0, kWorldRange);
+        check::within("impulse", explosion.impulse, -kLargestPush, kLargestPush);
+        check::within("max_speed", explosion.max_speed, 0, kMaxSpeed);
+        Filter dynamic = filter;
+        dynamic.statics = dynamic.kinematics = false;
+        std::vector<Push> pushes;
+        for (const Hit& hit : closest_points(explosion.position, explosion.radius, dynamic)) {
+            const int body = int(hit.body.index);
+            const double distance = std::max(hit.distance, 0.0);
+            if (distance >= explosion.radius) continue;
+            const double most = explosion.max_speed * self.present_mass(body);
+            const double impulse = std::clamp(explosion.impulse, -most, most) * (1 - distance / explosion.radius);
+            // A body that holds the blast is thrown by its centre of mass.
+            const Vec3 point = hit.distance > 0 ? hit.point : to_public(self.simulation->pose(body).position);
+            const Vec3 away = hit.distance > 0 ? -hit.normal : normalised(point - explosion.position);
+            pushes.push_back({.body = hit.body, .linear = impulse * away, .point = point});
+        }
+        apply_impulse(pushes);
+        return pushes;
     });
 }
 

@@ -3,14 +3,14 @@
 namespace cairn {
 
 Pose World::pose(BodyId body) const {
-    return call([&](Implementation& self) -> Pose {
+    return read([&](Implementation& self) -> Pose {
         const Transform<double> pose = self.pose_of(self.slot("body", body));
         return {to_public(pose.position), to_public(pose.rotation)};
     });
 }
 
 BodyState World::state(BodyId body) const {
-    return call([&](Implementation& self) -> BodyState {
+    return read([&](Implementation& self) -> BodyState {
         const int slot = self.slot("body", body);
         const Transform<double> pose = self.pose_of(slot);
         const Spatial<double> velocity = self.simulation->velocity(slot);
@@ -28,7 +28,7 @@ std::vector<BodyState> World::states(std::span<const BodyId> bodies) const {
 }
 
 Vec3 World::velocity_at(BodyId body, const Vec3& point) const {
-    return call([&](Implementation& self) {
+    return read([&](Implementation& self) {
         const int slot = self.slot("body", body);
         const Spatial<double> velocity = self.simulation->velocity(slot);
         return to_public(velocity.linear +
@@ -37,7 +37,7 @@ Vec3 World::velocity_at(BodyId body, const Vec3& point) const {
 }
 
 MassProperties World::mass_properties(BodyId body) const {
-    return call([&](Implementation& self) -> MassProperties {
+    return read([&](Implementation& self) -> MassProperties {
         const int slot = self.slot("body", body);
         const Transform<double>& frame = self.collider_of(slot).frame;
         const BodyRecord& record = self.bodies[slot];
@@ -48,10 +48,14 @@ MassProperties World::mass_properties(BodyId body) const {
 }
 
 Extent World::extent(BodyId body) const {
-    return call([&](Implementation& self) -> Extent {
+    return read([&](Implementation& self) -> Extent {
         const int slot = self.slot("body", body);
-        const Transform<double> pose = self.simulation->pose(slot);
-        const Vector3<double> half = half_extents(self.collider_of(slot).collider, pose.rotation);
+        Transform<double> pose = self.simulation->pose(slot);
+        Vector3<double> half = half_extents(self.collider_of(slot).collider, pose.rotation);
+        if (const std::optional<HeightGrid>& grid = self.shapes[int(self.bodies[slot].def.shape.index)].data->grid) {
+            pose.position += rotate(pose.rotation, vector_cast<double>(grid->bounds().centre()));
+            half = rotated_extents(vector_cast<double>(grid->bounds().size()) * 0.5, pose.rotation);
+        }
         return {to_public(pose.position - half), to_public(pose.position + half)};
     });
 }
@@ -64,15 +68,15 @@ BodyActivity World::activity(BodyId body) const {
 }
 
 std::uint64_t World::user_data(BodyId body) const {
-    return call([&](Implementation& self) { return self.bodies[self.slot("body", body)].def.user_data; });
+    return read([&](Implementation& self) { return self.bodies[self.slot("body", body)].def.user_data; });
 }
 
 std::vector<BodyId> World::bodies() const {
-    return call([&](Implementation& self) { return self.handles<BodyId>(); });
+    return read([&](Implementation& self) { return self.handles<BodyId>(); });
 }
 
 BodyId World::body_at(std::size_t index) const {
-    return call([&](Implementation& self) {
+    return read([&](Implementation& self) {
         return index < std::size_t(self.bodies.size()) && self.bodies.is_live(int(index))
                    ? self.handle<BodyId>(int(index))
                    : BodyId{};

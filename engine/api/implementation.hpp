@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <future>
+#include <mutex>
 
 #include "api/batch_records.hpp"
 #include "api/transaction.hpp"
@@ -38,6 +40,9 @@ struct World::Implementation : Records {
         if (stepping) finish_step();
         if (deferred != nullptr) (this->*deferred)();
     }
+
+    /// Any threads may call this at once, and use the result, until the next World::call or Transaction.
+    const Queries& queries();
 
     /// For work that can't be given up, such as the events of a step that has been taken. If there is no memory for it
     /// now, it is deferred, and the next call does it first. The work clears `deferred` once it is done.
@@ -132,12 +137,31 @@ struct World::Implementation : Records {
     std::future<void> cpu_step;
     std::exception_ptr step_failure;  // caught in the noexcept contains(), and rethrown by the next call
     void (Implementation::*deferred)() = nullptr;
+    std::mutex readers;  // held by whatever may fill a host's copy while other threads read or query
+    std::atomic<const Queries*> ready_queries = nullptr;
 };
 
-/// Each public call goes through this or `edit`. Its work gets the implementation, with no step under way.
+/// Each public call goes through this, `edit` or `read`, but for the queries. Its work gets the implementation, with no
+/// step under way.
 template <class Work>
 decltype(auto) World::call(const Work& work) const {
     return Implementation::of(self_).guarded([&](Implementation& self) -> decltype(auto) {
+        // The work may make queries before it changes anything, so they are outdated after it too.
+        const auto outdate = [](Implementation* world) {
+            world->ready_queries.store(nullptr, std::memory_order_relaxed);
+        };
+        const std::unique_ptr<Implementation, decltype(outdate)> at_end(&self, outdate);
+        outdate(&self);
+        self.settle();
+        return work(self);
+    });
+}
+
+/// For work that sends the device no edit. Any threads may do that at once, beside queries.
+template <class Work>
+decltype(auto) World::read(const Work& work) const {
+    return Implementation::of(self_).guarded([&](Implementation& self) -> decltype(auto) {
+        const std::scoped_lock lock(self.readers);
         self.settle();
         return work(self);
     });
@@ -173,6 +197,12 @@ template <class Check, class Apply>
 void check_then_apply(std::string_view list, std::size_t count, const Check& check, const Apply& apply) {
     check_each(list, count, check);
     for (std::size_t i = 0; i < count; ++i) apply(i);
+}
+
+/// The axis times the angle, the shorter way round.
+inline Vector3<double> rotation_vector_of(const Quaternion<double>& q) {
+    const double sine = length(q.xyz());
+    return sine == 0 ? Vector3<double>{} : q.xyz() * (wrap_angle(2 * arctangent(sine, q.w)) / sine);
 }
 
 inline Transform<double> checked_pose(const Pose& pose, std::string_view rotation = "rotation",

@@ -30,9 +30,12 @@ double checked_reach(const char* field, double distance) {
     return lesser(check::within(field, distance, 0, kUnlimited), 4 * kWorldRange);
 }
 
-Line checked_line(const Ray& ray) {
-    return {check::vector("origin", ray.origin), check::direction("direction", ray.direction),
-            checked_reach("max_distance", ray.max_distance)};
+/// Empty if it has no direction.
+std::optional<Line> checked_line(const Ray& ray) {
+    const Vector3<double> origin = check::vector("origin", ray.origin);
+    const double reach = checked_reach("max_distance", ray.max_distance);
+    if (ray.direction == Vec3{}) return {};
+    return Line{origin, check::direction("direction", ray.direction), reach};
 }
 
 QueryShape checked_query_shape(const Records& records, ShapeId shape, const Pose& pose) {
@@ -54,10 +57,11 @@ std::optional<Hit> first_of(const std::vector<Hit>& hits) {
     return hits.empty() ? std::nullopt : std::optional(hits[0]);
 }
 
-std::vector<Hit> ray_hits(const Records& records, Simulation& simulation, const Ray& ray, RayHits wanted,
+std::vector<Hit> ray_hits(const Records& records, const Queries& queries, const Ray& ray, RayHits wanted,
                           const Filter& filter) {
-    return hits_of(
-        records, simulation.queries().cast_ray(checked_line(ray), wanted, CheckedFilter(records, filter).for_query()));
+    const std::optional<Line> line = checked_line(ray);
+    if (!line) return {};
+    return hits_of(records, queries.cast_ray(*line, wanted, CheckedFilter(records, filter).for_query()));
 }
 
 void check_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) {
@@ -70,19 +74,37 @@ void check_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, co
 
 }  // namespace
 
+const Queries& World::Implementation::queries() {
+    if (const Queries* ready = ready_queries.load(std::memory_order_acquire)) return *ready;
+    const std::scoped_lock lock(readers);
+    if (ready_queries == nullptr) {
+        settle();
+        ready_queries = &simulation->queries();
+    }
+    return *ready_queries;
+}
+
+template <class Work>
+decltype(auto) World::query(const Work& work) const {
+    return Implementation::of(self_).guarded([&](Implementation& self) { return work(self, self.queries()); });
+}
+
 std::optional<Hit> World::cast_ray(const Ray& ray, const Filter& filter) const {
-    return call([&](Implementation& self) {
-        return first_of(ray_hits(self, *self.simulation, ray, RayHits::Closest, filter));
+    return query([&](const Records& records, const Queries& queries) {
+        return first_of(ray_hits(records, queries, ray, RayHits::Closest, filter));
     });
 }
 
 bool World::cast_ray_any(const Ray& ray, const Filter& filter) const {
-    return call(
-        [&](Implementation& self) { return !ray_hits(self, *self.simulation, ray, RayHits::Any, filter).empty(); });
+    return query([&](const Records& records, const Queries& queries) {
+        return !ray_hits(records, queries, ray, RayHits::Any, filter).empty();
+    });
 }
 
 std::vector<Hit> World::cast_ray_all(const Ray& ray, const Filter& filter) const {
-    return call([&](Implementation& self) { return ray_hits(self, *self.simulation, ray, RayHits::All, filter); });
+    return query([&](const Records& records, const Queries& queries) {
+        return ray_hits(records, queries, ray, RayHits::All, filter);
+    });
 }
 
 void World::cast_rays(DeviceSpan<const PackedRay> rays, DeviceSpan<PackedHit> hits, const Filter& filter) const {
@@ -117,28 +139,36 @@ void World::cast_rays(std::span<const PackedRay> rays, std::span<PackedHit> hits
 }
 
 std::optional<Hit> World::cast_shape(const ShapeCast& cast, const Filter& filter) const {
-    return call([&](Implementation& self) {
-        const QueryShape query_shape = checked_query_shape(self, cast.shape, cast.pose);
-        const Line path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
-        return first_of(hits_of(
-            self, self.simulation->queries().cast_shape(query_shape, path, CheckedFilter(self, filter).for_query())));
+    return query([&](const Records& records, const Queries& queries) -> std::optional<Hit> {
+        const QueryShape query_shape = checked_query_shape(records, cast.shape, cast.pose);
+        const std::optional<Line> path = checked_line({cast.pose.position, cast.direction, cast.max_distance});
+        if (!path) return {};
+        return first_of(
+            hits_of(records, queries.cast_shape(query_shape, *path, CheckedFilter(records, filter).for_query())));
     });
 }
 
 std::vector<Hit> World::overlap(ShapeId shape, const Pose& pose, const Filter& filter, double margin) const {
-    return call([&](Implementation& self) {
-        return hits_of(self, self.simulation->queries().overlap(checked_query_shape(self, shape, pose),
-                                                                checked_reach("margin", margin),
-                                                                CheckedFilter(self, filter).for_query()));
+    return query([&](const Records& records, const Queries& queries) {
+        return hits_of(records,
+                       queries.overlap(checked_query_shape(records, shape, pose), checked_reach("margin", margin),
+                                       CheckedFilter(records, filter).for_query()));
     });
 }
 
 std::optional<Hit> World::closest_point(const Vec3& point, double max_distance, const Filter& filter) const {
-    return call([&](Implementation& self) {
-        const double reach = checked_reach("max_distance", max_distance);
-        return first_of(
-            hits_of(self, self.simulation->queries().closest_point(check::vector("point", point), reach,
-                                                                   CheckedFilter(self, filter).for_query())));
+    return query([&](const Records& records, const Queries& queries) {
+        return first_of(hits_of(
+            records, queries.closest_point(check::vector("point", point), checked_reach("max_distance", max_distance),
+                                           CheckedFilter(records, filter).for_query())));
+    });
+}
+
+std::vector<Hit> World::closest_points(const Vec3& point, double max_distance, const Filter& filter) const {
+    return query([&](const Records& records, const Queries& queries) {
+        return hits_of(
+            records, queries.closest_points(check::vector("point", point), checked_reach("max_distance", max_distance),
+                                            CheckedFilter(records, filter).for_query()));
     });
 }
 

@@ -90,13 +90,13 @@ void World::set_heights(ShapeId shape, const HeightPatch& patch) {
 }
 
 const Geometry& World::geometry(ShapeId shape) const {
-    return call([&](Implementation& self) -> const Geometry& {
+    return read([&](Implementation& self) -> const Geometry& {
         return self.shapes[self.slot("shape", shape)].data->geometry();
     });
 }
 
 Material World::material(ShapeId shape) const {
-    return call([&](Implementation& self) { return self.shapes[self.slot("shape", shape)].material; });
+    return read([&](Implementation& self) { return self.shapes[self.slot("shape", shape)].material; });
 }
 
 }  // namespace cairn

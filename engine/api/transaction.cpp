@@ -16,6 +16,7 @@ Transaction::Transaction(World::Implementation& world) : world_(world) {
 }
 
 Transaction::~Transaction() {
+    world_.ready_queries.store(nullptr, std::memory_order_relaxed);
     if (!is_outermost_) return;
     world_.in_transaction = false;
     std::uncaught_exceptions() > exceptions_ ? undo() : keep();

@@ -108,9 +108,11 @@ inline void transfer(Archive& a, JointRecord& joint) {
 }
 
 inline void transfer(Archive& a, StateHeader& h) {
-    a.record({"StateHeader", "time_step features wakes_all worlds bodies joints leaves listed_bodies pairs manifolds"},
+    a.record({"StateHeader",
+              "time_step features wakes_all worlds bodies joints leaves listed_bodies pairs manifolds longest_step "
+              "since_longest_step"},
              h.time_step, h.features, h.wakes_all, h.worlds, h.bodies, h.joints, h.leaves, h.lists.bodies,
-             h.lists.pairs, h.lists.manifolds);
+             h.lists.pairs, h.lists.manifolds, h.recent_steps.longest, h.recent_steps.since);
     if (a.reads() && (h.features & ~kAllFeatures) != 0) Archive::refuse_unknown("feature");
 }
 

@@ -1,5 +1,4 @@
 // A world's life, its steps and its settings.
-#include <cairn/vec3_math.hpp>
 #include <random>
 
 #include "api/implementation.hpp"
@@ -34,12 +33,6 @@ void Records::refuse_handle(std::string_view field, std::uint32_t generation, bo
 void check_sizes(std::string_view field, std::size_t size, std::size_t expected) {
     if (size != expected)
         check::refuse(field, "has " + std::to_string(size) + " entries, but needs " + std::to_string(expected));
-}
-
-Quat rotation_about(const Vec3& axis, double angle) {
-    const StandardFloatMode mode;
-    return to_public(
-        rotation_by(check::direction("axis", axis) * check::within("angle", angle, -check::kLargest, check::kLargest)));
 }
 
 World::Implementation::Implementation(const WorldDef& def, const TestModes& modes)
@@ -132,6 +125,7 @@ World::~World() = default;
 void World::step(double time_step) {
     call([&](Implementation& self) {
         self.require_built("step");
+        if (time_step == 0) return void(self.events = {});
         self.simulation->start_step(check::time_step(time_step));
         self.finish_step();
     });
@@ -140,6 +134,7 @@ void World::step(double time_step) {
 void World::start_step(double time_step) {
     call([&](Implementation& self) {
         self.require_built("start_step");
+        if (time_step == 0) return void(self.events = {});
         const auto start = [&simulation = *self.simulation, time_step = check::time_step(time_step)] {
             const StandardFloatMode mode;
             simulation.start_step(time_step);

@@ -103,8 +103,12 @@ HeightField HeightGrid::field() const {
     return field;
 }
 
+Bounds HeightGrid::bounds() const {
+    return bounds_of_tree(nodes_.data());
+}
+
 Collider<double> HeightGrid::collider() const {
-    const Bounds all = bounds_of_tree(nodes_.data());
+    const Bounds all = bounds();
     const Vector3<double> half = view().point(cells_, greater(-all.low.y, all.high.y));
     return {half, ShapeKind::Mesh, length(half), 0, length(half), 0};
 }

@@ -19,7 +19,9 @@ public:
 
     [[nodiscard]] GridView view() const { return {tiles_.data(), nodes_.data(), cells_, spacing_x_, spacing_z_}; }
     [[nodiscard]] HeightField field() const;
+    /// It is centred on the first sample, so that new heights do not move it.
     [[nodiscard]] Collider<double> collider() const;
+    [[nodiscard]] Bounds bounds() const;
 
     /// Holds the triangles whose contacts depend on a patch's samples: those that have one as a corner, and their
     /// neighbours.

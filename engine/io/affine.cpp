@@ -44,15 +44,10 @@ AffineParts parts_of(const Affine& transform) {
 // Converts a rotation matrix to a quaternion q. The four expressions are q times 4w, 4x, 4y and 4z. Each is used where
 // its factor is far from 0, so that normalising it loses no precision.
 Quat rotation_to(const Vec3& x, const Vec3& y, const Vec3& z) {
-    if (x.x + y.y + z.z > 0) return normalised({y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
-    if (x.x >= y.y && x.x >= z.z) return normalised({1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y});
-    if (y.y >= z.z) return normalised({x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z});
-    return normalised({x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x});
-}
-
-Quat normalised(const Quat& q) {
-    const double size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    return {q.x / size, q.y / size, q.z / size, q.w / size};
+    if (x.x + y.y + z.z > 0) return normalised(Quat{y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
+    if (x.x >= y.y && x.x >= z.z) return normalised(Quat{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y});
+    if (y.y >= z.z) return normalised(Quat{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z});
+    return normalised(Quat{x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x});
 }
 
 Mesh transformed(Mesh mesh, const Affine& transform) {

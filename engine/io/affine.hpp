@@ -31,7 +31,6 @@ struct AffineParts {
 
 /// The rotation that takes the x, y and z axes to these vectors, which must be orthonormal and right-handed.
 [[nodiscard]] Quat rotation_to(const Vec3& x, const Vec3& y, const Vec3& z);
-[[nodiscard]] Quat normalised(const Quat& q);
 
 /// Transforms the vertices. For a mirror it reverses the winding too, so that the triangles still face outwards.
 [[nodiscard]] Mesh transformed(Mesh mesh, const Affine& transform);

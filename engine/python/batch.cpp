@@ -40,7 +40,11 @@ void add_worlds(Batch& batch, const Scene& scene, int count, double jitter, std:
             jitter == 0 ? add_scene(world, copy) : add_scene(world, jittered(copy, {jitter, seed}, number));
         });
     });
-    if (is_first && count > 0 && !copy.actuators.empty()) Actuators(copy).attach_to(batch);
+    if (count == 0) return;
+    const Actuators actuators(copy);
+    if (actuators.match(batch)) return;
+    if (is_first) return actuators.attach_to(batch);
+    if (!Actuators().match(batch)) Actuators().attach_to(batch);
 }
 
 }  // namespace
@@ -56,8 +60,9 @@ void bind_batch(nb::module_& module) {
         .def("_all", [](const SharedBatch& self) { return self.all; })
         .def("_add_world", &add_world, "build"_a)
         .def("add_worlds", locked(&add_worlds), "scene"_a, "count"_a, nb::kw_only(), "jitter"_a = 0.0, "seed"_a = 0,
-             "Adds `count` worlds that each hold a scene. `jitter` is in metres, as for cairn.jittered.\n\nIf they are "
-             "the batch's first, set() takes the controls of the scene's actuators.")
+             "Adds `count` worlds that each hold a scene. `jitter` is in metres, as for cairn.jittered.\n\nWhile all "
+             "its "
+             "scenes have the same actuators, set() takes their controls.")
         .def("size", locked(&Batch::size))
         .def("__len__", locked(&Batch::size))
         .def("bodies", locked(&Batch::bodies), "world"_a, "In the order that they were added.")
@@ -65,8 +70,8 @@ void bind_batch(nb::module_& module) {
         .def("world_of", locked(&Batch::world_of), "body"_a)
         .def("hashes", locked(&Batch::hashes), "For each world, what World.hash() would be.")
         .def("failed", locked(&Batch::failed), "The worlds in which a body has been frozen since they were reset.")
-        .def("reset_worlds", locked(+[](Batch& self, const std::vector<int>& worlds) { self.reset(worlds); }),
-             "worlds"_a, "Puts these worlds back as they were built, which undoes set().")
+        .def("_reset_worlds", locked(+[](Batch& self, const std::vector<int>& worlds) { self.reset(worlds); }),
+             "worlds"_a)
         .def("layout", locked(&Batch::layout), "What the columns of the arrays stand for.")
         .def("_actuator_count", locked(+[](const Batch& self) { return self.layout().actuators; }))
         .def("_add_accelerometer", locked(&Batch::add_accelerometer), "accelerometer"_a)

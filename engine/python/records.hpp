@@ -73,6 +73,7 @@ CAIRN_RECORD(BodyDef, shape, position, rotation, motion, density, mass, velocity
              layers, mask, sensor, reports, user_data);
 CAIRN_RECORD(Velocity, linear, angular);
 CAIRN_RECORD(BodyState, position, rotation, velocity, angular_velocity);
+CAIRN_RECORD(Explosion, position, radius, impulse, max_speed);
 CAIRN_RECORD(Push, body, linear, angular, point);
 CAIRN_RECORD(MassProperties, mass, centre, inertia, axes);
 CAIRN_RECORD(BodyActivity, asleep, substeps, island);

@@ -115,6 +115,14 @@ void bind_queries(WorldClass& world) {
                  return self.closest_point(point, reach, given.value_or(Filter{}));
              }),
              "point"_a, "max_distance"_a, filter)
+        .def("closest_points", locked(+[](const World& self, const Vec3& point, double reach, OptionalFilter given) {
+                 return self.closest_points(point, reach, given.value_or(Filter{}));
+             }),
+             "point"_a, "max_distance"_a, filter, "One for each body in reach.")
+        .def("explode", locked(+[](World& self, const Explosion& explosion, OptionalFilter given) {
+                 return self.explode(explosion, given.value_or(Filter{}));
+             }),
+             "explosion"_a, filter, "Gives each dynamic body in reach one impulse, and returns those.")
         .def("events", locked(&World::events), "Those of the last step.")
         .def("contacts", locked(+[](const World& self, std::optional<BodyId> body) {
                  return self.contacts(body.value_or(BodyId{}));

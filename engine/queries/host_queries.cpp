@@ -128,6 +128,21 @@ auto gap_from(const Bounds& own, const Vector3<double>& /*direction*/) {
     };
 }
 
+/// Calls visit(hit) for the parts that may be within limit() of a point.
+template <class Real, class Limit, class Visit>
+void for_each_near_point(const QueryView<Real>& view, const Vector3<double>& point, double reach,
+                         const BodyFilter& filter, const Limit& limit, const Visit& visit) {
+    // The point is queried as a small sphere, since the collision code scales its tolerances by a part's size.
+    constexpr Real kRadius = Real(1.0 / 128);
+    const QueryPart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, nullptr},
+                               {Quaternion<double>::identity(), point}};
+    for_each_near(view, ball, {}, filter, gap_from, limit, [&](int body, int part) {
+        QueryHit near = nearest_from_afar(view, ball, body, part, reach);
+        near.distance += kRadius;
+        if (near.body >= 0 && near.distance <= reach) visit(near);
+    });
+}
+
 /// Conservative advancement (Mirtich 1996): moves the query's part as far as it surely can go, again and again.
 template <class Real>
 QueryHit cast_part(const QueryView<Real>& view, QueryPart<Real> query, int body, int part,
@@ -215,19 +230,24 @@ std::vector<QueryHit> QueriesIn<Real>::overlap(const QueryShape& query_shape, do
 template <class Real>
 std::vector<QueryHit> QueriesIn<Real>::closest_point(const Vector3<double>& point, double reach,
                                                      const BodyFilter& filter) const {
-    // The point is queried as a small sphere, since the collision code scales its tolerances by a part's size.
-    constexpr Real kRadius = Real(1.0 / 128);
-    const QueryPart<Real> ball{{{splat(kRadius), ShapeKind::Sphere, kRadius, kRadius, 0, 0}, nullptr},
-                               {Quaternion<double>::identity(), point}};
     QueryHit best{.distance = reach};
-    for_each_near(
-        view, ball, {}, filter, gap_from, [&] { return float(greater(best.distance, 0.0)); },
-        [&](int body, int part) {
-            QueryHit near = nearest_from_afar(view, ball, body, part, reach);
-            near.distance += kRadius;
-            if (near.body >= 0 && near.precedes(best)) best = near;
-        });
+    for_each_near_point(
+        view, point, reach, filter, [&] { return float(greater(best.distance, 0.0)); },
+        [&](const QueryHit& near) { best = near.precedes(best) ? near : best; });
     return listed(best);
+}
+
+template <class Real>
+std::vector<QueryHit> QueriesIn<Real>::closest_points(const Vector3<double>& point, double reach,
+                                                      const BodyFilter& filter) const {
+    std::vector<QueryHit> found_hits;
+    for_each_near_point(
+        view, point, reach, filter, [&] { return float(reach); },
+        [&](const QueryHit& near) { found_hits.push_back(near); });
+    std::ranges::sort(found_hits, {}, [](const QueryHit& f) { return std::tuple(f.body, f.distance, f.part); });
+    const auto same_body = [](const QueryHit& x, const QueryHit& y) { return x.body == y.body; };
+    found_hits.erase(std::unique(found_hits.begin(), found_hits.end(), same_body), found_hits.end());
+    return found_hits;
 }
 
 template class QueriesIn<float>;

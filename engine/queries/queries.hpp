@@ -38,6 +38,9 @@ public:
     /// At most one.
     [[nodiscard]] virtual std::vector<QueryHit> closest_point(const Vector3<double>& point, double reach,
                                                               const BodyFilter& filter) const = 0;
+    /// One for each body.
+    [[nodiscard]] virtual std::vector<QueryHit> closest_points(const Vector3<double>& point, double reach,
+                                                               const BodyFilter& filter) const = 0;
 };
 
 template <class Real>
@@ -51,6 +54,8 @@ public:
                                                 const BodyFilter& filter) const override;
     [[nodiscard]] std::vector<QueryHit> closest_point(const Vector3<double>& point, double reach,
                                                       const BodyFilter& filter) const override;
+    [[nodiscard]] std::vector<QueryHit> closest_points(const Vector3<double>& point, double reach,
+                                                       const BodyFilter& filter) const override;
 
     QueryView<Real> view{};
 };

@@ -42,6 +42,7 @@ enum LeafChange : int {
 template <class Real>
 struct StepSettings {
     Real time_step;
+    Real stiffness_step;  // the step for which contacts are as stiff as they are; see RecentSteps
     Real hit_speed;
     int features;
     int substeps;  // or 0, for each island to choose its own

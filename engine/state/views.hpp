@@ -99,7 +99,7 @@ struct SolveView : ManifoldInputs<Real> {
     EachCoordinate<CustomEquation<Real>>* equations;  // the errors
 
     [[nodiscard]] CAIRN_KERNEL Substep<Real> substep_of(const Block& block) const {
-        return Substep<Real>::of(islands.plans[problem.graph.group_of_block(block)], this->time_step());
+        return Substep<Real>::of(islands.plans[problem.graph.group_of_block(block)], *this->settings);
     }
 };
 

@@ -210,6 +210,7 @@ public:
             note_edit(0);
         }
         last_time_step_ = std::exchange(settings_.time_step, Real(time_step));
+        settings_.stiffness_step = Real(recent_steps_.after(settings_.time_step).longest);
         attempt_step([&] {
             send_edits();
             // Reserved now, because a committed step can't be undone if memory runs out.
@@ -222,6 +223,7 @@ public:
     bool finish_step() override {
         const int regrowths = stepper_.regrowths();
         attempt_step([&] { counts_ = stepper_.finish(); });
+        recent_steps_ = recent_steps_.after(settings_.time_step);
         counts_.contacts += contacts_.sleeping_manifolds();
         contacts_.take_new_list(counts_);
         settings_.leaves_changed = {};
@@ -298,7 +300,10 @@ public:
             int bodies = 0;
             for (int regime = regime_of(tier, false); regime < kRegimes; regime += kTiers)
                 bodies += counts_.islands.regimes[regime].large_bodies + counts_.islands.regimes[regime].small_bodies;
-            if (bodies > 0) substeps.push_back({substeps_of(tier), bodies});
+            if (bodies == 0) continue;
+            if (substeps.empty() || substeps.back().substeps != substeps_of(tier))
+                substeps.push_back({substeps_of(tier)});
+            substeps.back().bodies += bodies;
         }
         return {.bodies = settings_.leaves[kDynamicTree] + settings_.leaves[kFixedTree],
                 .awake_bodies = counts_.islands.solved_bodies - counts_.islands.held_bodies,
@@ -342,6 +347,8 @@ public:
 
         storage_.restore(state.columns, dropped, sizes_of(header));
         settings_.time_step = Real(header.time_step);
+        settings_.stiffness_step = Real(header.recent_steps.longest);
+        recent_steps_ = header.recent_steps;
         settings_.features = needed.features;
         features_of_state_ = header.features;
         wakes_all_ = header.wakes_all;
@@ -358,9 +365,7 @@ public:
     }
 
 private:
-    [[nodiscard]] int substeps_of(int tier) const {
-        return sent_settings_.substeps > 0 ? sent_settings_.substeps : substeps_of_tier(tier);
-    }
+    [[nodiscard]] int substeps_of(int tier) const { return substeps_in_step(substeps_of_tier(tier), sent_settings_); }
 
     [[nodiscard]] bool has_columns_of(Feature feature) const { return (storage_.capacities().features & feature) != 0; }
 
@@ -392,8 +397,8 @@ private:
     }
 
     [[nodiscard]] StateHeader header() const {
-        return {settings_.time_step, features_of_state_, wakes_all_,       settings_.worlds,
-                settings_.bodies,    settings_.joints,   settings_.leaves, contacts_.counts()};
+        return {settings_.time_step, features_of_state_, wakes_all_,         settings_.worlds, settings_.bodies,
+                settings_.joints,    settings_.leaves,   contacts_.counts(), recent_steps_};
     }
 
     void make_room(const Sizes& needed) {
@@ -439,6 +444,7 @@ private:
     StepCounts counts_{};  // of the last step, or zeros after a restore
     HostArray<BodyEvents> body_events_{device_};
     Real last_time_step_ = 0;
+    RecentSteps recent_steps_;
     SlotCounts sent_;
     int wakes_all_ = 0;  // as in StateHeader
     bool edited_ = true, lacks_room_ = false, profile_ = false;

@@ -9,6 +9,7 @@
 #include "reports/readings.hpp"
 #include "state/events.hpp"
 #include "world/edits.hpp"
+#include "world/recent_steps.hpp"
 #include "world/storage.hpp"
 #include "world/test_modes.hpp"
 
@@ -31,6 +32,7 @@ struct StateHeader {
     int worlds, bodies, joints;
     std::array<int, kTreeKinds> leaves;
     ListCounts lists;
+    RecentSteps recent_steps{};
 };
 
 /// The Simulation's part of a snapshot. It does not own its columns' bytes.

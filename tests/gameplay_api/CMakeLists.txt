@@ -4,6 +4,7 @@ cairn_test(api_tests
         body_test.cpp
         cooked_shape_test.cpp
         event_test.cpp
+        explosion_test.cpp
         freedom_test.cpp
         height_patch_test.cpp
         interplay_test.cpp
@@ -16,6 +17,7 @@ cairn_test(api_tests
         rollback_test.cpp
         shape_test.cpp
         terrain_query_test.cpp
+        vec3_math_test.cpp
     LIBRARIES cairn::cairn cairn_engine_headers)
 target_compile_definitions(api_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library under test, so optimising would only slow the build.

@@ -56,6 +56,14 @@ TEST_CASE("A teleported body keeps its velocity and passes through what lies bet
     CHECK(world.speed(between) == 0);
 }
 
+TEST_CASE("A height field's extent is that of its samples", "[bodies]") {
+    TestWorld world;
+    const BodyId ground = world.add(HeightField{2, {2, 3, 5, 4}, 10, 6},
+                                    {.position = kY, .rotation = turn(kY, 90), .motion = Motion::Static});
+    CHECK(distance(world.extent(ground).low, {0, 3, -10}) < 1e-4);
+    CHECK(distance(world.extent(ground).high, {6, 6, 0}) < 1e-4);
+}
+
 TEST_CASE("A body stops and goes on as its motion type changes", "[bodies]") {
     TestWorld world;
     world.add_floor();

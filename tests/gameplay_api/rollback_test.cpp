@@ -281,6 +281,67 @@ TEST_CASE("Worlds on separate threads have the bits of one alone", "[loop]") {
     for (auto& other : others) CHECK(other.get() == own);
 }
 
+/// The distances that each kind of query finds from above the yard. Its filter reads the world too.
+std::vector<double> survey(const World& world, ShapeId probe) {
+    const Filter filter{.accept = [&](BodyId body) { return world.user_data(body) == 0; }};
+    std::vector<double> distances;
+    for (int i = 0; i < 20; ++i) {
+        const Vec3 from{0.3 * i - 0.5, 3, 0.1};
+        std::vector<Hit> hits = world.overlap(probe, {from}, filter, 3);
+        for (const std::optional<Hit>& hit :
+             {world.cast_ray({from}, filter), world.cast_shape({probe, {from}}), world.closest_point(from, 9)}) {
+            if (hit) hits.push_back(*hit);
+        }
+        for (const Hit& hit : hits) distances.push_back(hit.distance + world.state(hit.body).velocity.y);
+    }
+    return distances;
+}
+
+void check_queries_on_threads(DeviceKind device) {
+    World world({.device = device, .precision = each_precision(), .threads = 2});
+    World alone({.device = DeviceKind::Cpu, .precision = world.precision(), .threads = 1});
+    build_yard(world);
+    const ShapeId probe = world.add_shape(Sphere{0.2});
+    for (int round = 0; round < 8; ++round) {
+        round % 2 == 0 ? world.step(kTimeStep) : world.start_step(kTimeStep);
+        if (round % 4 == 0) world.add_body({.shape = probe, .position = {1.0 + round / 2.0, 1, 0}});
+        std::array<std::future<std::vector<double>>, 4> threads;
+        for (auto& thread : threads) thread = std::async(std::launch::async, survey, std::cref(world), probe);
+        for (const auto& thread : threads) thread.wait();
+        alone.restore(world.save());
+        const std::vector<double> expected = survey(alone, probe);
+        CHECK(expected.size() > 40);
+        for (auto& thread : threads) CHECK(thread.get() == expected);
+    }
+}
+
+TEST_CASE("Queries on many threads at once find what one thread does", "[loop]") {
+    check_queries_on_threads(DeviceKind::Cpu);
+}
+
+TEST_CASE("GPU: queries on many threads at once find what one thread does", "[loop][gpu]") {
+    if (skipped_without_gpu()) return;
+    check_queries_on_threads(DeviceKind::Cuda);
+}
+
+TEST_CASE("A paused game's steps and rays do nothing", "[loop]") {
+    TestWorld world;
+    build_yard(world);
+    world.step(kTimeStep);
+    REQUIRE(!world.events().contacts_begun.empty());
+    world.apply_force({world.body_at(2), 99 * kY});
+    const std::vector<std::byte> before = world.save();
+    GENERATE(false, true) ? world.step(0) : world.start_step(0);
+    CHECK(world.events().contacts_begun.empty());
+    CHECK((world.save() == before));
+
+    const Ray still{.origin = 0.5 * kY, .direction = {}};
+    CHECK(!world.cast_ray(still));
+    CHECK(!world.cast_ray_any(still));
+    CHECK(world.cast_ray_all(still).empty());
+    CHECK(!world.cast_shape({world.definition(world.body_at(1)).shape, {0.5 * kY}, {}}));
+}
+
 TEST_CASE("What was rolled back leaves no trace in the saved bytes") {
     World world({.device = DeviceKind::Cpu, .threads = 1});
     const BodyId body = world.add_body({.shape = world.add_shape(Box{})});

@@ -72,3 +72,14 @@ def test_actuators_need_their_joints(scene, pendulums):
     with pytest.raises(cairn.BadInputError, match="no joint 1 that can be driven"):
         cairn.Actuators(scene).attach_to(batch)
     assert batch.layout().actuators == 0
+
+
+def test_worlds_whose_actuators_differ_take_no_controls(scene):
+    batch = cairn.Batch(device="cpu")
+    batch.add_worlds(scene, 1)
+    batch.add_worlds(scene, 2)
+    batch.set(controls=[0, 1, 0, 0])
+    batch.add_worlds(cairn.Scene.from_json(scene.to_json().replace('"gear": 3', '"gear": 5')), 1)
+    batch.add_worlds(scene, 1)
+    with pytest.raises(cairn.BadInputError, match="differ"):
+        batch.set(controls=[0, 1, 0, 0])

@@ -130,3 +130,8 @@ def test_a_bad_array_is_named_and_changes_nothing(pendulums, call, error, words)
     with pytest.raises(error, match=words):
         call(batch)
     assert batch.hashes() == before
+
+
+def test_a_mask_is_not_taken_for_the_numbers_of_worlds(pendulums):
+    with pytest.raises(cairn.BadInputError, match="not a mask"):
+        pendulums(2, "cpu").reset_worlds(np.array([False, True]))

@@ -266,3 +266,11 @@ def test_the_solver_holds_a_body_up(device, precision):
     assert result.lambda_ == approx([2 * G * STEP])
     (body,) = solver.integrate(bodies, result.velocity_changes, STEP)
     assert body.velocity == approx((0, 0, 0), abs=1e-6)
+
+
+def test_an_explosion_returns_its_pushes():
+    world = cairn.World(device="cpu")
+    ball = world.add_body(shape=world.add_shape(cairn.Sphere(1)), position=(2, 0, 0), mass=10)
+    assert [hit.body for hit in world.closest_points((0, 0, 0), 2)] == [ball]
+    assert [push.body for push in world.explode(cairn.Explosion(radius=2, impulse=40))] == [ball]
+    assert world.velocity(ball).x == pytest.approx(2, abs=1e-4)

@@ -31,7 +31,7 @@ template <class Real>
 StageRig<Real>::StageRig(const RigDef& def)
     : device({.kind = DeviceKind::Cpu, .threads = def.threads, .shuffle_seed = def.shuffle_seed}),
       stores_(std::make_unique<Stores>(*this, def.tight_lists)) {
-    settings.time_step = Real(kRigTimeStep);
+    settings.time_step = settings.stiffness_step = Real(kRigTimeStep);
     settings.features = kFilters | kDrives | kWideRows | kSurfaceVelocity;
     settings.worlds = def.worlds;
     for (int world = 0; world < def.worlds; ++world) stores_->gravity.set(world, vector_cast<double>(def.gravity));

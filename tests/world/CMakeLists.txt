@@ -24,6 +24,7 @@ cairn_test(world_tests
         tendon_test.cpp
         test_scenes.cpp
         turning_test.cpp
+        varying_step_test.cpp
     LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)
 target_compile_definitions(world_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library under test, so optimising would only slow the build.

@@ -180,7 +180,7 @@ TEST_CASE("A refused call names the field and changes nothing", "[api]") {
     check_refused("gravity", [&] { world.set_settings({.gravity = {0, kNan, 0}}); });
     for (const int substeps : {-1, 1025})
         check_refused("substeps", [&] { world.set_settings({.gravity = kX, .substeps = substeps}); });
-    for (const double time_step : {0.0, -0.01, kNan, kEndless})
+    for (const double time_step : {1e-12, -0.01, kNan, kEndless})
         check_refused("time_step", [&] { world.step(time_step); });
 
     CHECK(world.settings().gravity == untouched.settings().gravity);

@@ -92,6 +92,25 @@ TEST_CASE("A bounce passes along a row of balls on a platform that carries hundr
     for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 2 : 0, 0.1));
 }
 
+TEST_CASE("An elastic ball keeps its height on a slab that lies on the ground", "[turning]") {
+    TestWorld world;
+    world.add_floor();
+    world.add(Box{{6, 0.25, 6}}, {.position = 0.25 * kY, .mass = 2e6});
+    const BodyId ball = world.add(Sphere{0.05}, {.position = 1.05 * kY}, {.restitution = 1});
+    world.run(6.3);
+    CHECK_THAT(world.position(ball).y - 0.55 + std::pow(world.speed(ball), 2) / (2 * kGravity), near(0.5, 0.015));
+}
+
+TEST_CASE("A bounce passes along a row of balls that is struck just as a step ends", "[turning]") {
+    TestWorld world(kWeightless);
+    constexpr Material kSteel{.friction = 0, .restitution = 1};
+    const double late = GENERATE(-1e-7, 0.0, 1e-7, 2e-5);
+    std::vector<BodyId> balls{world.add(Sphere{0.03}, {.position = -(0.05 + late) * kX, .velocity = kX}, kSteel)};
+    for (int i = 1; i < 5; ++i) balls.push_back(world.add(Sphere{0.03}, {.position = i * 0.06 * kX}, kSteel));
+    world.run(0.2);
+    for (const BodyId ball : balls) CHECK_THAT(world.velocity(ball).x, near(ball == balls.back() ? 1 : 0, 0.05));
+}
+
 TEST_CASE("A bounce passes along a row of three hundred balls", "[turning]") {
     TestWorld world(kWeightless);
     constexpr Material kSteel{.friction = 0, .restitution = 1};
@@ -120,6 +139,23 @@ TEST_CASE("A ball in a loop of many facets loses only what the corners take", "[
     const double loss_per_metre = -std::log(std::cos(corner)) / (corner * 1.42);
     CHECK_THAT(world.speed(ball), near(speed / (1 + loss_per_metre * speed), 0.05 * speed));
     CHECK_THAT(std::hypot(world.position(ball).x, world.position(ball).y), near(1.42, 0.01));
+}
+
+// Its facets meet at 0.016 radians, and it crosses about a hundred corners. They take 3% of its energy.
+TEST_CASE("A puck that slides in a half-pipe keeps its energy at any length of step", "[turning]") {
+    TestWorld world(kAwake);
+    const int rate = GENERATE(60, 120, 200, 500);
+    CAPTURE(rate);
+    HeightField pipe{21, {}, 0.08, 0.08};
+    for (int row = 0; row <= 50; ++row) pipe.heights.insert(pipe.heights.end(), 21, 0.1 * std::pow(0.08 * row - 2, 2));
+    world.add_static(pipe, {-0.8, -0.057, -2}, {.friction = 0});
+    const Quat tilt = turn(kX, -16.7);
+    world.add(Cylinder{0.15, 0.05}, {.position = Vec3{0.003, 0.169, 1.5} + 0.057 * rotate(tilt, kY), .rotation = tilt},
+              {.friction = 0});
+    const double first = world.totals().energy;
+    world.run(
+        6, [] {}, 1.0 / rate);
+    CHECK_THAT(world.totals().energy / first, near(0.95, 0.05));
 }
 
 TEST_CASE("A ball leaves a turning bat at (1 + e) times the bat's speed there", "[turning]") {

@@ -10,11 +10,15 @@ namespace cairn {
 /// constant + length · (an actuator's length) + speed · (the rate of that length)
 struct AffineTerms {
     double constant = 0, length = 0, speed = 0;
+
+    friend bool operator==(const AffineTerms&, const AffineTerms&) = default;
 };
 
 struct Transmission {
     std::size_t joint = 0;  ///< An index into Scene::joints: a hinge, a slider, a distance joint or a tendon.
     double gear = 1;
+
+    friend bool operator==(const Transmission&, const Transmission&) = default;
 };
 
 /// Turns a control value into forces on joints, as MuJoCo's actuators do. Its length is the sum of gear · position over
@@ -35,6 +39,8 @@ struct JointDrive {
     std::size_t joint = 0;  ///< An index into Scene::joints.
     std::optional<Spring> spring{};
     double force = 0;
+
+    friend bool operator==(const JointDrive&, const JointDrive&) = default;
 };
 
 }  // namespace cairn

@@ -86,6 +86,9 @@ private:
 
     /// They have been checked, but for the indices of their joints.
     void set_actuators(std::vector<SceneActuator> actuators, std::vector<JointDrive> own_drives);
+    /// Whether its controls act as they would with these.
+    [[nodiscard]] bool has_actuators(std::span<const SceneActuator> actuators,
+                                     std::span<const JointDrive> own_drives) const;
 
     World world_;
 };

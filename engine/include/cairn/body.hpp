@@ -84,6 +84,14 @@ struct Push {
     std::optional<Vec3> point{};  ///< Where `linear` acts. By default, at the centre of mass.
 };
 
+/// A blast. Its impulse on a body falls in a straight line with the distance to that body's nearest point.
+struct Explosion {
+    Vec3 position{};
+    double radius = 5;
+    double impulse = 1000;   ///< On a body that it touches. A negative one pulls.
+    double max_speed = 100;  ///< Caps the impulse on a light body, at what would give its mass this speed.
+};
+
 struct MassProperties {
     double mass = 0;  ///< 0 for a body that is not dynamic.
     Vec3 centre{};    ///< In the shape's frame.

@@ -18,6 +18,8 @@ inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 struct Limits {
     double lower = -kUnlimited;
     double upper = kUnlimited;
+
+    friend bool operator==(const Limits&, const Limits&) = default;
 };
 
 /// Drives `body_b` relative to `body_a`, about or along the axis. With a speed of 0, it is a brake.
@@ -37,6 +39,8 @@ struct Spring {
     double target = 0;
     double speed = 0;
     double max_force = kUnlimited;
+
+    friend bool operator==(const Spring&, const Spring&) = default;
 };
 
 /// A way in which a joint can move. About an axis, each force is a torque.

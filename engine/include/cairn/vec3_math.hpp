@@ -21,6 +21,21 @@ constexpr Vec3 operator*(double scale, const Vec3& v) {
 constexpr Vec3 operator*(const Vec3& v, double scale) {
     return scale * v;
 }
+constexpr Vec3 operator/(const Vec3& v, double divisor) {
+    return {v.x / divisor, v.y / divisor, v.z / divisor};
+}
+constexpr Vec3& operator+=(Vec3& a, const Vec3& b) {
+    return a = a + b;
+}
+constexpr Vec3& operator-=(Vec3& a, const Vec3& b) {
+    return a = a - b;
+}
+constexpr Vec3& operator*=(Vec3& v, double scale) {
+    return v = scale * v;
+}
+constexpr Vec3& operator/=(Vec3& v, double divisor) {
+    return v = v / divisor;
+}
 constexpr double dot(const Vec3& a, const Vec3& b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -30,8 +45,25 @@ constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
 inline double length(const Vec3& v) {
     return std::sqrt(dot(v, v));
 }
+/// Zeros stay zeros.
+inline Vec3 normalised(const Vec3& v) {
+    const double size = length(v);
+    return size > 0 ? v / size : Vec3{};
+}
+constexpr Vec3 lerp(const Vec3& from, const Vec3& to, double share) {
+    return (1 - share) * from + share * to;
+}
 
-// Quaternions here must have length 1.
+constexpr double dot(const Quat& a, const Quat& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+/// It must not be all zeros.
+inline Quat normalised(const Quat& q) {
+    const double size = std::sqrt(dot(q, q));
+    return {q.x / size, q.y / size, q.z / size, q.w / size};
+}
+
+// From here on, quaternions must have length 1.
 
 constexpr Quat inverse(const Quat& q) {
     return {-q.x, -q.y, -q.z, q.w};
@@ -42,6 +74,10 @@ constexpr Vec3 rotate(const Quat& q, const Vec3& v) {
     return v + 2 * cross(axis, cross(axis, v) + q.w * v);
 }
 
+constexpr Vec3 operator*(const Quat& q, const Vec3& v) {
+    return rotate(q, v);
+}
+
 /// First `b`, then `a`.
 constexpr Quat operator*(const Quat& a, const Quat& b) {
     const Vec3 u{a.x, a.y, a.z};
@@ -49,9 +85,14 @@ constexpr Quat operator*(const Quat& a, const Quat& b) {
     const Vec3 axis = a.w * v + b.w * u + cross(u, v);
     return {axis.x, axis.y, axis.z, a.w * b.w - dot(u, v)};
 }
+constexpr Quat& operator*=(Quat& a, const Quat& b) {
+    return a = a * b;
+}
 
 /// By an angle in radians, about an axis of any length. It has the same bits on every machine.
 [[nodiscard]] Quat rotation_about(const Vec3& axis, double angle);
+/// A share of the way between two rotations, at a steady rate and the shorter way round. Its bits too are the same.
+[[nodiscard]] Quat slerp(const Quat& from, const Quat& to, double share);
 
 constexpr Vec3 operator*(const Pose& pose, const Vec3& point) {
     return pose.position + rotate(pose.rotation, point);

@@ -18,8 +18,9 @@
 
 namespace cairn {
 
-/// Shapes, bodies and joints, and the device that steps them. Use a world from one thread at a time, even to read.
-/// Separate worlds can run on separate threads.
+/// Shapes, bodies and joints, and the device that steps them. Use a world from one thread at a time, except that
+/// between steps any threads may make the host's queries at once, and read bodies and shapes. Separate worlds can run
+/// on separate threads.
 ///
 /// Edits are queued and go to the device at the next step. Reads and queries see them at once. A call that is refused,
 /// or that runs out of memory, throws cairn::Error and changes nothing. So one that takes spans does all of its work or
@@ -83,6 +84,8 @@ public:
     /// Changes the velocity at once.
     void apply_impulse(const Push& push) { apply_impulse({&push, 1}); }
     void apply_impulse(std::span<const Push> pushes);
+    /// Gives each dynamic body in reach one impulse, at its nearest point. Returns those, in order of index.
+    std::vector<Push> explode(const Explosion& explosion, const Filter& filter = {});
 
     [[nodiscard]] BodyState state(BodyId body) const;
     [[nodiscard]] std::vector<BodyState> states(std::span<const BodyId> bodies) const;
@@ -132,7 +135,7 @@ public:
 
     // Stepping.
 
-    /// Advances by `time_step` seconds, and returns when that is done.
+    /// Advances by `time_step` seconds, and returns when that is done. A step of 0 only clears the events.
     void step(double time_step);
     /// Returns at once. Any later call on the world first waits for the step.
     void start_step(double time_step);
@@ -150,7 +153,7 @@ public:
     // Queries. All but a batch of rays are answered on the host, from a copy that is fetched at most once a step, and
     // again after every 64 bodies that are added or moved.
 
-    /// The closest hit. A ray that starts inside a body hits it at once.
+    /// The closest hit. A ray that starts inside a body hits it at once. One with no direction hits nothing.
     [[nodiscard]] std::optional<Hit> cast_ray(const Ray& ray, const Filter& filter = {}) const;
     /// Cheaper, since it stops at the first hit that it finds.
     [[nodiscard]] bool cast_ray_any(const Ray& ray, const Filter& filter = {}) const;
@@ -165,6 +168,9 @@ public:
                                            double margin = 0) const;
     [[nodiscard]] std::optional<Hit> closest_point(const Vec3& point, double max_distance,
                                                    const Filter& filter = {}) const;
+    /// The closest point of each body that has one within the distance, in order of index.
+    [[nodiscard]] std::vector<Hit> closest_points(const Vec3& point, double max_distance,
+                                                  const Filter& filter = {}) const;
 
     // Arrays that stay on the device. These calls queue work on stream(), and do not wait for it.
 
@@ -225,6 +231,10 @@ private:
     decltype(auto) call(const Work& work) const;
     template <class Work>
     decltype(auto) edit(const Work& work);
+    template <class Work>
+    decltype(auto) read(const Work& work) const;
+    template <class Work>
+    decltype(auto) query(const Work& work) const;
 
     std::unique_ptr<Implementation> self_;
 };

@@ -1,7 +1,9 @@
 """The calls of a Batch that take keywords or arrays. The rest are compiled: see ../batch.cpp."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Final, Literal, TypeAlias
+
+import numpy as np
 
 from . import _core
 from ._arrays import NO_SPAN, Array, ArrayInput, Inputs, Shape, Span
@@ -143,7 +145,12 @@ class Batch(_core.Batch):
         with Inputs(self._exchange) as inputs:
             spans = _spans(inputs, arrays, self._shapes().inputs)
             if controls is not None:
-                spans["controls"] = inputs.span("controls", controls, (self.size(), self._actuator_count()))
+                if not (actuators := self._actuator_count()):
+                    raise BadInputError(
+                        "controls: the batch's scenes have no actuators, or differ in them or in their joints' "
+                        "springs; set forces or targets instead"
+                    )
+                spans["controls"] = inputs.span("controls", controls, (self.size(), actuators))
             self._set(spans, self._mask(inputs, mask))
 
     def reset(
@@ -161,6 +168,12 @@ class Batch(_core.Batch):
         arrays = {"joint_positions": joint_positions, "joint_speeds": joint_speeds, "root_states": root_states}
         with Inputs(self._exchange) as inputs:
             self._reset(self._mask(inputs, mask), _spans(inputs, arrays, self._shapes().outputs))
+
+    def reset_worlds(self, worlds: Sequence[int]) -> None:
+        """Puts the worlds with these numbers back as they were built, which undoes set()."""
+        if np.asarray(worlds).dtype == bool:
+            raise BadInputError("worlds: takes numbers, not a mask; pass numpy.flatnonzero(mask), or call reset()")
+        self._reset_worlds(worlds)
 
     def cast_rays(self, rays: ArrayInput, filter: Filter | None = None) -> RayHits:
         """Takes what cairn.pack_rays gives, with the shape (worlds, rays, 8). Each ray meets only its own world."""

@@ -284,6 +284,16 @@ class Push:
 
 
 @dataclass(slots=True)
+class Explosion:
+    """A blast. Its impulse on a body falls in a straight line with the distance to that body's nearest point."""
+
+    position: VectorLike = ZERO
+    radius: float = 5.0
+    impulse: float = 1000.0
+    max_speed: float = 100.0
+
+
+@dataclass(slots=True)
 class MassProperties:
     mass: float
     centre: Vec3

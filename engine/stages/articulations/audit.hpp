@@ -183,7 +183,7 @@ private:
     // For added inertia that matters beside the whole, and for locked coordinates' work, unless contacts are draining
     // it anyway.
     CAIRN_KERNEL void ask_for_substeps(const Books& books, Real energy) const {
-        const auto substeps_squared = Real(square(links_.substep.count));
+        const Real substeps_squared = square(links_.substep.full_count);
         const Real reach = whole_.floats() ? 0 : length(from_anchor());
         const Real added = greater(books.added_mass / whole_.mass,
                                    books.added_moment / fma(whole_.mass, square(reach), whole_.inertia.trace() / 2));

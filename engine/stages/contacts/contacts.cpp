@@ -64,7 +64,7 @@ struct AddContact {
         const ContactLoad load =
             is_new ? expected_load(c, gravity.acceleration, normal_of(header.pair, key.b, part_b)) : header.load;
         const Real size = strain_size(view.shapes[a.shape], view.shapes[dynamic ? b.shape : a.shape]);
-        const float strain = strain_of(Real(load.acceleration), !dynamic, size, view.time_step());
+        const float strain = strain_of(Real(load.acceleration), !dynamic, size, view.settings->stiffness_step);
         const Real travel = (length(a.velocity - b.velocity) + a.of_spin + b.of_spin) * view.time_step() /
                             view.shapes[a.shape].collider.outer_radius;
         const auto staleness = Staleness<Real>::is_possible(view, key, is_wall, bounces != 0, travel)

@@ -39,7 +39,7 @@ struct Staleness {
 
         const Real closes = pair.closing_speed(normal) * pair.duration;
         const Real gap = view.manifolds.points[manifold].least_gap(header.count);
-        if (closes <= gap) return staleness;
+        if (closes <= gap - pair.slop()) return staleness;
         if (const int count = may_bounce ? for_bounce(pair, normal, closes) : 0; count > 0) {
             staleness.ask(count);
             if (pair.b().is_dynamic()) staleness.flags |= kBounces;
@@ -68,6 +68,7 @@ private:
     static constexpr Real kLeastTravel = Real(0.1);
     // In bounding radii a substep. A bounce passes one body along a row in each, and the rest shift by about as much.
     static constexpr Real kMostRowShift = Real(0.2);
+    static constexpr Real kWallMass = 32;  // a body that is this many times heavier has next to nothing to pass on
 
     CAIRN_KERNEL void ask(int count) { refreshes = greater(refreshes, count); }
 
@@ -94,7 +95,9 @@ private:
         if (closes <
             least_bounce_speed(gravity(pair.key.a), gravity(pair.key.b), normal, pair.duration) * pair.duration)
             return 0;
-        return pair.b().is_dynamic() ? count_for(closes, kMostRowShift * pair.shape_a().collider.outer_radius) : 1;
+        const InverseMass<Real>* inverse = pair.view.bodies.inverse_mass;
+        const bool b_yields = pair.b().is_dynamic() && kWallMass * inverse[pair.key.b].mass > inverse[pair.key.a].mass;
+        return b_yields ? count_for(closes, kMostRowShift * pair.shape_a().collider.outer_radius) : 1;
     }
 };
 

@@ -135,7 +135,7 @@ private:
         if (is_restless) make_restless(body, only_stirs(body) ? kStirs : kMoves);
         if (has_joints(body)) {
             accumulate(island.links, int(view.figures.of_body[body].link() != kNone));
-            const Real turn = length(view.motion.velocity[body].angular.xyz()) * view.time_step();
+            const Real turn = length(view.motion.velocity[body].angular.xyz()) * view.settings->stiffness_step;
             island.motion_demand.offer(substep_choice::demand_of_turn(float(turn)));
         }
         append(island.bodies, 1, [own = view.scratch.rank + body](int rank) { *own = rank; });
@@ -227,7 +227,8 @@ private:
         if (view.scratch.parent[body] != body || island.bodies == 0) return;
         if (sleep::is_falling(island)) island.flags |= kAwake;
         if ((island.flags & kAwake) == 0) return;
-        if (view.settings->substeps == 0) substep_choice::choose(island, float(view.time_step()));
+        if (view.settings->substeps == 0)
+            substep_choice::choose(island, float(view.time_step()), float(view.settings->stiffness_step));
         accumulate(view.islands.counts->squashed, int(island.anvil_force.value() > 0));
         accumulate(view.islands.counts->unsettled_bodies, island.bodies);
         if (sleep::rests_in_part(island)) {
@@ -240,7 +241,7 @@ private:
     }
 
     CAIRN_KERNEL void enlist(Island& island) const {
-        refresh_choice::choose(island, view.settings->substeps == 0);
+        refresh_choice::choose(island, *view.settings);
         accumulate(view.islands.counts->refreshing, int((island.flags & kRefreshes) != 0));
         RegimeCounts& regime = view.islands.counts->regimes[island.regime()];
         if (!is_large(island)) accumulate(regime.small_links, island.links);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stages/islands/substep_choice.hpp"
+#include "state/substep.hpp"
 
 namespace cairn::refresh_choice {
 
@@ -28,15 +29,16 @@ CAIRN_KERNEL bool is_seen(const Island& island) {
 }
 
 /// Sets the island's kRefreshes, and raises its `tier` if it may choose one.
-CAIRN_KERNEL void choose(Island& island, bool chooses_tier) {
+template <class Real>
+CAIRN_KERNEL void choose(Island& island, const StepSettings<Real>& settings) {
     // Corners that are taken in one substep act as one sharp corner, which takes more speed than they would in turn.
     const int corners = island.corners / island.solved;
     const int wanted = greater(island.refreshes, corners > 1 ? corners : 0);
     if (wanted == 0 || (island.solved > kFewBodies && !is_seen(island)) || island.tier > kHighestRefreshingTier) return;
     island.flags |= kRefreshes;
     const int budget = is_seen(island) ? substep_choice::kBudget : kBudget;
-    while (chooses_tier && substeps_of_tier(island.tier) < wanted && island.tier < kHighestRefreshingTier &&
-           island.solved <= budget / substeps_of_tier(island.tier + 1))
+    while (settings.substeps == 0 && substeps_in_step(substeps_of_tier(island.tier), settings) < wanted &&
+           island.tier < kHighestRefreshingTier && island.solved <= budget / substeps_of_tier(island.tier + 1))
         ++island.tier;
 }
 

@@ -140,7 +140,7 @@ CAIRN_KERNEL float demand_at_once(const Island& island) {
 }
 
 /// Sets the island's `demand` and `tier`.
-CAIRN_KERNEL void choose(Island& island, float time_step) {
+CAIRN_KERNEL void choose(Island& island, float time_step, float stiffness_step) {
     const auto bodies = float(island.bodies);
     int cap = kHighestTier;
     while (cap > kLeastCap && island.bodies > kBudget / substeps_of_tier(cap)) --cap;
@@ -157,7 +157,7 @@ CAIRN_KERNEL void choose(Island& island, float time_step) {
         island.joints.expected.value() > 0 || ((island.flags & kHasJoint) != 0 && island.largest_force.value() == 0);
     const float memory = wanted < before && swings ? kJointMemory : kMemory;
     const float rate = lesser(greater(wanted > before ? rising : 0, time_step / memory), 1.0F);
-    const Range tiers{lowest_tier(time_step), cap + 1};
+    const Range tiers{lowest_tier(stiffness_step), cap + 1};
     const auto fewest = float(substeps_of_tier(tiers.begin));
     const float highest = greater(fma(kMostGrowth, fewest, 1.0F) * greater(before, square(fewest) / 2), of_weights);
     island.demand = greater(clamp(fma(wanted - before, rate, before), 0.0F, highest), at_once);

@@ -40,6 +40,7 @@ public:
           damping_(view.joints.damping[joint][coordinate]),
           h_(substep.h),
           per_substep_(1 / substep.h),
+          stiffness_step_(substep.full_count * substep.h),
           substeps_(substep.count) {}
 
     /// Whether plan() needs a true DriveLoad, and not just a guess.
@@ -173,7 +174,7 @@ private:
         const Real frequency = sqrt(drive_.stiffness / inertia());
         const Real decay_rate = drive_.damping / inertia();
         progress_.spring_weight = clamp(greater(frequency, decay_rate) * h_ / 2, Real(0.5), Real(1));
-        joint_.demand = greater(joint_.demand, demand_of_spring(drive_, inertia(), time_step()));
+        joint_.demand = greater(joint_.demand, demand_of_spring(drive_, inertia(), stiffness_step_));
     }
 
     // Of gravity, the applied force and the spring, over a move.
@@ -208,7 +209,7 @@ private:
     JointProgress<Real>& joint_;
     const Real& last_force_;
     const Real& damping_;
-    Real h_, per_substep_;
+    Real h_, per_substep_, stiffness_step_;
     int substeps_;
 };
 

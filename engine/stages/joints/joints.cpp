@@ -80,7 +80,8 @@ private:
             const Real inertia = 1 / (mobility(header.a, anchors.a) + mobility(header.b, anchors.b)) +
                                  view.joints.actuation[joint][k].armature;
             edge.demand =
-                greater(edge.demand, float(demand_of_spring(view.joints.drives[joint][k], inertia, view.time_step())));
+                greater(edge.demand,
+                        float(demand_of_spring(view.joints.drives[joint][k], inertia, view.settings->stiffness_step)));
         });
     }
 
@@ -96,7 +97,7 @@ private:
             of_lighter = greater(of_lighter, inverse);
         }
         const Real per_mass = greater(view.motion.gravity[edge.body].magnitude, kLeastAcceleration) * mobility *
-                              square(view.time_step()) /
+                              square(view.settings->stiffness_step) /
                               (Real(kSoftJointStiffness) * view.joints.anchors[joint].strain_size);
         edge.expected_strain = float(per_mass / of_heavier);
         edge.strain_per_body = float(per_mass / of_lighter);
@@ -125,7 +126,7 @@ struct EndJoint {
         view.history[joint] = {float(progress.demand), float(progress.strain), progress.revolutions,
                                progress.is_driven != 0, float(progress.twist)};
         for_each_coordinate(now.header.drives(), [&](int k) {
-            DriveOf<Real>(view, joint, k, Substep<Real>::of(view.islands.plans[group], view.time_step())).end_substep();
+            DriveOf<Real>(view, joint, k, Substep<Real>::of(view.islands.plans[group], *view.settings)).end_substep();
             const DriveProgress<Real>& drive = view.joint_work.drives[joint][k];
             view.drive_forces[joint][k] = {drive.spring_impulse * per_second, drive.motor_impulse * per_second, {}};
         });

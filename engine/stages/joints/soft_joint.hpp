@@ -171,7 +171,7 @@ private:
         give(1, on_second);
         if (index_ + 1 < substep_.count) return;
         const Real of_pull = kStrainOfPull * greater(a.shares * on_first.pull, b.shares * on_second.pull);
-        progress().strain = greater(strain_of(joint, stretch), of_pull) * Real(square(substep_.count));
+        progress().strain = greater(strain_of(joint, stretch), of_pull) * square(substep_.full_count);
     }
 
     [[nodiscard]] CAIRN_KERNEL Real strain_of(const JointGeometry<Real>& joint,
@@ -221,7 +221,7 @@ private:
                                             : solve_tendon(row.position, speed, mobility, stretch[i]);
             for (int s = 0; s < kMaxSides; ++s) sums[s] = add_scaled(sums[s], row.jacobian[s], impulses[i]);
         });
-        progress().strain = sqrt(dot(stretch.spatial(), stretch.spatial())) * Real(square(substep_.count));
+        progress().strain = sqrt(dot(stretch.spatial(), stretch.spatial())) * square(substep_.full_count);
         const Real share = spend(header, progress().impulse, impulses.spatial());
         for (int s = 0; s < kMaxSides; ++s)
             give(s, {Spatial<Real>{sums[s].linear, sides[s].axes * sides[s].whitened(sums[s].angular)} * share, 0});

@@ -51,8 +51,9 @@ public:
             fma(length(bend), turn_ * radius_, abs(dot(travel_, bend))) + abs(impact - other_impact) * spin_speed_;
         if (patches >= kFewPatches && (impact > 0 || length(bend) < kBendPerPatch * Real(patches - kFewPatches + 1)))
             return true;
-        // What hovers as its body slides may drop on to the mesh within the step.
-        if (slides && piece.gap() < fall_ && length_squared(bend) > square(kMostBendOfHovering)) return false;
+        // What hovers as its body slides may drop or rock on to the mesh within the step.
+        if (slides && piece.gap() < greater(fall_, piece.slop()) && length_squared(bend) > square(kMostBendOfHovering))
+            return false;
         return (is_flat && error <= kMostGapError * piece.slop()) || is_covered(piece, holder);
     }
 

@@ -56,7 +56,9 @@ private:
 
     // Sweeps give a held body only the changes in its contacts' impulses.
     [[nodiscard]] CAIRN_KERNEL bool is_unbalanced(int body) const {
-        const Real per_substep = Real(view.islands.plans[view.graph.group_of[body]].substeps) / view.time_step();
+        const Real per_substep =
+            Real(substeps_in_step(view.islands.plans[view.graph.group_of[body]].substeps, *view.settings)) /
+            view.time_step();
         Vector3<float>& imbalance = view.rest[body].imbalance;
         imbalance += vector_cast<float>(
             (view.withheld_velocity[body].linear.xyz() + view.solved.velocity[body].linear.xyz()) * per_substep);

@@ -3,6 +3,7 @@
 // results do not depend on the group that they are in.
 #pragma once
 
+#include "lcp/strided_reduction.hpp"
 #include "stages/articulations/articulation.hpp"
 #include "stages/contacts/most_restitution.hpp"
 #include "stages/solve/keep_forces.hpp"
@@ -108,6 +109,17 @@ private:
         view.problem.rows.store(place, row);
     }
 
+    // The acceleration along a normal with which a body was falling as the interval began: its gravity, less what the
+    // warm start of its contacts bore. A slab that lies on the ground has none, like the ground itself.
+    [[nodiscard]] CAIRN_KERNEL Real fall_of(int body, const Vector3<Real>& normal) const {
+        if (body == kFixed) return 0;
+        const Real of_gravity = dot(view.motion.gravity[body].acceleration, normal);
+        if (view.has_joints() && view.figures.of_body[body].has_joints())
+            return (view.islands.of_body(body).flags & kSupported) != 0 ? 0 : of_gravity;
+        const Real borne = dot(ReduceStrided<Real>{view.problem}(body).linear, normal) / substep.h;
+        return clamp(of_gravity + borne, lesser(of_gravity, Real(0)), greater(of_gravity, Real(0)));
+    }
+
     // Gives each point of a contact that was hit in this interval its rebound speed as a target. Returns whether any
     // was.
     //
@@ -149,10 +161,13 @@ private:
             lesser(restitution,
                    most_restitution(solved, view.problem.mobility[i], middle,
                                     {rows.load(block.row(block.points())), rows.load(block.row(block.points() + 1))}));
+        const Vector3<Real> normal = rows.load(block.row(0)).a.linear;
+        const Real acceleration = fall_of(block.b, normal) - fall_of(block.a, normal);
         for (; hit != 0; hit &= hit - 1) {
             const int place = block.row(lowest_bit(hit));
             const Row<Real> row = rows.load(place);
-            const auto point = solved.of(row);
+            auto point = solved.of(row);
+            point.acceleration = acceleration;
             set_target(place, row,
                        fma(restitution, speed_at_hit(point, closed * share), point.acceleration * substep.h / 2), slop);
         }
@@ -167,7 +182,7 @@ struct ApplyRestitution {
 
     const RestitutionView<Real>& view;
     int index;  // of the group
-    Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], view.time_step());
+    Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], *view.settings);
 
     CAIRN_KERNEL void operator()(Team& team) const {
         if (substep.refreshes) return;

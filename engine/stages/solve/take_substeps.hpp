@@ -29,7 +29,7 @@ struct TakeSubsteps {
 
     const SubstepView<Real>& view;
     int index;  // of the group
-    Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], view.time_step());
+    Substep<Real> substep = Substep<Real>::of(view.islands.plans[index], *view.settings);
 
     CAIRN_KERNEL void operator()(Team& team) const {
         if constexpr (!kMayRefresh) {

@@ -158,3 +158,38 @@ def test_a_gripper_whose_fingers_share_a_tendon_lifts_a_kilogram(tmp_path):
     outcome = side_by_side(model, tmp_path, controls=[0.05, 0.3])
     assert outcome.position("cube")[2] > 0.2
     assert outcome.position_error() < 0.002
+
+
+@pytest.mark.parametrize(
+    ("floor", "ball", "resistance"), [("condim='6'", "", 0.02), ("priority='1'", "condim='6'", 0), ("", "", 0)]
+)
+def test_rolling_friction_is_mixed_as_in_mujoco(floor, ball, resistance):
+    model = compiled(f"""
+        <worldbody>{FLOOR.format(floor)}
+          <body pos='0 0 .1'><freejoint/><geom size='.1' friction='1 .005 .02' {ball}/></body>
+        </worldbody>""")
+    assert max(body.get("rolling_resistance", 0) for body in mjcf.convert(model).document["bodies"]) == resistance
+
+
+@pytest.mark.parametrize(
+    ("in_body", "rest", "word"),
+    [
+        ("", "<contact><pair geom1='f' geom2='g' margin='0'/></contact>", "margin"),
+        ("<body pos='1 0 0' gravcomp='1'><geom size='.1'/></body>", "", "gravcomp"),
+        ("", "<actuator><position joint='j' forcerange='-inf 3'/></actuator>", "forcerange"),
+    ],
+)
+def test_what_only_some_combinations_lose_gets_a_warning(in_body, rest, word):
+    model = compiled(f"""
+        <worldbody><geom name='f' type='plane' size='1 1 1' margin='.05'/>
+          <body pos='0 0 1'><joint name='j'/><geom name='g' size='.1'/>{in_body}</body>
+        </worldbody>{rest}""")
+    (warning,) = mjcf.convert(model).warnings
+    assert word in warning
+
+
+@pytest.mark.parametrize(("option", "friction", "word"), [("timestep='0'", 1, "timestep"), ("", 1e9, "friction")])
+def test_a_model_whose_scene_could_not_be_read_is_refused(option, friction, word):
+    body = f"<body><freejoint/><geom size='1' friction='{friction}'/></body><geom size='1'/>"
+    with pytest.raises(ValueError, match=word):
+        mjcf.convert(compiled(f"<option {option}/><worldbody>{body}</worldbody>"))

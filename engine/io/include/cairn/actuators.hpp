@@ -32,6 +32,8 @@ public:
     /// Lets Batch::set take `controls`, in place of any earlier actuators. Each world must begin with the scene's
     /// joints.
     void attach_to(Batch& batch) const { batch.set_actuators(actuators_, own_drives_); }
+    /// Whether the batch's controls act as these actuators' do.
+    [[nodiscard]] bool match(const Batch& batch) const { return batch.has_actuators(actuators_, own_drives_); }
 
 private:
     template <class FreedomOf>

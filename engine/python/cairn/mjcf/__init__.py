@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .._core import Scene
 from ._model import Model
 from ._mujoco import mujoco
 from ._scene import scene_of
@@ -33,13 +34,15 @@ def convert(
 ) -> Conversion:
     """Takes the path of an MJCF file, or a model that MuJoCo has compiled.
 
-    The scene starts from `keyframe`, if that is given. Raises ValueError for a model that MuJoCo refuses.
+    The scene starts from `keyframe`, if that is given. Raises ValueError for a model that MuJoCo or Cairn refuses.
     """
     prefix = "" if isinstance(model, mujoco.MjModel) else f"{model}: "
     try:
         with _caught_warnings() as of_mujoco:
             source = Model(model if isinstance(model, mujoco.MjModel) else _compile(Path(model)))
             document = scene_of(source, _key_named(source, keyframe), visuals=visuals)
+        # MuJoCo accepts some numbers that are out of Cairn's ranges.
+        Scene.from_json(_dumps(document))
     except ValueError as error:
         raise ValueError(prefix + _one_line(str(error))) from error
     return Conversion(document, [prefix + line for line in of_mujoco + source.warnings()])

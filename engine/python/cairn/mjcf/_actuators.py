@@ -66,6 +66,9 @@ class Actuators:
             length.add_resistance(*rotor)
             gain[0] += gain[1] * length.offset
             bias[0] += bias[1] * length.offset
+        if has_feedback and np.isfinite(force_range).sum() == 1:
+            model.warn("actuator", actuator, "a servo's forcerange with one infinite end is left out")
+            force_range = _UNLIMITED
         if has_feedback:
             self._check_sharing(actuator, lengths[0], is_limited=bool(np.isfinite(force_range).any()))
 

@@ -115,9 +115,8 @@ class Contacts:
     def _assign_materials(self) -> list[Json]:
         """MuJoCo takes the friction of the geom with the higher priority, or else the larger. So each is ranked."""
         mj = self._model.mj
-        wanted = self._pair_frictions()
-        friction = np.where(mj.geom_condim[self.geoms] > 1, mj.geom_friction[self.geoms, 0], 0)
-        rolling = np.where(mj.geom_condim[self.geoms] == 6, mj.geom_friction[self.geoms, 2], 0)
+        wanted = self._pair_frictions(of_geom=0, of_pair=0, least_condim=3)
+        friction = np.where(mj.geom_condim[self.geoms] > 1, mj.geom_friction[self.geoms, 0], 0).clip(0)
         priority = mj.geom_priority[self.geoms].astype(float)
         # A geom that has one friction with all that it meets can have that outright. Its own tree matters least.
         tree = mj.body_rootid[mj.geom_bodyid[self.geoms]]
@@ -132,26 +131,40 @@ class Contacts:
             self._model.warn(
                 "geom", self.geoms[row], "its friction with some geoms is not MuJoCo's, as no one value is"
             )
-        keys = zip(friction.tolist(), ranks.tolist(), rolling.tolist(), strict=True)
+        keys = zip(friction.tolist(), ranks.tolist(), self._rolling_resistances().tolist(), strict=True)
         return [
             {"friction": sliding} | {k: v for k, v in (("friction_priority", rank), ("rolling_resistance", lever)) if v}
             for sliding, rank, lever in keys
         ]
 
-    def _pair_frictions(self) -> NDArray[np.float64]:
-        """MuJoCo's sliding friction for each pair."""
+    def _rolling_resistances(self) -> NDArray[np.float64]:
+        """Cairn takes the larger of a pair, so a geom gets the least that it has with any that it meets."""
+        mj = self._model.mj
+        wanted = self._pair_frictions(of_geom=2, of_pair=3, least_condim=6)
+        own = np.where(mj.geom_condim[self.geoms] == 6, mj.geom_friction[self.geoms, 2], 0).clip(0)
+        least = np.min(wanted, axis=1, where=self._collide, initial=np.inf)
+        rolling = np.where(np.isfinite(least), least, own)
+        is_off = self._collide & ~np.isclose(np.maximum(rolling[:, None], rolling), wanted)
+        for row in np.flatnonzero(is_off.any(axis=1)):
+            self._model.warn("geom", self.geoms[row], "its rolling friction with some geoms is less than MuJoCo's")
+        return rolling
+
+    def _pair_frictions(self, *, of_geom: int, of_pair: int, least_condim: int) -> NDArray[np.float64]:
+        """MuJoCo's friction of one kind for each pair, from its column in a geom's frictions and in a <pair>'s."""
         mj = self._model.mj
         priority = mj.geom_priority[self.geoms]
 
-        def mixed(of_geom: NDArray[np.float64]) -> NDArray[np.float64]:
-            offered = np.where(priority[:, None] >= priority, of_geom[:, None], 0)
+        def mixed(own: NDArray[np.float64]) -> NDArray[np.float64]:
+            offered = np.where(priority[:, None] >= priority, own[:, None], 0)
             larger: NDArray[np.float64] = np.maximum(offered, offered.T)
             return larger
 
-        friction = np.where(mixed(mj.geom_condim[self.geoms]) > 1, mixed(mj.geom_friction[self.geoms, 0]), 0)
+        applies = mixed(mj.geom_condim[self.geoms]) >= least_condim
+        friction = np.where(applies, mixed(mj.geom_friction[self.geoms, of_geom]), 0)
         for pair, first, second in self._pairs:
-            friction[first, second] = friction[second, first] = mj.pair_friction[pair, 0] * (mj.pair_dim[pair] > 1)
-        return friction
+            given = mj.pair_friction[pair, of_pair] * (mj.pair_dim[pair] >= least_condim)
+            friction[first, second] = friction[second, first] = given
+        return friction.clip(0)
 
 
 def _ranked(

@@ -25,7 +25,6 @@ _UNLESS_ZERO = (
     ("geom", "geom_gap", "gap"),
     ("geom", "geom_adhesion", "adhesion"),
     ("geom", "geom_surfacevel", "surfacevel"),
-    ("pair", "pair_margin", "margin"),
     ("pair", "pair_gap", "gap"),
     ("pair", "pair_adhesion", "adhesion"),
     ("joint", "jnt_stiffnesspoly", "the non-linear part of stiffness"),
@@ -56,7 +55,9 @@ def warn_of_left_out(model: Model) -> None:
 
     torsion = "the torsional friction of condim 4 and 6 is left out: a contact has that of its own patch"
     model.warn_where("geom", mj.geom_condim > 3, torsion)
-    model.warn_where("pair", mj.pair_dim > 3, "a pair's torsional and rolling friction are left out")
+    model.warn_where("pair", mj.pair_dim > 3, torsion)
+    of_geoms = mj.geom_margin[mj.pair_geom1] + mj.geom_margin[mj.pair_geom2]
+    model.warn_where("pair", ~np.isclose(mj.pair_margin, of_geoms), "its margin is left out: those of its geoms hold")
     model.warn_where("pair", mj.pair_friction[:, 0] != mj.pair_friction[:, 1], "friction is the same in all directions")
     model.warn_where("joint", mj.jnt_actgravcomp, "with actuatorgravcomp, gravcomp still does not load the actuators")
     for kind, count in (("sensor", mj.nsensor), ("flex", mj.nflex), ("plugin", mj.nplugin)):

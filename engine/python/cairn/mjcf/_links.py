@@ -67,6 +67,9 @@ class Links:
             keys = {"mass": mass * _CARRIER_SHARE, "inertia": {"moments": [min(moments) * _CARRIER_SHARE] * 3}}
         if lifted := float(mj.body_mass[members] @ mj.body_gravcomp[members]):
             keys["gravity_scale"] = 1 - lifted / mass
+        if link.members and np.ptp(mj.body_gravcomp[members][mj.body_mass[members] > 0].tolist() or [0]) > 0:
+            cause = "the bodies that are fixed to it differ in gravcomp, whose sum lifts at their centre of mass"
+            self._model.warn("body", link.body, cause)
         return keys
 
     def _add_body(self, body: int, name: str) -> None:

@@ -20,6 +20,8 @@ _SECONDS = 10
 def scene_of(model: Model, key: int | None, *, visuals: bool) -> Json:
     """It starts from the keyframe `key`, or else from the model's reference pose."""
     mj = model.mj
+    if not mj.opt.timestep > 0:
+        raise ValueError(f"timestep: must be above 0, but is {mj.opt.timestep}")
     start = State(model, first_positions(model, mj.qpos0 if key is None else mj.key_qpos[key]), key)
     links = Links(model)
     contacts = Contacts(model, links)
