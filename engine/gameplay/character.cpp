@@ -25,16 +25,8 @@ CharacterDef checked(CharacterDef def) {
     check::within("step_height", def.step_height, 0, 1000);
     check::within("mass", def.mass, 0, check::kLargest);
     check::within("push_force", def.push_force, 0, check::kLargest);
+    check::within("grip", def.grip, 0, check::kLargest);
     return def;
-}
-
-/// The capsule has no friction. Its body does not rotate with the ground, so it would drag on anything that leans on
-/// it.
-ShapeId add_capsule(World& world, const CharacterDef& def) {
-    const double radius = def.radius - skin_of(def);
-    const double half_height = def.height / 2 - def.radius;
-    return world.add_shape(half_height > 1e-3 ? Geometry{Capsule{radius, half_height}} : Sphere{radius},
-                           {.friction = 0});
 }
 
 }  // namespace
@@ -45,14 +37,8 @@ Character::Character(World& world, const CharacterDef& def) : state_{.position =
     def_ = checked(def);
     const Transaction transaction(world);
     shape_ = add_capsule(world, def_);
-    const Pose pose = capsule_pose(def_, def.position);
-    body_ = world.add_body({.shape = shape_,
-                            .position = pose.position,
-                            .rotation = pose.rotation,
-                            .motion = Motion::Kinematic,
-                            .layers = def.layers,
-                            .mask = def.mask,
-                            .user_data = def.user_data});
+    body_ = add_character_body(world, def_, shape_);
+    last_centre_ = capsule_pose(def_, def.position).position;
 }
 
 void Character::move(World& world, const CharacterInput& input, double time_step) {
@@ -61,7 +47,7 @@ void Character::move(World& world, const CharacterInput& input, double time_step
     check::vector("velocity", input.velocity, kMaxCharacterSpeed);
     check::within("jump_speed", input.jump_speed, 0, kMaxCharacterSpeed);
     Character next = *this;
-    check::memory(kQueryMemory, [&] { CharacterMove(world, next, check::time_step(time_step)).run(input); });
+    check::memory(kQueryMemory, [&] { CharacterMove(world, next, input, check::time_step(time_step)).run(); });
     *this = next;
 }
 
@@ -70,6 +56,9 @@ void Character::teleport(World& world, const Vec3& position, const Vec3& velocit
     check::vector("velocity", velocity, kMaxCharacterSpeed);
     world.teleport(body_, capsule_pose(def_, position));
     state_ = {.position = position, .velocity = velocity, .flight = velocity};
+    last_centre_ = capsule_pose(def_, position).position;
+    is_passing_ = false;
+    crushers_ = {};
 }
 
 bool Character::set_height(World& world, double height) {
@@ -81,6 +70,7 @@ bool Character::set_height(World& world, double height) {
     const auto headroom = [&] {
         return CharacterQueries(world, def_, shape_, body_).headroom(state_.position, growth);
     };
+    if (growth > 0 && state_.crushed) return false;
     if (growth > 0 && check::memory(kQueryMemory, headroom) < growth) return false;
     const Transaction transaction(world);
     BodyDef body = world.definition(body_);

@@ -13,38 +13,83 @@ constexpr double kMinDistance = 1e-6;  // Metres. A shorter move counts as none.
 // character's full weight would shoot a pebble out from under it.
 constexpr double kMaxWeightRatio = 10;
 
-/// The effective mass of a body for a force along the unit vector n at a point r from its centre of mass:
-///   1 / (1/m + (r × n)ᵀ I⁻¹ (r × n))
-double effective_mass(const MassProperties& mass, const Pose& pose, const Vec3& point, const Vec3& direction) {
-    const Vec3 arm = rotate(inverse(pose.rotation * mass.axes), cross(point - pose * mass.centre, direction));
-    return 1 / (1 / mass.mass + arm.x * arm.x / mass.inertia.x + arm.y * arm.y / mass.inertia.y +
-                arm.z * arm.z / mass.inertia.z);
+/// A bound on how far a character goes by itself in a step.
+double reach_of(const CharacterState& state, const CharacterInput& input, double time_step) {
+    return time_step * (length(input.velocity) + input.jump_speed + length(state.flight) + length(state.knock));
 }
 
 }  // namespace
 
-CharacterMove::CharacterMove(World& world, Character& character, double time_step)
+CharacterMove::CharacterMove(World& world, Character& character, const CharacterInput& input, double time_step)
     : world_(world),
       character_(character),
       def_(character.def_),
       state_(character.state_),
+      input_(input),
       queries_(world, def_, character.shape_, character.body_),
-      time_step_(time_step) {}
+      time_step_(time_step),
+      surroundings_(world, def_, character.body_, state_.position, reach_of(state_, input, time_step), time_step),
+      was_crushed_(state_.crushed) {}
 
-void CharacterMove::run(const CharacterInput& input) {
-    const Vec3 start = state_.position;
+void CharacterMove::run() {
+    const Vec3 before = state_.position;
     state_.turn = 0;
+    state_.struck_by = {};
+    look_around();
     if (state_.ground) catch_up_with_ground();
-    if (state_.ground && input.jump_speed > 0) leave_ground(input.jump_speed);
-    state_.ground ? walk(queries_.horizontal(input.velocity)) : move_in_air(queries_.horizontal(input.velocity));
+    if (state_.ground && input_.jump_speed > 0) leave_ground(input_.jump_speed);
+    queries_.set_neighbours(surroundings_.neighbours(carry()));
+
+    start_ = state_.position;
+    const Vec3 velocity = queries_.horizontal(input_.velocity) + slow_knock();
+    state_.ground ? walk(velocity) : move_in_air(velocity);
+    give_way(1 / time_step_ * (state_.position - start_));
     if (state_.ground) {
         apply_weight();
         ride_ground();
     }
-    state_.velocity = 1 / time_step_ * (state_.position - start);
+    state_.velocity = 1 / time_step_ * (state_.position - before);
     const Transaction transaction(world_);
+    world_.apply_impulse(impulses_);
     world_.apply_force(forces_);
     world_.move_kinematic(character_.body_, capsule_pose(def_, state_.position));
+}
+
+/// Tells the queries what to pass through: other characters' bodies, crushers, and triangles entered from behind.
+void CharacterMove::look_around() {
+    for (const Neighbour& neighbour : surroundings_.neighbours({})) queries_.ignore(neighbour.body);
+    keep_crushers();
+    character_.is_passing_ =
+        queries_.find_passage(state_.position, character_.last_centre_, character_.is_passing_, time_step_);
+    character_.last_centre_ = capsule_pose(def_, state_.position).position;
+}
+
+/// On the ground, friction slows the knock at grip · g. Returns its mean over the step, or zero in the step that ends
+/// it.
+Vec3 CharacterMove::slow_knock() {
+    const Vec3 before = state_.knock;
+    if (!state_.ground) return before;
+    const double speed = length(before);
+    const double loss = def_.grip * length(world_.settings().gravity) * time_step_;
+    state_.knock = speed > loss ? (1 - loss / speed) * before : Vec3{};
+    return speed > loss ? 0.5 * (before + state_.knock) : Vec3{};
+}
+
+/// Walls take away the part of the knock that goes into them. Other characters and lighter bodies don't, since what
+/// drives the character against those drives them too, and would pay for the same knock again in every step.
+void CharacterMove::block_knock(const std::vector<Obstacle>& touched) {
+    if (state_.knock == Vec3{}) return;
+    const Vec3 carried = 1 / time_step_ * carry();
+    std::vector<CollisionPlane> planes;
+    for (const auto& [hit, plane] : touched) {
+        const Vec3 level = queries_.horizontal(hit.normal);
+        const double sine = length(level), mass = world_.mass_properties(hit.body).mass;
+        if (queries_.is_floor(hit.normal) || queries_.is_floor(-hit.normal) || sine == 0) continue;
+        if ((mass > 0 && mass < def_.mass) || character_capsule(world_, world_.definition(hit.body))) continue;
+        const double retreat = dot(level, carried - world_.velocity_at(hit.body, hit.point)) / sine;
+        planes.push_back({1 / sine * level, std::max(retreat, 0.0)});
+    }
+    state_.knock = nearest_allowed_move(state_.knock, planes, kUnlimited);
 }
 
 /// Moves the character by the difference between where its ground went in the last step and where it was forecast to
@@ -69,6 +114,7 @@ void CharacterMove::walk(const Vec3& velocity) {
         if (progress < 0.99 * run && step_up(desired, progress)) return;
     }
     push_bodies(slide.touched, velocity + ground_velocity());
+    block_knock(slide.touched);
 
     const double depth = std::max(def_.step_height, queries_.steepest_rise(run)) + skin_of(def_);
     const std::optional<GroundHit> ground_hit = queries_.find_ground(slide.end, depth);
@@ -102,6 +148,7 @@ void CharacterMove::move_in_air(const Vec3& velocity) {
     const Vec3 mean = velocity + state_.flight + 0.5 * gain;
     SlideResult slide = queries_.slide(start, time_step_ * mean);
     push_bodies(slide.touched, mean);
+    block_knock(slide.touched);
     // Against a steep slope, the fall and the steering are two moves. As one, steering into the slope would cancel the
     // fall.
     if (velocity != Vec3{} &&
@@ -158,7 +205,9 @@ void CharacterMove::stand_on(const Vec3& feet, const GroundHit& ground_hit) {
 }
 
 void CharacterMove::leave_ground(double jump_speed) {
-    state_.flight = ground_velocity() + jump_speed * def_.up;
+    // Another character takes a stair in one step of time. That is no speed to be launched with.
+    const bool is_on_a_head = character_capsule(world_, world_.definition(state_.ground)).has_value();
+    state_.flight = (is_on_a_head ? queries_.horizontal(ground_velocity()) : ground_velocity()) + jump_speed * def_.up;
     state_.ground = {};
 }
 
@@ -174,29 +223,41 @@ Vec3 CharacterMove::ground_velocity() const {
 }
 
 /// Forecasts where the point under the feet will be after the world's step, from the ground's kinematic target or else
-/// from its velocity, and moves the character there.
-void CharacterMove::ride_ground() {
+/// from its velocity.
+CharacterMove::Ride CharacterMove::forecast_ride() const {
     const BodyState ground = world_.state(state_.ground);
     const Pose pose{ground.position, ground.rotation};
-    character_.foothold_ = inverse(pose) * state_.position;
-    Vec3 displacement = time_step_ * ground.velocity;
     if (const std::optional<Pose> target = world_.target(state_.ground)) {
-        displacement = *target * character_.foothold_ - state_.position;
         const Quat change = target->rotation * inverse(pose.rotation);
-        state_.turn = wrap_angle(2 * arctangent(dot(Vec3{change.x, change.y, change.z}, def_.up), change.w));
-    } else if (const double angle = time_step_ * length(ground.angular_velocity); angle > 1e-9) {
-        const Vec3 arm = state_.position - pose * world_.mass_properties(state_.ground).centre;
-        displacement = displacement + rotate(rotation_about(ground.angular_velocity, angle), arm) - arm;
-        state_.turn = time_step_ * dot(ground.angular_velocity, def_.up);
+        return {*target * (inverse(pose) * state_.position) - state_.position,
+                wrap_angle(2 * arctangent(dot(Vec3{change.x, change.y, change.z}, def_.up), change.w))};
     }
-    character_.forecast_ = state_.position + displacement;
-    move_with_ground(displacement + time_step_ * belt_velocity(), time_step_);
+    const Vec3 displacement = time_step_ * ground.velocity;
+    const double angle = time_step_ * length(ground.angular_velocity);
+    if (angle <= 1e-9) return {displacement};
+    const Vec3 arm = state_.position - pose * world_.mass_properties(state_.ground).centre;
+    return {displacement + rotate(rotation_about(ground.angular_velocity, angle), arm) - arm,
+            time_step_ * dot(ground.angular_velocity, def_.up)};
+}
+
+/// How far the ground will carry the character, if nothing is in the way.
+Vec3 CharacterMove::carry() const {
+    if (!state_.ground || is_crusher(state_.ground)) return {};
+    return forecast_ride().displacement + time_step_ * belt_velocity();
+}
+
+void CharacterMove::ride_ground() {
+    const Ride ride = forecast_ride();
+    state_.turn = ride.turn;
+    character_.foothold_ = inverse(world_.pose(state_.ground)) * state_.position;
+    character_.forecast_ = state_.position + ride.displacement;
+    move_with_ground(ride.displacement + time_step_ * belt_velocity(), time_step_);
 }
 
 /// Moves the character along with its ground, which is therefore not an obstacle. Other bodies block it where they will
 /// be after `time_ahead` seconds.
 void CharacterMove::move_with_ground(const Vec3& desired, double time_ahead) {
-    if (length(desired) < kMinDistance) return;
+    if (length(desired) < kMinDistance || is_crusher(state_.ground)) return;
     std::vector<CollisionPlane> planes;
     for (const auto& [hit, plane] : queries_.obstacles(state_.position, length(desired))) {
         if (hit.body == state_.ground) continue;
@@ -208,6 +269,25 @@ void CharacterMove::move_with_ground(const Vec3& desired, double time_ahead) {
     state_.ground_point = state_.ground_point + move;
 }
 
+/// A vertical face touches the capsule along a line. A push goes at the height of the body's centre of mass, so that it
+/// does not tip the body over.
+Vec3 CharacterMove::point_of_push(const Hit& hit) const {
+    if (std::abs(dot(hit.normal, def_.up)) >= 0.1) return hit.point;
+    const Vec3 centre = world_.pose(hit.body) * world_.mass_properties(hit.body).centre;
+    const double height = std::clamp(dot(centre - state_.position, def_.up), 0.0, def_.height);
+    return state_.position + queries_.horizontal(hit.point - state_.position) + height * def_.up;
+}
+
+/// The effective mass of a dynamic body for a force along the unit vector n at a point r from its centre of mass:
+///   1 / (1/m + (r × n)ᵀ I⁻¹ (r × n))
+double CharacterMove::effective_mass(BodyId body, const Vec3& point, const Vec3& direction) const {
+    const MassProperties mass = world_.mass_properties(body);
+    const Pose pose = world_.pose(body);
+    const Vec3 arm = rotate(inverse(pose.rotation * mass.axes), cross(point - pose * mass.centre, direction));
+    return 1 / (1 / mass.mass + arm.x * arm.x / mass.inertia.x + arm.y * arm.y / mass.inertia.y +
+                arm.z * arm.z / mass.inertia.z);
+}
+
 /// Pushes each dynamic body that it touches with the force that would bring the body to the character's velocity in one
 /// step. If the forces add up to more than push_force, all are scaled down alike.
 void CharacterMove::push_bodies(const std::vector<Obstacle>& touched, const Vec3& velocity) {
@@ -215,20 +295,13 @@ void CharacterMove::push_bodies(const std::vector<Obstacle>& touched, const Vec3
     double total = 0;
     for (const Obstacle& obstacle : touched) {
         const Hit& hit = obstacle.hit;
-        const MassProperties mass = world_.mass_properties(hit.body);
-        if (mass.mass == 0 || hit.body == state_.ground || queries_.is_floor(hit.normal)) continue;
+        if (world_.mass_properties(hit.body).mass == 0 || hit.body == state_.ground || queries_.is_floor(hit.normal))
+            continue;
         if (std::ranges::find(pushes, hit.body, &Push::body) != pushes.end()) continue;
-        const Pose pose = world_.pose(hit.body);
-        // A vertical face touches the capsule along a line. The force goes at the height of the body's centre of mass,
-        // so that it does not tip the body over.
-        Vec3 point = hit.point;
-        if (std::abs(dot(hit.normal, def_.up)) < 0.1) {
-            const double height = std::clamp(dot(pose * mass.centre - state_.position, def_.up), 0.0, def_.height);
-            point = state_.position + queries_.horizontal(point - state_.position) + height * def_.up;
-        }
+        const Vec3 point = point_of_push(hit);
         const double closing = dot(world_.velocity_at(hit.body, point) - velocity, hit.normal);
         if (closing <= 0) continue;
-        const double force = effective_mass(mass, pose, point, hit.normal) * closing / time_step_;
+        const double force = effective_mass(hit.body, point, hit.normal) * closing / time_step_;
         pushes.push_back({.body = hit.body, .linear = -force * hit.normal, .point = point});
         total += force;
     }

@@ -3,20 +3,13 @@
 
 #include <cairn/character.hpp>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "gameplay/character_body.hpp"
 #include "gameplay/collision_planes.hpp"
 
 namespace cairn {
-
-/// The skin width. The capsule is this much thinner than the character and is kept this far from every surface, so that
-/// a cast along a surface hits neither the surface nor the seams between its triangles.
-inline double skin_of(const CharacterDef& def) {
-    return def.radius / 32;
-}
-
-/// The pose of the capsule's centre, with its axis along `def.up`.
-[[nodiscard]] Pose capsule_pose(const CharacterDef& def, const Vec3& feet);
 
 /// A surface near the start of a move.
 struct Obstacle {
@@ -48,10 +41,26 @@ public:
     /// How far the steepest floor rises over the horizontal distance `run`.
     [[nodiscard]] double steepest_rise(double run) const;
 
-    /// The surfaces within `range` of the character.
-    [[nodiscard]] std::vector<Obstacle> obstacles(const Vec3& feet, double range) const;
-    /// Collide and slide: moves as near to `feet + desired` as the surfaces allow, and out of any overlaps.
-    [[nodiscard]] SlideResult slide(const Vec3& feet, const Vec3& desired) const;
+    /// From now on, the queries pass through this body.
+    void ignore(BodyId body);
+    /// Slides meet these in place of their bodies, which should be ignored.
+    void set_neighbours(std::vector<Neighbour> neighbours) { neighbours_ = std::move(neighbours); }
+    /// Ignores a body that is inside the character, but lets no slide go further against its normal.
+    void add_crusher(const Hit& hit);
+    /// Triangles are one-sided, so one that the character entered from behind is ignored until it is clear of it. This
+    /// tells which they are, from the capsule's centre one step ago and whether it was passing through any then.
+    /// Returns whether it is now.
+    bool find_passage(const Vec3& feet, const Vec3& last_centre, bool was_passing, double time_step);
+
+    /// The surfaces within `range` of the character: of all bodies, or of `only` that one.
+    [[nodiscard]] std::vector<Obstacle> obstacles(const Vec3& feet, double range, BodyId only = {}) const;
+    /// The first surface that the capsule meets, likewise.
+    [[nodiscard]] std::optional<Hit> cast(const Vec3& feet, const Vec3& direction, double distance,
+                                          BodyId only = {}) const;
+    /// Collide and slide: moves as near to `feet + desired` as the surfaces allow. It leaves overlaps with floors, with
+    /// static bodies and with the planes of `pushers`, and goes no deeper into any other.
+    [[nodiscard]] SlideResult slide(const Vec3& feet, const Vec3& desired,
+                                    std::span<const Obstacle> pushers = {}) const;
     /// How far the character can rise before it hits something, up to `height`.
     [[nodiscard]] double headroom(const Vec3& feet, double height) const;
     /// The floor within `depth` below the feet. Empty if there is none, or if something else is hit first. On the edge
@@ -59,16 +68,28 @@ public:
     [[nodiscard]] std::optional<GroundHit> find_ground(const Vec3& feet, double depth) const;
 
 private:
-    [[nodiscard]] std::optional<Hit> cast(const Vec3& feet, const Vec3& direction, double distance) const;
+    [[nodiscard]] Filter filter(BodyId only = {}) const;
+    [[nodiscard]] bool is_one_sided(BodyId body) const;
+    [[nodiscard]] bool is_deep_in_triangle(const Hit& hit) const;
+    /// A cast against one body that leaves out the triangles that are being passed through.
+    [[nodiscard]] std::optional<Hit> cast_in_passage(const Vec3& feet, const Vec3& direction, double distance,
+                                                     BodyId body) const;
+    /// The planes with which a slide of up to `distance` starts.
+    [[nodiscard]] std::vector<Obstacle> first_obstacles(const Vec3& feet, double distance) const;
     /// The displacement nearest to `desired` that these obstacles allow, with the rules for floors and steep slopes.
-    [[nodiscard]] Vec3 constrain_move(const Vec3& desired, const std::vector<Obstacle>& near) const;
+    /// It strays from `desired` by at most `slack` more than that and the deepest overlap.
+    [[nodiscard]] Vec3 constrain_move(const Vec3& desired, const std::vector<Obstacle>& near, double slack) const;
 
     const World& world_;
     const CharacterDef& def_;
     ShapeId shape_;
-    Filter filter_;
+    BodyId body_;
     double skin_;
     double min_floor_cosine_;
+    std::vector<BodyId> ignored_;  // in order
+    std::vector<Neighbour> neighbours_;
+    std::vector<Obstacle> crushers_;
+    bool passes_triangles_ = false;  // those that it is deep in
 };
 
 }  // namespace cairn

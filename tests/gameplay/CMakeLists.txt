@@ -1,5 +1,8 @@
 cairn_test(gameplay_tests
     SOURCES
+        character_crowd_test.cpp
+        character_random_test.cpp
+        character_shove_test.cpp
         character_test.cpp
         character_world_test.cpp
         debug_lines_test.cpp

@@ -46,6 +46,52 @@ TEST_CASE("A character jumps to v² / 2g, or to the ceiling") {
     CHECK(walker.on_ground());
 }
 
+TEST_CASE("A character jumps through a one-sided floor, and lands on it only if its feet clear it") {
+    TestWorld world;
+    const double height = GENERATE(0.95, 1.2, 1.3, 1.5, 2.0, 2.15, 3.0);
+    const bool is_field = GENERATE(false, true);
+    CAPTURE(height, is_field);
+    // The ground is in the same mesh as the floor, unless that is a height field.
+    Mesh level{{{-9, 0, -9}, {9, 0, -9}, {9, 0, 9}, {-9, 0, 9}}, {{0, 2, 1}, {0, 3, 2}}};
+    if (is_field) {
+        world.add_static(HeightField{19, std::vector(361, height)}, {-9, 0, -9});
+    } else {
+        for (int i = 0; i < 4; ++i) level.vertices.push_back(level.vertices[i] + height * kY);
+        level.triangles.insert(level.triangles.end(), {{4, 6, 5}, {4, 7, 6}});
+    }
+    world.add_static(level);
+    Walker walker(world);
+    walker.stand(0.1);
+    walker.step({.velocity = kX, .jump_speed = 5});
+    double top = 0;
+    walker.walk(kX, 2 - kTimeStep, [&] { top = worse(top, walker.position().y); });
+    CHECK_THAT(top, near(25 / (2 * kGravity), 2e-3));
+    CHECK(distance(walker.position(), {2, height < top ? height : 0, 0}) < 2e-3);
+    CHECK(walker.on_ground());
+}
+
+TEST_CASE("A character walks through the back of a one-sided wall at an even pace, and can't go back") {
+    TestWorld world;
+    world.add_floor();
+    world.add_static(Mesh{{{1, -1, -9}, {1, 9, 0}, {1, -1, 9}}, {{0, 1, 2}}});
+    Walker walker(world);
+    walker.walk(kX, 2, [&] { REQUIRE(length(walker.state().velocity - kX) < 1.2); });
+    CHECK_THAT(walker.position().x, near(2, 0.02));
+    walker.walk(-kX, 2);
+    CHECK_THAT(walker.position().x, near(1.3, 2e-3));
+}
+
+TEST_CASE("Terrain that is raised under a character lifts it") {
+    TestWorld world;
+    const ShapeId terrain = world.add_shape(HeightField{3, std::vector(9, 0.0), 4, 4});
+    world.add({.shape = terrain, .position = {-3, 0, -3}, .motion = Motion::Static});
+    Walker walker(world);
+    walker.stand(0.1);
+    world.set_heights(terrain, {0, 0, 3, std::vector(9, 0.5)});
+    walker.stand(0.1);
+    CHECK(distance(walker.position(), 0.5 * kY) < 2e-3);
+}
+
 TEST_CASE("A character goes up and down a 40° slope at its full speed, and rests on it") {
     TestWorld world;
     world.add_floor();
@@ -233,6 +279,7 @@ TEST_CASE("A character refuses bad input, and changes nothing") {
     CHECK_THROWS_WITH(Character(world, {.height = 0.5}), says("height"));
     CHECK_THROWS_WITH(Character(world, {.up = {}}), says("up"));
     CHECK_THROWS_WITH(Character(world, {.max_slope = 45}), says("max_slope"));
+    CHECK_THROWS_WITH(Character(world, {.grip = -1}), says("grip"));
     CHECK(world.World::bodies().empty());
     Character character(world, {});
     CHECK_THROWS_WITH(character.move(world, {.velocity = {std::nan(""), 0, 0}}, kTimeStep), says("velocity"));

@@ -34,4 +34,33 @@ struct Walker : Character {
     TestWorld& world;
 };
 
+/// Characters that move one after another.
+struct Crowd {
+    explicit Crowd(TestWorld& its_world) : world(its_world) {}
+
+    void add(const CharacterDef& def) { members.emplace_back(world, def); }
+
+    template <class InputOf>
+    void step(const InputOf& input_of) {
+        for (Character& each : members) each.move(world, input_of(each), kTimeStep);
+        world.step(kTimeStep);
+    }
+
+    /// The least distance between the axes of two capsules, which are upright and of the default radius.
+    [[nodiscard]] double nearest_two() const {
+        double least = kUnlimited;
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j) {
+                Vec3 apart = members[i].position() - members[j].position();
+                apart.y = std::max({apart.y + 0.6 - members[j].height(), -apart.y + 0.6 - members[i].height(), 0.0});
+                least = std::min(least, length(apart));
+            }
+        }
+        return least;
+    }
+
+    TestWorld& world;
+    std::vector<Character> members;
+};
+
 }  // namespace cairn::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cairn/world.hpp>
 #include <cstdint>
 
@@ -12,11 +13,13 @@ struct CharacterDef {
     double height = 1.8;        ///< From feet to crown. At least twice the radius.
     double max_slope = 0.8;     ///< The steepest that it stands on, in radians: 45.8°.
     double step_height = 0.35;  ///< The most that it steps up, and down without falling.
-    double mass = 80;           ///< Weighs on a dynamic body underfoot, up to ten times that body's own mass.
-    double push_force = 400;    ///< The most with which it pushes dynamic bodies, all together.
-    std::uint32_t layers = 1;   ///< This, `mask` and `user_data` are those of its body.
+    double mass = 80;  ///< Against what strikes it. It weighs on a body underfoot, up to ten times that body's mass.
+    double push_force = 400;   ///< The most with which it pushes dynamic bodies, all together.
+    std::uint32_t layers = 1;  ///< This, `mask` and `user_data` are those of its body.
     std::uint32_t mask = kAllLayers;
     std::uint64_t user_data = 0;
+    double grip = 0.8;       ///< The coefficient of friction with which its feet resist being knocked along.
+    bool immovable = false;  ///< Dynamic bodies meet it as they would a wall, whatever their mass.
 };
 
 /// What the player wants in one step.
@@ -32,7 +35,10 @@ struct CharacterState {
     Vec3 flight{};    ///< The velocity that gravity, a jump and the platform that it left have given it.
     BodyId ground{};  ///< What it stands on. A default handle in the air, or sliding down a steep slope.
     Vec3 ground_point{}, ground_normal{};
-    double turn = 0;  ///< How far the ground turned it about `up` in the step. Add it to a camera's heading.
+    double turn = 0;       ///< How far the ground turned it about `up` in the step. Add it to a camera's heading.
+    Vec3 knock{};          ///< The level velocity that blows have given it. On the ground, `grip` takes it away.
+    BodyId struck_by{};    ///< The dynamic body that gave it the hardest blow in the step, if any did.
+    bool crushed = false;  ///< It is squeezed, and has no room to give way.
 
     friend bool operator==(const CharacterState&, const CharacterState&) = default;
 };
@@ -65,12 +71,21 @@ public:
 private:
     friend class CharacterMove;
 
+    /// A body that has crushed the character and is passing through it, with its normal when that began.
+    struct Crusher {
+        BodyId body{};
+        Vec3 normal{};
+    };
+
     CharacterDef def_;
     ShapeId shape_;
     BodyId body_;
     CharacterState state_;
-    Vec3 foothold_;  ///< A point in the ground's frame,
-    Vec3 forecast_;  ///< and where the ground's velocity should take that point.
+    Vec3 foothold_;            ///< A point in the ground's frame,
+    Vec3 forecast_;            ///< and where the ground's velocity should take that point.
+    Vec3 last_centre_;         ///< Of the capsule, when the last move began.
+    bool is_passing_ = false;  ///< It is part of the way through triangles that it entered from behind.
+    std::array<Crusher, 6> crushers_{};
 };
 
 }  // namespace cairn

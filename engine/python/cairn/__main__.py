@@ -7,14 +7,20 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+from . import concave
 
 _BAD_INPUT = 2
+_MJCF_FLAGS = {"keyframe": "--keyframe", "visuals": "--no-visuals"}
+_MESH_FLAGS = {"scale": "--scale", "density": "--density", "concavity": "--concavity"}
+_OTHER_MESHES = (".ply", ".fbx", ".off", ".3ds", ".3mf", ".blend", ".usd", ".usdz")  # read_mesh says what to do
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        _convert(options.model, options.scene, keyframe=options.keyframe, visuals=options.visuals)
+        _convert(**vars(options))
     except (ValueError, ModuleNotFoundError) as error:
         print(f"cairn: {error}", file=sys.stderr)
         return _BAD_INPUT
@@ -24,22 +30,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m cairn")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    summary = "turn an MJCF model into a scene file"
-    convert = commands.add_parser("convert", help=summary, description=summary)
-    convert.add_argument("model", metavar="MODEL", type=Path, help="an MJCF file")
+    summary = "turn an MJCF model or a concave mesh into a scene file"
+    convert = commands.add_parser("convert", help=summary, description=summary, argument_default=argparse.SUPPRESS)
+    convert.add_argument(
+        "model", metavar="MODEL", type=Path, help=f"an MJCF file, or a mesh: {' '.join(concave.SUFFIXES)}"
+    )
     convert.add_argument("scene", metavar="SCENE.json", type=Path, help="the scene file to write")
-    convert.add_argument("--keyframe", metavar="NAME", help="start from this keyframe, and not the reference pose")
-    convert.add_argument("--no-visuals", dest="visuals", action="store_false", help="leave out what is only drawn")
+    model = convert.add_argument_group("for an MJCF model")
+    model.add_argument("--keyframe", metavar="NAME", help="start from this keyframe, and not the reference pose")
+    model.add_argument("--no-visuals", dest="visuals", action="store_false", help="leave out what is only drawn")
+    mesh = convert.add_argument_group("for a mesh")
+    mesh.add_argument("--scale", type=float, help="metres for each of the file's units (default: 1)")
+    mesh.add_argument("--density", type=float, help="in kg/m^3 (default: 1000)")
+    mesh.add_argument("--concavity", type=float, help="from 0.01 to 1; less gives more parts (default: 0.05)")
     return parser
 
 
-def _convert(model: Path, scene: Path, *, keyframe: str | None, visuals: bool) -> None:
-    from . import mjcf
-
+def _convert(model: Path, scene: Path, **options: Any) -> None:
     # The suffix keeps a slip of the arguments from overwriting the model, or a file that it includes.
     if scene.suffix.lower() != ".json":
         raise ValueError(f"{scene}: a scene file's name must end in .json; give the model first, and then the scene")
-    conversion = mjcf.convert(model, keyframe=keyframe, visuals=visuals)
+    is_mesh = model.suffix.lower() in concave.SUFFIXES + _OTHER_MESHES
+    for name, flag in (_MJCF_FLAGS if is_mesh else _MESH_FLAGS).items():
+        if name in options:
+            raise ValueError(f"{flag}: is only for {'an MJCF model' if is_mesh else 'a mesh'}; leave it out")
+    conversion: concave.Conversion | mjcf.Conversion
+    if is_mesh:
+        conversion = concave.convert(model, **options)
+    else:
+        from . import mjcf
+
+        conversion = mjcf.convert(model, **options)
     for warning in conversion.warnings:
         print(f"cairn: warning: {warning}", file=sys.stderr)
     _write_whole(scene, conversion.to_json())
