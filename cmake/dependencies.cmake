@@ -25,6 +25,7 @@ set(CAIRN_LINKING_PROGRAM $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
 
 # A program gets the static Qhull, and so runs where Qhull is not installed. So does a plug-in, unless that archive is
 # not position-independent, as Debian's is not.
+set(CAIRN_CAN_BE_SHARED ON)
 find_library(CAIRN_QHULL_STATIC_LIBRARY qhullstatic_r DOC "The static, reentrant Qhull")
 if(CAIRN_QHULL_STATIC_LIBRARY AND NOT BUILD_SHARED_LIBS)
     set(CAIRN_QHULL_FOR_PROGRAMS ${CAIRN_QHULL_STATIC_LIBRARY})
@@ -35,7 +36,9 @@ if(CAIRN_QHULL_STATIC_LIBRARY AND NOT BUILD_SHARED_LIBS)
         if(CAIRN_QHULL_SHARED_LIBRARY)
             set(CAIRN_QHULL_FOR_PLUGINS ${CAIRN_QHULL_SHARED_LIBRARY})
         else()
-            message(STATUS "Cairn: no shared or position-independent Qhull, so only programs can link Cairn")
+            message(STATUS "Cairn: no shared or position-independent Qhull, so there is no cairn::c, and only "
+                "programs can link Cairn")
+            set(CAIRN_CAN_BE_SHARED OFF)
         endif()
     endif()
 else()

@@ -49,6 +49,11 @@ cairn_install(cairn-targets cairn_solver cairn)
 if(TARGET cairn_io)
     cairn_install(cairn-io-targets cairn_io)
 endif()
+if(TARGET cairn_c)
+    cairn_install(cairn-c-targets cairn_c)
+    # For a shared Qhull, which is bundled below.
+    set_property(TARGET cairn_c APPEND PROPERTY INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/cairn)
+endif()
 
 if(NOT BUILD_SHARED_LIBS)
     if(CAIRN_HAS_CUDA)

@@ -76,3 +76,12 @@ function(cairn_kernel_batch target name)
     endif()
     cairn_kernel_sources(${target} ${files})
 endfunction()
+
+# cairn_c99_program(<target>): a test or an example in strict C99. C++ links it only if a sanitizer's runtime is needed.
+function(cairn_c99_program target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF)
+    target_compile_options(${target} PRIVATE ${CAIRN_HOST_FLAGS} -Wpedantic -Wstrict-prototypes)
+    if(CAIRN_SANITIZED)
+        set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+    endif()
+endfunction()

@@ -6,7 +6,8 @@ source tools/packages.sh
 # The builds with and without CUDA share most of their objects through ccache. Formatting differs between versions of
 # clang. Older versions of clang-tidy search system headers too, and take five times as long.
 install_packages ccache:ccache shellcheck:shellcheck git:git clang-format-14 clang-tidy-22 \
-    clang++:clang libclang-rt-dev llvm-symbolizer:llvm g++-mingw-w64-x86-64-posix g++-aarch64-linux-gnu
+    clang++:clang libclang-rt-dev llvm-symbolizer:llvm g++-mingw-w64-x86-64-posix g++-aarch64-linux-gnu \
+    mono-runtime mono-mcs
 
 stage() {
     printf '\n== %s (%d s in)\n' "$1" "$SECONDS"

@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 checks=("$@")
-((${#checks[@]})) || checks=(cuda architectures no_unity debian_13 sanitizers fuzz)
+((${#checks[@]})) || checks=(cuda architectures no_unity debian_13 windows sanitizers fuzz)
 
 # shellcheck source=tools/checks.sh
 source tools/checks.sh
@@ -48,6 +48,11 @@ check_no_unity() {
 # The README's two commands on a bare system, with its newer GCC, CMake, Catch2 and Dear ImGui.
 check_debian_13() {
     tests/packaging/bare_debian.sh trixie
+}
+
+# The C API's DLL, optimised, with a game under Wine.
+check_windows() {
+    tests/packaging/windows.sh build/ci-cpu
 }
 
 build_asan() {

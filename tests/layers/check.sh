@@ -31,6 +31,7 @@ engine/api/
 engine/include/cairn/character.hpp engine/include/cairn/debug_lines.hpp engine/include/cairn/fixed_step.hpp
 engine/include/cairn/cairn.hpp
 engine/gameplay/ engine/io/
+engine/c/
 demos/
 tools/
 engine/python/'
@@ -40,6 +41,7 @@ last_private_layer=engine/api/
 exceptions='
 engine/gameplay/ solver_kernels/math/ solver_kernels/checks/ solver_kernels/compute/float_mode.hpp engine/api/transaction.hpp
 engine/io/ solver_kernels/math/ solver_kernels/checks/ engine/shapes/ engine/state/actuator_law.hpp engine/api/transaction.hpp
+engine/c/ engine/api/transaction.hpp
 demos/ solver_kernels/math/functions.hpp
 tools/ solver_kernels/compute/arrays.hpp demos/
 engine/python/ demos/scenes/library.hpp tools/records/recording.hpp'

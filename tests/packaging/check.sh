@@ -2,7 +2,7 @@
 # usage: tests/packaging/check.sh BUILD_DIR [CHECK...]
 #
 # Builds and runs consumer/ outside the checkout, against each kind of package. BUILD_DIR is a finished static build
-# with cairn::io. The checks are the functions named check_*, and all but fetch and fetch_cuda run by default.
+# with the tests. The checks are the functions named check_*, and all but fetch and fetch_cuda run by default.
 
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -54,6 +54,14 @@ play_package() {
     ! grep -rE '[";:]/[a-z]+/' "$2" --include='cairn*-targets*.cmake' || fail "the package holds an absolute path"
     play "$1" -DCMAKE_PREFIX_PATH="$2" "${@:3}"
     ! grep -E '^(CMAKE_CUDA|CUDA|CAIRN_QHULL)' "$work/$1/CMakeCache.txt" || fail "the package looked for CUDA or Qhull"
+    play_c "$1" "$2"
+}
+
+# play_c NAME PREFIX: a game in C, with the C API of an installed Cairn.
+play_c() {
+    build_c_game "$work/$1-c" -DCMAKE_PREFIX_PATH="$2"
+    quietly "$root/tests/c/check_exports.sh" "$2"/lib*/libcairn_c.so
+    quietly "$root/tests/c/same_game.sh" "$build/demos/examples/yard_cpp" "$work/$1-c/yard"
 }
 
 # install_moved BUILD PREFIX: installs elsewhere first, since a package may be moved.
@@ -76,8 +84,8 @@ check_install() {
     install_moved "$build" "$work/static prefix"
     play_package install "$work/static prefix" -DNEEDED=io
     ! ldd "$work/install/pile" | grep -E 'cairn|cuda|qhull' || fail "a static program needs a shared library"
-    ! ldd "$work/install/libpile_plugin.so" | grep -E 'cairn|cuda|qhull' | grep -vF "=> $work/static prefix/" ||
-        fail "a plug-in needs a library that the package lacks"
+    ! ldd "$work/install/libpile_plugin.so" "$work/install-c/yard" | grep -E '(cairn|cuda|qhull).* =>' |
+        grep -vF "=> $work/static prefix/" || fail "a plug-in or a C game needs a library that the package lacks"
 
     rm "$work/static prefix"/lib*/cmake/cairn/cairn-io-*
     expect "a missing component" "$(configure_game install 2>&1)" '*no component "io"*'
@@ -91,6 +99,8 @@ check_headers() {
         printf '%s\0' "$headers"/cairn/*.hpp | quietly xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
             "$compiler" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror \
             -fsyntax-only -I "$headers" -x c++ /dev/null -include
+        printf '%s\0' "$headers"/cairn/{.,c}/*.h | quietly xargs -0 -n 1 \
+            "$compiler" -x c -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I "$headers"
     done
 }
 

@@ -33,3 +33,9 @@ run_checks() {
         echo "packaging: $check passed in $((SECONDS - started)) s"
     done
 }
+
+# build_c_game FOLDER OPTION...: the yard example, against an installed package.
+build_c_game() {
+    quietly cmake -S "$root/tests/packaging/c_consumer" -B "$1" -DSOURCE="$root/demos/examples/yard/yard.c" "${@:2}"
+    quietly cmake --build "$1"
+}
