@@ -45,7 +45,7 @@ cairn_result note_exception() noexcept {
     } catch (const std::exception& error) {
         return note(CAIRN_ERROR_UNEXPECTED, "an unexpected exception", error.what());
     } catch (...) {
-        return note(CAIRN_ERROR_UNEXPECTED, "an unexpected exception", "callbacks must not throw");
+        return note(CAIRN_ERROR_UNEXPECTED, "an unexpected exception");
     }
 }
 

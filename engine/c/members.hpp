@@ -16,6 +16,7 @@ struct Members;
 template <class Cpp>
 struct Values;
 
+// STRUCT(the C++ struct, the C struct, its members...), and ENUM(the C++ enum, the C type, pairs of values...).
 #define STRUCT(Cpp, CStruct, ...)                                                                             \
     template <>                                                                                               \
     struct Members<Cpp> {                                                                                     \
@@ -32,7 +33,7 @@ struct Values;
         static constexpr std::pair<CEnum, Cpp> kPairs[]{__VA_ARGS__}; \
     }
 
-// The kinds of member. A C++ struct that is `SAME` may be a pointer in C, and then null means none, or the defaults.
+// The kinds of member. One that is SAME may be a pointer in C, and then null means none, or the defaults.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SAME(name) RENAMED(name, name)
 #define RENAMED(name, c_name) copy.member("." #c_name, c.c_name, cpp.name)

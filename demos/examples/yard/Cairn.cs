@@ -126,15 +126,16 @@ public delegate byte AcceptCallback(IntPtr data, BodyId body);
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
 public delegate void StepCallback(IntPtr data, double timeStep);
 
-public class CairnException : Exception {
-    public CairnException(string message) : base(message) {}
-}
-
 public static unsafe class Native {
     const string Library = "cairn_c";
 
+    public static string LastError() { return Marshal.PtrToStringAnsi(cairn_last_error()); }
+
+    // It does not throw, since callbacks use it, and no exception may pass through Cairn.
     public static void Check(int result) {
-        if (result != 0) throw new CairnException(Marshal.PtrToStringAnsi(cairn_last_error()));
+        if (result == 0) return;
+        Console.Error.WriteLine(LastError());
+        Environment.Exit(1);
     }
 
     public static UIntPtr SizeOf<T>() { return (UIntPtr)Marshal.SizeOf(typeof(T)); }

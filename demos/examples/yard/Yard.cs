@@ -120,11 +120,7 @@ static unsafe class Yard {
         var gate = new JointState { StructSize = SizeOf<JointState>() };
         Check(cairn_world_joint_state(world, hinge, Axis.Main, ref gate));
         Console.WriteLine(FormattableString.Invariant($"the gate is at {gate.Position:F2} rad"));
-        try {
-            Check(cairn_world_step(world, -1));
-        } catch (CairnException error) {
-            Console.WriteLine($"refused: {error.Message}");
-        }
+        if (cairn_world_step(world, -1) != 0) Console.WriteLine($"refused: {LastError()}");
 
         cairn_character_destroy(savedPlayer);
         cairn_character_destroy(player);

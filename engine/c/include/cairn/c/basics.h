@@ -39,7 +39,7 @@ enum {
     CAIRN_ERROR_DEVICE = 2,         ///< The device is missing or has failed.
     CAIRN_ERROR_OUT_OF_MEMORY = 3,  ///< The host or the device lacked memory. Nothing was changed.
     CAIRN_ERROR_TOO_SMALL = 4,      ///< A list is longer than your array.
-    CAIRN_ERROR_UNEXPECTED = 5      ///< A callback threw, or Cairn has a bug.
+    CAIRN_ERROR_UNEXPECTED = 5      ///< Cairn has a bug.
 };
 
 /// The message of this thread's last call that failed, or "". It lasts until another fails.
