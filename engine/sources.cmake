@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+    api/aimed_joint.cpp
     api/archive.cpp
     api/batch.cpp
     api/batch_arrays.cpp
@@ -22,6 +23,8 @@ target_sources(cairn PRIVATE
     api/snapshots.cpp
     api/transaction.cpp
     api/vec3_math.cpp
+    api/vehicle_def.cpp
+    api/vehicles.cpp
     api/world.cpp
     geometry/height_grid.cpp
     geometry/part_tree.cpp
@@ -64,6 +67,10 @@ cairn_kernel_batch(cairn kernels_after_solve
     stages/sleep/set_aside.cpp
     stages/sleep/sleep.cpp
     stages/solve/store_forces.cpp)
+cairn_kernel_batch(cairn kernels_of_loads
+    stages/joints/aims.cpp
+    stages/loads/loads.cpp
+    stages/vehicles/vehicles.cpp)
 cairn_kernel_batch(cairn kernels_between_steps
     queries/device_queries.cpp
     reports/readings.cpp

@@ -53,7 +53,8 @@ void count_users_of_shapes(const Records& original, Records& records) {
 std::array<int, kTreeKinds> count_leaves(const Records& records) {
     std::array<int, kTreeKinds> leaves{};
     for (int body = 0; body < records.bodies.size(); ++body) {
-        if (records.bodies.is_live(body)) ++leaves[tree_of(records.bodies[body].def)];
+        if (records.bodies.is_live(body) && records.bodies[body].def.enabled)
+            ++leaves[tree_of(records.bodies[body].def)];
     }
     return leaves;
 }

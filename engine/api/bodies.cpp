@@ -28,6 +28,7 @@ void World::Implementation::define_body(int body, const BodyDef& def, bool is_ne
 
     BodyRecord& record = bodies.edit(body);
     const bool keeps_input = !is_new && record.def.motion == def.motion;
+    const bool switches_joints = record.def.enabled != def.enabled && !record.joints.empty();
     simulation->change_tree(is_new ? kNoTree : tree_of(record.def), tree_of(def));
     if (!is_new) {
         count_user(int(record.def.shape.index), -1);
@@ -36,8 +37,8 @@ void World::Implementation::define_body(int body, const BodyDef& def, bool is_ne
     record = {def, collider, mass_data.mass, mass_data.inertia, record.world, record.local, std::move(record.joints)};
 
     const Transform<double>& frame = collider_of(body).frame;
-    const int fields =
-        kPlacementField | kVelocityField | kPropertiesField | (keeps_input ? 0 : kInputField) | (is_new ? kNewBody : 0);
+    const int fields = kPlacementField | kVelocityField | kPropertiesField | (keeps_input ? 0 : kInputField) |
+                       (is_new ? kNewBody : 0) | (switches_joints ? kSwitchesJoints : 0);
     simulation->edit(BodyEdit<double>{
         body,
         fields,
@@ -158,6 +159,19 @@ void World::redefine(std::span<const BodyId> bodies, std::span<const BodyDef> de
     });
 }
 
+void World::set_enabled(std::span<const BodyId> bodies, bool enabled) {
+    edit([&](Implementation& self) {
+        const auto check = [&](std::size_t i) { return self.slot("body", bodies[i]); };
+        check_then_apply("bodies", bodies.size(), check, [&](std::size_t i) {
+            const int body = check(i);
+            if (self.bodies[body].def.enabled == enabled) return;
+            BodyDef def = self.definition(body);
+            def.enabled = enabled;
+            self.redefine_body(body, def);
+        });
+    });
+}
+
 bool World::may_collide(BodyId a, BodyId b) const {
     return read([&](Implementation& self) {
         const BodyRecord& first = self.bodies[self.slot("a", a)];
@@ -167,8 +181,9 @@ bool World::may_collide(BodyId a, BodyId b) const {
             const JointHeader& header = self.joints[joint].header;
             return !header.bodies_collide && (header.a == other || header.b == other);
         };
-        return a != b && first.world == second.world && (first.def.layers & second.def.mask) != 0 &&
-               (second.def.layers & first.def.mask) != 0 && std::ranges::none_of(first.joints, keeps_apart);
+        return a != b && first.def.enabled && second.def.enabled && first.world == second.world &&
+               (first.def.layers & second.def.mask) != 0 && (second.def.layers & first.def.mask) != 0 &&
+               std::ranges::none_of(first.joints, keeps_apart);
     });
 }
 

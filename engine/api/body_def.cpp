@@ -1,6 +1,7 @@
 #include "api/body_def.hpp"
 
 #include "checks/checks.hpp"
+#include "world/simulation.hpp"
 
 namespace cairn {
 namespace {
@@ -26,6 +27,19 @@ void check_fields(const BodyDef& def, const CookedGeometry& shape) {
     check::within("linear_damping", def.linear_damping, 0, check::kLargest);
     check::within("angular_damping", def.angular_damping, 0, check::kLargest);
     check::within("gravity_scale", def.gravity_scale, -1e3, 1e3);
+    if (def.one_way) check::direction("one_way", *def.one_way);
+}
+
+void check_fluid(const BodyDef& def, const CookedGeometry& shape) {
+    if (!def.fluid) return;
+    if (def.motion == Motion::Dynamic) check::refuse("fluid", "must be on a static or a kinematic body");
+    if (shape.collider.kind != ShapeKind::Box) check::refuse("fluid", "needs a shape that is a Box or a Plane");
+    if (def.sensor) check::refuse("fluid", "can't be a sensor too; add a second body with the same shape");
+    check::within("fluid.density", def.fluid->density, 1e-6, 1e6);
+    check::vector("fluid.velocity", def.fluid->velocity, 1e4);
+    check::within("fluid.drag", def.fluid->drag, 0, 1e3);
+    check::within("fluid.damping", def.fluid->damping, 0, 1e6);
+    check::within("fluid.wave_damping", def.fluid->wave_damping, 0, 1e3);
 }
 
 /// The mass fields are checked whatever the motion, since a body may be made dynamic later.
@@ -44,6 +58,7 @@ void check_mass_fields(const BodyDef& def) {
 
 void check_definition(const BodyDef& def, const CookedGeometry& shape) {
     check_fields(def, shape);
+    check_fluid(def, shape);
     check_mass_fields(def);
     mass_data_of(def, shape);
 }
@@ -83,10 +98,10 @@ Placement<double> placement_of(const BodyRecord& body, const Transform<double>& 
     const BodyDef& def = body.def;
     const int flags = (def.reports.contacts ? kReportsContacts : 0) | (def.reports.hits ? kReportsHits : 0) |
                       (def.reports.sleep ? kReportsSleep : 0) | (def.reports.moves ? kReportsMoves : 0) |
-                      (def.can_sleep ? 0 : kStaysAwake);
-    return {pose.position,       body.collider,
-            def.motion,          def.sensor ? Role::Sensor : Role::Solid,
-            std::uint8_t(flags), std::uint8_t(bits_of(def.locked_turn, def.motion)),
+                      (def.can_sleep ? 0 : kStaysAwake) | (def.one_way ? kOneWay : 0);
+    const Role role = !def.enabled ? Role::Absent : def.sensor ? Role::Sensor : def.fluid ? Role::Fluid : Role::Solid;
+    return {pose.position, body.collider,       def.enabled ? def.motion : Motion::Static,
+            role,          std::uint8_t(flags), std::uint8_t(bits_of(def.locked_turn, def.motion)),
             pose.rotation};
 }
 
@@ -95,14 +110,18 @@ BodyProperties<double> properties_of(const BodyRecord& body, const Transform<dou
     InverseMass<double> inverse_mass{};
     if (body.mass > 0)
         inverse_mass = {{1 / sqrt(body.inertia.x), 1 / sqrt(body.inertia.y), 1 / sqrt(body.inertia.z)}, 1 / body.mass};
+    const Fluid fluid = def.fluid.value_or(Fluid{0, {}, 0, 0, 0});
     return {inverse_mass,
             pack(unrotate(frame.rotation, vector_cast<double>(def.surface_velocity))),
             {def.linear_damping, def.angular_damping, def.gravity_scale, 0},
             {body.world, body.local, def.layers, def.mask},
-            int(bits_of(def.locked_travel, def.motion))};
+            int(bits_of(def.locked_travel, def.motion)),
+            pack(def.one_way ? unrotate(frame.rotation, check::direction("one_way", *def.one_way)) : Vector3<double>{}),
+            {vector_cast<double>(fluid.velocity), fluid.density, fluid.drag, fluid.damping, fluid.wave_damping, 0}};
 }
 
 int tree_of(const BodyDef& def) {
+    if (!def.enabled) return kNoTree;
     return def.motion == Motion::Dynamic || def.sensor ? kDynamicTree : kFixedTree;
 }
 

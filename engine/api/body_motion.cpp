@@ -138,8 +138,9 @@ void World::apply_force(std::span<const Push> pushes) {
                 const std::optional<Spatial<double>> force = at_centre(self, *self.simulation, pushes[i]);
                 if (!force) return;
                 const BodyInput<double> input = self.simulation->input(body);
-                if (input.is(InputKind::Force))
-                    self.simulation->edit(input_edit(body, InputKind::Force, input.value() + *force));
+                BodyEdit<double> sum = input_edit(body, InputKind::Force, input.value() + *force);
+                if (!pushes[i].wakes) sum.fields |= kQuiet;
+                if (input.is(InputKind::Force)) self.simulation->edit(sum);
             });
     });
 }
@@ -198,10 +199,10 @@ std::vector<Push> World::explode(const Explosion& explosion, const Filter& filte
     });
 }
 
-void World::apply_force(DeviceSpan<const std::array<float, 6>> forces) {
+void World::apply_force(DeviceSpan<const std::array<float, 6>> forces, bool wakes) {
     call([&](Implementation& self) {
         check_span("forces", forces, self.bodies.size());
-        self.simulation->add_forces({forces.data, forces.size});
+        self.simulation->add_forces({forces.data, forces.size}, wakes);
     });
 }
 

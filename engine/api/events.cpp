@@ -29,11 +29,12 @@ void list_hits(const Records& records, const std::vector<HitReport>& reports, st
         const auto [a, b] = std::minmax(hit.a, hit.b);
         const Vec3 normal = to_public(hit.normal);
         hits.push_back({records.handle<BodyId>(a), records.handle<BodyId>(b), to_public(hit.point),
-                        a == hit.a ? normal : -normal, hit.speed});
+                        a == hit.a ? normal : -normal, hit.speed, a == hit.a ? hit.material_a : hit.material_b,
+                        a == hit.a ? hit.material_b : hit.material_a});
     }
     std::ranges::sort(hits, {}, [](const HitEvent& h) {
         return std::tuple(h.a.index, h.b.index, -h.speed, h.point.x, h.point.y, h.point.z, h.normal.x, h.normal.y,
-                          h.normal.z);
+                          h.normal.z, h.material_a, h.material_b);
     });
     const auto same_pair = [](const HitEvent& x, const HitEvent& y) { return x.a == y.a && x.b == y.b; };
     hits.erase(std::unique(hits.begin(), hits.end(), same_pair), hits.end());
@@ -135,10 +136,13 @@ std::vector<Contact> World::contacts(BodyId body) const {
                             c.gap,
                             c.force,
                             to_public(c.friction),
-                            c.colour};
+                            c.colour,
+                            c.material_a,
+                            c.material_b};
             if (c.a > c.b) {
                 std::swap(contact.a, contact.b);
                 std::swap(contact.part_a, contact.part_b);
+                std::swap(contact.material_a, contact.material_b);
                 contact.normal = -contact.normal;
                 contact.friction_force = -contact.friction_force;
             }

@@ -80,6 +80,10 @@ struct World::Implementation : Records {
     template <class Part>
     void retune(JointId handle, Axis axis, Part Freedom::*part, const Part& value);
 
+    // In vehicles.cpp.
+    /// Completes a state as the Simulation gives it.
+    void place_in_world(int joint, VehicleState& state) const;
+
     // In events.cpp.
     void read_step_report();
     void log_step() const;

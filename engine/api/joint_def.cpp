@@ -1,5 +1,7 @@
 #include "api/joint_def.hpp"
 
+#include "api/aimed_joint.hpp"
+#include "api/vehicle_def.hpp"
 #include "checks/checks.hpp"
 
 namespace cairn {
@@ -50,6 +52,13 @@ Quaternion<double> frame_of(const Vector& x, const Vector& y) {
     return to_quaternion<double>({x, y, cross(x, y)});
 }
 
+/// The unit part of a direction that is across a unit axis.
+Vector across(const Vector& axis, const char* field, const Vec3& direction, const std::string& axis_name) {
+    const Vector part = cross(cross(axis, check::direction(field, direction)), axis);
+    if (length(part) < 1e-3) check::refuse(field, "must not lie along " + axis_name);
+    return normalised(part);
+}
+
 Quaternion<double> frame_along(const Vec3& axis) {
     const Vector x = check::direction("axis", axis);
     return frame_of(x, perpendicular(x));
@@ -78,8 +87,13 @@ JointRecord with_rows(JointKind kind, std::size_t rows) {
 }
 
 JointRecord describe(const BallJoint& ball) {
-    JointRecord joint = rigid(JointKind::Cone, ball.anchor, frame_along(ball.axis));
+    const Vector axis = check::direction("axis", ball.axis);
+    JointRecord joint = rigid(JointKind::Cone, ball.anchor,
+                              ball.side_cone ? frame_of(axis, cross(across(axis, "side", ball.side, "the axis"), axis))
+                                             : frame_along(ball.axis));
     joint.header.locked = kTranslations;
+    if (ball.side_cone) joint.side_cone = check::within("side_cone", *ball.side_cone, 0, kPi<double>);
+    if (ball.drive) joint.drive = checked_orientation_drive(*ball.drive);
     Freedom cone;
     if (ball.cone) cone.limits = Limits{.upper = check::within("cone", *ball.cone, 0, kPi<double>)};
     return with_free(with_free(joint, kHeading, cone), kTwist, Freedom{.limits = ball.twist});
@@ -111,9 +125,8 @@ JointRecord describe(const DistanceJoint& distance) {
 
 JointRecord describe(const WheelJoint& wheel) {
     const Vector axle = check::direction("axle", wheel.axle);
-    const Vector up = cross(cross(axle, check::direction("up", wheel.up)), axle);
-    if (length(up) < 1e-3) check::refuse("up", "must not lie along the axle");
-    const JointRecord joint = rigid(JointKind::Frames, wheel.anchor, frame_of(axle, normalised(up)));
+    const JointRecord joint =
+        rigid(JointKind::Frames, wheel.anchor, frame_of(axle, across(axle, "up", wheel.up, "the axle")));
     return with_free(with_free(with_free(joint, kAlongY, wheel.suspension), kHeading, wheel.steering), kTwist,
                      wheel.drive);
 }
@@ -140,6 +153,15 @@ JointRecord describe(const CustomJoint& custom) {
 
 JointRecord describe(const IgnoredPair& /*pair*/) {
     return with_rows(JointKind::None, 0);
+}
+
+JointRecord describe(const VehicleJoint& vehicle) {
+    check_vehicle(vehicle);
+    const Vector forward = check::direction("forward", vehicle.forward);
+    JointRecord joint = with_rows(JointKind::Vehicle, 0);
+    joint.frame_a.rotation = frame_of(forward, across(forward, "up", vehicle.up, "`forward`"));
+    joint.vehicle = std::make_shared<const VehicleJoint>(vehicle);
+    return joint;
 }
 
 CustomEquation<double> checked_equation(const CustomRow& row, int index) {
@@ -170,6 +192,14 @@ void check_ranges(const JointRecord& joint) {
         check::within("limits.upper", limits(kAlongX)->upper, 0, kUnlimited);
     if (joint.header.kind == JointKind::Cone && limits(kHeading))
         check::within("limits.upper", limits(kHeading)->upper, 0, kPi<double>);
+
+    if (joint.side_cone && !limits(kHeading)) check::refuse("cone", "must be given if side_cone is");
+    const Freedom swing = joint.is_aimed() ? joint.freedom(kHeading) : Freedom{};
+    if (swing.motor || swing.spring || swing.force != 0 || swing.limits.value_or(Limits{}).lower > 0) {
+        check::refuse("axis",
+                      "with a side_cone or a drive, a cone can have no motor, spring, force or lower limit; "
+                      "use set_drive");
+    }
 
     // The heading has no meaning at the pole, so nothing could hold it there.
     const bool holds_heading = !joint.is_free(kHeading) || limits(kHeading);

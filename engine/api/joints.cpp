@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "api/aimed_joint.hpp"
 #include "api/implementation.hpp"
 #include "api/joint_def.hpp"
 
@@ -24,6 +25,8 @@ std::pair<int, int> checked_bodies(const Records& records, const JointDef& def) 
             if constexpr (requires { typed.body_a; }) {
                 return std::pair{typed.body_a ? records.slot("body_a", typed.body_a) : kFixed,
                                  typed.body_b ? records.slot("body_b", typed.body_b) : kFixed};
+            } else if constexpr (requires { typed.chassis; }) {
+                return std::pair{records.slot("chassis", typed.chassis), int(kFixed)};
             } else {
                 const int first = checked_gear_end(records, "first", typed.first);
                 const int second = checked_gear_end(records, "second", typed.second);
@@ -47,6 +50,23 @@ int checked_custom(const Records& records, JointId handle) {
     const int joint = records.slot("joint", handle);
     if (records.joints[joint].header.kind != JointKind::Custom) check::refuse("joint", "is not a CustomJoint");
     return joint;
+}
+
+int checked_turning(const Records& records, JointId handle) {
+    const int joint = records.slot("joint", handle);
+    const JointHeader& header = records.joints[joint].header;
+    const bool is_hinge = header.kind == JointKind::Frames && header.locked == (kTranslations | kSwings);
+    if (header.kind != JointKind::Cone && !is_hinge) check::refuse("joint", "must be a BallJoint or a HingeJoint");
+    return joint;
+}
+
+void note_drive(JointHeader& header, int coordinate, const CheckedDrive& checked) {
+    header.drive_rows |= checked.rows << kDriveRows * coordinate;
+    header.actuated |= unsigned(checked.is_actuated()) << coordinate;
+}
+
+DriveEdit<double> drive_edit(int joint, int coordinate, const CheckedDrive& checked, bool sets_goal) {
+    return {kCoordinates * joint + coordinate, sets_goal, checked.drive, checked.actuation, checked.damping};
 }
 
 }  // namespace
@@ -74,10 +94,17 @@ void World::Implementation::detach_undone() noexcept {
 void World::Implementation::send_joint(int joint, JointChange change) const {
     const JointRecord& record = joints[joint];
     JointEdit<double> edit{joint, change, record.header, {}, {}, {}, record.strength};
-    for (const auto& [k, freedom] : record.freedoms) {
-        const CheckedDrive checked = checked_drive(freedom);
-        edit.header.drive_rows |= checked.rows << kDriveRows * k;
-        edit.header.actuated |= unsigned(checked.is_actuated()) << k;
+    if (record.is_aimed()) {
+        const AimedJoint aimed(record);
+        if (record.header.kind == JointKind::Cone) edit.header.kind = JointKind::Swing;
+        simulation->edit(AimEdit<double>{joint, aimed.aim});
+        for (int k = record.header.kind == JointKind::Cone ? kHeading : kTwist; k < kCoordinates; ++k) {
+            const CheckedDrive checked = checked_drive(aimed.freedoms[k - kHeading]);
+            note_drive(edit.header, k, checked);
+            simulation->edit(drive_edit(joint, k, checked, true));
+        }
+    } else {
+        for (const auto& [k, freedom] : record.freedoms) note_drive(edit.header, k, checked_drive(freedom));
     }
     if (edit.header.kind == JointKind::Cone && edit.header.drive_rows == 0 && edit.header.actuated == 0)
         edit.header.kind = JointKind::Point;
@@ -100,6 +127,10 @@ void World::Implementation::send_joint(int joint, JointChange change) const {
 
 void World::Implementation::send_new_joint(int joint) const {
     send_joint(joint, kAddedOrRemoved);
+    if (const std::shared_ptr<const VehicleJoint>& vehicle = joints[joint].vehicle) {
+        simulation->set_vehicle(joint, *vehicle, joints[joint].frame_a.rotation);
+        simulation->set_controls(joint, vehicle->controls);
+    }
     if (joints[joint].freedoms.empty()) return;
     for (int k = 0; k < kCoordinates; ++k) {
         if (joints[joint].is_free(k)) send_drive(joint, k, true);
@@ -107,9 +138,8 @@ void World::Implementation::send_new_joint(int joint) const {
 }
 
 void World::Implementation::send_drive(int joint, int coordinate, bool sets_goal) const {
-    const CheckedDrive checked = checked_drive(joints[joint].freedom(coordinate));
-    simulation->edit(DriveEdit<double>{kCoordinates * joint + coordinate, sets_goal, checked.drive, checked.actuation,
-                                       checked.damping});
+    if (joints[joint].is_aimed()) return;  // send_joint sends those
+    simulation->edit(drive_edit(joint, coordinate, checked_drive(joints[joint].freedom(coordinate)), sets_goal));
 }
 
 void World::Implementation::remove_joint(int joint) {
@@ -152,7 +182,7 @@ JointId World::add_joint(const JointDef& def, const JointOptions& options) {
             header.kind == JointKind::Gear || (options.bodies_collide && header.kind != JointKind::None);
         header.breakable = lesser(record.strength.force, record.strength.torque) < kHuge<double>;
         const auto fix_to = [&](int body, const std::optional<Transform<double>>& given, Transform<double>& frame) {
-            if (body == kFixed) return;
+            if (body == kFixed || record.vehicle) return;
             frame =
                 header.is_wide() ? self.collider_of(body).frame : inverse(given ? *given : self.pose_of(body)) * frame;
         };
@@ -228,6 +258,24 @@ void World::set_joint_force(JointId joint, double force, Axis axis) {
 
 void World::set_joint_damping(JointId joint, double damping, Axis axis) {
     edit([&](Implementation& self) { self.retune(joint, axis, &Freedom::damping, damping); });
+}
+
+void World::set_drive(JointId joint, const std::optional<OrientationDrive>& drive) {
+    edit([&](Implementation& self) {
+        const int slot = checked_turning(self, joint);
+        JointRecord& record = self.joints.edit(slot);
+        const bool was_aimed = record.is_aimed();
+        record.drive = drive ? std::optional(checked_orientation_drive(*drive)) : std::nullopt;
+        check_ranges(record);
+        self.send_joint(slot, kRetuned);
+        if (!was_aimed || record.is_aimed()) return;
+        self.simulation->edit(AimEdit<double>{slot, {}});
+        for (int k = kHeading; k < kCoordinates; ++k) self.send_drive(slot, k, true);
+    });
+}
+
+std::optional<OrientationDrive> World::drive(JointId joint) const {
+    return read([&](Implementation& self) { return self.joints[checked_turning(self, joint)].drive; });
 }
 
 void World::set_rows(JointId custom_joint, std::span<const CustomRow> rows) {

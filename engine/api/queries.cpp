@@ -49,7 +49,8 @@ std::vector<Hit> hits_of(const Records& records, const std::vector<QueryHit>& fo
     std::vector<Hit> hits;
     hits.reserve(found_hits.size());
     for (const QueryHit& f : found_hits)
-        hits.push_back({records.handle<BodyId>(f.body), f.part, to_public(f.point), to_public(f.normal), f.distance});
+        hits.push_back(
+            {records.handle<BodyId>(f.body), f.part, to_public(f.point), to_public(f.normal), f.distance, f.material});
     return hits;
 }
 

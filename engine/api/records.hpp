@@ -35,7 +35,12 @@ struct JointRecord {
     std::uint64_t user_data = 0;
     std::array<int, 2> geared{kFixed, kFixed};
     std::vector<std::pair<int, Freedom>> freedoms{};  // by coordinate, and only those that were set: they are large
+    std::optional<double> side_cone{};                // a ball joint's
+    std::optional<OrientationDrive> drive{};
+    std::shared_ptr<const VehicleJoint> vehicle{};  // its `chassis` means nothing
 
+    /// Whether the device has an Aim for it.
+    [[nodiscard]] bool is_aimed() const { return side_cone || drive; }
     [[nodiscard]] bool is_free(int coordinate) const { return (free >> coordinate & 1) != 0; }
 
     [[nodiscard]] Freedom freedom(int coordinate) const {

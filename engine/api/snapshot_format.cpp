@@ -104,7 +104,7 @@ void check_bodies(const Records& records, const StateHeader& header, Saved saved
                          body.world < header.worlds);
         ++users[body.def.shape.index];
         ++users[body.collider];
-        ++leaves[tree_of(body.def)];
+        if (body.def.enabled) ++leaves[tree_of(body.def)];
     }
     // In a batch of copies, the original's bodies are users too.
     for (int shape = 0; shape < records.shapes.size(); ++shape) {

@@ -1,4 +1,5 @@
-# The character controller, the fixed step and debug lines. They reach a world through its public API and Transaction.
+# The character controller, skeletons, the fixed step and debug lines. They reach a world through its public API and
+# Transaction.
 target_sources(cairn PRIVATE
     gameplay/character.cpp
     gameplay/character_body.cpp
@@ -8,4 +9,5 @@ target_sources(cairn PRIVATE
     gameplay/character_surroundings.cpp
     gameplay/collision_planes.cpp
     gameplay/debug_lines.cpp
-    gameplay/fixed_step.cpp)
+    gameplay/fixed_step.cpp
+    gameplay/skeleton.cpp)

@@ -9,7 +9,7 @@ namespace cairn {
 
 /// The six edges at one corner of a triangle, or spokes, and the six faces between them. They are numbered
 /// anticlockwise seen from above: face 0 is the triangle itself, spoke 0 is its edge that leaves the corner, and face k
-/// lies between spokes k and k + 1. Some are missing at the field's boundary.
+/// lies between spokes k and k + 1. Some are missing at the field's boundary, and at its holes.
 template <class Real>
 class GridFan {
 public:
@@ -64,6 +64,7 @@ private:
     struct Spoke {
         Vector3<Real> vector;
         bool exists;
+        bool leads_face;  // the face of the same number exists
     };
 
     struct Face {
@@ -76,12 +77,18 @@ private:
         const int way = (first_ + k) % kSpokes;
         const GridPoint step{int(way == 1 || way == 2) - int(way == 4 || way == 5),
                              int(way == 0 || way == 5) - int(way == 2 || way == 3)};
-        if (!grid_.has_sample(centre_ + step)) return {{}, false};
-        return {vector_cast<Real>(grid_.point(step, grid_.height(centre_ + step) - height_)), true};
+        const bool leads_face = has_face(way);
+        if (!leads_face && !has_face((way + kSpokes - 1) % kSpokes)) return {{}, false, false};
+        return {vector_cast<Real>(grid_.point(step, grid_.height(centre_ + step) - height_)), true, leads_face};
+    }
+
+    // The one between this way and the next.
+    [[nodiscard]] CAIRN_KERNEL bool has_face(int way) const {
+        return grid_.has_cell(centre_ + GridPoint{-int(way >= 3), -int(way >= 1 && way <= 3)});
     }
 
     CAIRN_KERNEL static Face face(const Spoke& from, const Spoke& to) {
-        if (!from.exists || !to.exists) return {{}, false};
+        if (!from.leads_face) return {{}, false};
         return {normalised(cross(from.vector, to.vector)), true};
     }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <cairn/shape.hpp>
 
 #include "geometry/tree.hpp"
 
@@ -42,6 +43,7 @@ struct GridView {
     const Bounds* nodes;             // of the Tree over the tiles
     GridPoint cells;                 // how many
     double spacing_x, spacing_z;
+    const std::uint8_t* cell_materials = nullptr;  // row after row, if it has any
 
     /// The cell that a triangle is in, and which of its two halves it is.
     struct Triangle {
@@ -73,8 +75,13 @@ struct GridView {
         return {lesser(first.column + side, cells.column), lesser(first.row + side, cells.row)};
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool has_sample(GridPoint p) const {
-        return unsigned(p.column) <= unsigned(cells.column) && unsigned(p.row) <= unsigned(cells.row);
+    /// For a cell that is within the grid.
+    [[nodiscard]] CAIRN_KERNEL bool is_hole(GridPoint cell) const {
+        return cell_materials != nullptr && cell_materials[cell.row * cells.column + cell.column] == kHole;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL bool has_cell(GridPoint p) const {
+        return unsigned(p.column) < unsigned(cells.column) && unsigned(p.row) < unsigned(cells.row) && !is_hole(p);
     }
 
     [[nodiscard]] CAIRN_KERNEL double height(GridPoint sample) const {
@@ -136,7 +143,7 @@ private:
                 Bounds box = strip;
                 box.low.x = Bounds::below(column * spacing_x);
                 box.high.x = Bounds::above((column + 1) * spacing_x);
-                if (!passes(box)) continue;
+                if (!passes(box) || is_hole({column, row})) continue;
                 const double* const samples = tiles[tile]->heights.data() + HeightTile::index_of({column, row});
                 for (int half = 0; half < 2; ++half) {
                     const double apex = samples[half * (HeightTile::kSamples + 1)];

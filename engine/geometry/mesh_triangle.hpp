@@ -8,15 +8,24 @@ namespace cairn {
 /// Where a mesh or a height field is in memory. It is the same in either precision.
 struct MeshView {
     const Vector3<double>* vertices;
-    const PackedTriangle* triangles;  // in the order of the tree's leaves; null for a height field
-    const Bounds* nodes;              // of that Tree
-    GridView grid;                    // a height field's
+    const PackedTriangle* triangles;                   // in the order of the tree's leaves; null for a height field
+    const Bounds* nodes;                               // of that Tree
+    GridView grid;                                     // a height field's
+    const std::uint8_t* triangle_materials = nullptr;  // by source_index, if a mesh has any
 
     [[nodiscard]] CAIRN_KERNEL bool is_grid() const { return triangles == nullptr; }
 
     /// The triangle's index as the user gave it.
     [[nodiscard]] CAIRN_KERNEL int source_index(int triangle) const {
         return is_grid() ? triangle : triangles[triangle].source_index();
+    }
+
+    /// The pointer to the indices of its materials.
+    [[nodiscard]] const std::uint8_t*& materials() { return is_grid() ? grid.cell_materials : triangle_materials; }
+
+    [[nodiscard]] CAIRN_KERNEL int material_of(int triangle) const {
+        if (is_grid()) return grid.cell_materials != nullptr ? grid.cell_materials[triangle / 2] : 0;
+        return triangle_materials != nullptr ? triangle_materials[source_index(triangle)] : 0;
     }
 
     [[nodiscard]] CAIRN_KERNEL std::array<Vector3<double>, 3> corners(int triangle) const {

@@ -38,7 +38,7 @@ inline constexpr auto kMotionNames = std::to_array<std::string_view>({"static", 
 inline constexpr std::array<std::string_view, std::variant_size_v<Geometry>> kShapeTypes{
     "box", "sphere", "capsule", "cylinder", "hull", "mesh", "height_field", "plane", "compound"};
 inline constexpr std::array<std::string_view, std::variant_size_v<JointDef>> kJointTypes{
-    "ball", "hinge", "slider", "fixed", "distance", "wheel", "six_axis", "gear", "custom", "ignored_pair"};
+    "ball", "hinge", "slider", "fixed", "distance", "wheel", "six_axis", "gear", "custom", "ignored_pair", "vehicle"};
 static_assert(!kShapeTypes.back().empty() && !kJointTypes.back().empty(), "every type needs a name");
 
 inline constexpr auto kAxisNames = std::to_array<std::string_view>({"x", "y", "z"});

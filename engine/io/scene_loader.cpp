@@ -109,6 +109,8 @@ JointDef SceneLoader::with_handles(const SceneJoint& joint) const {
             if constexpr (requires { typed.body_a; }) {
                 typed.body_a = handle_of(joint.body_a);
                 typed.body_b = handle_of(joint.body_b);
+            } else if constexpr (requires { typed.chassis; }) {
+                typed.chassis = handle_of(joint.body_a);
             } else {
                 check_index("earlier joint", std::max(joint.first, joint.second), joints.size());
                 typed.first = joints[joint.first];

@@ -8,27 +8,9 @@
 namespace cairn {
 namespace {
 
-// A cast that has not arrived after this many advances is only grazing.
-constexpr int kMaxCastAdvances = 48;
-// So is one that closes on a surface by less than this for each metre that it travels.
-constexpr double kLeastClosing = 1e-6;
-
 std::vector<QueryHit> listed(const QueryHit& hit) {
     return hit.body < 0 ? std::vector<QueryHit>{} : std::vector{hit};
 }
-
-/// A convex part that belongs to no body.
-template <class Real>
-struct QueryPart {
-    Part<Real> part;
-    Transform<double> pose;
-
-    [[nodiscard]] Bounds bounds(double margin) const {
-        return Bounds::around(pose.position,
-                              vector_cast<float>(half_extents(part.collider, quaternion_cast<Real>(pose.rotation))) +
-                                  splat(float(margin)));
-    }
-};
 
 template <class Real>
 std::vector<QueryPart<Real>> parts_of(const QueryView<Real>& view, const QueryShape& query_shape) {
@@ -42,59 +24,14 @@ std::vector<QueryPart<Real>> parts_of(const QueryView<Real>& view, const QuerySh
     return parts;
 }
 
-/// How near a query's part is to a part of a body.
-struct Proximity {
-    /// If the parts are further apart than the margin, or the contact belongs to a neighbouring triangle, its `body` is
-    /// -1 and its `distance` is a lower bound along its normal.
-    QueryHit nearest;
-    /// The hit's normal may be that of a nearby face. This is the exact separating axis, along which the parts are
-    /// `gap` apart.
-    Vector3<double> axis;
-    double gap;
-};
-
-template <class Real>
-CAIRN_OUTLINED Proximity proximity(const QueryView<Real>& view, const QueryPart<Real>& query, int body, int index,
-                                   double margin) {
-    constexpr Real kSameContact = Real(0.999);  // the least cosine between a patch's normal and the exact one
-    const Placement<Real>& place = view.placement[body];
-    const ShapePart<Real> shape_part = view.shapes.part(place.shape, index);
-    const Transform<Real> on = shape_part.on(place.rotation);
-    const Quaternion<double> axes = quaternion_cast<double>(on.rotation);
-    const auto in_world = [&](const Vector3<Real>& v) { return rotate(axes, vector_cast<double>(v)); };
-    const Transform<double> pose =
-        inverse(Transform<double>{axes, place.position + vector_cast<double>(on.position)}) * query.pose;
-    MeshTriangle<Real> triangle;
-    const Approach<Real> parts =
-        approach(view.shapes.colliders, query.part, view.shapes.convex(shape_part, triangle),
-                 {quaternion_cast<Real>(pose.rotation), vector_cast<Real>(pose.position)}, Real(margin), {});
-    const ContactPatch<Real> patch = parts.patch(Real(margin));
-    const geometry::Separation<Real>& exact = parts.exact;
-    Proximity found{{.normal = in_world(patch.normal), .distance = patch.gap}, in_world(exact.normal), exact.gap};
-    if (patch.count == 0) return found;
-
-    const ContactPoint<Real> point = *std::min_element(patch.points.begin(), patch.points.begin() + patch.count,
-                                                       [](const auto& p, const auto& q) { return p.gap < q.gap; });
-    Vector3<Real> on_body = add_scaled(point.position, patch.normal, -point.gap);
-    Real gap = point.gap;
-    // Carried along a face's normal, a point may land past that face's edge.
-    if (exact.found == geometry::Found::AxisAndPoint && dot(exact.normal, patch.normal) > kSameContact) {
-        on_body = add_scaled(exact.point, exact.normal, -(parts.pair.a.radius + exact.gap));
-        gap = exact.gap;
-    }
-    found.nearest = {body, view.shapes.number_of(shape_part), query.pose.position + in_world(on_body),
-                     found.nearest.normal, gap};
-    return found;
-}
-
 /// For parts that may be far apart. Over a long gap, a small error in the normal carries the point off the surface. So
 /// the point is found again from close by.
 template <class Real>
 QueryHit nearest_from_afar(const QueryView<Real>& view, QueryPart<Real> query, int body, int index, double margin) {
-    auto [far, axis, gap] = proximity(view, query, body, index, margin);
+    auto [far, axis, gap] = proximity(view.placed(), query, body, index, margin);
     if (far.body < 0 || gap <= query.part.collider.inner_radius) return far;
     query.pose.position = add_scaled(query.pose.position, axis, -0.99 * gap);
-    const QueryHit near = proximity(view, query, body, index, far.distance).nearest;
+    const QueryHit near = proximity(view.placed(), query, body, index, far.distance).nearest;
     if (near.body >= 0) far.point = near.point;
     return far;
 }
@@ -143,38 +80,6 @@ void for_each_near_point(const QueryView<Real>& view, const Vector3<double>& poi
     });
 }
 
-/// Conservative advancement (Mirtich 1996): moves the query's part as far as it surely can go, again and again.
-template <class Real>
-QueryHit cast_part(const QueryView<Real>& view, QueryPart<Real> query, int body, int part,
-                   const Vector3<double>& direction, double reach) {
-    const Vector3<double> start = query.pose.position;
-    const Placement<Real>& place = view.placement[body];
-    const double size = query.part.collider.inner_radius;
-    const double tolerance = 1e-4 * size + 4 * kEpsilon<Real> *
-                                               lesser<double>(view.shapes[place.shape].collider.inner_radius,
-                                                              length(start - place.position));
-    double distance = 0;
-    for (int advances = 0; advances < kMaxCastAdvances && distance <= reach; ++advances) {
-        query.pose.position = add_scaled(start, direction, distance);
-        auto [near, axis, gap] = proximity(view, query, body, part, lesser(reach - distance, 4 * size) + tolerance);
-        const double closing = -dot(direction, near.normal);
-        const bool is_closing = closing > kLeastClosing;
-        if (gap > tolerance && (is_closing || near.body >= 0)) {
-            if (!(-dot(direction, axis) > kLeastClosing)) return {};
-            distance += (gap - tolerance / 2) / -dot(direction, axis);
-            continue;
-        }
-        if (!is_closing) return {};
-        if (near.body >= 0 && near.distance <= tolerance) {
-            near.distance = lesser(distance + (closing > 0.01 ? greater(near.distance, 0.0) / closing : 0), reach);
-            return near;
-        }
-        // Beside a triangle, the distance to its plane gives no safe advance, so it takes a fixed small one.
-        distance += near.distance > tolerance ? (near.distance - tolerance / 2) / closing : size / 2;
-    }
-    return {};
-}
-
 }  // namespace
 
 template <class Real>
@@ -200,7 +105,7 @@ std::vector<QueryHit> QueriesIn<Real>::cast_shape(const QueryShape& query_shape,
         for_each_near(
             view, query, path.direction, filter, SweptBox::of<double>, [&] { return float(best.distance); },
             [&](int body, int part) {
-                const QueryHit touch = cast_part(view, query, body, part, path.direction, path.reach);
+                const QueryHit touch = cast_part(view.placed(), query, body, part, path.direction, path.reach);
                 if (touch.body >= 0 && touch.precedes(best)) best = touch;
             });
     }

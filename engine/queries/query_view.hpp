@@ -4,9 +4,8 @@
 #include <cairn/query.hpp>
 
 #include "geometry/order_leaves.hpp"
-#include "state/bodies.hpp"
 #include "state/body_set.hpp"
-#include "state/shapes.hpp"
+#include "state/shape_cast.hpp"
 
 namespace cairn {
 
@@ -22,19 +21,6 @@ struct BodyFilter {
     unsigned motions;  // a bit for each Motion
     bool sensors;
     const HostFilter* on_host;  // or null
-};
-
-/// As Hit, with indices.
-struct QueryHit {
-    int body = -1;
-    int part = 0;
-    Vector3<double> point{}, normal{};
-    double distance = 0;
-
-    [[nodiscard]] CAIRN_KERNEL bool precedes(const QueryHit& other) const {
-        if (distance != other.distance) return distance < other.distance;
-        return other.body < 0 || (body != other.body ? body < other.body : part < other.part);
-    }
 };
 
 /// Queries search two trees. The settled one is seldom made again, so a body that moves is put in the other, and its
@@ -66,9 +52,11 @@ struct QueryView {
     const int* edited;  // bodies moved since the trees were fitted, which every query tests
     int edited_count;
 
+    [[nodiscard]] PlacedShapes<Real> placed() const { return {shapes, placement}; }
+
     [[nodiscard]] CAIRN_KERNEL bool passes(int body, const BodyFilter& filter) const {
         const Placement<Real>& place = placement[body];
-        if (place.role == Role::Absent || (place.role == Role::Sensor && !filter.sensors)) return false;
+        if (place.role == Role::Absent || (place.role != Role::Solid && !filter.sensors)) return false;
         const bool passes = body != filter.ignore && (filter.motions >> int(place.motion) & 1) != 0 &&
                             (identity[body].layers & filter.mask) != 0;
 #ifndef __CUDA_ARCH__

@@ -5,31 +5,6 @@
 
 namespace cairn {
 
-/// A ray, or a box that moves along one, for searching a tree. It errs towards meeting a node.
-struct SweptBox {
-    Vector3<float> low, high;  // the box at the start
-    Vector3<float> per_metre;
-
-    template <class T>
-    CAIRN_KERNEL static SweptBox of(const Bounds& start, const Vector3<T>& direction) {
-        const auto inverse = [](float d) { return 1 / (abs(d) > kTiny<float> ? d : kTiny<float>); };
-        return {start.low.xyz(),
-                start.high.xyz(),
-                {inverse(float(direction.x)), inverse(float(direction.y)), inverse(float(direction.z))}};
-    }
-
-    /// How far it goes before it meets a box, or infinity.
-    CAIRN_KERNEL float operator()(const Bounds& box) const {
-        const Vector3<float> a = multiply_each(box.low.xyz() - high, per_metre);
-        const Vector3<float> b = multiply_each(box.high.xyz() - low, per_metre);
-        const float enter =
-            quick_max(quick_max(quick_min(a.x, b.x), quick_min(a.y, b.y)), quick_max(quick_min(a.z, b.z), 0.0F)) *
-            (1 - 8 * kEpsilon<float>);
-        const float leave = quick_min(quick_min(quick_max(a.x, b.x), quick_max(a.y, b.y)), quick_max(a.z, b.z));
-        return enter <= leave && !box.is_empty() ? enter : kInfinity<float>;
-    }
-};
-
 /// Calls take(hit) for each part that a ray meets within `reach`, which `take` may shorten.
 template <class Real, class Take>
 struct RayCast {
@@ -79,7 +54,7 @@ private:
             const Vector3<Real> normal = span.enter < 0 ? -direction : rotate(pose.rotation, span.normal);
             take(QueryHit{body, view.shapes.number_of(shape_part),
                           add_scaled(origin, vector_cast<double>(direction), distance), vector_cast<double>(normal),
-                          distance});
+                          distance, view.shapes.material_of(shape_part).id});
         };
         if (shape.parts == 0) return meet_part(0);
         const Vector3<Real> local = unrotate(place.rotation, start);

@@ -71,6 +71,7 @@ struct ReadJoint {
                 reading.drive_force[k] += view.joints.drive_forces[joint][k].motor;
             on_b = add_scaled(on_b, row.jacobian[1], force);
         }
+        if (header.kind == JointKind::Swing) as_cone(reading);
         if (header.kind == JointKind::Gear && header.locks(kAlongX))
             reading.drive_force[kAlongX] = reading.row_force[kAlongX];
         if (header.kind == JointKind::Gear && !header.locks(kAlongX)) read_tendon(view.joints.gearing[joint], reading);
@@ -86,6 +87,18 @@ private:
         std::array<Spatial<Real>, 2> jacobian;
         Real position;
     };
+
+    // Users see the angle of a swing, and not its two parts.
+    CAIRN_KERNEL static void as_cone(JointReading& reading) {
+        const double first = reading.position[kHeading];
+        const double second = reading.position[kElevation];
+        const double angle = sqrt(square(first) + square(second));
+        for (std::array<double, kCoordinates>* values : {&reading.position, &reading.speed, &reading.drive_force}) {
+            const double outwards = (*values)[kHeading] * first + (*values)[kElevation] * second;
+            (*values)[kHeading] = angle > 0 ? outwards / angle : 0;
+            (*values)[kElevation] = 0;
+        }
+    }
 
     // The gearing's own sum is as old as the last substep's start, and there is none before the first step.
     CAIRN_KERNEL void read_tendon(const Gearing& gearing, JointReading& reading) const {
@@ -159,9 +172,8 @@ private:
 
         const Vector3<Real> normal = mean > 0 ? means.normal.xyz() * (1 / mean)
                                               : rotate(axes_of(manifold), view.contacts.pairs.axis[header.pair]);
-        const Vector3<Real> friction = means.are_known()
-                                           ? means.friction.xyz()
-                                           : forces.sliding * PairMaterial<Real>(*part_a.shape, *part_b.shape).friction;
+        const PairMaterial<Real> material = view.shapes.pair_material(part_a, part_b);
+        const Vector3<Real> friction = means.are_known() ? means.friction.xyz() : forces.sliding * material.friction;
         readings[place] = {
             key.a,
             key.b,
@@ -172,7 +184,9 @@ private:
             vector_cast<double>(normal),
             vector_cast<double>(friction * share),
             deepest.gap,
-            means.are_known() ? share * mean : own};
+            means.are_known() ? share * mean : own,
+            material.id_a,
+            material.id_b};
     }
 
     CAIRN_KERNEL static ContactPoint<Real> deepest_of(const ManifoldPoints<Real>& made, unsigned points) {

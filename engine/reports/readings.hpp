@@ -23,6 +23,7 @@ struct ContactReading {
     int a, b, part_a, part_b, colour;
     Vector3<double> point, normal, friction;
     double gap, force;
+    std::uint32_t material_a, material_b;
 };
 
 template <class Real>

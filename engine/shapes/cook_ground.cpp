@@ -23,6 +23,8 @@ void check_field(const HeightField& field) {
     check::within("spacing_x", field.spacing_x, kSmallestSize, kLargestSize / columns);
     check::within("spacing_z", field.spacing_z, kSmallestSize, kLargestSize / rows);
     check_heights(field.heights);
+    check_materials(field.materials, "cell_materials", field.cell_materials, std::size_t{columns - 1} * (rows - 1),
+                    true);
 }
 
 }  // namespace
@@ -44,12 +46,15 @@ Mesh mesh_of(const HeightField& field) {
     check_field(field);
     const auto columns = static_cast<std::uint32_t>(field.columns);
     const auto rows = static_cast<std::uint32_t>(field.heights.size() / columns);
-    Mesh mesh;
+    Mesh mesh{.materials = field.materials};
     for (std::uint32_t i = 0; i < field.heights.size(); ++i) {
         const std::uint32_t column = i % columns;
         const std::uint32_t row = i / columns;
         mesh.vertices.push_back({column * field.spacing_x, field.heights[i], row * field.spacing_z});
         if (column + 1 == columns || row + 1 == rows) continue;
+        const std::uint8_t material = field.cell_materials.empty() ? 0 : field.cell_materials[i - row];
+        if (material == kHole) continue;
+        if (!field.materials.empty()) mesh.triangle_materials.insert(mesh.triangle_materials.end(), 2, material);
         mesh.triangles.push_back({i, i + columns, i + 1});
         mesh.triangles.push_back({i + 1, i + columns, i + columns + 1});
     }

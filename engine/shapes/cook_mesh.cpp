@@ -41,6 +41,7 @@ int vertex_at(const CookedMesh& mesh, int corner, int steps = 0) {
 CookedMesh with_checked_triangles(const Mesh& given) {
     CookedMesh mesh{.vertices = checked_points("vertices", given.vertices)};
     check_count("triangles", given.triangles.size());
+    check_materials(given.materials, "triangle_materials", given.triangle_materials, given.triangles.size(), false);
     mesh.triangles.reserve(given.triangles.size());
     for (std::uint32_t i = 0; i < given.triangles.size(); ++i) {
         for (const std::uint32_t vertex : given.triangles[i]) {

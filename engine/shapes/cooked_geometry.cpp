@@ -96,6 +96,22 @@ std::vector<Vector3<double>> distinct_points(std::vector<Vector3<double>> points
     return points;
 }
 
+void check_materials(const std::vector<Material>& materials, const std::string& field,
+                     const std::vector<std::uint8_t>& indices, std::size_t count, bool allows_holes) {
+    if (materials.empty() && indices.empty()) return;
+    if (materials.size() > kHole)
+        reject("materials", "has " + std::to_string(materials.size()) + " entries, and the limit is 255");
+    for (std::size_t i = 0; i < materials.size(); ++i)
+        check::item("materials", i, [&] { check_material(materials[i]); });
+    if (indices.size() != count)
+        reject(field, "must have " + std::to_string(count) + " entries, but has " + std::to_string(indices.size()));
+    for (std::size_t i = 0; i < count; ++i) {
+        if (indices[i] == 0 || indices[i] < materials.size() || (allows_holes && indices[i] == kHole)) continue;
+        reject(field + "[" + std::to_string(i) + "]", "is " + std::to_string(indices[i]) + ", but `materials` has " +
+                                                          std::to_string(materials.size()) + " entries");
+    }
+}
+
 void enclose(Collider<double>& collider, const Vector3<double>& point) {
     collider.half_extents = greater_each(collider.half_extents, abs_each(point));
     collider.outer_radius = greater(collider.outer_radius, length(point));
@@ -111,6 +127,10 @@ void check_material(const Material& material) {
     check::within("restitution", material.restitution, 0, 1);
     check::within("rolling_resistance", material.rolling_resistance, 0, kMostFriction);
     check::within("friction_priority", material.friction_priority, 0, check::kLargest);
+    if (material.static_friction) check::within("static_friction", *material.static_friction, 0, kMostFriction);
+    if (material.friction_rule > Combine::Default) check::refuse("friction_rule", "is not one of Combine's values");
+    if (material.restitution_rule > Combine::Default)
+        check::refuse("restitution_rule", "is not one of Combine's values");
 }
 
 CookedGeometry cook(const Geometry& geometry) {

@@ -22,6 +22,9 @@ inline constexpr int kMostNesting = 32;
 [[noreturn]] void reject(const std::string& field, const std::string& fault);
 
 void check_count(const std::string& field, std::size_t count);
+/// `indices` are those of `count` triangles or cells, and `field` is their name.
+void check_materials(const std::vector<Material>& materials, const std::string& field,
+                     const std::vector<std::uint8_t>& indices, std::size_t count, bool allows_holes);
 
 [[nodiscard]] std::vector<Vector3<double>> checked_points(const std::string& field, const std::vector<Vec3>& points);
 

@@ -12,8 +12,8 @@
 
 namespace cairn {
 
-/// The slot of a removed body is Absent.
-enum class Role : std::uint8_t { Solid, Sensor, Absent };
+/// The slot of a removed body is Absent, and so is a body that is not enabled. Snapshots hold these values.
+enum class Role : std::uint8_t { Solid, Sensor, Absent, Fluid };
 
 enum BodyFlag : std::uint8_t {
     kReportsContacts = 1,
@@ -21,6 +21,7 @@ enum BodyFlag : std::uint8_t {
     kReportsSleep = 4,
     kReportsMoves = 8,
     kStaysAwake = 16,
+    kOneWay = 32,
 };
 
 /// What a body is and where. The pose is its collider's: the centre of mass and the principal axes.
@@ -78,6 +79,22 @@ struct alignas(16) BodyOverrides {
         const double inverse = 1 / double(mass);
         return {defined.inertia_root * Real(sqrt(inverse / double(defined.mass))), Real(inverse)};
     }
+};
+
+/// The public Fluid, as the kernels read it.
+template <class Real>
+struct alignas(16) FluidProperties {
+    Vector3<Real> velocity;
+    Real density, drag, damping, wave_damping, unused;
+};
+
+/// What fluids did to a body in the last step. A sleeper is woken once they would do otherwise.
+template <class Real>
+struct alignas(16) Immersion {
+    Vector3<Real> drag;
+    Real displaced_mass;
+    Real is_settled;  // it is of the body asleep, and not of its last movement
+    std::array<Real, 3> unused;
 };
 
 struct alignas(16) Identity {
@@ -144,7 +161,12 @@ struct Bodies {
     Column<Bounds, kAccess> box;
     /// How much further its triangles or children may move before their pairs must be found again.
     Column<float, kAccess> part_slack;
-    Column<BodyOverrides<Real>, kAccess> overrides;  // not allocated until the world uses kBodyOverrides
+
+    // These are not allocated until the world uses their Feature.
+    Column<BodyOverrides<Real>, kAccess> overrides;
+    Column<Vector4<Real>, kAccess> solid_side;  // of a body with kOneWay, in its own frame
+    Column<FluidProperties<Real>, kAccess> fluid;
+    Column<Immersion<Real>, kAccess> immersion;
 
     [[nodiscard]] CAIRN_KERNEL BodyMass<Real> mass(int body) const {
         return mass_of(placement[body], inverse_mass[body]);

@@ -19,6 +19,7 @@ struct alignas(16) HitReport {
     Vector3<double> point;
     Vector3<float> normal;
     float speed;
+    std::uint32_t material_a, material_b;
 };
 
 /// It has room for one from each manifold.

@@ -7,6 +7,7 @@
 
 #include "compute/intrinsics.hpp"
 #include "lcp/bodies.hpp"
+#include "state/vehicles.hpp"
 
 namespace cairn {
 
@@ -25,6 +26,8 @@ enum class JointKind : std::uint8_t {
     Distance,  // kAlongX is the distance between the anchors
     Gear,      // kAlongX is the error between two other joints, or a tendon's position
     Custom,    // each is one of the user's rows
+    Swing,     // as Frames, but kHeading and kElevation are two parts of the swing's rotation vector; see Aim
+    Vehicle,   // there are none
 };
 
 /// The parts of a Drive. Each has a bit in a JointHeader.
@@ -57,7 +60,9 @@ struct alignas(16) JointHeader {
     /// A bit for each coordinate along which the joint can push.
     [[nodiscard]] CAIRN_KERNEL unsigned used() const { return locked | drives(); }
     [[nodiscard]] CAIRN_KERNEL bool locks_anchors() const { return (locked & kTranslations) == kTranslations; }
-    [[nodiscard]] CAIRN_KERNEL bool has_angles() const { return kind == JointKind::Frames || kind == JointKind::Cone; }
+    [[nodiscard]] CAIRN_KERNEL bool has_angles() const {
+        return kind == JointKind::Frames || kind == JointKind::Cone || kind == JointKind::Swing;
+    }
     /// Whether its rows are not those of two frames: see wide_rows.hpp.
     [[nodiscard]] CAIRN_KERNEL bool is_wide() const { return kind == JointKind::Gear || kind == JointKind::Custom; }
     /// The Coordinate that the public Axis::Main stands for.
@@ -71,7 +76,7 @@ struct alignas(Vector4<Real>) JointAnchors {
     Vector3<Real> a;   // in body a's frame
     Real strain_size;  // the length against which its strain is measured
     Vector3<Real> b;   // in body b's frame
-    Real rod_length;
+    Real rod_length;   // for JointKind::Swing, Aim::turn instead
 };
 
 /// The rotation of the joint's frame in each body's frame. The two frames line up when the joint's angles are all 0.
@@ -140,6 +145,28 @@ struct alignas(16) JointHistory {
     float twist;             // when last seen, within ±π
 };
 
+/// The swing of a ball joint with an elliptical cone or an orientation drive. The rotation vector of its swing is a
+/// point in the plane of the joint's y and z axes, where the cone is an ellipse, and the target is a point too.
+///
+/// The solver limits and drives one coordinate at a time. So in each step the two coordinates are turned, until the
+/// first is along the ellipse's normal where the swing is nearest to it, and their drives are set from this.
+template <class Real>
+struct Aim {
+    std::array<Real, 2> cone;  // the ellipse's half axes, or zeros if there is none
+    std::array<Real, 2> target, target_speed;
+    Real wraps;  // the twist is driven and has no limits, so its target is the nearest of those a revolution apart
+    Real turn;   // the tangent of half the angle by which the coordinates have been turned
+};
+
+/// Turns the two parts of a swing by an angle, which is given as the tangent of its half.
+template <class Real>
+CAIRN_KERNEL std::array<Real, 2> turned(const std::array<Real, 2>& swing, Real turn) {
+    const Real scale = 1 / fma(turn, turn, Real(1));
+    const Real cosine = fma(-turn, turn, Real(1)) * scale;
+    const Real sine = 2 * turn * scale;
+    return {fma(cosine, swing[0], sine * swing[1]), fma(cosine, swing[1], -sine * swing[0])};
+}
+
 /// The force and the torque at which a joint breaks.
 template <class Real>
 struct Strength {
@@ -193,6 +220,10 @@ struct Joints {
     Column<EachCoordinate<CustomEquation<Real>>, kAccess> equations;
     Column<Gearing, kAccess> gearing;
     Column<Strength<Real>, kAccess> strength;
+    Column<Aim<Real>, kAccess> aims;
+    Column<VehicleSpec<Real>, kAccess> vehicles;
+    Column<PackedControls, kAccess> controls;
+    Column<VehicleMotion<Real>, kAccess> vehicle_motion;
 };
 
 template <class Real>

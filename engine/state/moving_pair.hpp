@@ -43,19 +43,18 @@ struct MovingPair {
 
     [[nodiscard]] CAIRN_KERNEL const Placement<Real>& a() const { return path_a.place; }
     [[nodiscard]] CAIRN_KERNEL const Placement<Real>& b() const { return path_b.place; }
-    [[nodiscard]] CAIRN_KERNEL Shape<Real> shape_a() const { return on_body(*part_a.shape, key.a); }
-    [[nodiscard]] CAIRN_KERNEL Shape<Real> shape_b() const { return on_body(*part_b.shape, key.b); }
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_a() const { return *part_a.shape; }
+    [[nodiscard]] CAIRN_KERNEL const Shape<Real>& shape_b() const { return *part_b.shape; }
     [[nodiscard]] CAIRN_KERNEL Part<Real> convex_a() const { return part_a.solid(); }
     [[nodiscard]] CAIRN_KERNEL Part<Real> convex_b(MeshTriangle<Real>& storage) const {
         return view.shapes.convex(part_b, storage);
     }
     [[nodiscard]] CAIRN_KERNEL bool has_sensor() const { return a().role == Role::Sensor || b().role == Role::Sensor; }
 
-    /// A part's shape, with its body's friction if a batch's array has given it one.
-    [[nodiscard]] CAIRN_KERNEL Shape<Real> on_body(Shape<Real> shape, int body) const {
-        if (view.uses(kBodyOverrides) && view.bodies.overrides[body].has_friction != 0)
-            shape.friction = view.bodies.overrides[body].friction;
-        return shape;
+    [[nodiscard]] CAIRN_KERNEL bool has_one_way() const { return ((a().flags | b().flags) & kOneWay) != 0; }
+
+    [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> material() const {
+        return {view.material_of(key.a, part_a), view.material_of(key.b, part_b)};
     }
 
     /// Whether body a must be kept from passing through body b.

@@ -5,6 +5,7 @@
 #include "math/rotation.hpp"
 #include "shapes/collider_view.hpp"
 #include "state/constants.hpp"
+#include "state/materials.hpp"
 
 namespace cairn {
 
@@ -14,7 +15,8 @@ struct Shape {
     Real friction, restitution, rolling_resistance;
     int first_node;  // of the tree of a compound's children
     int parts;       // triangles or children; 0 if there is only one, which needs no tree
-    int friction_priority = 0;
+    /// Or −1, if it has one material, and the three coefficients above are all there is to that.
+    int first_material = -1;
 
     /// The speculative margin: how near another part must be to get a contact, apart from their motion.
     [[nodiscard]] CAIRN_KERNEL Real margin() const {
@@ -33,24 +35,6 @@ template <class Real>
 CAIRN_KERNEL Real slop_between(const Shape<Real>& a, const Shape<Real>& b) {
     return Real(kSlopPerMargin) * lesser(a.margin(), b.margin());
 }
-
-/// How two shapes' materials combine.
-template <class Real>
-struct PairMaterial {
-    Real friction, restitution, rolling_resistance;
-
-    CAIRN_KERNEL PairMaterial(const Shape<Real>& a, const Shape<Real>& b)
-        : friction(a.friction_priority == b.friction_priority  ? sqrt(a.friction * b.friction)
-                   : a.friction_priority > b.friction_priority ? a.friction
-                                                               : b.friction),
-          restitution(greater(a.restitution, b.restitution)),
-          rolling_resistance(greater(a.rolling_resistance, b.rolling_resistance)) {}
-
-    CAIRN_KERNEL bool operator==(const PairMaterial& other) const {
-        return friction == other.friction && restitution == other.restitution &&
-               rolling_resistance == other.rolling_resistance;
-    }
-};
 
 template <class Real>
 struct ChildShape {
@@ -117,6 +101,7 @@ struct Shapes {
     const MeshView* meshes;
     ColliderView<Real> colliders;
     const ChildFilter* child_filters;  // beside `children`
+    const PartMaterial<Real>* materials;
 
     CAIRN_KERNEL const Shape<Real>& operator[](int shape) const { return shapes[shape]; }
 
@@ -143,6 +128,20 @@ struct Shapes {
         if (part.child != nullptr) return part.child->number;
         const Collider<Real>& collider = part.shape->collider;
         return collider.kind == ShapeKind::Mesh ? meshes[collider.data_index].source_index(part.triangle) : 0;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL PartMaterial<Real> material_of(const ShapePart<Real>& part) const {
+        const Shape<Real>& shape = *part.shape;
+        if (shape.first_material < 0)
+            return PartMaterial<Real>::plain(shape.friction, shape.restitution, shape.rolling_resistance);
+        const bool is_mesh = shape.collider.kind == ShapeKind::Mesh;
+        return materials[shape.first_material +
+                         (is_mesh ? meshes[shape.collider.data_index].material_of(part.triangle) : 0)];
+    }
+
+    [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> pair_material(const ShapePart<Real>& a,
+                                                                const ShapePart<Real>& b) const {
+        return {material_of(a), material_of(b)};
     }
 
     [[nodiscard]] CAIRN_KERNEL PartTree tree_of(const Shape<Real>& shape) const {

@@ -25,7 +25,12 @@ enum Feature {
     kBodyOverrides = 1 << 11,  // masses or frictions from a batch's arrays
     kAccelerations = 1 << 12,  // a batch's accelerometers
     kChildFilters = 1 << 13,
-    kAllFeatures = (1 << 14) - 1,  // bit 10 is set in some snapshots, and means nothing
+    kOneWayBodies = 1 << 14,
+    kFluids = 1 << 15,
+    kVehicles = 1 << 16,
+    kAims = 1 << 17,  // elliptical cones or orientation drives
+    kLoads = kFluids | kVehicles,
+    kAllFeatures = (1 << 18) - 1,  // bit 10 is set in some snapshots, and means nothing
 };
 
 /// Each body is a leaf of one of the broad phase's two trees. Dynamic bodies and sensors look for pairs, and are in the

@@ -37,6 +37,24 @@ struct StepInputs {
         return motion.gravity[body].magnitude * square(time_step());
     }
 
+    /// A part's material, with its body's friction if a batch's array has given it one.
+    [[nodiscard]] CAIRN_KERNEL PartMaterial<Real> material_of(int body, const ShapePart<Real>& part) const {
+        PartMaterial<Real> material = shapes.material_of(part);
+        if (uses(kBodyOverrides) && bodies.overrides[body].has_friction != 0)
+            material.friction = material.static_friction = bodies.overrides[body].friction;
+        return material;
+    }
+
+    /// Whether either body is a one-way platform that is open where a contact has this normal, from b towards a.
+    [[nodiscard]] CAIRN_KERNEL bool lets_through(int a, int b, const Vector3<Real>& normal) const {
+        const auto is_open = [&](int body, const Vector3<Real>& outwards) {
+            const Placement<Real>& place = bodies.placement[body];
+            return (place.flags & kOneWay) != 0 &&
+                   dot(rotate(place.rotation, bodies.solid_side[body].xyz()), outwards) < Real(kOneWayCosine);
+        };
+        return is_open(b, normal) || is_open(a, -normal);
+    }
+
     /// The collision filter. Body a must be dynamic or a sensor.
     [[nodiscard]] CAIRN_KERNEL bool may_pair(const JoinedPairs<Access::Read>& joined, int a, int b) const {
         if (settings->joints > 0 && joined.holds(a, b)) return false;

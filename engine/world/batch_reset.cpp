@@ -169,6 +169,7 @@ private:
             joints.drive_forces[joint] = {};
             joints.drive_memory[joint] = {};
         }
+        if (joints.header[joint].kind == JointKind::Vehicle) joints.vehicle_motion[joint] = {};
         if (joints.header[joint].kind != JointKind::Gear) return;
         joints.gearing[joint].error = 0;
         joints.gearing[joint].last_position = {+kNotYetSeen, +kNotYetSeen};

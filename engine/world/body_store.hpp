@@ -34,13 +34,19 @@ public:
             .state("body.turning_time", RowOwner::Body, b.turning_time)
             .state("body.part_slack", RowOwner::Body, b.part_slack)
             .cache(kContactCache, "body.box", b.box, Bounds::empty());
+        world.storage.add_table([](const Sizes& s) { return s.if_used(kOneWayBodies, s.bodies); })
+            .state("body.solid_side", RowOwner::Body, b.solid_side);
+        world.storage.add_table([](const Sizes& s) { return s.if_used(kFluids, s.bodies); })
+            .state("body.fluid", RowOwner::Body, b.fluid)
+            .state("body.immersion", RowOwner::Body, b.immersion);
     }
 
     void edit(const BodyEdit<double>& given) {
         is_edited_ = true;
         const int body = given.key;
+        const bool is_quiet = given.has(kQuiet) && (edits_.find(body) == nullptr || waits(body, kQuiet));
         BodyEdit<Real>& edit = edits_.at(body);
-        edit.fields |= given.fields;
+        edit.fields = ((edit.fields | given.fields) & ~kQuiet) | (is_quiet ? kQuiet : 0);
         if (given.has(kPlacementField)) placements_.write(body, edit.placement = rounded(given.placement));
         if (given.has(kVelocityField)) velocities_.write(body, edit.velocity = cairn::rounded<Real>(given.velocity));
         if (given.has(kInputField)) inputs_.write(body, edit.input = {cairn::rounded<Real>(given.input.packed)});
@@ -150,11 +156,15 @@ private:
 
     static BodyProperties<Real> rounded(const BodyProperties<double>& p) {
         const BodyCoefficients<double>& c = p.coefficients;
-        return {{vector_cast<Real>(p.inverse_mass.inertia_root), Real(p.inverse_mass.mass)},
-                cairn::rounded<Real>(p.surface_velocity),
-                {Real(c.linear_damping), Real(c.angular_damping), Real(c.gravity_scale), 0},
-                p.identity,
-                p.locked_translation};
+        const FluidProperties<double>& f = p.fluid;
+        return {
+            {vector_cast<Real>(p.inverse_mass.inertia_root), Real(p.inverse_mass.mass)},
+            cairn::rounded<Real>(p.surface_velocity),
+            {Real(c.linear_damping), Real(c.angular_damping), Real(c.gravity_scale), 0},
+            p.identity,
+            p.locked_translation,
+            cairn::rounded<Real>(p.solid_side),
+            {vector_cast<Real>(f.velocity), Real(f.density), Real(f.drag), Real(f.damping), Real(f.wave_damping), 0}};
     }
 
     [[nodiscard]] const Bodies<Real>& bodies() const { return world_.columns.bodies; }

@@ -6,6 +6,7 @@
 #include "stages/islands/islands.hpp"
 #include "stages/narrow_phase/narrow_phase.hpp"
 #include "stages/solve/solve.hpp"
+#include "state/loads.hpp"
 #include "world/storage.hpp"
 
 namespace cairn {
@@ -15,6 +16,7 @@ struct StepCounts {
     Retry retry;
     ListCounts lists;
     BroadPhaseCounts broad_phase;
+    VehicleCounts vehicles;
     NarrowPhaseCounts narrow_phase;
     int contacts;
     GraphCounts graph;
@@ -51,6 +53,9 @@ struct WorldColumns {
     std::uint8_t* near_wall;
     Pairs<Real> pairs;  // swapped with the old ones after each step, as the manifolds are
     Manifolds<Real> manifolds;
+    WheelLoads* wheel_loads;
+    BodyLoad<Real>* loads;  // this and the next are null unless the world uses kLoads
+    InverseMass<Real>* loaded_inverse_mass;
     IslandEdge* island_edges;
     Islands islands;
     Problem<Real> problem;
@@ -63,6 +68,7 @@ struct WorldColumns {
 
     // What one stage uses alone.
     BroadPhaseScratch broad_phase;
+    VehicleScratch<Real> vehicles;
     NarrowPhaseScratch narrow_phase;
     FigureScratch figure_scratch;
     IslandScratch island_scratch;

@@ -31,6 +31,7 @@ CAIRN_KERNEL void forget_past(const EditView<Real>& view, int body) {
     view.bodies.substeps[body] = {};
     view.bodies.turning_time[body] = view.bodies.part_slack[body] = 0;
     if (view.settings->uses(kAccelerations)) view.acceleration[body] = {};
+    if (view.settings->uses(kFluids)) view.bodies.immersion[body] = {};
 }
 
 }  // namespace cairn

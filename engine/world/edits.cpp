@@ -23,12 +23,14 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
         forget_past(view, body);
         if (view.settings->uses(kBodyOverrides)) bodies.overrides[body] = {};
     }
-    wake(view, body);
+    edit.has(kQuiet) ? view.active.insert(body) : wake(view, body);
+    if (edit.has(kSwitchesJoints)) outdate_figures(view);
     if (edit.has(kPlacementField)) {
         if (view.membership != nullptr && view.membership[body].has_joints() &&
             bodies.placement[body].is_dynamic() != edit.placement.is_dynamic())
             outdate_figures(view);
-        const bool came_or_went = edit.has(kNewBody) || edit.placement.role == Role::Absent;
+        const bool came_or_went =
+            edit.has(kNewBody) || edit.placement.role == Role::Absent || bodies.placement[body].role == Role::Absent;
         bodies.placement[body] = edit.placement;
         bodies.box[body] = Bounds::empty();
         view.moved.insert(body);
@@ -47,6 +49,8 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const BodyEdit<Real>& edit) 
     bodies.coefficients[body] = edit.properties.coefficients;
     bodies.identity[body] = edit.properties.identity;
     bodies.locked_translation[body] = std::uint8_t(edit.properties.locked_translation);
+    if (view.settings->uses(kOneWayBodies)) bodies.solid_side[body] = edit.properties.solid_side;
+    if (view.settings->uses(kFluids)) bodies.fluid[body] = edit.properties.fluid;
 }
 
 template <class Real>
@@ -73,6 +77,12 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const JointEdit<Real>& edit)
         joints.actuation[joint] = {};
         joints.damping[joint] = {};
     }
+    if (view.settings->uses(kAims)) joints.aims[joint] = {};
+    if (view.settings->uses(kVehicles)) {
+        joints.vehicles[joint] = {};
+        joints.controls[joint] = {};
+        joints.vehicle_motion[joint] = {};
+    }
     // The bodies' pair must be dropped, or found again. Emptying their boxes makes the broad phase search for their
     // pairs afresh. The store is atomic because other joints' edits may empty the same box.
     for (const int body : std::array<int, 2>{edit.header.a, edit.header.b}) {
@@ -98,6 +108,28 @@ CAIRN_KERNEL void apply(const EditView<Real>& view, const WideEdit<Real>& edit) 
     if (geared[0] != edit.gearing.joints[0] || geared[1] != edit.gearing.joints[1]) outdate_figures(view);
     view.joints.equations[edit.key] = edit.equations;
     view.joints.gearing[edit.key] = edit.gearing;
+}
+
+template <class Real>
+CAIRN_KERNEL void apply(const EditView<Real>& view, const AimEdit<Real>& edit) {
+    Aim<Real>& aim = view.joints.aims[edit.key];
+    const Real turn = aim.turn;
+    aim = edit.aim;
+    if (view.joints.header[edit.key].kind == JointKind::Swing)
+        view.joints.anchors[edit.key].rod_length = aim.turn = turn;
+}
+
+template <class Real>
+CAIRN_KERNEL void apply(const EditView<Real>& view, const VehicleEdit<Real>& edit) {
+    view.joints.vehicles[edit.key] = edit.spec;
+}
+
+template <class Real>
+CAIRN_KERNEL void apply(const EditView<Real>& view, const ControlsEdit<Real>& edit) {
+    if (view.joints.header[edit.key].kind != JointKind::Vehicle || view.joints.controls[edit.key] == edit.controls)
+        return;
+    view.joints.controls[edit.key] = edit.controls;
+    wake_bodies(view, view.joints.header[edit.key]);
 }
 
 template <class Real, class Edit>
@@ -175,16 +207,17 @@ template <class Real>
 struct AddForce {
     EditView<Real> view;
     const std::array<float, 6>* forces;
+    bool wakes;
 
     CAIRN_KERNEL void operator()(int body) const {
         const std::array<float, 6> f = forces[body];
         const Spatial<Real> force{{f[0], f[1], f[2]}, {f[3], f[4], f[5]}};
         const Real size = dot(abs_each(force.linear) + abs_each(force.angular), splat(Real(1)));
         if (size == 0 || !view.bodies.placement[body].is_dynamic()) return;
-        wake(view, body);
         // A force that is not finite is never applied, so that it can't spread to the body's neighbours.
         BodyInput<Real>& input = view.bodies.input[body];
         const bool is_finite = size < kHuge<Real> && !input.is(InputKind::NotFinite);
+        wakes || !is_finite ? wake(view, body) : view.active.insert(body);
         input = is_finite ? BodyInput<Real>::of(InputKind::Force, input.value() + force)
                           : BodyInput<Real>::of(InputKind::NotFinite);
     }
@@ -203,6 +236,20 @@ struct SetGoal {
         if (!header.has_row(k, kMotorRow) || !(abs(goal) <= Real(kMaxSpeed))) return;
         if (view.joints.drives[joint][k].goal != goal) wake_bodies(view, header);
         view.joints.drives[joint][k].goal = goal;
+    }
+};
+
+template <class Real>
+struct SetControls {
+    EditView<Real> view;
+    const std::array<float, 4>* controls;
+
+    CAIRN_KERNEL void operator()(int joint) const {
+        const std::array<float, 4> c = controls[joint];
+        if (!(abs(c[0]) + abs(c[1]) + abs(c[2]) + abs(c[3]) < kInfinity<float>)) return;
+        apply(view, ControlsEdit<Real>{joint,
+                                       {clamp(c[0], -1.0F, 1.0F), clamp(c[1], 0.0F, 1.0F), clamp(c[2], 0.0F, 1.0F),
+                                        clamp(c[3], -1.0F, 1.0F), view.joints.controls[joint].gear}});
     }
 };
 
@@ -298,13 +345,18 @@ void list_joined_pairs(Device& device, const EditView<Real>& view, int count) {
 }
 
 template <class Real>
-void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces) {
-    for_each(device, int(forces.size()), AddForce<Real>{view, forces.data()});
+void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces, bool wakes) {
+    for_each(device, int(forces.size()), AddForce<Real>{view, forces.data(), wakes});
 }
 
 template <class Real>
 void set_goals(Device& device, const EditView<Real>& view, std::span<const float> goals, int coordinate) {
     for_each(device, int(goals.size()), SetGoal<Real>{view, goals.data(), coordinate});
+}
+
+template <class Real>
+void set_controls(Device& device, const EditView<Real>& view, std::span<const std::array<float, 4>> controls) {
+    for_each(device, int(controls.size()), SetControls<Real>{view, controls.data()});
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
@@ -313,6 +365,10 @@ void set_goals(Device& device, const EditView<Real>& view, std::span<const float
     template void apply_edits(Device&, const EditView<Real>&, std::span<const JointEdit<Real>>);           \
     template void apply_edits(Device&, const EditView<Real>&, std::span<const DriveEdit<Real>>);           \
     template void apply_edits(Device&, const EditView<Real>&, std::span<const WideEdit<Real>>);            \
+    template void apply_edits(Device&, const EditView<Real>&, std::span<const AimEdit<Real>>);             \
+    template void apply_edits(Device&, const EditView<Real>&, std::span<const VehicleEdit<Real>>);         \
+    template void apply_edits(Device&, const EditView<Real>&, std::span<const ControlsEdit<Real>>);        \
+    template void set_controls(Device&, const EditView<Real>&, std::span<const std::array<float, 4>>);     \
     template void activate(Device&, const EditView<Real>&, Activated, const Capacities&);                  \
     template void gather_rows(Device&, const Placement<Real>*, const int*, int, Placement<Real>*);         \
     template void gather_rows(Device&, const PackedSpatial<Real>*, const int*, int, PackedSpatial<Real>*); \
@@ -320,7 +376,7 @@ void set_goals(Device& device, const EditView<Real>& view, std::span<const float
     template void apply_ground_edit(Device&, const EditView<Real>&, int, const BodyTrees<Access::Read>*,   \
                                     const GroundEdit&);                                                    \
     template void list_joined_pairs(Device&, const EditView<Real>&, int);                                  \
-    template void add_forces(Device&, const EditView<Real>&, std::span<const std::array<float, 6>>);       \
+    template void add_forces(Device&, const EditView<Real>&, std::span<const std::array<float, 6>>, bool); \
     template void set_goals(Device&, const EditView<Real>&, std::span<const float>, int)
 // NOLINTEND(bugprone-macro-parentheses)
 

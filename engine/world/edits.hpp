@@ -10,7 +10,15 @@
 
 namespace cairn {
 
-enum BodyField { kPlacementField = 1, kVelocityField = 2, kInputField = 4, kPropertiesField = 8, kNewBody = 16 };
+enum BodyField {
+    kPlacementField = 1,
+    kVelocityField = 2,
+    kInputField = 4,
+    kPropertiesField = 8,
+    kNewBody = 16,
+    kSwitchesJoints = 32,  // it has joints, and has been enabled or disabled
+    kQuiet = 64,           // it does not wake the body
+};
 
 /// The columns of a body that no step changes.
 template <class Real>
@@ -20,9 +28,10 @@ struct BodyProperties {
     BodyCoefficients<Real> coefficients;
     Identity identity;
     int locked_translation;
+    Vector4<Real> solid_side;
+    FluidProperties<Real> fluid;
 };
 
-/// Any edit wakes its body.
 template <class Real>
 struct BodyEdit {
     int key;     // the body
@@ -64,6 +73,24 @@ struct WideEdit {
     int key;  // the joint
     EachCoordinate<CustomEquation<Real>> equations;
     Gearing gearing;
+};
+
+template <class Real>
+struct AimEdit {
+    int key;        // the joint
+    Aim<Real> aim;  // but for its `turn`, which stays
+};
+
+template <class Real>
+struct VehicleEdit {
+    int key;  // the joint
+    VehicleSpec<Real> spec;
+};
+
+template <class Real>
+struct ControlsEdit {
+    int key;  // the joint
+    PackedControls controls;
 };
 
 /// Some of the heights of a body's height field have changed.
@@ -116,12 +143,16 @@ void list_joined_pairs(Device& device, const EditView<Real>& view, int count);
 
 /// Adds a force and a torque to each body's input, from the user's array in device memory.
 template <class Real>
-void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces);
+void add_forces(Device& device, const EditView<Real>& view, std::span<const std::array<float, 6>> forces, bool wakes);
 
 /// Sets each joint's motor goal, from the user's array in device memory. A coordinate of kCoordinates means each
 /// joint's main one.
 template <class Real>
 void set_goals(Device& device, const EditView<Real>& view, std::span<const float> goals, int coordinate);
+
+/// Sets each vehicle's controls, from the user's array in device memory.
+template <class Real>
+void set_controls(Device& device, const EditView<Real>& view, std::span<const std::array<float, 4>> controls);
 
 /// Copies the rows of a column that belong to the first `count` bodies of a list.
 template <class T>

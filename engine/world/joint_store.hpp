@@ -13,7 +13,12 @@ template <class Real>
 class JointStore final : public Store {
 public:
     explicit JointStore(const WorldContext<Real>& world)
-        : Store(world.storage), world_(world), joints_(world.device), drives_(world.device), wide_(world.device) {
+        : Store(world.storage),
+          world_(world),
+          joints_(world.device),
+          drives_(world.device),
+          wide_(world.device),
+          aims_(world.device) {
         Storage& storage = world.storage;
         Joints<Real>& j = world.columns.joints;
         storage.add_table(kRowForEachJoint)
@@ -35,6 +40,8 @@ public:
             .core_state("joint.gearing", j.gearing);
         storage.add_table([](const Sizes& s) { return s.if_used(kBreakable, s.joints); })
             .core_state("joint.strength", j.strength);
+        storage.add_table([](const Sizes& s) { return s.if_used(kAims, s.joints); })
+            .state("joint.aims", RowOwner::Joint, j.aims);
         storage.add_table(bucket_count).derived(world.columns.joined.buckets);
     }
 
@@ -78,6 +85,12 @@ public:
         edit.gearing = given.gearing;
     }
 
+    void edit(const AimEdit<double>& given) {
+        const auto pair = [](const std::array<double, 2>& p) { return std::array<Real, 2>{Real(p[0]), Real(p[1])}; };
+        const Aim<double>& a = given.aim;
+        aims_.at(given.key).aim = {pair(a.cone), pair(a.target), pair(a.target_speed), Real(a.wraps), 0};
+    }
+
     /// What the device has of a coordinate's drive, unless an edit of it waits.
     [[nodiscard]] std::optional<DriveReading> read_drive(int joint, int coordinate) const {
         if (drives_.find(kCoordinates * joint + coordinate) != nullptr) return {};
@@ -100,6 +113,7 @@ public:
         const StepSettings<Real>& counts = world_.settings;
         drives_.truncate(kCoordinates * counts.joints);
         wide_.truncate(counts.joints);
+        aims_.truncate(counts.joints);
         // A removed joint's edit wakes its bodies, which may be among those dropped.
         for (JointEdit<Real>& edit : joints_.truncate(counts.joints)) {
             if (edit.header.a >= counts.bodies) edit.header.a = kFixed;
@@ -132,12 +146,14 @@ private:
         visit(joints_);
         visit(drives_);
         visit(wide_);
+        visit(aims_);
     }
 
     WorldContext<Real> world_;
     EditQueue<JointEdit<Real>> joints_;
     EditQueue<DriveEdit<Real>> drives_;
     EditQueue<WideEdit<Real>> wide_;
+    EditQueue<AimEdit<Real>> aims_;
     bool pairs_changed_ = false;  // so the set of joined pairs must be made again
     bool is_restored_ = false;    // so the figures must be found again
 };

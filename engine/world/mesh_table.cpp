@@ -70,6 +70,12 @@ std::shared_ptr<const MeshTable::Copy> MeshTable::copy_of(const Slot& slot) {
         view.triangles = copy_array(*copy, view.triangles, mesh.cooked.mesh.triangles.size());
         view.nodes = copy_array(*copy, view.nodes, mesh.nodes.size());
     }
+    if (mesh.palette) {
+        const bool is_same = slot.copy && slot.copy->mesh->palette == mesh.palette;
+        const std::vector<std::uint8_t>& indices = mesh.palette->indices;
+        copy->materials = is_same ? slot.copy->materials : send_to(device_, indices.data(), indices.size());
+        copy->view.materials() = copy->materials.get();
+    }
     copies_.emplace(&mesh, copy);
     return copy;
 }

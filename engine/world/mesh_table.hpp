@@ -33,6 +33,7 @@ private:
         MeshView view;
         std::vector<std::shared_ptr<const HeightTile>> tiles{};
         std::vector<std::shared_ptr<const void>> arrays{};
+        std::shared_ptr<const std::uint8_t> materials{};
     };
 
     struct Slot {

@@ -60,6 +60,7 @@ public:
     struct BodyReading {
         bool is_asleep;
         int tier, island;
+        Real displaced_mass;
     };
 
     BodyReading body(int body) {
@@ -70,10 +71,13 @@ public:
             const std::vector<SubstepHistory> substeps = device_.download(c.bodies.substeps, count);
             const std::vector<int> islands = device_.download(c.last_island, count);
             const std::vector<int> marks = device_.download(c.set_aside.mark, count);
+            const std::vector<Immersion<Real>> immersions =
+                device_.download(c.bodies.immersion, world_.settings.uses(kFluids) ? count : 0);
             bodies_.reserve(count);
             for (int i = 0; i < count; ++i)
-                bodies_.push_back(
-                    {sleep[i].status == kAsleep, substeps[i].tier, marks[i] != 0 ? marks[i] - 1 : islands[i]});
+                bodies_.push_back({sleep[i].status == kAsleep, substeps[i].tier,
+                                   marks[i] != 0 ? marks[i] - 1 : islands[i],
+                                   immersions.empty() ? 0 : immersions[i].displaced_mass});
         }
         return bodies_[body];
     }

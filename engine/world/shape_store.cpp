@@ -16,13 +16,14 @@ Transform<Real> rounded(const Transform<double>& transform) {
     return {quaternion_cast<Real>(transform.rotation), vector_cast<Real>(transform.position)};
 }
 
-template <class Real>
-Shape<Real> with_material(Shape<Real> shape, const Material& material) {
-    shape.friction = Real(material.friction);
-    shape.restitution = Real(material.restitution);
-    shape.rolling_resistance = Real(material.rolling_resistance);
-    shape.friction_priority = material.friction_priority;
-    return shape;
+// Whether it has no more than the three coefficients that a Shape holds.
+bool is_plain(const Material& material) {
+    return material == Material{material.friction, material.restitution, material.rolling_resistance};
+}
+
+// About how many PartMaterials a shape has, but for its children's.
+std::size_t materials_of(const ShapeData& data, const Material& material) {
+    return data.materials().size() + std::size_t(!is_plain(material));
 }
 
 }  // namespace
@@ -36,6 +37,7 @@ ShapeStore<Real>::ShapeStore(const WorldContext<Real>& world)
     mirror(view.children, children_);
     mirror(view.child_filters, child_filters_);
     mirror(view.nodes, nodes_);
+    mirror(view.materials, materials_);
     by_slot_ = {&mirror(view.shapes, shapes_), &mirror(view.given_frames, given_frames_)};
 }
 
@@ -73,6 +75,7 @@ void ShapeStore<Real>::set(int slot, const std::shared_ptr<const ShapeData>& dat
         for (const CookedChild& child : old->cooked.children) release(*child.geometry);
         dead_weight_ += old->cooked.children.size();
     }
+    if (slots_[slot].data) dead_weight_ += materials_of(*slots_[slot].data, slots_[slot].material);
     slots_[slot] = {data, material};
     fill(slot);
     note_change(slot);
@@ -111,14 +114,30 @@ void ShapeStore<Real>::fill(int slot) {
     if (data->is_mesh()) shape.collider.data_index = slot;
     if (!data->cooked.children.empty()) shape.collider.data_index = static_cast<int>(children_.size());
     for (const CookedChild& child : data->cooked.children) {
-        children_.push_back({with_material(place(slots_[slot], *child.geometry), child.material.value_or(material)),
-                             rounded<Real>(child.pose), child.number});
+        const Material& own = child.material ? *child.material : material;
+        children_.push_back(
+            {with_materials(place(slots_[slot], *child.geometry), {&own, 1}), rounded<Real>(child.pose), child.number});
         const CollisionFilter filter = child.filter.value_or(CollisionFilter{});
         child_filters_.push_back({{filter.layers, filter.mask}, int(child.filter.has_value())});
     }
-    weight_ += data->cooked.children.size();
-    shapes_[slot] = with_material(shape, material);
+    weight_ += data->cooked.children.size() + materials_of(*data, material);
+    shapes_[slot] = with_materials(shape, data->materials().empty() ? std::span(&material, 1) : data->materials());
     given_frames_[slot] = rounded<Real>(inverse(data->cooked.frame));
+}
+
+template <class Real>
+Shape<Real> ShapeStore<Real>::with_materials(Shape<Real> shape, std::span<const Material> materials) {
+    shape.friction = Real(materials[0].friction);
+    shape.restitution = Real(materials[0].restitution);
+    shape.rolling_resistance = Real(materials[0].rolling_resistance);
+    if (materials.size() == 1 && is_plain(materials[0])) return shape;
+    shape.first_material = int(materials_.size());
+    for (const Material& m : materials) {
+        materials_.push_back({Real(m.friction), Real(m.static_friction.value_or(m.friction)), Real(m.restitution),
+                              Real(m.rolling_resistance), m.friction_priority, m.id, m.friction_rule,
+                              m.restitution_rule});
+    }
+    return shape;
 }
 
 template <class Real>
@@ -148,6 +167,7 @@ void ShapeStore<Real>::rebuild() {
     children_ = {};
     child_filters_ = {};
     nodes_ = {};
+    materials_ = {};
     weight_ = dead_weight_ = 0;
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) fill(slot);
     meshes_.truncate(static_cast<int>(slots_.size()));
@@ -158,8 +178,8 @@ void ShapeStore<Real>::rebuild() {
 template <class Real>
 Shapes<Real> ShapeStore<Real>::on_host() {
     if (is_stale_) rebuild();
-    return {shapes_.data(),    given_frames_.data(), children_.data(),     nodes_.data(),
-            meshes_.on_host(), colliders_.view(),    child_filters_.data()};
+    return {shapes_.data(),    given_frames_.data(), children_.data(),      nodes_.data(),
+            meshes_.on_host(), colliders_.view(),    child_filters_.data(), materials_.data()};
 }
 
 template <class Real>

@@ -56,6 +56,7 @@ private:
     template <class Pointer, class T>
     Copy& mirror(Pointer& pointer, const std::vector<T>& array);
     Shape<Real> place(const Slot& slot, const CookedGeometry& geometry);
+    Shape<Real> with_materials(Shape<Real> shape, std::span<const Material> materials);
     void fill(int slot);
     void release(const CookedGeometry& geometry);
     void note_change(int slot);
@@ -74,6 +75,7 @@ private:
     std::vector<ChildShape<Real>> children_;
     std::vector<ChildFilter> child_filters_;
     std::vector<Bounds> nodes_;
+    std::vector<PartMaterial<Real>> materials_;
     std::deque<Copy> copies_;
     std::array<Copy*, 2> by_slot_{};
     bool is_stale_ = false;  // an edit was cut short or undone, so only `slots_` can be trusted

@@ -9,6 +9,7 @@
 #include "world/reading_store.hpp"
 #include "world/shape_store.hpp"
 #include "world/stepper.hpp"
+#include "world/vehicle_store.hpp"
 #include "world/workspace.hpp"
 
 namespace cairn {
@@ -33,6 +34,8 @@ int features_of(const BodyEdit<double>& edit) {
     if (!edit.has(kPropertiesField)) return features;
     const bool sensor = edit.placement.role == Role::Sensor;
     if (length_squared(edit.properties.surface_velocity.xyz()) > 0) features |= kSurfaceVelocity;
+    if ((edit.placement.flags & kOneWay) != 0) features |= kOneWayBodies;
+    if (edit.properties.fluid.density > 0) features |= kFluids;
     if (edit.properties.locked_translation != 0) features |= kLockedTranslation;
     if (sensor || edit.properties.identity.layers != 1 || edit.properties.identity.mask != kAllLayers)
         features |= kFilters;
@@ -46,6 +49,7 @@ int features_of(const ShapeData& shape, const Material& material) {
     const auto has_filter = [](const CookedChild& child) { return child.filter.has_value(); };
     int features = std::ranges::any_of(shape.cooked.children, has_filter) ? kChildFilters : 0;
     if (material.restitution > 0 || std::ranges::any_of(shape.cooked.children, bounces)) features |= kRestitution;
+    for (const Material& each : shape.materials()) features |= each.restitution > 0 ? kRestitution : 0;
     return features;
 }
 
@@ -129,6 +133,21 @@ public:
         note_edit(kWideRows);
     }
 
+    void edit(const AimEdit<double>& edit) override {
+        joints_.edit(edit);
+        note_edit(kAims | kDrives);
+    }
+
+    void set_vehicle(int joint, const VehicleJoint& def, const Quaternion<double>& axes) override {
+        vehicles_.set(joint, def, axes);
+        note_edit(kVehicles);
+    }
+
+    void set_controls(int joint, const VehicleControls& controls) override {
+        vehicles_.set(joint, controls);
+        note_edit(0);
+    }
+
     [[nodiscard]] std::optional<SlotCounts> sent_before_lack_of_room() const override {
         return lacks_room_ ? std::optional(sent_) : std::nullopt;
     }
@@ -146,10 +165,10 @@ public:
         note_edit(0);
     }
 
-    void add_forces(std::span<const std::array<float, 6>> forces) override {
+    void add_forces(std::span<const std::array<float, 6>> forces, bool wakes) override {
         note_edit(kBodyInputs);
         send_edits();
-        cairn::add_forces(device_, edit_view(columns_, storage_.capacities()), forces);
+        cairn::add_forces(device_, edit_view(columns_, storage_.capacities()), forces, wakes);
         bodies_.inputs_changed();
     }
 
@@ -157,6 +176,13 @@ public:
         note_edit(0);
         send_edits();
         cairn::set_goals(device_, edit_view(columns_, storage_.capacities()), goals, coordinate);
+    }
+
+    void set_controls(std::span<const std::array<float, 4>> controls) override {
+        note_edit(0);
+        send_edits();
+        if (settings_.uses(kVehicles))
+            cairn::set_controls(device_, edit_view(columns_, storage_.capacities()), controls);
     }
 
     void observe(const BatchView& batch, const BatchOutputs& outputs) override {
@@ -264,8 +290,9 @@ public:
 
     BodyActivity activity(int body) override {
         send_edits();
-        const auto [is_asleep, tier, island] = readings_.body(body);
-        return {is_asleep, substeps_of(tier), std::uint32_t(body < counts_.lists.bodies ? island : body)};
+        const auto [is_asleep, tier, island, displaced_mass] = readings_.body(body);
+        return {is_asleep, substeps_of(tier), std::uint32_t(body < counts_.lists.bodies ? island : body),
+                displaced_mass};
     }
 
     const RenderPose* poses(bool on_device) override {
@@ -281,6 +308,11 @@ public:
     JointReading joint(int joint) override {
         send_edits();
         return readings_.joint(joint);
+    }
+
+    std::vector<VehicleState> vehicles(std::span<const int> joints) override {
+        send_edits();
+        return vehicles_.read(joints);
     }
 
     std::vector<ContactReading> contacts(int body) override {
@@ -434,6 +466,7 @@ private:
     GravityStore<Real> gravity_{world_};
     GroundStore<Real> grounds_{world_};
     JointStore<Real> joints_{world_};
+    VehicleStore<Real> vehicles_{world_};
     ContactStore<Real> contacts_;
     Workspace<Real> workspace_{world_};
     QueryStore<Real> queries_{world_};

@@ -75,6 +75,10 @@ public:
     virtual void edit(const JointEdit<double>& edit) = 0;
     virtual void edit(const DriveEdit<double>& edit) = 0;
     virtual void edit(const WideEdit<double>& edit) = 0;
+    virtual void edit(const AimEdit<double>& edit) = 0;
+    /// After the edit that adds its joint. `axes` are the vehicle's, in the frame of the chassis's shape.
+    virtual void set_vehicle(int joint, const VehicleJoint& def, const Quaternion<double>& axes) = 0;
+    virtual void set_controls(int joint, const VehicleControls& controls) = 0;
     /// If the last attempt to grow the device's memory failed, how many slots the device had been sent before it.
     [[nodiscard]] virtual std::optional<SlotCounts> sent_before_lack_of_room() const = 0;
     virtual void set_settings(const Settings& settings) = 0;
@@ -83,8 +87,9 @@ public:
 
     // These go to the device at once, so they can't be undone.
 
-    virtual void add_forces(std::span<const std::array<float, 6>> on_device) = 0;
+    virtual void add_forces(std::span<const std::array<float, 6>> on_device, bool wakes) = 0;
     virtual void set_goals(std::span<const float> on_device, int coordinate) = 0;
+    virtual void set_controls(std::span<const std::array<float, 4>> on_device) = 0;
 
     // A batch's arrays, which are in device memory. These only launch kernels. A null mask stands for every world.
 
@@ -126,6 +131,8 @@ public:
     virtual const RenderPose* poses(bool on_device) = 0;
     virtual const std::array<float, 6>* device_velocities() = 0;
     virtual JointReading joint(int joint) = 0;
+    /// As VehicleStore::read gives them.
+    virtual std::vector<VehicleState> vehicles(std::span<const int> joints) = 0;
     virtual std::vector<ContactReading> contacts(int body) = 0;
     /// For each world.
     virtual std::vector<Bits64> hashes() = 0;

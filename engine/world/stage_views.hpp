@@ -7,8 +7,10 @@
 #include "stages/events/events.hpp"
 #include "stages/graph/graph.hpp"
 #include "stages/joints/joints.hpp"
+#include "stages/loads/loads.hpp"
 #include "stages/motion/motion.hpp"
 #include "stages/sleep/sleep.hpp"
+#include "stages/vehicles/vehicles.hpp"
 #include "world/columns.hpp"
 
 namespace cairn {
@@ -17,12 +19,18 @@ namespace cairn {
 template <class Real>
 struct StageViews {
     const WorldColumns<Real>& c;
-    const Capacities& capacities;
+    const Sizes& capacities;
 
     // clang-format off
-    [[nodiscard]] StepInputs<Real> step_inputs() const {
+    [[nodiscard]] StepInputs<Real> inputs_before_loads() const {
         return {c.settings, &c.counts->retry.requested, capacities, c.shapes, read_only(c.bodies), read_only(c.motion),
                 read_only(c.active), read_only(c.active_joints)};
+    }
+
+    [[nodiscard]] StepInputs<Real> step_inputs() const {
+        StepInputs<Real> inputs = inputs_before_loads();
+        if ((capacities.features & kLoads) != 0) inputs.bodies.inverse_mass = c.loaded_inverse_mass;
+        return inputs;
     }
 
     [[nodiscard]] ManifoldInputs<Real> manifold_inputs() const {
@@ -43,9 +51,20 @@ struct StageViews {
     }
 
     [[nodiscard]] BroadPhaseView<Real> broad_phase() const {
-        return {step_inputs(), read_only(c.joined), read_only(c.old_list),
+        return {inputs_before_loads(), read_only(c.joined), read_only(c.old_list),
                 c.box_moved, c.new_box, c.lost_contact, c.near_wall, c.active, c.trees, c.pairs, &c.counts->lists,
                 &c.counts->broad_phase, c.broad_phase, &c.counts->retry};
+    }
+
+    [[nodiscard]] VehicleView<Real> vehicles() const {
+        return {inputs_before_loads(), read_only(c.joints), read_only(c.joined), read_only(c.trees),
+                read_only(c.set_aside),
+                c.wheel_loads, c.lost_contact, c.vehicles, &c.counts->vehicles, &c.counts->retry};
+    }
+
+    [[nodiscard]] LoadView<Real> loads() const {
+        return {inputs_before_loads(), read_only(c.pairs), c.gravity, read_only(c.set_aside),
+                c.loads, c.loaded_inverse_mass, c.wheel_loads, c.lost_contact, &c.counts->retry};
     }
 
     [[nodiscard]] NarrowPhaseView<Real> narrow_phase() const {
@@ -76,7 +95,7 @@ struct StageViews {
 
     [[nodiscard]] IslandView<Real> islands(const Grouping& grouping) const {
         return {step_inputs(), grouping, c.island_edges, c.joint_edges, read_only(c.figures),
-                c.lost_contact, read_only(c.set_aside),
+                c.lost_contact, c.loads, read_only(c.set_aside),
                 c.islands, c.problem.graph, c.manifolds.header, c.island_scratch, &c.counts->retry};
     }
 
@@ -86,8 +105,23 @@ struct StageViews {
     }
 
     [[nodiscard]] PrepareBodiesView<Real> prepare_bodies() const {
-        return {step_inputs(), read_only(c.islands),
+        return {step_inputs(), read_only(c.islands), c.loads,
                 c.problem.bodies, c.external_acceleration};
+    }
+
+    [[nodiscard]] AimView<Real> aims() const {
+        return {step_inputs(), c.joint_edges, c.problem.graph.group_of,
+                c.joints};
+    }
+
+    [[nodiscard]] VehicleResultView<Real> vehicle_results() const {
+        return {step_inputs(), c.vehicles.awake, c.vehicles.next, &c.counts->vehicles,
+                c.joints.vehicle_motion};
+    }
+
+    [[nodiscard]] ImmersionView<Real> immersions() const {
+        return {step_inputs(), c.loads,
+                c.bodies.immersion};
     }
 
     [[nodiscard]] SolveView<Real> solve() const {

@@ -10,7 +10,7 @@ namespace {
 
 // At least as many stages as launch_stages times. Their timers are allocated first, since nothing may fail after the
 // commit.
-constexpr int kMostStages = 20;
+constexpr int kMostStages = 24;
 
 void check_pairs(int pairs, int bodies) {
     if (pairs <= most_pairs(bodies)) return;
@@ -33,6 +33,8 @@ void Stepper<Real>::launch_stages() {
 
     predict_motion(device, views.motion());
     stage("broad phase", find_pairs<Real>, views.broad_phase());
+    if (uses(kVehicles)) stage("vehicles", drive_vehicles<Real>, views.vehicles());
+    if (uses(kLoads)) stage("loads", load_bodies<Real>, views.loads());
     stage("narrow phase", make_manifolds<Real>, views.narrow_phase());
 
     const bool has_joints = views.capacities.joints > 0;
@@ -50,6 +52,10 @@ void Stepper<Real>::launch_stages() {
     if (has_joints) stage("figures", list_awake_figures<Real>, views.awake_figures());
     concurrently([&] { stage("colouring", colour_constraints<Real>, views.graph()); },
                  [&] { stage("bodies", prepare_bodies<Real>, views.prepare_bodies()); });
+
+    if (uses(kVehicles)) keep_vehicles(device, views.vehicle_results());
+    if (uses(kFluids)) keep_immersions(device, views.immersions());
+    if (uses(kAims)) aim_joints(device, views.aims());
 
     constexpr ConstraintSet kAll = ConstraintSet::ContactsAndJoints;
     stage("rows", assemble_rows<Real>, views.solve());

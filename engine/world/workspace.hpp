@@ -48,6 +48,14 @@ public:
             .scratch(c.islands.plans, c.awake_figures.of_group);
         add_joint_tables(storage);
 
+        storage.add_table([](const Sizes& s) { return s.if_used(kLoads, s.bodies); })
+            .scratch(c.loads, c.loaded_inverse_mass);
+        storage.add_table([](const Sizes& s) { return s.if_used(kVehicles, s.bodies); }).derived(c.wheel_loads);
+        storage.add_table([](const Sizes& s) { return s.if_used(kVehicles, s.joints); })
+            .scratch(c.vehicles.awake, c.vehicles.next);
+        storage.add_table([](const Sizes& s) { return s.if_used(kVehicles, kMaxWheels * std::size_t(s.joints)); })
+            .scratch(c.vehicles.to_cast, c.vehicles.casts);
+
         storage.add_table([](const Sizes& s) { return s.if_used(kTouchEvents, s.manifolds); }).scratch(c.events.hits);
         storage.add_table([](const Sizes& s) { return s.if_used(kTouchEvents, 2 * std::size_t(s.manifolds)); })
             .scratch(c.events.touch_changes);

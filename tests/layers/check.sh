@@ -21,14 +21,14 @@ engine/geometry/
 engine/state/
 engine/stages/contacts/ engine/stages/joints/ engine/stages/sleep/
 engine/stages/articulations/
-engine/stages/motion/ engine/stages/figures/ engine/stages/broad_phase/ engine/stages/narrow_phase/ engine/stages/graph/ engine/stages/islands/ engine/stages/solve/ engine/stages/events/ engine/stages/continuous/ engine/stages/commit/
+engine/stages/motion/ engine/stages/figures/ engine/stages/broad_phase/ engine/stages/vehicles/ engine/stages/loads/ engine/stages/narrow_phase/ engine/stages/graph/ engine/stages/islands/ engine/stages/solve/ engine/stages/events/ engine/stages/continuous/ engine/stages/commit/
 engine/queries/ engine/reports/
 engine/world/
 engine/include/cairn/snapshot.hpp
 engine/include/cairn/world.hpp
 engine/include/cairn/batch.hpp engine/include/cairn/device_buffer.hpp
 engine/api/
-engine/include/cairn/character.hpp engine/include/cairn/debug_lines.hpp engine/include/cairn/fixed_step.hpp
+engine/include/cairn/character.hpp engine/include/cairn/debug_lines.hpp engine/include/cairn/fixed_step.hpp engine/include/cairn/skeleton.hpp
 engine/include/cairn/cairn.hpp
 engine/gameplay/ engine/io/
 engine/c/

@@ -33,6 +33,18 @@ struct Reports {
 
 inline constexpr std::uint32_t kAllLayers = 0xFFFFFFFF;
 
+/// Water or air. It buoys up and drags on the share of each dynamic body that is within it.
+struct Fluid {
+    double density = 1000;  ///< Air's is 1.2.
+    Vec3 velocity{};        ///< A current or a wind, in the world's frame, on top of its body's own motion.
+    double drag = 1;        ///< C in the force ½·density·C·area·speed².
+    double damping = 0.5;   ///< Per second. A further force of this times the displaced mass and the speed.
+    /// How quickly a floating body stops bobbing and rocking. At 1, a light one does not overshoot.
+    double wave_damping = 0.4;
+
+    friend bool operator==(const Fluid&, const Fluid&) = default;
+};
+
 /// Metres, kilograms, seconds and radians.
 struct BodyDef {
     ShapeId shape{};
@@ -59,6 +71,12 @@ struct BodyDef {
     bool sensor = false;
     Reports reports{};
     std::uint64_t user_data = 0;
+    /// If not, it keeps its handle, its pose, its velocity and its joints, but neither it nor they take any part.
+    bool enabled = true;
+    /// Makes it a one-way platform, which is solid only from this side. It is a direction in the shape's frame.
+    std::optional<Vec3> one_way{};
+    /// Fills it with a fluid, which touches nothing. It must be a Box or a Plane, and static or kinematic.
+    std::optional<Fluid> fluid{};
 };
 
 struct Velocity {
@@ -82,6 +100,8 @@ struct Push {
     Vec3 linear{};
     Vec3 angular{};
     std::optional<Vec3> point{};  ///< Where `linear` acts. By default, at the centre of mass.
+    /// If not, the force leaves a sleeper asleep, and lets a body at rest fall asleep. An impulse always wakes.
+    bool wakes = true;
 };
 
 /// A blast. Its impulse on a body falls in a straight line with the distance to that body's nearest point.
@@ -102,8 +122,9 @@ struct MassProperties {
 /// A dynamic body's sleep, substeps and island.
 struct BodyActivity {
     bool asleep = false;
-    int substeps = 0;          ///< Its island's count, when it was last awake.
-    std::uint32_t island = 0;  ///< The BodyId::index of one body that stood for its island, in the last step.
+    int substeps = 0;           ///< Its island's count, when it was last awake.
+    std::uint32_t island = 0;   ///< The BodyId::index of one body that stood for its island, in the last step.
+    double displaced_mass = 0;  ///< Of the fluids that it is in.
 };
 
 }  // namespace cairn

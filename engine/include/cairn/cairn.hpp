@@ -7,6 +7,7 @@
 #include <cairn/device_buffer.hpp>
 #include <cairn/error.hpp>
 #include <cairn/fixed_step.hpp>
+#include <cairn/skeleton.hpp>
 #include <cairn/vec3_math.hpp>
 #include <cairn/version.hpp>
 #include <cairn/world.hpp>

@@ -16,8 +16,9 @@ struct ContactEvent {
 struct HitEvent {
     BodyId a{}, b{};
     Vec3 point{};
-    Vec3 normal{};     ///< From b towards a.
-    double speed = 0;  ///< At which they came together, along the normal.
+    Vec3 normal{};                                 ///< From b towards a.
+    double speed = 0;                              ///< At which they came together, along the normal.
+    std::uint32_t material_a = 0, material_b = 0;  ///< The Material::id of each part.
 };
 
 struct SensorEvent {
@@ -55,7 +56,8 @@ struct Contact {
     double gap = 0;              ///< The least, when the contact was found. Negative for an overlap.
     double normal_force = 0;
     Vec3 friction_force{};
-    int colour = 0;  ///< The solver's: contacts of one colour are solved at once.
+    int colour = 0;                                ///< The solver's: contacts of one colour are solved at once.
+    std::uint32_t material_a = 0, material_b = 0;  ///< The Material::id of each part.
 };
 
 }  // namespace cairn

@@ -5,6 +5,7 @@
 #include <array>
 #include <cairn/handle.hpp>
 #include <cairn/pose.hpp>
+#include <cairn/vehicle.hpp>
 #include <limits>
 #include <optional>
 #include <variant>
@@ -71,6 +72,17 @@ enum class Axis {
     Cone = AboutY,
 };
 
+/// Turns the second body of a ball joint or a hinge towards an orientation, within the joint's limits.
+struct OrientationDrive {
+    /// Body b's rotation in body a's frame: inverse(rotation of a) * rotation of b. A servo takes it as where the body
+    /// should be when the coming step ends.
+    Quat target{};
+    Vec3 velocity{};                 ///< The target's angular velocity in body a's frame, which is fed forward.
+    double max_torque = kUnlimited;  ///< About each of three axes.
+    double stiffness = kUnlimited;   ///< N·m/rad. Unless it is given, the drive is a servo, and otherwise a Spring.
+    double damping = 0;              ///< Of that spring.
+};
+
 /// Holds a point of one body to a point of the other.
 struct BallJoint {
     BodyId body_a{}, body_b{};
@@ -78,6 +90,10 @@ struct BallJoint {
     Vec3 axis{1, 0, 0};
     std::optional<double> cone{};   ///< How far b's copy of the axis may swing from a's, up to π.
     std::optional<Limits> twist{};  ///< About the axis.
+    /// Makes the cone elliptical: how far the axis may swing towards `side`, or away. `cone` then holds across that.
+    std::optional<double> side_cone{};
+    Vec3 side{0, 0, 1};  ///< Is made perpendicular to the axis.
+    std::optional<OrientationDrive> drive{};
 };
 
 /// Lets the bodies turn about one axis. The members from `limits` on are those of a Freedom.
@@ -189,7 +205,7 @@ struct IgnoredPair {
 };
 
 using JointDef = std::variant<BallJoint, HingeJoint, SliderJoint, FixedJoint, DistanceJoint, WheelJoint, SixAxisJoint,
-                              GearJoint, CustomJoint, IgnoredPair>;
+                              GearJoint, CustomJoint, IgnoredPair, VehicleJoint>;
 
 struct JointOptions {
     /// In one step, the joint gives no more impulse than these times the step's length. It lets go within the step in

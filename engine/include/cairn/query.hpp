@@ -14,7 +14,7 @@ struct Filter {
     std::uint32_t mask = kAllLayers;  ///< Those that have one of these layers.
     BodyId ignore{};
     bool statics = true, kinematics = true, dynamics = true;
-    bool sensors = false;
+    bool sensors = false;  ///< And fluids.
     /// Has the last word on each body that passes the rest. It may be asked in any order, and about bodies that are
     /// then missed. It may read the world, but not edit, step or query it. A batch of rays can't have one.
     std::function<bool(BodyId)> accept{};
@@ -41,6 +41,7 @@ struct Hit {
     Vec3 normal{};  ///< Out of the body.
     /// How far a ray or a cast went. For an overlap or a closest point, the gap: negative inside the body.
     double distance = 0;
+    std::uint32_t material = 0;  ///< The part's Material::id.
 };
 
 /// One ray of a batch.

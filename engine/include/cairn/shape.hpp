@@ -33,10 +33,40 @@ struct Hull {
     std::vector<Vec3> points{};
 };
 
+/// How the coefficients of two materials make that of a pair. If they name two rules, the earlier holds.
+enum class Combine : std::uint8_t {
+    Mean,
+    Min,
+    Max,
+    Product,
+    Default,  ///< The geometric mean of frictions, and the larger restitution.
+};
+
+struct Material {
+    double friction = 0.6;
+    double restitution = 0;  ///< From 0 to 1.
+    /// Metres: the torque against rolling is at most this times the normal force. A pair takes the larger.
+    double rolling_resistance = 0;
+    /// From 0 up. Of a pair whose priorities differ, the higher one's friction holds alone.
+    int friction_priority = 0;
+    /// Takes the place of `friction` while a contact slides at under 1 cm/s.
+    std::optional<double> static_friction{};
+    Combine friction_rule = Combine::Default;
+    Combine restitution_rule = Combine::Default;
+    std::uint32_t id = 0;  ///< The game's own, which hits and contacts report.
+
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// In place of a material's index, it leaves a cell out of a HeightField.
+inline constexpr std::uint8_t kHole = 255;
+
 /// A surface of triangles, for static and kinematic bodies.
 struct Mesh {
     std::vector<Vec3> vertices{};
     std::vector<std::array<std::uint32_t, 3>> triangles{};  ///< Anticlockwise, seen from outside.
+    std::vector<Material> materials{};                      ///< Up to 255. With none, all of it has the shape's.
+    std::vector<std::uint8_t> triangle_materials{};         ///< For each triangle, its index in `materials`.
 };
 
 /// A grid of heights, for static and kinematic bodies. Sample (column, row) is at x = column · spacing_x and
@@ -46,6 +76,9 @@ struct HeightField {
     std::vector<double> heights{};  ///< Row after row.
     double spacing_x = 1;
     double spacing_z = 1;
+    std::vector<Material> materials{};  ///< Up to 255. With none, the index 0 stands for the shape's.
+    /// For each cell, its index in `materials`, or kHole. It may be empty if `materials` is.
+    std::vector<std::uint8_t> cell_materials{};
 };
 
 /// New heights for a rectangle of a HeightField's samples.
@@ -67,17 +100,6 @@ struct Compound {
 };
 
 using Geometry = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Mesh, HeightField, Plane, Compound>;
-
-struct Material {
-    double friction = 0.6;   ///< A pair takes the geometric mean.
-    double restitution = 0;  ///< From 0 to 1. A pair takes the larger.
-    /// Metres: the torque against rolling is at most this times the normal force. A pair takes the larger.
-    double rolling_resistance = 0;
-    /// From 0 up. Of a pair whose priorities differ, the higher one's friction holds alone.
-    int friction_priority = 0;
-
-    friend bool operator==(const Material&, const Material&) = default;
-};
 
 /// Two things collide if each has a layer that is in the other's mask. Both are sets of bits.
 struct CollisionFilter {

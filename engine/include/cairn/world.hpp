@@ -65,6 +65,10 @@ public:
     void redefine(BodyId body, const BodyDef& def) { redefine({&body, 1}, {&def, 1}); }
     void redefine(std::span<const BodyId> bodies, std::span<const BodyDef> defs);
 
+    /// Sets BodyDef::enabled, and nothing else.
+    void set_enabled(BodyId body, bool enabled) { set_enabled({&body, 1}, enabled); }
+    void set_enabled(std::span<const BodyId> bodies, bool enabled);
+
     /// Touches nothing on the way, and keeps the velocity. This and set_velocity cancel a kinematic body's target.
     void teleport(BodyId body, const Pose& pose) { teleport({&body, 1}, {&pose, 1}); }
     void teleport(std::span<const BodyId> bodies, std::span<const Pose> poses);
@@ -120,6 +124,9 @@ public:
     void set_joint_max_speed(JointId joint, double max_speed, Axis axis = Axis::Main);
     void set_joint_force(JointId joint, double force, Axis axis = Axis::Main);
     void set_joint_damping(JointId joint, double damping, Axis axis = Axis::Main);
+    /// Of a ball joint or a hinge. It takes the place of any motor or spring on the joint's main axis.
+    void set_drive(JointId joint, const std::optional<OrientationDrive>& drive);
+    [[nodiscard]] std::optional<OrientationDrive> drive(JointId joint) const;
     void set_rows(JointId custom_joint, std::span<const CustomRow> rows);
     /// What was last set on an axis, or nothing if the axis is locked.
     [[nodiscard]] std::optional<Freedom> freedom(JointId joint, Axis axis = Axis::Main) const;
@@ -128,6 +135,15 @@ public:
     [[nodiscard]] std::vector<double> row_forces(JointId custom_joint) const;
     /// All of them, in order of index.
     [[nodiscard]] std::vector<JointId> joints() const;
+
+    // Vehicles, each named by its VehicleJoint.
+
+    /// They hold until they are set again, and wake the vehicle only if they change.
+    void set_controls(JointId vehicle, const VehicleControls& controls) { set_controls({&vehicle, 1}, {&controls, 1}); }
+    void set_controls(std::span<const JointId> vehicles, std::span<const VehicleControls> controls);
+    [[nodiscard]] VehicleState vehicle_state(JointId vehicle) const { return vehicle_states({&vehicle, 1})[0]; }
+    /// Each call goes to the device once.
+    [[nodiscard]] std::vector<VehicleState> vehicle_states(std::span<const JointId> vehicles) const;
 
     [[nodiscard]] bool contains(ShapeId shape) const noexcept;
     [[nodiscard]] bool contains(BodyId body) const noexcept;
@@ -185,8 +201,11 @@ public:
     [[nodiscard]] DeviceSpan<const RenderPose> device_poses() const;
     /// A velocity and then an angular velocity, for each BodyId::index. Valid until the next edit or step.
     [[nodiscard]] DeviceSpan<const std::array<float, 6>> device_velocities() const;
-    /// A force at the centre of mass and then a torque, for each BodyId::index from 0.
-    void apply_force(DeviceSpan<const std::array<float, 6>> forces);
+    /// A force at the centre of mass and then a torque, for each BodyId::index from 0. `wakes` is as in Push.
+    void apply_force(DeviceSpan<const std::array<float, 6>> forces, bool wakes = true);
+    /// Throttle, brake, handbrake and steering, for each JointId::index from 0. They are clamped to their ranges. A
+    /// joint that is no vehicle, or a row that is not finite, is passed over.
+    void set_controls(DeviceSpan<const std::array<float, 4>> controls);
     /// The speed or target of the motor on one axis, for each JointId::index from 0. It holds until it is set again.
     /// A joint with no such motor, or a value that is not finite, is passed over. A servo keeps its target_speed.
     void set_motor_goals(DeviceSpan<const float> goals, Axis axis = Axis::Main);

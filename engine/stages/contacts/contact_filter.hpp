@@ -130,7 +130,7 @@ private:
 
     [[nodiscard]] CAIRN_KERNEL bool stops(int manifold, const PairKey& key, Real time) const {
         const MovingPair<Real> pair{view, key};
-        if (pair.has_sensor()) return false;
+        if (pair.has_sensor() || pair.has_one_way()) return false;
         const WorldManifold<Real> wall(view, pair, manifold);
         const int count = view.manifolds.header[manifold].count;
         Vector3<Real> middle{};

@@ -51,7 +51,7 @@ struct ContactInputs {
     Mobility<T> mobility;
     Vector3<T> surface_velocity;  // of b's surface, less that of a's
     T slop;
-    T friction, rolling_resistance;
+    T friction, static_friction, rolling_resistance;
     T substep, compliance;
     Vector3<T> chord;  // see chord.hpp; zeros unless the contact is refreshed
     T least_radius;    // of its patch
@@ -68,7 +68,7 @@ struct ContactInputs {
         const auto substep = view.substep_of(block);
         load_together();
         const MovingPair<T> pair = interval.pair(view.pairs.keys[pair_index]);
-        const PairMaterial<T> material(pair.shape_a(), pair.shape_b());
+        const PairMaterial<T> material = pair.material();
         const BodyMass<T> mass_a = mass_of(pair.a(), view.bodies.inverse_mass[pair.key.a]);
         const BodyMass<T> mass_b = mass_of(pair.b(), view.bodies.inverse_mass[pair.key.b]);
         const auto surface = [&](int body, const Placement<T>& place) {
@@ -77,7 +77,8 @@ struct ContactInputs {
             return length_squared(local) > 0 ? rotate(place.rotation, local) : Vector3<T>{};
         };
         // Most contacts' rows do not depend on the velocities, which saves loading them.
-        const bool needs_velocities = made.time != 0 || block.b == kFixed;
+        const bool may_stick = material.static_friction != material.friction;
+        const bool needs_velocities = made.time != 0 || block.b == kFixed || may_stick;
         const bool is_pinched = block.rows > block.points() + 2 && is_wedged(view, pair.key, load);
         return {ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]),
                 mass_a,
@@ -89,6 +90,7 @@ struct ContactInputs {
                 surface(pair.key.b, pair.b()) - surface(pair.key.a, pair.a()),
                 pair.slop(),
                 material.friction,
+                material.static_friction,
                 material.rolling_resistance,
                 substep.h,
                 (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance,
@@ -194,6 +196,18 @@ private:
         return {middle, spread / total};
     }
 
+    // The static coefficient, unless the patch slides or twists as the interval begins.
+    [[nodiscard]] CAIRN_KERNEL T friction_at(const FrictionPatch& patch) const {
+        if (!any(abs(inputs_.static_friction - inputs_.friction) > T(0))) return inputs_.friction;
+        const Spatial<T> a = unpack(inputs_.velocity_a);
+        const Spatial<T> b = unpack(inputs_.velocity_b);
+        const Vector3<T> slip = a.linear - b.linear + cross(a.angular, patch.middle) -
+                                cross(b.angular, patch.middle + manifold_.offset) - inputs_.surface_velocity;
+        const T speed =
+            length(cross(slip, manifold_.normal)) + abs(dot(a.angular - b.angular, manifold_.normal)) * patch.radius;
+        return select(speed < T(kStickingSpeed), inputs_.static_friction, inputs_.friction);
+    }
+
     CAIRN_KERNEL void add_disc(int k, Row<T> u, Row<T> v, T force_u, T force_v) {
         u.lambda = force_u * inputs_.substep;
         v.lambda = force_v * inputs_.substep;
@@ -209,17 +223,17 @@ private:
         const Vector3<T> u = perpendicular(manifold_.normal);
         const Vector3<T> v = cross(manifold_.normal, u);
         const Vector3<T> surface_velocity = inputs_.surface_velocity + inputs_.chord;
+        const T friction = friction_at(patch);
         const auto sliding = [&](const Vector3<T>& tangent) {
-            Row<T> row = linear_row(tangent * inputs_.friction, patch.middle);
+            Row<T> row = linear_row(tangent * friction, patch.middle);
             row.rhs += dot(row.a.linear, surface_velocity);
             return row;
         };
         add_disc(block_.points(), sliding(u), sliding(v), dot(forces.sliding, u), dot(forces.sliding, v));
         if (block_.rows == block_.points() + 2) return;
 
-        Row<T> torsion =
-            angular_row(manifold_.normal * greater(inputs_.friction * greater(patch.radius, inputs_.least_radius),
-                                                   inputs_.rolling_resistance));
+        Row<T> torsion = angular_row(manifold_.normal * greater(friction * greater(patch.radius, inputs_.least_radius),
+                                                                inputs_.rolling_resistance));
         whiten_(torsion);
         scale_(torsion, 0, 0);
         torsion.lambda = select(torsion.ad > T(0), forces.torsion * inputs_.substep, T(0));

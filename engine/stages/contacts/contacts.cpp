@@ -28,8 +28,9 @@ struct AddContact {
         load_together();
         const bool dynamic = b.motion == Motion::Dynamic;
         const ShapePart<Real> part_b = view.shapes.part(b.shape, key.child_b);
-        const Shape<Real>& shape_a = *view.shapes.part(a.shape, key.child_a).shape;
-        const PairMaterial<Real> material(shape_a, *part_b.shape);
+        const ShapePart<Real> part_a = view.shapes.part(a.shape, key.child_a);
+        const Shape<Real>& shape_a = *part_a.shape;
+        const PairMaterial<Real> material = view.shapes.pair_material(part_a, part_b);
         const bool rolls = material.rolling_resistance > 0;
         const int bounces = material.restitution > 0 ? kHasRestitution : 0;
         Constraint c{.a = key.a,
@@ -42,16 +43,18 @@ struct AddContact {
                      .wide = 0};
         const bool is_wall = !dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape]);
         const bool has_points = header.count > 0 && header.patch != PatchRole::Merged;
-        const Jam jam =
-            is_wall && has_points ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a) : header.jam;
+        const bool is_one_way = a.is_one_way || b.is_one_way;
+        const Jam jam = has_points && is_one_way && passes_through(manifold) ? Jam::LetGo
+                        : has_points && is_wall ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a)
+                                                : header.jam;
         const bool is_void = a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked ||
                              jam == Jam::LetGo ||
                              (has_points && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
         if (is_void || !has_points || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
                 atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
-            view.edges[manifold] = {
-                0, 0, 0, std::uint16_t(bounces), 0, 0, !is_void && header.patch != PatchRole::Merged, rolls};
+            const bool may_refresh = !is_void && !is_one_way && header.patch != PatchRole::Merged;
+            view.edges[manifold] = {0, 0, 0, std::uint16_t(bounces), 0, 0, may_refresh, rolls};
             return leave_out(manifold, c, jam);
         }
 
@@ -99,7 +102,7 @@ private:
         int shape;
         Motion motion;
         Role role;
-        bool is_still;
+        bool is_still, is_one_way;
         Vector3<Real> velocity;
         Real of_spin;
     };
@@ -107,7 +110,8 @@ private:
     [[nodiscard]] CAIRN_KERNEL Side side(int body) const {
         const Placement<Real>& place = view.bodies.placement[body];
         const ClosingSpeed<Real> speed = view.motion.speed[body];
-        return {place.shape, place.motion, place.role, view.motion.is(body, kStill), speed.linear, speed.of_spin};
+        return {place.shape,  place.motion, place.role, view.motion.is(body, kStill), (place.flags & kOneWay) != 0,
+                speed.linear, speed.of_spin};
     }
 
     CAIRN_KERNEL void leave_out(int manifold, Constraint c, Jam jam) const {
@@ -121,6 +125,15 @@ private:
         header.touch = Touch::None;
         view.written.means[manifold] = {};
         if (header.count > 0) view.written.forces[manifold] = {};
+    }
+
+    // Of a pair with a one-way platform: it meets an open side, or is first seen on its way through.
+    [[nodiscard]] CAIRN_OUTLINED bool passes_through(int manifold) const {
+        const ManifoldHeader header = view.manifolds.header[manifold];
+        const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
+        const bool is_within =
+            !header.is_constraint() && view.manifolds.points[manifold].least_gap(header.count) < -pair.margin();
+        return is_within || view.lets_through(pair.key.a, pair.key.b, normal_of(header.pair, pair.key.b, pair.part_b));
     }
 
     // Whether they are of like size. A crate and the platform that carries it are not.

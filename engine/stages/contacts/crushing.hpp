@@ -79,7 +79,7 @@ private:
         for (int k = 1; k < header.count; ++k)
             deepest = contact.points[k].gap < deepest.gap ? contact.points[k] : deepest;
         MeshTriangle<Real> triangle;
-        return {pair.b_is_wall() && !pair.has_sensor() && deepest.gap < pair.margin(),
+        return {pair.b_is_wall() && !pair.has_sensor() && !pair.has_one_way() && deepest.gap < pair.margin(),
                 deepest.gap < -greater(kDeep * pair.shape_a().collider.inner_radius, pair.slop()),
                 header.on_face_of_b != 0,
                 Firmness<Real>::of(view, key.b),

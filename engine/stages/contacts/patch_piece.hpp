@@ -30,12 +30,16 @@ struct PatchPiece {
     const ManifoldPoints<Real>& points;
     ManifoldHeader header;
     Vector3<Real> axis;
+    const Shapes<Real>& shapes;
 
     CAIRN_KERNEL static PatchPiece of(const Shapes<Real>& shapes, const ConstBodies<Real>& bodies, const PairKey& key,
                                       const ConstManifolds<Real>& manifolds, int manifold, const Vector3<Real>& axis) {
         return {shapes.part(bodies.placement[key.a].shape, key.child_a),
-                shapes.part(bodies.placement[key.b].shape, key.child_b), manifolds.points[manifold],
-                manifolds.header[manifold], axis};
+                shapes.part(bodies.placement[key.b].shape, key.child_b),
+                manifolds.points[manifold],
+                manifolds.header[manifold],
+                axis,
+                shapes};
     }
 
     /// Along body b's axes.
@@ -46,7 +50,7 @@ struct PatchPiece {
     [[nodiscard]] CAIRN_KERNEL Real gap() const { return points.least_gap(header.count); }
 
     [[nodiscard]] CAIRN_KERNEL Real slop() const { return slop_between(*part_a.shape, *part_b.shape); }
-    [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> material() const { return {*part_a.shape, *part_b.shape}; }
+    [[nodiscard]] CAIRN_KERNEL PairMaterial<Real> material() const { return shapes.pair_material(part_a, part_b); }
 
     /// The two are then one convex part on the triangles of one mesh.
     [[nodiscard]] CAIRN_KERNEL bool has_shapes_of(const PatchPiece& other) const {

@@ -33,7 +33,7 @@ struct Staleness {
         if (!pair.b().is_dynamic() && Real(kTurnUnit) * Real(view.motion.turn[pair.key.b]) >= kLeastTurn)
             staleness.flags |= kSwungAt;
 
-        const bool may_bounce = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution > 0;
+        const bool may_bounce = pair.material().restitution > 0;
         const bool may_be_hard = is_wall && pair.most_closing() > kLeastTravel * whole.outer_radius;
         if (!may_bounce && !may_be_hard) return staleness;
 

@@ -72,8 +72,14 @@ private:
         const Real time = abs(contact.time) +
                           (impact.speed > 0 ? lesser(greater(point.gap, Real(0)) / impact.speed, pair.duration) : 0);
         const Vector3<Real> from_a = add_scaled(point.position, pair.path_a.speed.linear, time);
-        hits.reports[claim(*hits.count, 1)] = {pair.key.a, pair.key.b, pair.a().position + vector_cast<double>(from_a),
-                                               vector_cast<float>(contact.normal), float(impact.speed)};
+        const PairMaterial<Real> material = pair.material();
+        hits.reports[claim(*hits.count, 1)] = {pair.key.a,
+                                               pair.key.b,
+                                               pair.a().position + vector_cast<double>(from_a),
+                                               vector_cast<float>(contact.normal),
+                                               float(impact.speed),
+                                               material.id_a,
+                                               material.id_b};
     }
 };
 

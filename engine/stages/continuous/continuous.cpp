@@ -102,7 +102,7 @@ private:
                 if (ignored.rank > 0 && !(ignored < firmness(wall.body))) return;
                 const Vector3<double> centre = place.position - wall.place.position;
                 const Crossing crossing = wall.crossed_by({body, index}, centre + start, centre + end, clearance);
-                if (!crossing.exists() || has_let_go(wall)) return;
+                if (!crossing.exists() || lets_through(wall, crossing)) return;
                 if (crossing.share < first.crossing.share ||
                     (crossing.share == first.crossing.share && wall.body < first.wall))
                     first = {crossing, wall.body};
@@ -111,8 +111,10 @@ private:
         return first;
     }
 
-    [[nodiscard]] CAIRN_KERNEL bool has_let_go(const Wall<Real>& wall) const {
-        if (wall.place.motion != Motion::Kinematic) return false;
+    [[nodiscard]] CAIRN_KERNEL bool lets_through(const Wall<Real>& wall, const Crossing& crossing) const {
+        const bool is_one_way = ((place.flags | wall.place.flags) & kOneWay) != 0;
+        if (is_one_way && view.lets_through(body, wall.body, vector_cast<Real>(crossing.normal))) return true;
+        if (wall.place.motion != Motion::Kinematic && !is_one_way) return false;
         for (int i = view.pairs.first_of[body]; i < view.pairs.first_of[body + 1]; ++i) {
             const int manifold = view.pairs.manifold[i];
             if (view.pairs.keys[i].b == wall.body && manifold != kNoManifold &&

@@ -90,9 +90,12 @@ private:
         team.for_each(joints, [&](int joint) {
             const JointHeader header = view.joints.header[joint];
             const int first = some_body(joint);
-            role(joint) = header.used() == 0 || first == kFixed ? JointRole::Idle : JointRole::Loop;
-            for (const int body : bodies_of(view.joints, joint, header)) {
-                if (body == kFixed || header.used() == 0) continue;
+            const Sides sides = bodies_of(view.joints, joint, header);
+            bool acts = header.used() != 0;
+            for (const int body : sides) acts &= body == kFixed || view.bodies.placement[body].role != Role::Absent;
+            role(joint) = !acts || first == kFixed ? JointRole::Idle : JointRole::Loop;
+            for (const int body : sides) {
+                if (body == kFixed || !acts) continue;
                 atomic_store(view.figures.of_body[body].figure_from_one, 1);
                 if (view.bodies.placement[body].is_dynamic()) sets().join(first, body);
             }

@@ -122,8 +122,10 @@ private:
         const bool was_asleep = view.bodies.sleep[body].status == kAsleep;
         const SubstepHistory history = view.bodies.substeps[body];
         const Degree degree = view.graph.degree[body];
-        const bool is_restless = keeps_island_awake(body);
-        const int flags = (is_restless ? kAwake : 0) | (view.motion.gravity[body].magnitude > 0 ? kHasWeight : 0) |
+        const int of_loads = view.uses(kLoads) ? view.loads[body].flags : 0;
+        const bool is_restless = keeps_island_awake(body) || (of_loads & kAwake) != 0;
+        const int flags = of_loads | (is_restless ? kAwake : 0) |
+                          (view.motion.gravity[body].magnitude > 0 ? kHasWeight : 0) |
                           (degree.splits_contacts() ? kHasHub : 0) | (has_joints(body) ? kHasJoint : 0);
         Island& island = view.islands.of_body(body);
         load_together();

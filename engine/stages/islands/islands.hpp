@@ -1,5 +1,6 @@
 #pragma once
 
+#include "state/loads.hpp"
 #include "state/sleeping_pairs.hpp"
 #include "state/views.hpp"
 
@@ -30,6 +31,7 @@ struct IslandView : StepInputs<Real> {
     const JointEdge* joint_edges;
     ConstFigures figures;
     const std::uint8_t* lost_contact;  // for each body
+    const BodyLoad<Real>* loads;       // likewise, with kLoads
     SetAsideBodies<Access::Read> set_aside;
 
     // Written.

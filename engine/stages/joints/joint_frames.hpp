@@ -140,6 +140,11 @@ private:
     //     heading     C = atan2(−x₃, x₁)    Ċ = (x₃·ẋ₁ − x₁·ẋ₃) / s² = ω·(−x₁·x₂ / s², 1, −x₃·x₂ / s²)
     //     elevation   C = atan2(x₂, s)      Ċ = ẋ₂ / s = ω·(−x₃, 0, x₁) / s
     //
+    // Swing, as a rotation vector σ = θ·r, where θ is the cone's C and r is its axis. With t = e₁ × r, r turns about e₁
+    // at the rate r·ẋ / s = ω·(x₁·t + s·e₁) / s, so the part of σ along a fixed direction d has
+    //     C = θ·(d·r)
+    //     Ċ = ω·((d·r)·r + (d·t)·(θ/s)·(x₁·t + s·e₁))
+    //
     // If both swings are locked, as in a hinge, x stays near e₁. The two angles are then taken to first order, as −x₃
     // and x₂, and all three axes as e₂, e₃ and e₁. If the twist is locked too, it is taken as ±2·q₁.
     [[nodiscard]] CAIRN_KERNEL Angles angles_of(const Quaternion<T>& q) const {
@@ -155,6 +160,7 @@ private:
         const bool is_cone = header_.kind != JointKind::Frames;
         const T s = sqrt(fma(x.z, x.z, square(is_cone ? x.y : x.x)));
         const T angle = arctangent(is_cone ? s : -x.z, x.x);
+        if (header_.kind == JointKind::Swing) return with_swing_vector(x, s, angle, of_twist);
         if (s < kNearPole) return {{{{0, 1, 0}, angle}, {{0, 0, 1}, is_cone ? 0 : x.y * (kPi<T> / 2)}, of_twist}};
         const T per_s = 1 / s;
         if (is_cone) {
@@ -164,6 +170,19 @@ private:
         const T lean = x.y * square(per_s);
         return {
             {{{-lean * x.x, 1, -lean * x.z}, angle}, {{-x.z * per_s, 0, x.x * per_s}, arctangent(x.y, s)}, of_twist}};
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Angles with_swing_vector(const Vector3<T>& x, T s, T angle,
+                                                        const Angle& of_twist) const {
+        constexpr T kLeastSine(1e-6);
+        constexpr T kMostStretch(100);
+        const Vector3<T> r = s > kLeastSine ? Vector3<T>{0, -x.z / s, x.y / s} : unit_axis<T>(1);
+        const T stretch = s > kLeastSine ? lesser(angle / s, kMostStretch) : 1;
+        const Vector3<T> around = Vector3<T>{s, -x.x * r.z, x.x * r.y} * stretch;
+        const std::array<T, 2> along = turned<T>({r.y, r.z}, rod_length_);
+        return {{{add_scaled(r * along[0], around, -along[1]), angle * along[0]},
+                 {add_scaled(r * along[1], around, along[0]), angle * along[1]},
+                 of_twist}};
     }
 
     JointHeader header_;

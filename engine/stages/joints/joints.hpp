@@ -20,6 +20,19 @@ template <class Real>
 void begin_joints(Device& device, const JointView<Real>& view);
 
 template <class Real>
+struct AimView : StepInputs<Real> {
+    const JointEdge* edges;
+    const int* group_of;  // for each body
+
+    // Written, for JointKind::Swing: the aims' `turn`, and the anchors, drives and forces that go with it.
+    Joints<Real> joints;
+};
+
+/// Turns the coordinates of each awake joint that has an Aim, and sets their drives. It comes after the colouring.
+template <class Real>
+void aim_joints(Device& device, const AimView<Real>& view);
+
+template <class Real>
 struct JointResultView : SolveView<Real> {
     const JointEdge* edges;
 

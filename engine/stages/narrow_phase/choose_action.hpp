@@ -42,6 +42,7 @@ private:
         if ((view.motion.flags[key.a] & view.motion.flags[key.b] & kStill) != 0)
             return touched ? kKeepManifold : kFarApart;
         const MovingPair<Real> pair{view, key};
+        if (pair.b().role == Role::Fluid) return kFarApart;
         if (pair.b().is_dynamic() && pair.b_is_wall()) atomic_store(view.near_wall[key.a], 1);
         if (touched ? header.jam == Jam::None && can_keep(pair, view.old.manifolds.points[old], header, axis)
                     : stays_apart(pair, axis)) {

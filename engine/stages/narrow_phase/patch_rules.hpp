@@ -46,6 +46,7 @@ public:
             return is_flat && impact + other_impact == 0 && piece.is_fixed(stands) && holder.is_fixed(stands) &&
                    piece.material() == holder.material();
         }
+        if (piece.part_b.shape->first_material >= 0 && !(piece.material() == holder.material())) return false;
         if (piece.part_a.shape->collider.kind == ShapeKind::Sphere || (impact > 0) != (other_impact > 0)) return false;
         const Real error =
             fma(length(bend), turn_ * radius_, abs(dot(travel_, bend))) + abs(impact - other_impact) * spin_speed_;

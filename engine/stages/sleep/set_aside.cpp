@@ -39,7 +39,8 @@ private:
     [[nodiscard]] CAIRN_KERNEL bool is_marked(int body) const { return view.set_aside.mark[body] != 0; }
 
     CAIRN_KERNEL void mark_if_resting(int body) const {
-        if (is_marked(body) || !view.motion.is(body, kStill) || view.bodies.placement[body].role != Role::Solid) return;
+        const Role role = view.bodies.placement[body].role;
+        if (is_marked(body) || !view.motion.is(body, kStill) || role == Role::Sensor || role == Role::Absent) return;
         if (is_dynamic(body) && (view.islands.of_body(body).flags & kAwake) != 0) return;
         view.set_aside.mark[body] = (is_dynamic(body) ? view.islands.root_of[body] : body) + 1;
     }

@@ -18,8 +18,9 @@ struct PrepareBody {
         Zero<PackedSpatial<Real>>{view.solver.delta_pose}(body);
 
         Spatial<Real> acceleration{view.motion.gravity[body].acceleration, {}};
-        if (view.uses(kBodyInputs)) {
-            const Spatial<Real> force = view.bodies.input[body].value();
+        if (view.settings->uses(kBodyInputs | kLoads)) {
+            Spatial<Real> force = view.uses(kBodyInputs) ? view.bodies.input[body].value() : Spatial<Real>{};
+            if (view.uses(kLoads)) force = force + view.loads[body].force;
             if (length_squared(force.linear) + length_squared(force.angular) > 0)
                 acceleration = {add_scaled(acceleration.linear, force.linear, mass.inverse.mass),
                                 mass.whitening() * force.angular};

@@ -29,7 +29,7 @@ struct Bounce {
         Block& block = view.problem.graph.blocks[i];
         block.flags &= ~kSelected;
         const MovingPair<Real> pair{view, view.pairs.keys[view.manifolds.header[view.problem.graph.item_of[i]].pair]};
-        const Real restitution = PairMaterial<Real>(pair.shape_a(), pair.shape_b()).restitution;
+        const Real restitution = pair.material().restitution;
         if (restitution == 0) return;
         if (set_rebound_speeds(i, restitution, pair.slop())) {
             atomic_store(view.island_at_root[view.islands.root_of[block.a]].bounced_at, taken);

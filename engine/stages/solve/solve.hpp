@@ -3,12 +3,14 @@
 
 #include "state/events.hpp"
 #include "state/interval.hpp"
+#include "state/loads.hpp"
 
 namespace cairn {
 
 template <class Real>
 struct PrepareBodiesView : StepInputs<Real> {
     ConstIslands islands;
+    const BodyLoad<Real>* loads;  // with kLoads
 
     // Written, for each awake body.
     SolverBodies<Real> solver;

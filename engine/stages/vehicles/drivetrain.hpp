@@ -1,0 +1,82 @@
+// The engine, the gearbox and the differentials, through a step. The engine turns with the mean of the driven wheels.
+#pragma once
+
+#include "stages/vehicles/chassis.hpp"
+
+namespace cairn {
+
+template <class Real>
+class Powertrain {
+public:
+    /// `speed` is the vehicle's, forwards over its ground.
+    CAIRN_KERNEL Powertrain(const Chassis<Real>& chassis, Real speed)
+        : spec_(chassis.spec),
+          last_(chassis.last),
+          throttle_(abs(Real(chassis.controls.throttle))),
+          is_reverse_(chassis.controls.throttle == 0 ? last_.is_reverse != 0 : chassis.controls.throttle < 0) {
+        Real rolling = 0;
+        for (int k = 0; k < spec_.wheel_count; ++k) {
+            const WheelSpec<Real>& wheel = spec_.wheels[k];
+            mean_spin_ = fma(wheel.drive, last_.wheels[k].spin, mean_spin_);
+            rolling = fma(wheel.drive, speed / wheel.radius, rolling);
+            if (wheel.drive > 0) fastest_ = greater(fastest_, abs(last_.wheels[k].spin));
+        }
+        gear_ = is_reverse_                 ? 0
+                : chassis.controls.gear > 0 ? lesser(chassis.controls.gear, spec_.gear_count) - 1
+                                            : shifted(last_.gear, rolling);
+        ratio_ = is_reverse_ ? -spec_.reverse_gear : spec_.gears[gear_];
+        for (int k = 0; k < spec_.wheel_count; ++k) weights_ += weight_of(k);
+    }
+
+    /// On a wheel that is to have this spin, if the others gain as much.
+    [[nodiscard]] CAIRN_KERNEL Real torque(int wheel, Real spin) const {
+        const Real speed = ratio_ * (mean_spin_ + spin - last_.wheels[wheel].spin);
+        const Real of_power = spec_.max_power / greater(speed, kTiny<Real>);
+        const Real of_limiter = clamp((1 - speed / spec_.max_speed) / kLimiterShare, Real(0), Real(1));
+        return gain_of(wheel) * lesser(spec_.max_torque, of_power) * of_limiter;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Real most_torque(int wheel) const { return abs(gain_of(wheel)) * spec_.max_torque; }
+
+    /// Once the wheels have their spins.
+    CAIRN_KERNEL void write(VehicleMotion<Real>& next) const {
+        Real spin = 0;
+        for (int k = 0; k < spec_.wheel_count; ++k) spin = fma(spec_.wheels[k].drive, next.wheels[k].spin, spin);
+        next.engine_speed = greater(ratio_ * spin, Real(0));
+        next.gear = gear_;
+        next.is_reverse = is_reverse_;
+    }
+
+private:
+    // Shares of the engine's greatest speed. It shifts down once the lower gear would turn it no faster than the third.
+    static constexpr Real kLimiterShare = Real(0.05);
+    static constexpr Real kShiftsUp = Real(0.85), kShiftsDown = Real(0.7);
+    // A differential has its whole bias once a wheel lags the fastest by this share of that, and this many rad/s.
+    static constexpr Real kLagShare = Real(0.3), kLeastLag = 5;
+
+    // It goes by the ground's speed, so that wheelspin does not shift it.
+    [[nodiscard]] CAIRN_KERNEL int shifted(int gear, Real rolling) const {
+        const Real share = rolling / spec_.max_speed;
+        while (gear + 1 < spec_.gear_count && share * spec_.gears[gear] > kShiftsUp) ++gear;
+        while (gear > 0 && share * spec_.gears[gear - 1] < kShiftsDown) --gear;
+        return gear;
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Real weight_of(int wheel) const {
+        const Real lag = (fastest_ - abs(last_.wheels[wheel].spin)) / fma(kLagShare, fastest_, kLeastLag);
+        return spec_.wheels[wheel].drive * fma(spec_.torque_bias - 1, clamp(lag, Real(0), Real(1)), Real(1));
+    }
+
+    [[nodiscard]] CAIRN_KERNEL Real gain_of(int wheel) const {
+        return weights_ > 0 ? throttle_ * ratio_ * weight_of(wheel) / weights_ : 0;
+    }
+
+    const VehicleSpec<Real>& spec_;
+    const VehicleMotion<Real>& last_;
+    Real throttle_;
+    bool is_reverse_;
+    int gear_ = 0;
+    Real ratio_ = 0, mean_spin_ = 0, fastest_ = 0, weights_ = 0;
+};
+
+}  // namespace cairn
