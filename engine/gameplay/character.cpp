@@ -46,6 +46,11 @@ void Character::move(World& world, const CharacterInput& input, double time_step
     if (!world.contains(body_)) check::refuse("character", "is not in this world; it may have been removed");
     check::vector("velocity", input.velocity, kMaxCharacterSpeed);
     check::within("jump_speed", input.jump_speed, 0, kMaxCharacterSpeed);
+    if (time_step == 0) {
+        state_.turn = 0;
+        state_.struck_by = {};
+        return;
+    }
     Character next = *this;
     check::memory(kQueryMemory, [&] { CharacterMove(world, next, input, check::time_step(time_step)).run(); });
     *this = next;

@@ -1,4 +1,6 @@
 // A character that is struck, shoved and crushed.
+#include <tuple>
+
 #include "gameplay/walker.hpp"
 
 namespace cairn::test {
@@ -46,6 +48,33 @@ TEST_CASE("A character that has been struck slides v² / 2μg") {
     CHECK(walker.walk({}, 2) == 0);
     CHECK_THAT(walker.position().x - start, near(9 * 9 / (2 * 0.8 * kGravity), 5e-3));
     CHECK(walker.state().knock == Vec3{});
+}
+
+TEST_CASE("A pause in which a character moves by steps of 0 changes nothing, and repeats no blow or turn") {
+    const auto play = [](bool pauses) {
+        TestWorld world;
+        world.add(Box{{20, 0.5, 20}},
+                  {.position = -0.5 * kY, .motion = Motion::Kinematic, .angular_velocity = 0.1 * kY});
+        Walker walker(world);
+        add_truck(world, -2, 1500, 10);
+        int blows = 0;
+        double heading = 0;
+        const auto read = [&] {
+            blows += int(bool(walker.state().struck_by));
+            heading += walker.state().turn;
+        };
+        walker.walk({}, 0.5, [&] {
+            read();
+            if (!pauses) return;
+            walker.move(world, {.velocity = kZ, .jump_speed = 5}, 0);
+            world.step(0);
+            read();
+        });
+        CHECK(blows > 0);
+        CHECK(heading > 0);
+        return std::tuple(world.hash(), walker.position(), walker.state().velocity, blows, heading);
+    };
+    CHECK(play(true) == play(false));
 }
 
 TEST_CASE("A ball bounces off a character without moving it, and a truck stops at an immovable one") {

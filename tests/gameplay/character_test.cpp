@@ -283,7 +283,7 @@ TEST_CASE("A character refuses bad input, and changes nothing") {
     CHECK(world.World::bodies().empty());
     Character character(world, {});
     CHECK_THROWS_WITH(character.move(world, {.velocity = {std::nan(""), 0, 0}}, kTimeStep), says("velocity"));
-    CHECK_THROWS_AS(character.move(world, {}, 0), Error);
+    CHECK_THROWS_AS(character.move(world, {}, -kTimeStep), Error);
     CHECK(character.state() == CharacterState{});
     character.remove(world);
     CHECK_THROWS_WITH(character.move(world, {}, kTimeStep), says("not in this world"));

@@ -35,6 +35,21 @@ TEST_CASE("A long frame takes no more than the most steps, and the rest is dropp
     CHECK_THROWS_WITH(FixedStep({.time_step = 0}), says("time_step"));
 }
 
+TEST_CASE("A frame of no time takes no step, and leaves the blended poses where they are") {
+    TestWorld world;
+    world.add(Sphere{}, {.velocity = kX});
+    FixedStep loop;
+    REQUIRE(loop.advance(world, 1.5 * kTimeStep) == 1);
+    const auto hash = world.hash();
+    const RenderPose before = loop.poses(world)[0];
+    int calls = 0;
+    const auto count = [&](double) { ++calls; };
+    CHECK(loop.advance(world, 0, count, count) == 0);
+    CHECK(calls == 0);
+    CHECK(world.hash() == hash);
+    CHECK(loop.poses(world)[0].position == before.position);
+}
+
 TEST_CASE("Blended poses move evenly, one step behind the clock") {
     TestWorld world(kWeightless);
     world.add(Sphere{}, {.velocity = 6 * kX, .angular_velocity = 3 * kY});

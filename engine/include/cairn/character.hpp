@@ -52,6 +52,7 @@ public:
     Character(World& world, const CharacterDef& def);
 
     /// Call it once before each step of the world, with the same time step, and after platforms have their targets.
+    /// A step of 0 only clears `turn` and `struck_by`, as the world's clears its events.
     void move(World& world, const CharacterInput& input, double time_step);
     /// Puts its feet at a point, in the air with that velocity. To launch it from where it stands, pass position().
     void teleport(World& world, const Vec3& position, const Vec3& velocity = {});
