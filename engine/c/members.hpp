@@ -167,16 +167,18 @@ STRUCT(Filter, cairn_filter, SAME(mask), SAME(ignore), SAME(statics), SAME(kinem
 STRUCT(Ray, cairn_ray, SAME(origin), SAME(direction), SAME(max_distance));
 STRUCT(ShapeCast, cairn_shape_cast, SAME(shape), SAME(pose), SAME(direction), SAME(max_distance));
 STRUCT(Hit, cairn_hit, SAME(body), SAME(part), SAME(point), SAME(normal), SAME(distance));
+STRUCT(Explosion, cairn_explosion, SAME(position), SAME(radius), SAME(impulse), SAME(max_speed));
 STRUCT(PackedRay, cairn_packed_ray, SAME(origin), SAME(max_distance), SAME(direction), SAME(ignore));
 STRUCT(PackedHit, cairn_packed_hit, SAME(body), SAME(part), SAME(distance), SAME(normal));
 
 // Characters.
 
 STRUCT(CharacterDef, cairn_character_def, SAME(position), SAME(up), SAME(radius), SAME(height), SAME(max_slope),
-       SAME(step_height), SAME(mass), SAME(push_force), SAME(layers), SAME(mask), SAME(user_data));
+       SAME(step_height), SAME(mass), SAME(push_force), SAME(layers), SAME(mask), SAME(user_data), SAME(grip),
+       SAME(immovable));
 STRUCT(CharacterInput, cairn_character_input, SAME(velocity), SAME(jump_speed));
 STRUCT(CharacterState, cairn_character_state, SAME(position), SAME(velocity), SAME(flight), SAME(ground),
-       SAME(ground_point), SAME(ground_normal), SAME(turn));
+       SAME(ground_point), SAME(ground_normal), SAME(turn), SAME(knock), SAME(struck_by), SAME(crushed));
 
 // Frames.
 

@@ -67,6 +67,28 @@ cairn_result cairn_world_closest_point(const cairn_world* world, cairn_vec3 poin
     });
 }
 
+cairn_result cairn_world_closest_points(const cairn_world* world, cairn_vec3 point, double max_distance,
+                                        const cairn_filter* filter, cairn_hit* hits, size_t capacity, size_t* count) {
+    return give_list("hits", hits, capacity, count, [&] {
+        return of(world).closest_points(read<Vec3>("point", point), max_distance, read_filter(filter));
+    });
+}
+
+cairn_result cairn_explosion_init(cairn_explosion* explosion, size_t size) {
+    return init<Explosion>(explosion, size);
+}
+
+// A short array is no error, since a caller that then tried a longer one would set off the blast twice.
+cairn_result cairn_world_explode(cairn_world* world, const cairn_explosion* explosion, const cairn_filter* filter,
+                                 cairn_push* pushes, size_t capacity, size_t* pushed) {
+    return give("pushed", pushed, [&] {
+        const Output output("pushes", pushes, capacity);
+        const std::vector<Push> all = of(world).explode(read<Explosion>("explosion", explosion), read_filter(filter));
+        output.put_all(all);
+        return all.size();
+    });
+}
+
 // The rays are copied, since C99 can't ask for their alignment.
 cairn_result cairn_world_cast_rays(const cairn_world* world, const cairn_packed_ray* rays, size_t count,
                                    const cairn_filter* filter, cairn_packed_hit* hits) {

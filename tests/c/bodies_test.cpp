@@ -128,3 +128,40 @@ TEST_CASE("C: a character stands, crouches and leaves") {
     CHECK_FALSE(cairn_world_contains_body(f.world, body));
     cairn_character_destroy(player);
 }
+
+TEST_CASE("C: a character is knocked along unless it is immovable, and says when it is crushed") {
+    const Fixture f;
+    auto plane = made_by(cairn_geometry_init);
+    plane.type = CAIRN_GEOMETRY_PLANE;
+    auto ground = f.cube_at({}, CAIRN_MOTION_STATIC);
+    ground.shape = f.add_shape(plane);
+    f.add(ground);
+    auto def = made_by(cairn_character_def_init);
+    def.grip = 0;
+    def.immovable = GENERATE(false, true);
+    auto* const player = get<cairn_character*>(cairn_character_create, f.world, &def);
+    const auto input = made_by(cairn_character_input_init);
+    const auto step = [&] {
+        OK(cairn_character_move(player, f.world, &input, kStep));
+        f.step();
+        return get<cairn_character_state>(cairn_character_get_state, player);
+    };
+    step();
+
+    auto thrown = f.cube_at({-0.85, 0.9, 0});
+    thrown.velocity.x = 10.8;
+    const cairn_body_id cube = f.add(thrown);
+    const cairn_character_state struck = step();
+    CHECK(struck.struck_by == (def.immovable ? cairn_body_id{} : cube));
+    CHECK_THAT(struck.knock.x, near(def.immovable ? 0 : 10.8 * 1000 / 1080, 0.05));
+    CHECK_FALSE(struck.crushed);
+
+    OK(cairn_world_remove_body(f.world, cube));
+    OK(cairn_character_teleport(player, f.world, {}, {}));
+    auto press = f.cube_at({0, 2.5, 0}, CAIRN_MOTION_KINEMATIC);
+    press.velocity.y = -1;
+    f.add(press);
+    for (int i = 0; i < 30; ++i) step();
+    CHECK(step().crushed);
+    cairn_character_destroy(player);
+}

@@ -41,6 +41,39 @@ TEST_CASE("C: each query finds what paper does") {
     CHECK_FALSE(get<bool>(cairn_world_cast_ray, f.world, &f.ray, nullptr, &f.hit));
 }
 
+TEST_CASE("C: the closest points are those of each body in reach") {
+    const TwoCubes f;
+    const auto hits = list<cairn_hit>(cairn_world_closest_points, f.world, cairn_vec3{}, 9, nullptr);
+    REQUIRE(hits.size() == 2);
+    CHECK(hits[1].body == f.distant);
+    CHECK_THAT(hits[1].distance, near(4.5, 1e-5));
+    CHECK(list<cairn_hit>(cairn_world_closest_points, f.world, cairn_vec3{}, 2, nullptr).size() == 1);
+}
+
+TEST_CASE("C: an explosion pushes every body once, however few of its impulses are asked for") {
+    const TwoCubes f;
+    const cairn_body_id behind = f.add(f.cube_at({-3, 0, 0}));
+    auto blast = made_by(cairn_explosion_init);
+    blast.radius = 10;
+    blast.impulse = 2000;
+    REFUSED(cairn_world_explode(f.world, &blast, nullptr, nullptr, 0, nullptr), "pushed");
+
+    std::vector<cairn_push> pushes(GENERATE(0, 1, 2), blank<cairn_push>());
+    CHECK(get<size_t>(cairn_world_explode, f.world, &blast, nullptr, pushes.data(), pushes.size()) == 2);
+    // Their faces are 1.5 m and 2.5 m away.
+    CHECK_THAT(f.state(f.close).velocity.x, near(2 * 0.85, 1e-4));
+    CHECK_THAT(f.state(behind).velocity.x, near(-2 * 0.75, 1e-4));
+    if (pushes.empty()) return;
+    CHECK(pushes[0].body == f.close);
+    CHECK_THAT(pushes[0].linear.x, near(2000 * 0.85, 0.1));
+}
+
+TEST_CASE("C: a third of the way through a half turn is 60°") {
+    const auto rotation = get<cairn_quat>(cairn_slerp, kUpright, cairn_quat{0, 1, 0, 1e-12}, 1.0 / 3);
+    CHECK_THAT(rotation.y, near(0.5, 1e-9));
+    CHECK_THAT(rotation.w * rotation.w, near(0.75, 1e-9));
+}
+
 TEST_CASE("C: a filter passes over a body by handle, by motion or by callback") {
     TwoCubes f;
     SECTION("handle") {

@@ -5,14 +5,12 @@
 // Structs.   One that starts with `struct_size` may gain members in later releases. Fill one that you pass in by its
 //            _init call, as in cairn_body_def_init(&def, sizeof def). In one that Cairn is to fill, set `struct_size`
 //            alone, and in an array of those, only that of the first. The other structs never change.
-// Options.   A member counts only if its `has_` flag is set. A member that points to one struct may be null, for none
-// or
-//            for the defaults.
+// Options.   A member counts only if its `has_` flag is set. A member that points to one struct may be null, for
+//            none or for the defaults.
 // Lists.     A call that ends in (items, capacity, count) sets `count` to the length of the whole list. If that is over
 //            `capacity`, it gives the items that fit, and CAIRN_ERROR_TOO_SMALL. With null and 0, it only counts.
-// Memory.    Cairn copies what it is given, but for arrays on the device and the `data` of callbacks. Each _destroy
-// call
-//            accepts null. A callback must return, and not throw or jump.
+// Memory.    Cairn copies what it is given, but for arrays on the device and the `data` of callbacks. Each
+//            _destroy call accepts null. A callback must return, and not throw or jump.
 #ifndef CAIRN_C_BASICS_H
 #define CAIRN_C_BASICS_H
 
@@ -82,8 +80,11 @@ typedef struct cairn_extent {
 
 /// By an angle in radians, about an axis of any length. It has the same bits on every machine.
 CAIRN_API cairn_result cairn_rotation_about(cairn_vec3 axis, double angle, cairn_quat* rotation);
+/// A share of the way between two rotations, at a steady rate and the shorter way round. Its bits too are the same.
+CAIRN_API cairn_result cairn_slerp(cairn_quat from, cairn_quat to, double share, cairn_quat* rotation);
 
-/// Use one from one thread at a time, even to read.
+/// Use one from one thread at a time, except that between steps any threads may make the host's queries at once, and
+/// read bodies and shapes.
 typedef struct cairn_world cairn_world;
 
 // Handles. One whose generation is 0 names nothing. A stale one, or another world's, is bad input.

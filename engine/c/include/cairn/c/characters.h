@@ -14,6 +14,8 @@ typedef struct cairn_character_def {
     double mass, push_force;
     uint32_t layers, mask;
     uint64_t user_data;
+    double grip;     ///< The coefficient of friction with which its feet resist being knocked along.
+    bool immovable;  ///< Dynamic bodies meet it as they would a wall, whatever their mass.
 } cairn_character_def;
 CAIRN_API cairn_result cairn_character_def_init(cairn_character_def* def, size_t size);
 
@@ -33,7 +35,10 @@ typedef struct cairn_character_state {
     cairn_vec3 flight;     ///< The velocity that gravity, a jump and the platform that it left have given it.
     cairn_body_id ground;  ///< What it stands on, or zeros.
     cairn_vec3 ground_point, ground_normal;
-    double turn;  ///< How far the ground turned it about `up` in the step.
+    double turn;              ///< How far the ground turned it about `up` in the step.
+    cairn_vec3 knock;         ///< The level velocity that blows have given it.
+    cairn_body_id struck_by;  ///< The dynamic body that gave it the hardest blow in the step, or zeros.
+    bool crushed;             ///< It is squeezed, and has no room to give way.
 } cairn_character_state;
 
 typedef struct cairn_character cairn_character;
@@ -47,7 +52,7 @@ CAIRN_API void cairn_character_destroy(cairn_character* character);
 CAIRN_API cairn_result cairn_character_clone(const cairn_character* character, cairn_character** clone);
 CAIRN_API cairn_result cairn_character_assign(cairn_character* to, const cairn_character* from);
 
-/// Call it once before each step of the world, with the same time step.
+/// Call it once before each step of the world, with the same time step. A step of 0 moves nothing.
 CAIRN_API cairn_result cairn_character_move(cairn_character* character, cairn_world* world,
                                             const cairn_character_input* input, double time_step);
 CAIRN_API cairn_result cairn_character_teleport(cairn_character* character, cairn_world* world, cairn_vec3 position,

@@ -1,8 +1,9 @@
-// Rays, casts and overlaps. Every filter may be null. A hit is filled only if `found` is set.
+// Rays, casts, overlaps and explosions. Every filter may be null. A hit is filled only if `found` is set.
 #ifndef CAIRN_C_QUERIES_H
 #define CAIRN_C_QUERIES_H
 
 #include <cairn/c/basics.h>
+#include <cairn/c/bodies.h>
 
 /// Has the last word on each body that passes the rest of a filter. It may read the world, but not edit, step or query
 /// it.
@@ -62,6 +63,26 @@ CAIRN_API cairn_result cairn_world_overlap(const cairn_world* world, cairn_shape
                                            size_t* count);
 CAIRN_API cairn_result cairn_world_closest_point(const cairn_world* world, cairn_vec3 point, double max_distance,
                                                  const cairn_filter* filter, cairn_hit* hit, bool* found);
+/// The closest point of each body that has one within the distance, in order of index.
+CAIRN_API cairn_result cairn_world_closest_points(const cairn_world* world, cairn_vec3 point, double max_distance,
+                                                  const cairn_filter* filter, cairn_hit* hits, size_t capacity,
+                                                  size_t* count);
+
+/// A blast. Its impulse on a body falls in a straight line with the distance to that body's nearest point.
+typedef struct cairn_explosion {
+    size_t struct_size;
+    cairn_vec3 position;
+    double radius;
+    double impulse;    ///< On a body that it touches. A negative one pulls.
+    double max_speed;  ///< Caps the impulse on a light body, at what would give its mass this speed.
+} cairn_explosion;
+CAIRN_API cairn_result cairn_explosion_init(cairn_explosion* explosion, size_t size);
+
+/// Gives each dynamic body in reach one impulse, and sets `pushed` to how many there are. Unlike a list's call, it does
+/// all this whatever the capacity, even 0, and gives the impulses that fit with no error. So call it only once.
+CAIRN_API cairn_result cairn_world_explode(cairn_world* world, const cairn_explosion* explosion,
+                                           const cairn_filter* filter, cairn_push* pushes, size_t capacity,
+                                           size_t* pushed);
 
 /// One ray of a batch.
 typedef struct cairn_packed_ray {
