@@ -7,8 +7,10 @@ class FakeMachine : public Workspace {
 public:
     FakeMachine() {
         std::filesystem::create_directory(path("bin"));
+        // Every program that the script looks for, so that what the real machine lacks makes no difference.
         for (const char* tool :
-             {"apt-get", "cmake", "ctest", "dpkg-query", "ninja", "nvcc", "nvidia-smi", "python3", "sudo"}) {
+             {"apt-get", "c++", "cmake", "ctest", "dpkg-query", "mpiexec.hydra", "mpirun", "ninja", "nvcc",
+              "nvidia-smi", "pkg-config", "python3", "sudo", "xauth", "xdotool", "xvfb-run"}) {
             std::filesystem::create_symlink(CAIRN_SOURCE_DIR "/tests/tools/fixtures/fake_tool.sh", path("bin") / tool);
         }
     }
