@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from .._core import Scene
+from .._scenes import add_scene
+from .._world import World
 from ._model import Model
 from ._mujoco import mujoco
 from ._scene import scene_of
@@ -41,8 +43,8 @@ def convert(
         with _caught_warnings() as of_mujoco:
             source = Model(model if isinstance(model, mujoco.MjModel) else _compile(Path(model)))
             document = scene_of(source, _key_named(source, keyframe), visuals=visuals)
-        # MuJoCo accepts some numbers that are out of Cairn's ranges.
-        Scene.from_json(_dumps(document))
+        # MuJoCo accepts some numbers that are out of Cairn's ranges. Most are checked only as a world takes them.
+        add_scene(World(device="cpu", threads=1), Scene.from_json(_dumps(document), "as a scene"))
     except ValueError as error:
         raise ValueError(prefix + _one_line(str(error))) from error
     return Conversion(document, [prefix + line for line in of_mujoco + source.warnings()])
