@@ -119,6 +119,13 @@ def test_boxes_that_overlap_have_the_mass_and_inertia_of_their_union(world, tmp_
     assert axes.T @ np.diag(mass.inertia) @ axes == pytest.approx(3000 / 12 * np.diag([5, 13, 10]), abs=3)
 
 
+def test_a_thin_rod_that_lies_askew_has_its_mass(tmp_path):
+    rod = np.apply_along_axis(lambda point: turned((0.1, 0.5, 0.7, 0.5), point), 2, box((0, 0, 0), (1, 0.001, 0.001)))
+    (body,) = concave.convert(write_obj(tmp_path / "rod.obj", rod), concavity=1).document["bodies"]
+    assert body["mass"] == pytest.approx(0.001, rel=1e-3)
+    assert body["inertia"]["moments"] == pytest.approx(0.001 / 12 * np.array([2e-6, 1, 1]), rel=1e-3)
+
+
 def test_an_open_mesh_gets_a_warning_and_the_mass_of_its_parts(tmp_path):
     conversion = concave.convert(write_obj(tmp_path / "bin.obj", box((0, 0, 0), (1, 1, 1))[:-1]), concavity=1)
     (warning,) = conversion.warnings
@@ -166,7 +173,8 @@ def refusal(tmp_path, capsys):
     [
         ("missing.obj", None, [], "missing.obj"),
         ("damaged.glb", "not a mesh", [], "damaged.glb"),
-        ("other.ply", "ply", [], "must be an .obj"),
+        ("other.ply", "ply", [], "a mesh (.obj, .stl"),
+        ("part.step", "ISO-10303-21;", [], "a mesh (.obj, .stl"),
         ("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n", [], "no faces"),
         ("sheet.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", [], "it is flat"),
         ("a.obj", TETRAHEDRON, ["--scale", "1e6"], "m across"),

@@ -14,7 +14,7 @@ from . import concave
 _BAD_INPUT = 2
 _MJCF_FLAGS = {"keyframe": "--keyframe", "visuals": "--no-visuals"}
 _MESH_FLAGS = {"scale": "--scale", "density": "--density", "concavity": "--concavity"}
-_OTHER_MESHES = (".ply", ".fbx", ".off", ".3ds", ".3mf", ".blend", ".usd", ".usdz")  # read_mesh says what to do
+_MJCF_SUFFIXES = (".xml", ".mjcf", ".mjb", ".urdf")  # MuJoCo's compiler reads URDF too.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -50,7 +50,10 @@ def _convert(model: Path, scene: Path, **options: Any) -> None:
     # The suffix keeps a slip of the arguments from overwriting the model, or a file that it includes.
     if scene.suffix.lower() != ".json":
         raise ValueError(f"{scene}: a scene file's name must end in .json; give the model first, and then the scene")
-    is_mesh = model.suffix.lower() in concave.SUFFIXES + _OTHER_MESHES
+    is_mesh = model.suffix.lower() in concave.SUFFIXES
+    if not is_mesh and model.suffix.lower() not in _MJCF_SUFFIXES and model.is_file():
+        meshes = ", ".join(concave.SUFFIXES)
+        raise ValueError(f"{model}: must be an MJCF model (.xml) or a mesh ({meshes}); export it as one of these")
     for name, flag in (_MJCF_FLAGS if is_mesh else _MESH_FLAGS).items():
         if name in options:
             raise ValueError(f"{flag}: is only for {'an MJCF model' if is_mesh else 'a mesh'}; leave it out")

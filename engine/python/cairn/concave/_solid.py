@@ -69,7 +69,9 @@ def solid_within(surfaces: Sequence[Surface]) -> Solid | None:
     A sum over tetrahedra would count twice where shells overlap, as a handle may overlap its mug. So a grid of lines is
     drawn through them, and the stretches where the winding number is not zero are integrated.
     """
-    corners = np.concatenate([surface.vertices[surface.triangles] for surface in surfaces]) @ _SKEW.T
+    corners = np.concatenate([surface.vertices[surface.triangles] for surface in surfaces])
+    to_grid = _SKEW @ _equalising(corners.reshape(-1, 3))
+    corners = corners @ to_grid.T
     low = corners.min(axis=(0, 1))
     cell = np.append(np.ptp(corners, axis=(0, 1))[:2] / _LINES, 1)
     line, depth, sign = map(np.concatenate, zip(*_crossings((corners - low) / cell), strict=True))
@@ -93,8 +95,18 @@ def solid_within(surfaces: Sequence[Surface]) -> Solid | None:
     arms = middles - centre
     second_moments = np.einsum("i,ij,ik->jk", volumes, arms, arms)
     second_moments[2, 2] += (volumes * lengths**2).sum() / 12
+    from_grid = np.linalg.inv(to_grid)
+    jacobian = abs(np.linalg.det(from_grid))
+    second_moments = jacobian * from_grid @ second_moments @ from_grid.T
     inertia = second_moments.trace() * np.eye(3) - second_moments
-    return Solid(float(volumes.sum()), (centre + low) @ _SKEW, _SKEW.T @ inertia @ _SKEW)
+    return Solid(float(jacobian * volumes.sum()), from_grid @ (centre + low), inertia)
+
+
+def _equalising(points: Floats) -> Floats:
+    """The stretch that spreads the points equally in all directions, so that a rod can't slip between the lines."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    stretch: Floats = axes / np.sqrt(variances.clip(_WELD**2 * variances.max())) @ axes.T
+    return stretch
 
 
 def _crossings(corners: Floats) -> Iterator[tuple[Indices, Floats, Floats]]:
