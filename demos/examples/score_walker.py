@@ -1,6 +1,7 @@
 """Plays the weights that train_walker.py wrote, in Cairn and in MuJoCo, and prints the mean return in each."""
 
 import argparse
+import pickle
 from collections.abc import Callable
 from typing import Any
 
@@ -28,9 +29,15 @@ def mean_return(env: VectorEnv[Any, Any, Any], agent: Agent, for_env: Callable[[
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weights")
+    parser.add_argument("weights", help="the file that train_walker.py wrote")
+    weights = parser.parse_args().weights
     agent = Agent()
-    agent.load_state_dict(torch.load(parser.parse_args().weights))
+    try:
+        agent.load_state_dict(torch.load(weights, weights_only=True))
+    except OSError as error:
+        parser.error(f"{weights}: cannot be read: {error.strerror}")
+    except (pickle.UnpicklingError, EOFError, LookupError, RuntimeError, TypeError):
+        parser.error(f"{weights}: is damaged, or is not from train_walker.py; train again")
     torch.manual_seed(0)
     print(f"Cairn: {mean_return(Ant(EPISODES), agent, lambda action: action):.0f}")
     mujoco_ant = gymnasium.make_vec("Ant-v5", EPISODES, include_cfrc_ext_in_observation=False, contact_cost_weight=0)

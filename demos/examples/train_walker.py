@@ -7,6 +7,7 @@ import argparse
 import os
 import time
 from importlib.resources import files
+from pathlib import Path
 
 import torch
 from gymnasium.spaces import Box
@@ -124,15 +125,19 @@ def train(worlds: int, rounds: int, seed: int) -> Agent:
         observation, samples, reward = gather(env, agent, observation)
         improve(agent, optimiser, samples)
         schedule.step()
-        print(f"{time.monotonic() - began:.1f},{done * HORIZON * worlds},{reward:.3f}")
+        print(f"{time.monotonic() - began:.1f},{done * HORIZON * worlds},{reward:.3f}", flush=True)
     return agent
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weights", help="the file to write")
+    parser.add_argument("weights", type=Path, help="the file to write")
     parser.add_argument("--worlds", type=int, default=4096)
     parser.add_argument("--rounds", type=int, default=250)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    if min(options.worlds, options.rounds) < 1:
+        parser.error("--worlds and --rounds must be at least 1")
+    if options.weights.is_dir() or not os.access(options.weights.parent, os.W_OK):
+        parser.error(f"{options.weights}: cannot be written; name a file in a folder that exists")
     torch.save(train(options.worlds, options.rounds, options.seed).cpu().state_dict(), options.weights)

@@ -38,7 +38,7 @@ def measure(root: Path, compiler: str) -> Interface:
     source = "#include <cairn/cairn.h>\n#include <stdio.h>\nint main(void) {\n" + "\n".join(facts) + "\n}\n"
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "measure"
-        build = [compiler, "-std=c99", "-I", root / "engine/c/include", "-x", "c", "-", "-o", program]
+        build = [compiler, "-std=c99", "-I", str(root / "engine/c/include"), "-x", "c", "-", "-o", str(program)]
         subprocess.run(build, input=source, text=True, check=True)
         return parse(subprocess.run([program], capture_output=True, text=True, check=True).stdout)
 

@@ -101,6 +101,7 @@ def gaps(root: Path) -> Iterator[str]:
             yield f"{name} is in no table of engine/c/members.hpp"
 
     kinds = re.search(r"JointDef = std::variant<(.*?)>", (root / "engine/include/cairn/joint.hpp").read_text(), re.S)
+    assert kinds, "joint.hpp no longer declares JointDef as a std::variant"
     for kind in re.findall(r"\w+", kinds[1]):
         if f"cairn_world_add_{snake_case(kind)}" not in c_names:
             yield f"{kind} needs cairn_world_add_{snake_case(kind)}"

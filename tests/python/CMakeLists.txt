@@ -15,4 +15,4 @@ set_tests_properties("Python: the tests on the GPU pass" PROPERTIES SKIP_REGULAR
 cairn_python_test("Python: ruff finds no fault" ruff check --no-cache)
 cairn_python_test("Python: ruff has formatted it" ruff format --no-cache --check --exclude *.md)
 cairn_python_test("Python: mypy finds no fault" mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR}/mypy
-    ${PROJECT_BINARY_DIR}/python/cairn)
+    ${PROJECT_BINARY_DIR}/python/cairn demos tools tests/c)

@@ -16,8 +16,13 @@ parser.add_argument("--worlds", type=int, default=8192)
 parser.add_argument("--steps", type=int, default=1000, help="of an episode, and of the whole run")
 parser.add_argument("--frame-skip", type=int, default=4, help="the steps for which a control holds")
 options = parser.parse_args()
+if min(options.worlds, options.frame_skip) < 1 or options.steps < options.frame_skip:
+    parser.error("--worlds and --frame-skip must be at least 1, and --steps at least --frame-skip")
 
-scene = cairn.import_mjcf(options.model).scene if options.model.endswith(".xml") else cairn.read_scene(options.model)
+try:
+    scene = (cairn.import_mjcf if options.model.endswith(".xml") else cairn.import_file)(options.model).scene
+except cairn.BadInputError as error:
+    parser.error(str(error))
 batch = cairn.Batch()
 batch.add_worlds(scene, options.worlds)
 first_angles, first_roots = map(torch.from_dlpack, batch.observe("joint_positions", "root_states"))
@@ -37,8 +42,8 @@ def seconds_for_run(is_driven: bool) -> float:
         batch.step(scene.time_step, options.frame_skip)
         if not is_driven:
             continue
-        names = "failed", "joint_positions", "joint_speeds", "root_states", "contact_forces"
-        failed, *parts = map(torch.from_dlpack, batch.observe(*names))
+        arrays = batch.observe("failed", "joint_positions", "joint_speeds", "root_states", "contact_forces")
+        failed, *parts = map(torch.from_dlpack, arrays)
         torch.cat([part.flatten(1) for part in parts], 1)
         age += 1
         batch.reset(failed | (age == rounds), joint_positions=first_angles, root_states=first_roots)
@@ -47,5 +52,5 @@ def seconds_for_run(is_driven: bool) -> float:
 
 seconds_for_run(is_driven=True)  # for buffers to grow
 alone, driven = seconds_for_run(is_driven=False), seconds_for_run(is_driven=True)
-print(f"{rounds * options.frame_skip * options.worlds / alone / 1e6:.2f} million world steps a second")
+print(f"{rounds * options.frame_skip * options.worlds / alone:,.0f} world steps a second")
 print(f"observations and resets add {driven / alone - 1:.0%}")
