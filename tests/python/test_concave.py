@@ -77,6 +77,20 @@ def test_a_mug_holds_a_ball(world, mug_scene):
     assert np.hypot(x, z) < INNER - 0.025
 
 
+def test_shells_that_overlap_are_not_thickened(mug_scene):
+    children = json.loads(mug_scene)["shapes"]["mug"]["children"]
+    points, corners = np.concatenate([child["shape"]["points"] for child in children]), mug().reshape(-1, 3)
+    assert points.min(axis=0) == pytest.approx(corners.min(axis=0), abs=1e-6)
+    assert points.max(axis=0) == pytest.approx(corners.max(axis=0), abs=1e-6)
+
+
+def test_a_cavity_has_no_mass_and_no_part_of_its_own(tmp_path):
+    hollow = np.concatenate([box((0, 0, 0), (1, 1, 1)), box((0.25,) * 3, (0.75,) * 3)[:, ::-1]])
+    document = concave.convert(write_obj(tmp_path / "safe.obj", hollow), concavity=1).document
+    assert document["bodies"][0]["mass"] == pytest.approx(875, rel=1e-3)
+    assert len(document["shapes"]["safe"]["children"]) == 1
+
+
 def test_a_mug_hangs_on_a_hook(mug_scene):
     world = cairn.World(device="cpu", threads=1)
     body = body_of(world, mug_scene)

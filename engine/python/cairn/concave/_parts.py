@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ import numpy as np
 from ._solid import Surface
 
 _SLIVER = 1e-5  # A part that is thinner than this share of the mesh's size can't be made into a hull.
+_MOST_SHELLS = 64  # Each gives at least one part, so a mesh with more is better taken whole.
 
 
 def require_coacd() -> None:
@@ -28,9 +30,10 @@ def require_coacd() -> None:
 
 def convex_parts(surface: Surface, concavity: float) -> list[Surface]:
     middle = surface.vertices.mean(axis=0)
+    pieces = [((piece.vertices - middle) / surface.size, piece.triangles) for piece in _pieces(surface)]
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "mesh.npz"), Path(folder, "parts.npz")
-        np.savez(given, vertices=(surface.vertices - middle) / surface.size, triangles=surface.triangles)
+        np.savez(given, *(array for piece in pieces for array in piece))
         result = subprocess.run(
             [sys.executable, Path(__file__).with_name("_worker.py"), given, made, repr(float(concavity))],
             env={**os.environ, "OMP_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -52,3 +55,15 @@ def convex_parts(surface: Surface, concavity: float) -> list[Surface]:
     if not parts:
         raise ValueError("CoACD found no solid part in it; give the mesh a thickness")
     return parts
+
+
+def _pieces(surface: Surface) -> list[Surface]:
+    """Its shells if each is a solid, and otherwise the whole. A shell that faces inwards is a cavity, and no solid.
+
+    Given shells that overlap, CoACD would remesh them on a grid, which is slow and thickens their walls.
+    """
+    if not surface.is_closed():
+        return [surface]
+    shells = list(islice(surface.shells(), _MOST_SHELLS + 1))
+    are_solids = all(shell.signed_volume > _SLIVER * shell.size**3 for shell in shells)
+    return shells if are_solids and len(shells) <= _MOST_SHELLS else [surface]

@@ -40,10 +40,31 @@ class Surface:
     def size(self) -> float:
         return float(np.ptp(self.vertices, axis=0).max())
 
+    @property
+    def signed_volume(self) -> float:
+        return float(np.linalg.det((self.vertices - self.vertices.mean(axis=0))[self.triangles]).sum()) / 6
+
     def outward(self) -> Surface:
         """The same, with its triangles reversed if it was inside out."""
-        volume = np.linalg.det((self.vertices - self.vertices.mean(axis=0))[self.triangles]).sum()
-        return self if volume >= 0 else Surface(self.vertices, self.triangles[:, ::-1])
+        return self if self.signed_volume >= 0 else Surface(self.vertices, self.triangles[:, ::-1])
+
+    def is_closed(self) -> bool:
+        """Whether each edge has two triangles, which run along it in opposite directions."""
+        starts, ends = self.triangles.ravel(), np.roll(self.triangles, 1, axis=1).ravel()
+        forward, backward = starts * len(self.vertices) + ends, ends * len(self.vertices) + starts
+        return np.array_equal(np.unique(forward), np.sort(backward))
+
+    def shells(self) -> Iterator[Surface]:
+        """Its connected components."""
+        # Union-find, for all triangles at once: each vertex ends with the lowest number in its component.
+        roots = np.arange(len(self.vertices))
+        while np.ptp(of_corners := roots[self.triangles], axis=1).any():
+            np.minimum.at(roots, of_corners.ravel(), of_corners.min(axis=1).repeat(3))
+            while (roots[roots] != roots).any():
+                roots = roots[roots]
+        for root in np.unique(of_corners):
+            used, triangles = np.unique(self.triangles[of_corners[:, 0] == root], return_inverse=True)
+            yield Surface(self.vertices[used], triangles.reshape(-1, 3))
 
 
 @dataclass(frozen=True)
