@@ -1,9 +1,14 @@
-"""Runs a model in MuJoCo and, once converted, in the `cairn` program, and measures how far the two end apart."""
+"""Runs a model in MuJoCo and, once converted, in the `cairn` program, and measures how far the two end apart.
 
+As a script, it measures a row of the table in docs/mjcf.md for each model.
+"""
+
+import argparse
 import csv
 import json
 import os
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,10 +98,10 @@ class Outcome:
     def position(self, name):
         return self.pose(self.model.body(name).id)[0]
 
-    def angle_error(self):
-        """The largest of any hinge, and of any body's turn against its parent, in radians."""
+    def angle_error(self, bodies=None):
+        """The largest of any hinge, and of any body's turn against its parent, in radians. By default, of all."""
         worst = 0.0
-        for body in np.flatnonzero(self.model.body_jntnum):
+        for body in np.flatnonzero(self.model.body_jntnum) if bodies is None else bodies:
             parent = self.model.body_parentid[body]
             own, of_parent = (self.data.xmat[each].reshape(3, 3) for each in (body, parent))
             error = rotation_vector(of_parent @ self.pose(parent)[1].T @ self.pose(body)[1] @ own.T)
@@ -110,17 +115,19 @@ class Outcome:
         return max(np.linalg.norm(self.pose(body)[0] - self.data.xpos[body]) for body in range(self.model.nbody))
 
 
-def side_by_side(model, folder, *, seconds=1.0, controls=None, keyframe=None, time_step=2.5e-4, flags=()):
+def side_by_side(
+    model, folder, *, seconds=1.0, controls=None, keyframe=None, time_step=2.5e-4, mujoco_step=TINY_STEP, flags=()
+):
     """MuJoCo takes tiny steps with stiff constraints. The controls are constant."""
     document = mjcf.convert(model, keyframe=keyframe, visuals=False).document
-    data = mujoco.MjData(stiffen(model))
+    data = mujoco.MjData(stiffen(model, mujoco_step))
     if keyframe is not None:
         mujoco.mj_resetDataKeyframe(model, data, model.key(keyframe).id)
     if controls is not None:
         data.ctrl = controls
         for actuator, control in zip(document.get("actuators", []), controls, strict=True):
             actuator["control"] = control
-    mujoco.mj_step(model, data, round(seconds / TINY_STEP))
+    mujoco.mj_step(model, data, round(seconds / mujoco_step))
     mujoco.mj_kinematics(model, data)
     document["time_step"] = time_step
     return Outcome(model, data, document, run_scene(document, folder, round(seconds / time_step), *flags))
@@ -140,3 +147,25 @@ def with_random_start(file, seed):
     low, high = np.where(model.actuator_ctrllimited[:, None], model.actuator_ctrlrange, [-1, 1]).T
     key.ctrl = random.uniform(low, high)
     return model
+
+
+def worst_of_ten_runs(file, mujoco_step):
+    """The errors in the angles of joints, and in the orientation of a floating base."""
+    errors = []
+    for seed in range(10):
+        model = with_random_start(file, seed)
+        with tempfile.TemporaryDirectory() as folder:
+            outcome = side_by_side(model, folder, keyframe="start", mujoco_step=mujoco_step)
+        is_free = model.jnt_type == int(mujoco.mjtJoint.mjJNT_FREE)
+        errors.append([outcome.angle_error(model.jnt_bodyid[chosen]) for chosen in (~is_free, is_free)])
+    return np.max(errors, axis=0)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="+", type=Path)
+    parser.add_argument("--mujoco-step", type=float, default=TINY_STEP, help="in seconds")
+    options = parser.parse_args()
+    for file in options.models:
+        joints, base = worst_of_ten_runs(file, options.mujoco_step)
+        print(f"{file.name}: joints {joints:.5f} rad, floating base {base:.5f} rad", flush=True)
