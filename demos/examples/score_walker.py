@@ -1,4 +1,7 @@
-"""Plays the weights that train_walker.py wrote, in Cairn and in MuJoCo, and prints the mean return in each."""
+"""Plays the weights that train_walker.py wrote, in Cairn and in MuJoCo, and prints the mean return in each.
+
+Beside what that needs, it needs `pip install "gymnasium[mujoco]"`.
+"""
 
 import argparse
 import pickle
