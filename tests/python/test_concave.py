@@ -77,6 +77,20 @@ def test_a_mug_holds_a_ball(world, mug_scene):
     assert np.hypot(x, z) < INNER - 0.025
 
 
+def test_shells_that_overlap_are_not_thickened(mug_scene):
+    children = json.loads(mug_scene)["shapes"]["mug"]["children"]
+    points, corners = np.concatenate([child["shape"]["points"] for child in children]), mug().reshape(-1, 3)
+    assert points.min(axis=0) == pytest.approx(corners.min(axis=0), abs=1e-6)
+    assert points.max(axis=0) == pytest.approx(corners.max(axis=0), abs=1e-6)
+
+
+def test_a_cavity_has_no_mass_and_no_part_of_its_own(tmp_path):
+    hollow = np.concatenate([box((0, 0, 0), (1, 1, 1)), box((0.25,) * 3, (0.75,) * 3)[:, ::-1]])
+    document = concave.convert(write_obj(tmp_path / "safe.obj", hollow), concavity=1).document
+    assert document["bodies"][0]["mass"] == pytest.approx(875, rel=1e-3)
+    assert len(document["shapes"]["safe"]["children"]) == 1
+
+
 def test_a_mug_hangs_on_a_hook(mug_scene):
     world = cairn.World(device="cpu", threads=1)
     body = body_of(world, mug_scene)
@@ -117,6 +131,13 @@ def test_boxes_that_overlap_have_the_mass_and_inertia_of_their_union(world, tmp_
     assert mass.centre == pytest.approx((1.5, 0.5, 1), abs=1e-3)
     axes = np.array([turned(mass.axes, axis) for axis in np.eye(3)])
     assert axes.T @ np.diag(mass.inertia) @ axes == pytest.approx(3000 / 12 * np.diag([5, 13, 10]), abs=3)
+
+
+def test_a_thin_rod_that_lies_askew_has_its_mass(tmp_path):
+    rod = np.apply_along_axis(lambda point: turned((0.1, 0.5, 0.7, 0.5), point), 2, box((0, 0, 0), (1, 0.001, 0.001)))
+    (body,) = concave.convert(write_obj(tmp_path / "rod.obj", rod), concavity=1).document["bodies"]
+    assert body["mass"] == pytest.approx(0.001, rel=1e-3)
+    assert body["inertia"]["moments"] == pytest.approx(0.001 / 12 * np.array([2e-6, 1, 1]), rel=1e-3)
 
 
 def test_an_open_mesh_gets_a_warning_and_the_mass_of_its_parts(tmp_path):
@@ -166,7 +187,8 @@ def refusal(tmp_path, capsys):
     [
         ("missing.obj", None, [], "missing.obj"),
         ("damaged.glb", "not a mesh", [], "damaged.glb"),
-        ("other.ply", "ply", [], "must be an .obj"),
+        ("other.ply", "ply", [], "a mesh (.obj, .stl"),
+        ("part.step", "ISO-10303-21;", [], "a mesh (.obj, .stl"),
         ("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n", [], "no faces"),
         ("sheet.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", [], "it is flat"),
         ("a.obj", TETRAHEDRON, ["--scale", "1e6"], "m across"),

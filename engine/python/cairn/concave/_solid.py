@@ -40,10 +40,31 @@ class Surface:
     def size(self) -> float:
         return float(np.ptp(self.vertices, axis=0).max())
 
+    @property
+    def signed_volume(self) -> float:
+        return float(np.linalg.det((self.vertices - self.vertices.mean(axis=0))[self.triangles]).sum()) / 6
+
     def outward(self) -> Surface:
         """The same, with its triangles reversed if it was inside out."""
-        volume = np.linalg.det((self.vertices - self.vertices.mean(axis=0))[self.triangles]).sum()
-        return self if volume >= 0 else Surface(self.vertices, self.triangles[:, ::-1])
+        return self if self.signed_volume >= 0 else Surface(self.vertices, self.triangles[:, ::-1])
+
+    def is_closed(self) -> bool:
+        """Whether each edge has two triangles, which run along it in opposite directions."""
+        starts, ends = self.triangles.ravel(), np.roll(self.triangles, 1, axis=1).ravel()
+        forward, backward = starts * len(self.vertices) + ends, ends * len(self.vertices) + starts
+        return np.array_equal(np.unique(forward), np.sort(backward))
+
+    def shells(self) -> Iterator[Surface]:
+        """Its connected components."""
+        # Union-find, for all triangles at once: each vertex ends with the lowest number in its component.
+        roots = np.arange(len(self.vertices))
+        while np.ptp(of_corners := roots[self.triangles], axis=1).any():
+            np.minimum.at(roots, of_corners.ravel(), of_corners.min(axis=1).repeat(3))
+            while (roots[roots] != roots).any():
+                roots = roots[roots]
+        for root in np.unique(of_corners):
+            used, triangles = np.unique(self.triangles[of_corners[:, 0] == root], return_inverse=True)
+            yield Surface(self.vertices[used], triangles.reshape(-1, 3))
 
 
 @dataclass(frozen=True)
@@ -69,7 +90,9 @@ def solid_within(surfaces: Sequence[Surface]) -> Solid | None:
     A sum over tetrahedra would count twice where shells overlap, as a handle may overlap its mug. So a grid of lines is
     drawn through them, and the stretches where the winding number is not zero are integrated.
     """
-    corners = np.concatenate([surface.vertices[surface.triangles] for surface in surfaces]) @ _SKEW.T
+    corners = np.concatenate([surface.vertices[surface.triangles] for surface in surfaces])
+    to_grid = _SKEW @ _equalising(corners.reshape(-1, 3))
+    corners = corners @ to_grid.T
     low = corners.min(axis=(0, 1))
     cell = np.append(np.ptp(corners, axis=(0, 1))[:2] / _LINES, 1)
     line, depth, sign = map(np.concatenate, zip(*_crossings((corners - low) / cell), strict=True))
@@ -93,8 +116,18 @@ def solid_within(surfaces: Sequence[Surface]) -> Solid | None:
     arms = middles - centre
     second_moments = np.einsum("i,ij,ik->jk", volumes, arms, arms)
     second_moments[2, 2] += (volumes * lengths**2).sum() / 12
+    from_grid = np.linalg.inv(to_grid)
+    jacobian = abs(np.linalg.det(from_grid))
+    second_moments = jacobian * from_grid @ second_moments @ from_grid.T
     inertia = second_moments.trace() * np.eye(3) - second_moments
-    return Solid(float(volumes.sum()), (centre + low) @ _SKEW, _SKEW.T @ inertia @ _SKEW)
+    return Solid(float(jacobian * volumes.sum()), from_grid @ (centre + low), inertia)
+
+
+def _equalising(points: Floats) -> Floats:
+    """The stretch that spreads the points equally in all directions, so that a rod can't slip between the lines."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    stretch: Floats = axes / np.sqrt(variances.clip(_WELD**2 * variances.max())) @ axes.T
+    return stretch
 
 
 def _crossings(corners: Floats) -> Iterator[tuple[Indices, Floats, Floats]]:
