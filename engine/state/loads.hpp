@@ -1,9 +1,9 @@
 // What fluids and wheels do to bodies in a step. Their forces are worked out once, and hold through it.
 //
 // Such a force may be too stiff for that: it may fall by more than it would take to stop the body, for each unit of
-// speed that the body gains in the step. That rate, times the step, is then added to the body's mass for the solve. The
-// step so becomes one of backward Euler, together with the body's contacts and joints, and where forces balance the
-// added mass changes nothing.
+// speed that the body gains in the step. The solve then gives the body a mass of that rate times the step. The
+// step so becomes like one of backward Euler, together with the body's contacts and joints, and where forces balance
+// the added mass changes nothing.
 #pragma once
 
 #include "compute/counters.hpp"

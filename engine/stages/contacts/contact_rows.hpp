@@ -40,6 +40,25 @@
 
 namespace cairn {
 
+/// Whether any point that touches is sliding as an interval begins. `of_surfaces` is as in ContactInputs.
+template <class Real>
+CAIRN_KERNEL bool slides(const MovingPair<Real>& pair, const WorldManifold<Real>& contact, int count,
+                         const Vector3<Real>& of_surfaces) {
+    Real least_gap = kHuge<Real>;
+    CAIRN_UNROLL
+    for (int k = 0; k < kMaxPoints; ++k) least_gap = k < count ? lesser(least_gap, contact.points[k].gap) : least_gap;
+    bool any_slides = false;
+    CAIRN_UNROLL
+    for (int k = 0; k < kMaxPoints; ++k) {
+        if (k >= count || contact.points[k].gap > least_gap + pair.slop()) continue;
+        const Vector3<Real> arm = contact.points[k].position;
+        const Vector3<Real> slip = pair.velocity - of_surfaces + cross(pair.path_a.velocity.angular.xyz(), arm) -
+                                   cross(pair.path_b.velocity.angular.xyz(), arm + contact.offset);
+        any_slides |= length_squared(cross(slip, contact.normal)) > square(Real(kStickingSpeed));
+    }
+    return any_slides;
+}
+
 /// All that a contact's rows are made from. Gathering it needs branches, so it is done for one block at a time. Making
 /// the rows from it needs none, so AssembleContact can run in SIMD lanes.
 template <class T>
@@ -51,7 +70,7 @@ struct ContactInputs {
     Mobility<T> mobility;
     Vector3<T> surface_velocity;  // of b's surface, less that of a's
     T slop;
-    T friction, static_friction, rolling_resistance;
+    T friction, rolling_resistance;
     T substep, compliance;
     Vector3<T> chord;  // see chord.hpp; zeros unless the contact is refreshed
     T least_radius;    // of its patch
@@ -77,20 +96,22 @@ struct ContactInputs {
             return length_squared(local) > 0 ? rotate(place.rotation, local) : Vector3<T>{};
         };
         // Most contacts' rows do not depend on the velocities, which saves loading them.
-        const bool may_stick = material.static_friction != material.friction;
-        const bool needs_velocities = made.time != 0 || block.b == kFixed || may_stick;
+        const bool needs_velocities = made.time != 0 || block.b == kFixed;
         const bool is_pinched = block.rows > block.points() + 2 && is_wedged(view, pair.key, load);
-        return {ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]),
+        const ManifoldPose<T> pose = ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]);
+        const Vector3<T> of_surfaces = surface(pair.key.b, pair.b()) - surface(pair.key.a, pair.a());
+        const bool sticks = material.static_friction != material.friction &&
+                            !slides(pair, {pose, block.points()}, block.points(), of_surfaces);
+        return {pose,
                 mass_a,
                 mass_b,
                 needs_velocities ? pair.path_a.velocity : PackedSpatial<T>{},
                 needs_velocities ? pair.path_b.velocity : PackedSpatial<T>{},
                 forces,
                 view.problem.mobility_of(block, mass_a.inverse.mass, block.b == kFixed ? 0 : mass_b.inverse.mass),
-                surface(pair.key.b, pair.b()) - surface(pair.key.a, pair.a()),
+                of_surfaces,
                 pair.slop(),
-                material.friction,
-                material.static_friction,
+                sticks ? material.static_friction : material.friction,
                 material.rolling_resistance,
                 substep.h,
                 (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance,
@@ -196,18 +217,6 @@ private:
         return {middle, spread / total};
     }
 
-    // The static coefficient, unless the patch slides or twists as the interval begins.
-    [[nodiscard]] CAIRN_KERNEL T friction_at(const FrictionPatch& patch) const {
-        if (!any(abs(inputs_.static_friction - inputs_.friction) > T(0))) return inputs_.friction;
-        const Spatial<T> a = unpack(inputs_.velocity_a);
-        const Spatial<T> b = unpack(inputs_.velocity_b);
-        const Vector3<T> slip = a.linear - b.linear + cross(a.angular, patch.middle) -
-                                cross(b.angular, patch.middle + manifold_.offset) - inputs_.surface_velocity;
-        const T speed =
-            length(cross(slip, manifold_.normal)) + abs(dot(a.angular - b.angular, manifold_.normal)) * patch.radius;
-        return select(speed < T(kStickingSpeed), inputs_.static_friction, inputs_.friction);
-    }
-
     CAIRN_KERNEL void add_disc(int k, Row<T> u, Row<T> v, T force_u, T force_v) {
         u.lambda = force_u * inputs_.substep;
         v.lambda = force_v * inputs_.substep;
@@ -223,17 +232,17 @@ private:
         const Vector3<T> u = perpendicular(manifold_.normal);
         const Vector3<T> v = cross(manifold_.normal, u);
         const Vector3<T> surface_velocity = inputs_.surface_velocity + inputs_.chord;
-        const T friction = friction_at(patch);
         const auto sliding = [&](const Vector3<T>& tangent) {
-            Row<T> row = linear_row(tangent * friction, patch.middle);
+            Row<T> row = linear_row(tangent * inputs_.friction, patch.middle);
             row.rhs += dot(row.a.linear, surface_velocity);
             return row;
         };
         add_disc(block_.points(), sliding(u), sliding(v), dot(forces.sliding, u), dot(forces.sliding, v));
         if (block_.rows == block_.points() + 2) return;
 
-        Row<T> torsion = angular_row(manifold_.normal * greater(friction * greater(patch.radius, inputs_.least_radius),
-                                                                inputs_.rolling_resistance));
+        Row<T> torsion =
+            angular_row(manifold_.normal * greater(inputs_.friction * greater(patch.radius, inputs_.least_radius),
+                                                   inputs_.rolling_resistance));
         whiten_(torsion);
         scale_(torsion, 0, 0);
         torsion.lambda = select(torsion.ad > T(0), forces.torsion * inputs_.substep, T(0));

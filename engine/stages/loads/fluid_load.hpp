@@ -19,11 +19,15 @@ namespace cairn {
 /// The sum over a body's parts and fluids.
 template <class Real>
 struct FluidLoad {
-    Spatial<Real> force{};  // about the centre of mass
-    Vector3<Real> drag{};   // all but the buoyancy
+    Spatial<Real> force{};    // about the centre of mass
+    Spatial<Real> damping{};  // its part that is in proportion to the displaced mass and the speed
+    Vector3<Real> drag{};     // all but the buoyancy
     Real displaced_mass = 0;
-    Real added_mass = 0;
-    Vector3<Real> added_inertia{};  // about the body's axes
+    Vector3<Real> carried_inertia{};  // of the fluid that moves with it, about the body's axes
+    Real least_mass = 0;              // that it needs, for these forces to be stable
+    Vector3<Real> least_inertia{};
+
+    [[nodiscard]] CAIRN_KERNEL Real carried_mass() const { return displaced_mass / 2; }
 };
 
 template <class Real>
@@ -71,17 +75,22 @@ public:
         const Vector3<Real> drag = -rotate(pose_.rotation, force);
         const Vector3<Real> total = add_scaled(drag, gravity_.acceleration, -displaced);
         load.force = load.force + Spatial<Real>{total, cross(arm, total) - rotate(pose_.rotation, torque)};
+        const Vector3<Real> of_damping = rotate(pose_.rotation, v) * -damping;
+        load.damping =
+            load.damping +
+            Spatial<Real>{of_damping, add_scaled(cross(arm, of_damping),
+                                                 rotate(pose_.rotation, multiply_each(levers, w)), -damping)};
         load.drag += drag;
         load.displaced_mass += displaced;
 
-        const Real mass =
-            displaced / 2 + dt * (2 * greatest_of(of_speed) + damping + waves + dt * kSteepest * stiffness_);
+        const Real mass = dt * (2 * greatest_of(of_speed) + damping + waves + dt * kSteepest * stiffness_);
         const Transform<Real> in_body = part_.on(Quaternion<Real>::identity());
         const Vector3<Real> reach =
             gyration(rotated_extents(collider_.half_extents, in_body.rotation)) + gyration(in_body * centre_) * Real(3);
         const Real of_turning = dt * (2 * greatest_of(of_spin) + dt * displaced * gravity_.magnitude * length(arm));
-        load.added_mass += mass;
-        load.added_inertia += add_scaled(splat(of_turning), reach, mass);
+        load.carried_inertia += reach * (displaced / 2);
+        load.least_mass += mass;
+        load.least_inertia += add_scaled(splat(of_turning), reach, mass);
     }
 
 private:

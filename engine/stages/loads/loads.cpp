@@ -22,9 +22,11 @@ struct LoadBody {
             view.uses(kFluids) && place.role == Role::Solid ? of_fluids(body) : FluidLoad<Real>{};
         const Real mass = 1 / own.mass;
         const Vector3<Real> inertia = divide_each(splat(Real(1)), multiply_each(own.inertia_root, own.inertia_root));
-        Real added_mass = fluids.added_mass;
-        Vector3<Real> added_inertia = fluids.added_inertia;
-        load.force = fluids.force;
+        Real added_mass = greater(fluids.carried_mass(), fluids.least_mass - mass);
+        Vector3<Real> added_inertia = greater_each(fluids.carried_inertia, fluids.least_inertia - inertia);
+        // Mass that is there only for stability is damped too, or a light float would drift on and on.
+        load.force = add_scaled(fluids.force, fluids.damping,
+                                (added_mass - fluids.carried_mass()) / (mass + fluids.carried_mass()));
         if (view.uses(kFluids)) note_immersion(body, fluids, mass, load);
         if (view.uses(kVehicles)) {
             const WheelLoads wheels = view.wheel_loads[body];

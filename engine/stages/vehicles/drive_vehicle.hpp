@@ -32,7 +32,13 @@ public:
             if (touches(k)) speed = dot(touches_[k].velocity, forward);
         }
         const Powertrain<Real> powertrain(chassis_, speed);
-        for (int k = 0; k < spec_.wheel_count; ++k) roll(k, touches(k) ? suspension_load(k) : 0, powertrain);
+        for (int k = 0; k < spec_.wheel_count; ++k) {
+            if (!touches(k)) continue;
+            touches_[k].load = suspension_load(k);
+            touches_[k].mobility = greater(mobility(k, 0, {0, 2}), mobility(k, 1, {0, 2}));
+        }
+        const Real share = powertrain.share_left([&](int k, Real torque) { return spin_under(k, torque); });
+        for (int k = 0; k < spec_.wheel_count; ++k) roll(k, spin_under(k, share * powertrain.torque(k)));
         powertrain.write(next_);
     }
 
@@ -49,6 +55,7 @@ private:
         std::array<Spatial<Real>, 3> rows;      // whitened: along those, and of the suspension
         Vector3<Real> velocity;                 // of the chassis there, against the ground
         Real closing;                           // how fast the suspension is being compressed
+        Real load, mobility;                    // as Tread takes it
     };
 
     [[nodiscard]] CAIRN_KERNEL const WheelCast<Real>& cast(int k) const {
@@ -125,17 +132,24 @@ private:
         return greater(greater(spring, stop), Real(0)) / dot(wheel.normal, chassis_.up);
     }
 
-    // The wheel's spin is light beside its tyre's stiffness, so it is found by backward Euler:
-    //     I·(ω − ω₀)/dt = drive(ω) − r·F(ω) − brakes(ω)
+    [[nodiscard]] CAIRN_KERNEL Tread<Real> tread_of(int k) const {
+        const Touch& touch = touches_[k];
+        return {spec_.wheels[k],
+                chassis_.last.wheels[k],
+                cast(k).friction * touch.load,
+                {dot(touch.velocity, touch.tangents[0]), dot(touch.velocity, touch.tangents[1])},
+                touch.mobility,
+                dt_};
+    }
+
+    // A wheel is light beside its tyre's stiffness, so its spin is found by backward Euler:
+    //     I·(ω − ω₀)/dt = torque − r·F(ω) − brakes(ω)
     // The right side never rises with ω. It jumps at 0 and where the anti-lock brakes let go, so this bisects.
-    CAIRN_KERNEL void roll(int k, Real load, const Powertrain<Real>& powertrain) {
+    [[nodiscard]] CAIRN_OUTLINED Real spin_under(int k, Real torque) const {
         const WheelSpec<Real>& w = spec_.wheels[k];
         const WheelMotion<Real>& last = chassis_.last.wheels[k];
-        WheelMotion<Real>& wheel = next_.wheels[k];
-        const Touch& touch = touches_[k];
-        const Tread<Real> tread(w, last, cast(k).friction * load,
-                                {dot(touch.velocity, touch.tangents[0]), dot(touch.velocity, touch.tangents[1])},
-                                greater(mobility(k, 0, {0, 2}), mobility(k, 1, {0, 2})), dt_);
+        const Real load = touches_[k].load;
+        const Tread<Real> tread = tread_of(k);
         const Real brake = w.brake_torque * Real(chassis_.controls.brake);
         const Real let_go = spec_.anti_lock != 0 && load > 0 ? tread.spin_at_peak() : 0;
         const Real resistance =
@@ -143,30 +157,38 @@ private:
         const Real holding = fma(w.handbrake_torque, Real(chassis_.controls.handbrake), resistance);
         const auto excess = [&](Real spin, Real sense) {
             const Real brakes = sense * (holding + (sense * (spin - let_go) >= 0 ? brake : 0));
-            return fma(w.inertia / dt_, spin - last.spin, fma(w.radius, tread.force(spin)[0], brakes)) -
-                   powertrain.torque(k, spin);
+            return fma(w.inertia / dt_, spin - last.spin, fma(w.radius, tread.force(spin)[0], brakes)) - torque;
         };
         const Real sense = excess(0, 1) < 0 ? 1 : excess(0, -1) > 0 ? -1 : 0;
         Real low = 0;
-        Real high = abs(last.spin) + fma(w.radius, tread.most_force(), powertrain.most_torque(k)) * dt_ / w.inertia;
+        Real high = abs(last.spin) + fma(w.radius, tread.most_force(), abs(torque)) * dt_ / w.inertia;
         for (int i = 0; i < kBisections && sense != 0; ++i) {
             const Real middle = (low + high) / 2;
             (sense * excess(sense * middle, sense) < 0 ? low : high) = middle;
         }
-        wheel.spin = sense * (low + high) / 2;
+        return sense * (low + high) / 2;
+    }
+
+    CAIRN_KERNEL void roll(int k, Real spin) {
+        const WheelSpec<Real>& w = spec_.wheels[k];
+        const WheelMotion<Real>& last = chassis_.last.wheels[k];
+        const Touch& touch = touches_[k];
+        WheelMotion<Real>& wheel = next_.wheels[k];
+        wheel.spin = spin;
         wheel.angle = wrap_angle(fma(wheel.spin, dt_, last.angle));
 
         // The chassis gives the wheel its angular momentum, about the axle that points left.
         const Vector3<Real> right = rotate(chassis_.axes_of(k), unit_axis<Real>(2));
         next_.on_chassis.angular =
             add_scaled(next_.on_chassis.angular, right, w.inertia * (wheel.spin - last.spin) / dt_);
-        if (load == 0) return;
+        if (touch.load == 0) return;
+        const Tread<Real> tread = tread_of(k);
         const std::array<Real, 2> force = tread.force(wheel.spin);
         wheel.deflection = tread.deflection(wheel.spin);
         wheel.slip = tread.slip(wheel.spin);
         wheel.least_mass = greater(wheel.least_mass, tread.least_mass());
         wheel.force =
-            add_scaled(add_scaled(wheel.normal * load, touch.tangents[0], force[0]), touch.tangents[1], force[1]);
+            add_scaled(add_scaled(wheel.normal * touch.load, touch.tangents[0], force[0]), touch.tangents[1], force[1]);
         next_.on_chassis = next_.on_chassis + Spatial<Real>{wheel.force, cross(wheel.arm, wheel.force)};
     }
 

@@ -28,15 +28,31 @@ public:
         for (int k = 0; k < spec_.wheel_count; ++k) weights_ += weight_of(k);
     }
 
-    /// On a wheel that is to have this spin, if the others gain as much.
-    [[nodiscard]] CAIRN_KERNEL Real torque(int wheel, Real spin) const {
-        const Real speed = ratio_ * (mean_spin_ + spin - last_.wheels[wheel].spin);
-        const Real of_power = spec_.max_power / greater(speed, kTiny<Real>);
-        const Real of_limiter = clamp((1 - speed / spec_.max_speed) / kLimiterShare, Real(0), Real(1));
-        return gain_of(wheel) * lesser(spec_.max_torque, of_power) * of_limiter;
+    /// The share of its torque that the rev limiter leaves the engine. spin_of(wheel, torque) is what a torque would
+    /// bring a wheel to. A free wheel could pass the limit many times over in a step, so this is implicit.
+    template <class SpinOf>
+    [[nodiscard]] CAIRN_KERNEL Real share_left(const SpinOf& spin_of) const {
+        const auto allowed = [&](Real share) {
+            Real spin = 0;
+            for (int k = 0; k < spec_.wheel_count; ++k) {
+                if (spec_.wheels[k].drive > 0) spin = fma(spec_.wheels[k].drive, spin_of(k, share * torque(k)), spin);
+            }
+            return (1 - ratio_ * spin / spec_.max_speed) / kLimiterShare;
+        };
+        Real low = 0;
+        Real high = 1;
+        for (int i = 0; i <= kBisections && throttle_ > 0 && low < high; ++i) {
+            const Real share = i == 0 ? 1 : (low + high) / 2;
+            (allowed(share) >= share ? low : high) = share;
+        }
+        return low;
     }
 
-    [[nodiscard]] CAIRN_KERNEL Real most_torque(int wheel) const { return abs(gain_of(wheel)) * spec_.max_torque; }
+    /// On a wheel, before the limiter.
+    [[nodiscard]] CAIRN_KERNEL Real torque(int wheel) const {
+        const Real of_engine = lesser(spec_.max_torque, spec_.max_power / greater(ratio_ * mean_spin_, Real(1e-6)));
+        return weights_ > 0 ? throttle_ * ratio_ * of_engine * weight_of(wheel) / weights_ : 0;
+    }
 
     /// Once the wheels have their spins.
     CAIRN_KERNEL void write(VehicleMotion<Real>& next) const {
@@ -53,6 +69,7 @@ private:
     static constexpr Real kShiftsUp = Real(0.85), kShiftsDown = Real(0.7);
     // A differential has its whole bias once a wheel lags the fastest by this share of that, and this many rad/s.
     static constexpr Real kLagShare = Real(0.3), kLeastLag = 5;
+    static constexpr int kBisections = 14;
 
     // It goes by the ground's speed, so that wheelspin does not shift it.
     [[nodiscard]] CAIRN_KERNEL int shifted(int gear, Real rolling) const {
@@ -65,10 +82,6 @@ private:
     [[nodiscard]] CAIRN_KERNEL Real weight_of(int wheel) const {
         const Real lag = (fastest_ - abs(last_.wheels[wheel].spin)) / fma(kLagShare, fastest_, kLeastLag);
         return spec_.wheels[wheel].drive * fma(spec_.torque_bias - 1, clamp(lag, Real(0), Real(1)), Real(1));
-    }
-
-    [[nodiscard]] CAIRN_KERNEL Real gain_of(int wheel) const {
-        return weights_ > 0 ? throttle_ * ratio_ * weight_of(wheel) / weights_ : 0;
     }
 
     const VehicleSpec<Real>& spec_;
