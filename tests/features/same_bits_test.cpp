@@ -1,6 +1,7 @@
 // Surfaces, fluids, vehicles and skeletons have the same bits however a world is run.
 #include "car.hpp"
 #include "figure.hpp"
+#include "seeds.hpp"
 #include "support/gpu.hpp"
 #include "support/random.hpp"
 #include "support/world.hpp"
@@ -78,7 +79,7 @@ private:
 };
 
 void check_against_plain(DeviceKind device, const TestModes& modes) {
-    const unsigned seed = GENERATE(1U, 2U);
+    const unsigned seed = GENERATE(range(0U, seeds(2)));
     WorldDef def{.device = DeviceKind::Cpu, .precision = each_precision(), .threads = 1, .tag = 1};
     World plain = TestModes{.least_sleepers_to_set_aside = 1 << 30, .lets_bodies_idle = false}.make_world(def);
     def.device = device;

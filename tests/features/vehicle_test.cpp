@@ -1,5 +1,6 @@
 // Vehicles, against the formulas of vehicle dynamics. With the default tyres on a floor of friction 0.6, μ is 0.949.
 #include "car.hpp"
+#include "seeds.hpp"
 #include "support/random.hpp"
 #include "support/world.hpp"
 
@@ -253,7 +254,7 @@ TEST_CASE("A car takes kerbs and rough ground without being thrown", "[vehicles]
 }
 
 TEST_CASE("Any vehicle that is dropped and let go comes to rest", "[vehicles]") {
-    const unsigned seed = GENERATE(range(0U, 25U));
+    const unsigned seed = GENERATE(range(0U, seeds(25)));
     CAPTURE(seed);
     TestRandom random(seed);
     TestWorld world;

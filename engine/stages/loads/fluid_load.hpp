@@ -5,7 +5,8 @@
 //     drag       −½·ρ·C·s·|v|·A_i·v_i along each of the part's axes, where A_i is its area seen along that axis
 //                −½·ρ·C·s·|ω|·h_i·(h_j⁴ + h_k⁴)·ω_i about each, where h are its half extents
 //     damping    −ρ·V·k·v, and the torque of the same on each bit of the part
-//     waves      −2ζ·√(K·ρ·V·(1 − s))·v along gravity, and likewise, where K = ρ·g·(area at the surface)
+//     waves      −2ζ·√(K·ρ·V·(1 − s))·v along gravity, and likewise, where K = ρ·g·(area at the surface). For a
+//                float too light for the step to follow, the mass that it needs for K takes the place of ρ·V·(1 − s)
 //
 // Half the displaced mass moves with the part, as it does with a sphere. The volume is that of the pose to which the
 // present velocities lead by the end of the step, as backward Euler has it.
@@ -21,6 +22,7 @@ template <class Real>
 struct FluidLoad {
     Spatial<Real> force{};    // about the centre of mass
     Spatial<Real> damping{};  // its part that is in proportion to the displaced mass and the speed
+    Real damping_rate = 0;    // that part, for a unit of speed
     Vector3<Real> drag{};     // all but the buoyancy
     Real displaced_mass = 0;
     Vector3<Real> carried_inertia{};  // of the fluid that moves with it, about the body's axes
@@ -63,7 +65,8 @@ public:
         const Vector3<Real> of_speed = areas() * (pressure * length(v));
         const Vector3<Real> of_spin = swept_areas() * (pressure * length(w));
         const Real damping = displaced * fluid_.damping;
-        const Real waves = 2 * fluid_.wave_damping * sqrt(stiffness_ * displaced * (1 - share_));
+        const Real waves = 2 * fluid_.wave_damping *
+                           sqrt(stiffness_ * greater(displaced * (1 - share_), kSteepest * stiffness_ * square(dt)));
         const Vector3<Real> down =
             unrotate(pose_.rotation, gravity_.acceleration) * (1 / (gravity_.magnitude + kTiny<Real>));
         const Vector3<Real> force = add_scaled(multiply_each(of_speed, v) + v * damping, down, waves * dot(down, v));
@@ -80,6 +83,7 @@ public:
             load.damping +
             Spatial<Real>{of_damping, add_scaled(cross(arm, of_damping),
                                                  rotate(pose_.rotation, multiply_each(levers, w)), -damping)};
+        load.damping_rate += damping;
         load.drag += drag;
         load.displaced_mass += displaced;
 

@@ -18,32 +18,27 @@ struct LoadBody {
         BodyLoad<Real>& load = view.loads[body] = {};
         if (!place.is_dynamic()) return;
 
-        const FluidLoad<Real> fluids =
-            view.uses(kFluids) && place.role == Role::Solid ? of_fluids(body) : FluidLoad<Real>{};
-        const Real mass = 1 / own.mass;
-        const Vector3<Real> inertia = divide_each(splat(Real(1)), multiply_each(own.inertia_root, own.inertia_root));
-        Real added_mass = greater(fluids.carried_mass(), fluids.least_mass - mass);
-        Vector3<Real> added_inertia = greater_each(fluids.carried_inertia, fluids.least_inertia - inertia);
-        // Mass that is there only for stability is damped too, or a light float would drift on and on.
-        load.force = add_scaled(fluids.force, fluids.damping,
-                                (added_mass - fluids.carried_mass()) / (mass + fluids.carried_mass()));
-        if (view.uses(kFluids)) note_immersion(body, fluids, mass, load);
+        const Mass mass{1 / own.mass, divide_each(splat(Real(1)), multiply_each(own.inertia_root, own.inertia_root))};
+        Mass loaded = mass;
+        if (view.uses(kFluids)) {
+            const FluidLoad<Real> fluids = place.role == Role::Solid ? of_fluids(body) : FluidLoad<Real>{};
+            note_immersion(body, fluids, mass.mass, load);
+            if (fluids.displaced_mass + fluids.least_mass > 0) load.force = force_of(body, fluids, loaded);
+        }
         if (view.uses(kVehicles)) {
             const WheelLoads wheels = view.wheel_loads[body];
             const WheelLoads::Scale<Real> scale{own.mass, view.shapes[place.shape].collider.outer_radius};
             view.wheel_loads[body] = {};
             load.force = load.force + wheels.total_force(scale);
             load.flags |= wheels.flags;
-            added_mass = greater(added_mass, wheels.total_mass(scale) - mass);
-            added_inertia = greater_each(added_inertia, splat(wheels.total_inertia(scale)) - inertia);
+            loaded.raise_to(wheels.total_mass(scale), splat(wheels.total_inertia(scale)));
         }
-        if (added_mass + greatest_of(added_inertia) == 0) return;
+        if (loaded.mass == mass.mass && length_squared(loaded.inertia - mass.inertia) == 0) return;
 
         // The added mass has no weight.
-        load.force.linear = add_scaled(load.force.linear, view.motion.gravity[body].acceleration, -added_mass);
-        const Vector3<Real> loaded = inertia + added_inertia;
-        view.loaded_inverse_mass[body] = {{1 / sqrt(loaded.x), 1 / sqrt(loaded.y), 1 / sqrt(loaded.z)},
-                                          1 / (mass + added_mass)};
+        load.force.linear =
+            add_scaled(load.force.linear, view.motion.gravity[body].acceleration, mass.mass - loaded.mass);
+        view.loaded_inverse_mass[body] = {loaded.inverse_roots(), 1 / loaded.mass};
     }
 
 private:
@@ -52,6 +47,43 @@ private:
     static constexpr Real kWakingDrag = Real(0.05);
     static constexpr Real kWakingFloater = Real(0.0005);
     static constexpr Real kWakingUnsettled = Real(0.25);
+
+    struct Mass {
+        Real mass;
+        Vector3<Real> inertia;
+
+        CAIRN_KERNEL void raise_to(Real least, const Vector3<Real>& least_inertia) {
+            mass = greater(mass, least);
+            inertia = greater_each(inertia, least_inertia);
+        }
+
+        [[nodiscard]] CAIRN_KERNEL Vector3<Real> inverse_roots() const {
+            return {1 / sqrt(inertia.x), 1 / sqrt(inertia.y), 1 / sqrt(inertia.z)};
+        }
+    };
+
+    // It adds the fluids' mass to `loaded`.
+    [[nodiscard]] CAIRN_KERNEL Spatial<Real> force_of(int body, const FluidLoad<Real>& fluids, Mass& loaded) const {
+        const Mass real{loaded.mass + fluids.carried_mass(), loaded.inertia + fluids.carried_inertia};
+        loaded = real;
+        loaded.raise_to(fluids.least_mass, fluids.least_inertia);
+        const Placement<Real>& place = view.bodies.placement[body];
+        const Quaternion<Real> last = spun(place.rotation, view.motion.velocity[body].angular.xyz(), view.time_step());
+
+        // What is there only for stability is damped too, or a light float would drift on and on.
+        const Real stable = lesser(real.mass / (2 * fluids.damping_rate * view.time_step() + kTiny<Real>), Real(1));
+        const Vector3<Real> more = (divide_each(loaded.inertia, real.inertia) - splat(Real(1))) * stable;
+        const Vector3<Real> force =
+            add_scaled(fluids.force.linear, fluids.damping.linear, (loaded.mass / real.mass - 1) * stable);
+        const Vector3<Real> torque =
+            unrotate(last, fluids.force.angular) + multiply_each(unrotate(last, fluids.damping.angular), more);
+        if (place.locked_rotation != 0) return {force, rotate(last, torque)};
+
+        // The torque is that of the last pose, so it is whitened there. Otherwise a tumbling needle would take some of
+        // it about its length.
+        const Vector3<Real> whitened = rotate(last, multiply_each(torque, loaded.inverse_roots()));
+        return {force, rotate(place.rotation, divide_each(unrotate(place.rotation, whitened), loaded.inverse_roots()))};
+    }
 
     // A body that is set aside lacks some of its pairs.
     [[nodiscard]] CAIRN_KERNEL FluidLoad<Real> of_fluids(int body) const {

@@ -75,20 +75,23 @@ private:
         WheelMotion<Real>& wheel = next_.wheels[k];
         Touch& touch = touches_[k] = {};
         wheel.steer = chassis_.steer_of(k);
-        if (!touches(k)) return;
-        const Vector3<Real> normal = wheel.normal = cast(k).normal;
-        wheel.ground = cast(k).ground - chassis_.body;
-        wheel.material = cast(k).material;
-        wheel.found = cast(k).compression;
-        wheel.arm = chassis_.centre_of(k, wheel.found) + chassis_.spoke_of(k, normal);
-
+        // A wheel in the air has rows too, or its neighbours' springs would change as it lands.
+        const Vector3<Real> normal = touches(k) ? cast(k).normal : chassis_.up;
+        const Vector3<Real> arm = chassis_.centre_of(k, cast(k).compression) + chassis_.spoke_of(k, normal);
         touch.tangents[1] = normalised(cross(normal, rotate(chassis_.axes_of(k), unit_axis<Real>(0))));
         touch.tangents[0] = cross(touch.tangents[1], normal);
         const Real cosine = dot(normal, chassis_.up);
         for (int row = 0; row < 3; ++row) {
             const Vector3<Real> along = row < 2 ? touch.tangents[row] : normal * (1 / cosine);
-            touch.rows[row] = {along * sqrt(mass_.inverse.mass), mass_.whitening() * cross(wheel.arm, along)};
+            touch.rows[row] = {along * sqrt(mass_.inverse.mass), mass_.whitening() * cross(arm, along)};
         }
+        if (!touches(k)) return;
+
+        wheel.ground = cast(k).ground - chassis_.body;
+        wheel.material = cast(k).material;
+        wheel.found = cast(k).compression;
+        wheel.arm = arm;
+        wheel.normal = normal;
         touch.velocity =
             velocity_.linear + cross(velocity_.angular, wheel.arm) - velocity_of_ground(cast(k).ground, wheel.arm);
         // A steep normal may be that of a kerb's edge, past which the ground rises no more. So the plane is believed
