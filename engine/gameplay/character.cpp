@@ -46,13 +46,14 @@ void Character::move(World& world, const CharacterInput& input, double time_step
     if (!world.contains(body_)) check::refuse("character", "is not in this world; it may have been removed");
     check::vector("velocity", input.velocity, kMaxCharacterSpeed);
     check::within("jump_speed", input.jump_speed, 0, kMaxCharacterSpeed);
-    if (time_step == 0) {
+    if (time_step != 0) check::time_step(time_step);
+    if (time_step == 0 || !check::memory(kQueryMemory, [&] { return world.definition(body_).enabled; })) {
         state_.turn = 0;
         state_.struck_by = {};
         return;
     }
     Character next = *this;
-    check::memory(kQueryMemory, [&] { CharacterMove(world, next, input, check::time_step(time_step)).run(); });
+    check::memory(kQueryMemory, [&] { CharacterMove(world, next, input, time_step).run(); });
     *this = next;
 }
 

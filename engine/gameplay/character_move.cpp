@@ -95,7 +95,7 @@ void CharacterMove::block_knock(const std::vector<Obstacle>& touched) {
 /// Moves the character by the difference between where its ground went in the last step and where it was forecast to
 /// go.
 void CharacterMove::catch_up_with_ground() {
-    if (world_.contains(state_.ground)) {
+    if (world_.contains(state_.ground) && world_.definition(state_.ground).enabled) {
         const Vec3 error = world_.pose(state_.ground) * character_.foothold_ - character_.forecast_;
         // A larger error means that the ground was teleported, and the character does not follow it.
         if (length(error) < def_.height) return move_with_ground(error, 0);

@@ -10,6 +10,7 @@ constexpr double kMinUpwardCosine = 1e-3;
 constexpr double kMinClosing = 1e-5;  // A cast that closes on a surface by less for each metre runs along it.
 // A wedge drives the character out at up to this many times the speed at which it closes. A sharper one crushes it.
 constexpr double kMaxWedgeRatio = 3;
+constexpr double kMinSolidCosine = 0.5;  // Of a normal with BodyDef::one_way. The solver's contacts have the same rule.
 
 }  // namespace
 
@@ -56,6 +57,23 @@ bool CharacterQueries::is_deep_in_triangle(const Hit& hit) const {
     return hit.distance < -skin_ && is_one_sided(hit.body);
 }
 
+bool CharacterQueries::is_open_side(const Hit& hit) const {
+    const BodyDef body = world_.definition(hit.body);
+    return body.one_way && dot(hit.normal, rotate(body.rotation, normalised(*body.one_way))) < kMinSolidCosine;
+}
+
+// A solid side stops the capsule a skin width away, so one that is deep in a platform came in through an open side.
+bool CharacterQueries::is_in_passage(const Hit& hit) const {
+    return hit.distance < -skin_ && (is_one_way(hit.body) || (passes_triangles_ && is_one_sided(hit.body)));
+}
+
+bool CharacterQueries::may_pass(const Hit& hit, const Vec3& centre_at_hit) const {
+    const double thickness = def_.radius - skin_ + (def_.height / 2 - def_.radius) * std::abs(dot(hit.normal, def_.up));
+    const bool is_deep = thickness - dot(hit.normal, centre_at_hit - hit.point) >= skin_;
+    if (is_one_way(hit.body)) return is_deep || hit.distance == 0 || is_open_side(hit);
+    return passes_triangles_ && is_deep && is_one_sided(hit.body);
+}
+
 // Queries see a triangle once the capsule's centre is in front of it. If the capsule came from behind, or past the rim,
 // they then find a deep overlap. That must not be undone. One that the world made, as by raising terrain, must.
 bool CharacterQueries::find_passage(const Vec3& feet, const Vec3& last_centre, bool was_passing, double time_step) {
@@ -81,13 +99,10 @@ bool CharacterQueries::find_passage(const Vec3& feet, const Vec3& last_centre, b
 std::optional<Hit> CharacterQueries::cast(const Vec3& feet, const Vec3& direction, double distance, BodyId only) const {
     const Pose pose = capsule_pose(def_, feet);
     const std::optional<Hit> hit = world_.cast_shape({shape_, pose, direction, distance}, filter(only));
-    if (!hit || !passes_triangles_) return hit;
+    if (!hit) return hit;
     const Vec3 unit = 1 / length(direction) * direction;
-    const double thickness =
-        def_.radius - skin_ + (def_.height / 2 - def_.radius) * std::abs(dot(hit->normal, def_.up));
-    const double depth = thickness - dot(hit->normal, pose.position + hit->distance * unit - hit->point);
-    if (depth < skin_ || !is_one_sided(hit->body)) return hit;
-    // A filter leaves out whole bodies, and the mesh that is being passed through may hold the ground as well.
+    if (!may_pass(*hit, pose.position + hit->distance * unit)) return hit;
+    // A filter leaves out whole bodies, and the one that is being passed through may hold the ground as well.
     const std::optional<Hit> same = cast_in_passage(feet, unit, distance, hit->body);
     if (only) return same;
     CharacterQueries rest = *this;
@@ -101,11 +116,15 @@ std::optional<Hit> CharacterQueries::cast_in_passage(const Vec3& feet, const Vec
                                                      BodyId body) const {
     for (double travelled = 0; travelled <= distance;) {
         double advance = def_.radius;
-        for (auto [hit, plane] : obstacles(feet + travelled * direction, def_.radius, body)) {
+        const Pose pose = capsule_pose(def_, feet + travelled * direction);
+        for (Hit hit : world_.overlap(shape_, pose, filter(body), def_.radius + skin_)) {
             const double closing = -dot(direction, hit.normal);
-            if (closing < kMinClosing) continue;
+            if (closing < kMinClosing || is_in_passage(hit)) continue;
+            // The normal of an edge turns as the capsule nears it, so only the touch tells which side is met.
+            const bool touches = hit.distance < skin_ / 64;
+            if (touches && is_open_side(hit)) continue;
             const double to_go = std::max(hit.distance, 0.0) / closing;
-            if (hit.distance < skin_ / 64 && travelled + to_go <= distance) {
+            if (touches && travelled + to_go <= distance) {
                 hit.distance = travelled + to_go;
                 return hit;
             }
@@ -119,7 +138,7 @@ std::optional<Hit> CharacterQueries::cast_in_passage(const Vec3& feet, const Vec
 std::vector<Obstacle> CharacterQueries::obstacles(const Vec3& feet, double range, BodyId only) const {
     std::vector<Obstacle> near;
     for (const Hit& hit : world_.overlap(shape_, capsule_pose(def_, feet), filter(only), range + skin_))
-        if (!passes_triangles_ || !is_deep_in_triangle(hit)) near.push_back({hit, {hit.normal, hit.distance - skin_}});
+        if (!is_in_passage(hit) && !is_open_side(hit)) near.push_back({hit, {hit.normal, hit.distance - skin_}});
     return near;
 }
 
@@ -214,8 +233,13 @@ std::optional<GroundHit> CharacterQueries::find_ground(const Vec3& feet, double 
         // The capsule's round end meets the edge of a step at a steep angle, though the top of the step may be a floor.
         // A short ray finds the surface just past the edge.
         const Vec3 outward = horizontal(hit->normal);
-        const std::optional<Hit> top = world_.cast_ray(
-            {hit->point - skin_ / length(outward) * outward + 4 * skin_ * def_.up, -def_.up, 8 * skin_}, filter());
+        const Filter solid = filter();
+        const auto accept = [&](BodyId other) {
+            return solid.accept(other) && (other == hit->body || !is_one_way(other));
+        };
+        const std::optional<Hit> top =
+            world_.cast_ray({hit->point - skin_ / length(outward) * outward + 4 * skin_ * def_.up, -def_.up, 8 * skin_},
+                            {.accept = accept});
         if (!top || top->distance == 0 || !is_floor(top->normal)) return {};
         hit->normal = top->normal;
     }

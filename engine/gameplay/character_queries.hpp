@@ -41,6 +41,10 @@ public:
     /// How far the steepest floor rises over the horizontal distance `run`.
     [[nodiscard]] double steepest_rise(double run) const;
 
+    [[nodiscard]] bool is_one_way(BodyId body) const { return world_.definition(body).one_way.has_value(); }
+    /// Whether the hit is on a one-way platform, where that is not solid.
+    [[nodiscard]] bool is_open_side(const Hit& hit) const;
+
     /// From now on, the queries pass through this body.
     void ignore(BodyId body);
     /// Slides meet these in place of their bodies, which should be ignored.
@@ -71,7 +75,11 @@ private:
     [[nodiscard]] Filter filter(BodyId only = {}) const;
     [[nodiscard]] bool is_one_sided(BodyId body) const;
     [[nodiscard]] bool is_deep_in_triangle(const Hit& hit) const;
-    /// A cast against one body that leaves out the triangles that are being passed through.
+    /// Whether an overlap's hit is on a triangle, or a part of a one-way platform, that the capsule is passing through.
+    [[nodiscard]] bool is_in_passage(const Hit& hit) const;
+    /// Whether a cast's hit may be one that the capsule passes through.
+    [[nodiscard]] bool may_pass(const Hit& hit, const Vec3& centre_at_hit) const;
+    /// A cast against one body that leaves out the parts that are being passed through, and open sides.
     [[nodiscard]] std::optional<Hit> cast_in_passage(const Vec3& feet, const Vec3& direction, double distance,
                                                      BodyId body) const;
     /// The planes with which a slide of up to `distance` starts.

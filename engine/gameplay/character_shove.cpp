@@ -289,11 +289,12 @@ Vec3 CharacterMove::forced_move(const CharacterQueries& firm, const Vec3& desire
 }
 
 /// `depth` is how far the character is still inside the pusher's plane. The solver stops a dynamic body at the capsule,
-/// one skin width in, but nothing stops a kinematic one.
+/// one skin width in, but nothing stops a kinematic one. A one-way platform passes through and does no harm.
 void CharacterMove::note_crush(const Pusher& pusher, double depth) {
     const double skin = skin_of(def_);
     const Intrusion& intrusion = pusher.intrusion;
     if (!pusher.can_crush || depth < (intrusion.body->is_kinematic() ? 2 * skin : skin / 2)) return;
+    if (queries_.is_one_way(intrusion.body->id)) return;
     state_.crushed = true;
     const bool enters = depth >= 2 * skin && (intrusion.body->is_kinematic() || intrusion.hit.distance < -skin);
     if (!enters || is_crusher(intrusion.hit.body)) return;

@@ -148,7 +148,7 @@ std::optional<Intrusion> CharacterSurroundings::through_others(const CharacterQu
         const std::optional<Hit> next =
             world_.cast_shape({link->shape, link->pose, -path, std::max(distance - gaps, 0.0) + skin},
                               {.statics = false, .accept = is_behind});
-        if (!next || dot(next->normal, path) < distance / 2) return {};
+        if (!next || dot(next->normal, path) < distance / 2 || queries.is_open_side(*next)) return {};
         last = *next;
         gaps += next->distance;
         if (last.body != body.id) continue;

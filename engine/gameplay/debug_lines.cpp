@@ -45,6 +45,7 @@ public:
     DebugLineBuilder(const World& world, const DebugView& view) : world_(world), view_(view) {}
 
     void add_body(BodyId body) {
+        if (is_disabled(body)) return;
         const Extent extent = world_.extent(body);
         if (!shows(extent)) return;
         if (view_.shapes) add_shape(body);
@@ -60,6 +61,7 @@ public:
     }
 
     void add_joint(const JointState& joint) {
+        if (is_disabled(joint.body_a) || is_disabled(joint.body_b)) return;
         if (!shows({joint.anchor_a, joint.anchor_a}) && !shows({joint.anchor_b, joint.anchor_b})) return;
         add(joint.anchor_a, joint.anchor_b, debug_colour::kJoint);
         for (const auto& [body, anchor] : {std::pair(joint.body_a, joint.anchor_a), {joint.body_b, joint.anchor_b}}) {
@@ -71,13 +73,15 @@ public:
     [[nodiscard]] std::vector<DebugLine> take() { return std::move(lines_); }
 
 private:
+    [[nodiscard]] bool is_disabled(BodyId body) const { return body && !world_.definition(body).enabled; }
+
     [[nodiscard]] bool shows(const Extent& box) const {
         const auto in_order = [](const Vec3& a, const Vec3& b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; };
         return !view_.region || (in_order(box.low, view_.region->high) && in_order(view_.region->low, box.high));
     }
 
     [[nodiscard]] Colour colour_of(BodyId body, const BodyDef& def) const {
-        if (def.sensor) return debug_colour::kSensor;
+        if (def.sensor || def.fluid) return debug_colour::kSensor;
         if (def.motion == Motion::Static) return debug_colour::kStatic;
         if (def.motion == Motion::Kinematic) return debug_colour::kKinematic;
         return world_.activity(body).asleep ? debug_colour::kAsleep : debug_colour::kAwake;

@@ -1,6 +1,7 @@
 cairn_test(gameplay_tests
     SOURCES
         character_crowd_test.cpp
+        character_passage_test.cpp
         character_random_test.cpp
         character_shove_test.cpp
         character_test.cpp

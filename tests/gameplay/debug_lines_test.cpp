@@ -39,6 +39,22 @@ TEST_CASE("The lines of a 2 kg crate on a 20° slope show 18.44 N and 6.71 N") {
     CHECK_THAT(length_in(lines, debug_colour::kFriction), near(6.71, 0.02));
 }
 
+TEST_CASE("A disabled body is not drawn, and nor are its joints") {
+    TestWorld world;
+    const BodyId bob = world.add(Sphere{});
+    world.add_joint(DistanceJoint{.body_b = bob, .anchor_a = 3 * kY});
+    const DebugView all{.bounds = true, .joints = true};
+    CHECK_FALSE(debug_lines(world, all).empty());
+    world.set_enabled(bob, false);
+    CHECK(debug_lines(world, all).empty());
+}
+
+TEST_CASE("A fluid is drawn as a sensor is") {
+    TestWorld world;
+    world.add(Box{}, {.motion = Motion::Static, .fluid = Fluid{}});
+    CHECK_THAT(length_in(debug_lines(world), debug_colour::kSensor), near(12, 1e-4));
+}
+
 TEST_CASE("A rod is drawn from the world through its anchors to the body's centre") {
     TestWorld world;
     const BodyId bob = world.add(Sphere{});
