@@ -14,7 +14,9 @@ add_library(cairn_c SHARED
     joints.cpp
     queries.cpp
     shapes.cpp
+    skeletons.cpp
     snapshots.cpp
+    vehicles.cpp
     world.cpp)
 add_library(cairn::c ALIAS cairn_c)
 cairn_target(cairn_c)

@@ -48,6 +48,14 @@ cairn_result cairn_world_redefine_many(cairn_world* world, const cairn_body_id* 
     });
 }
 
+cairn_result cairn_world_set_enabled(cairn_world* world, cairn_body_id body, bool enabled) {
+    return guarded([&] { of(world).set_enabled(id(body), enabled); });
+}
+
+cairn_result cairn_world_set_enabled_many(cairn_world* world, const cairn_body_id* bodies, size_t count, bool enabled) {
+    return guarded([&] { of(world).set_enabled(read_list<BodyId>("bodies", bodies, count), enabled); });
+}
+
 cairn_result cairn_world_teleport(cairn_world* world, cairn_body_id body, cairn_pose pose) {
     return guarded([&] { of(world).teleport(id(body), read<Pose>("pose", pose)); });
 }

@@ -69,6 +69,13 @@ public:
         count = cpp.size();
     }
 
+    void list_or_default(const char* name, auto& c, std::size_t& count, const auto& cpp) { list(name, c, count, cpp); }
+
+    void array(auto& c, std::size_t& count, const auto& cpp) {
+        count = std::min(cpp.size(), std::size(c));
+        for (std::size_t i = 0; i < count; ++i) write(c[i], cpp[i]);
+    }
+
 private:
     template <class C, class Cpp>
     void point(const C*& c, const Cpp& cpp) {
@@ -179,6 +186,10 @@ public:
         within(name, [&] {
             for (std::size_t i = 0; i < count; ++i) within_item(i, [&] { read(completed<Cpp>(c, i), cpp[i]); });
         });
+    }
+
+    void list_or_default(const char* name, const auto* c, std::size_t count, auto& cpp) {
+        if (count != 0) list(name, c, count, cpp);
     }
 
 private:

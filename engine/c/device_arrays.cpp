@@ -43,8 +43,12 @@ cairn_result cairn_world_device_velocities(const cairn_world* world, const float
     return give_view("velocities", velocities, count, [&] { return span_of(of(world).device_velocities()); });
 }
 
-cairn_result cairn_world_apply_device_forces(cairn_world* world, const float* forces, size_t count) {
-    return guarded([&] { of(world).apply_force(on_device<SixFloats>("forces", forces, count)); });
+cairn_result cairn_world_apply_device_forces(cairn_world* world, const float* forces, size_t count, bool wakes) {
+    return guarded([&] { of(world).apply_force(on_device<SixFloats>("forces", forces, count), wakes); });
+}
+
+cairn_result cairn_world_set_device_controls(cairn_world* world, const float* controls, size_t count) {
+    return guarded([&] { of(world).set_controls(on_device<std::array<float, 4>>("controls", controls, count)); });
 }
 
 cairn_result cairn_world_set_motor_goals(cairn_world* world, const float* goals, size_t count, cairn_axis axis) {

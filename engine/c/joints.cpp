@@ -34,6 +34,10 @@ cairn_result cairn_custom_row_init(cairn_custom_row* row, size_t size) {
     return init<CustomRow>(row, size);
 }
 
+cairn_result cairn_orientation_drive_init(cairn_orientation_drive* drive, size_t size) {
+    return init<OrientationDrive>(drive, size);
+}
+
 cairn_result cairn_ball_joint_init(cairn_ball_joint* def, size_t size) {
     return init<BallJoint>(def, size);
 }
@@ -155,6 +159,11 @@ cairn_result cairn_world_set_spring(cairn_world* world, cairn_joint_id joint, co
     });
 }
 
+cairn_result cairn_world_set_drive(cairn_world* world, cairn_joint_id joint, const cairn_orientation_drive* drive) {
+    return guarded(
+        [&] { of(world).set_drive(id(joint), read_or_default<std::optional<OrientationDrive>>("drive", drive)); });
+}
+
 cairn_result cairn_world_set_joint_armature(cairn_world* world, cairn_joint_id joint, double armature,
                                             cairn_axis axis) {
     return guarded([&] { of(world).set_joint_armature(id(joint), armature, read<Axis>("axis", axis)); });
@@ -187,6 +196,11 @@ cairn_result cairn_world_freedom(const cairn_world* world, cairn_joint_id joint,
                                  const cairn_freedom** freedom) {
     return give_owned("freedom", freedom,
                       [&] { return allocated<cairn_freedom>(of(world).freedom(id(joint), read<Axis>("axis", axis))); });
+}
+
+cairn_result cairn_world_drive(const cairn_world* world, cairn_joint_id joint, cairn_orientation_drive* drive,
+                               bool* found) {
+    return give_if_found("drive", drive, found, [&] { return of(world).drive(id(joint)); });
 }
 
 cairn_result cairn_world_joint_state(const cairn_world* world, cairn_joint_id joint, cairn_axis axis,

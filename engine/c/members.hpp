@@ -40,8 +40,10 @@ struct Values;
 #define NOT_NULL(name) copy.not_null("." #name, c.name, cpp.name)
 #define FLAGGED(name) copy.flagged("." #name, c.has_##name, c.name, cpp.name)  // an optional, with a has_ flag in C
 #define LIST(name, count) copy.list("." #name, c.name, c.count, cpp.name)      // a vector: a pointer and a count in C
-#define FLATTENED(name) copy.member("", c, cpp.name)  // a struct whose members C keeps in the outer one
-#define CALLBACK_WITH(name, data) void()              // the call that takes the struct wraps it
+#define LIST_OR_DEFAULT(name, count) copy.list_or_default("." #name, c.name, c.count, cpp.name)  // if C's is empty
+#define ARRAY(name, count) copy.array(c.name, c.count, cpp.name)  // a vector of a result: an array and a count in C
+#define FLATTENED(name) copy.member("", c, cpp.name)              // a struct whose members C keeps in the outer one
+#define CALLBACK_WITH(name, data) void()                          // the call that takes the struct wraps it
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Basics.
@@ -83,17 +85,23 @@ struct Members<Geometry> {
     using C = cairn_geometry;
 };
 
+ENUM(Combine, cairn_combine, {CAIRN_COMBINE_MEAN, Combine::Mean}, {CAIRN_COMBINE_MIN, Combine::Min},
+     {CAIRN_COMBINE_MAX, Combine::Max}, {CAIRN_COMBINE_PRODUCT, Combine::Product},
+     {CAIRN_COMBINE_DEFAULT, Combine::Default});
 STRUCT(Triangle, cairn_triangle, RENAMED(at(0), a), RENAMED(at(1), b), RENAMED(at(2), c));
 STRUCT(Box, cairn_geometry, SAME(half_extents));
 STRUCT(Sphere, cairn_geometry, SAME(radius));
 STRUCT(Capsule, cairn_geometry, SAME(radius), SAME(half_height));
 STRUCT(Cylinder, cairn_geometry, SAME(radius), SAME(half_height));
 STRUCT(Hull, cairn_geometry, LIST(points, point_count));
-STRUCT(Mesh, cairn_geometry, LIST(vertices, vertex_count), LIST(triangles, triangle_count));
-STRUCT(HeightField, cairn_geometry, SAME(columns), LIST(heights, height_count), SAME(spacing_x), SAME(spacing_z));
+STRUCT(Mesh, cairn_geometry, LIST(vertices, vertex_count), LIST(triangles, triangle_count),
+       LIST(materials, material_count), LIST(triangle_materials, triangle_material_count));
+STRUCT(HeightField, cairn_geometry, SAME(columns), LIST(heights, height_count), SAME(spacing_x), SAME(spacing_z),
+       LIST(materials, material_count), LIST(cell_materials, cell_material_count));
 STRUCT(Plane, cairn_geometry, void());
 STRUCT(Compound, cairn_geometry, LIST(children, child_count));
-STRUCT(Material, cairn_material, SAME(friction), SAME(restitution), SAME(rolling_resistance), SAME(friction_priority));
+STRUCT(Material, cairn_material, SAME(friction), SAME(restitution), SAME(rolling_resistance), SAME(friction_priority),
+       FLAGGED(static_friction), SAME(friction_rule), SAME(restitution_rule), SAME(id));
 STRUCT(CollisionFilter, cairn_collision_filter, SAME(layers), SAME(mask));
 STRUCT(Child, cairn_child, NOT_NULL(geometry), SAME(position), SAME(rotation), SAME(material), SAME(relative_density),
        FLAGGED(filter));
@@ -107,15 +115,17 @@ STRUCT(Inertia, cairn_inertia, SAME(moments), SAME(axes));
 STRUCT(AxisSet, cairn_axis_set, SAME(x), SAME(y), SAME(z));
 STRUCT(Reports, cairn_body_def, RENAMED(contacts, reports_contacts), RENAMED(hits, reports_hits),
        RENAMED(sleep, reports_sleep), RENAMED(moves, reports_moves));
+STRUCT(Fluid, cairn_fluid, SAME(density), SAME(velocity), SAME(drag), SAME(damping), SAME(wave_damping));
 STRUCT(BodyDef, cairn_body_def, SAME(shape), SAME(position), SAME(rotation), SAME(motion), SAME(density), FLAGGED(mass),
        SAME(velocity), SAME(angular_velocity), SAME(linear_damping), SAME(angular_damping), SAME(surface_velocity),
        FLAGGED(centre), FLAGGED(inertia), SAME(gravity_scale), SAME(locked_travel), SAME(locked_turn), SAME(can_sleep),
-       SAME(layers), SAME(mask), SAME(sensor), FLATTENED(reports), SAME(user_data));
+       SAME(layers), SAME(mask), SAME(sensor), FLATTENED(reports), SAME(user_data), SAME(enabled), FLAGGED(one_way),
+       FLAGGED(fluid));
 STRUCT(Velocity, cairn_velocity, SAME(linear), SAME(angular));
 STRUCT(BodyState, cairn_body_state, SAME(position), SAME(rotation), SAME(velocity), SAME(angular_velocity));
-STRUCT(Push, cairn_push, SAME(body), SAME(linear), SAME(angular), FLAGGED(point));
+STRUCT(Push, cairn_push, SAME(body), SAME(linear), SAME(angular), FLAGGED(point), SAME(wakes));
 STRUCT(MassProperties, cairn_mass_properties, SAME(mass), SAME(centre), SAME(inertia), SAME(axes));
-STRUCT(BodyActivity, cairn_body_activity, SAME(asleep), SAME(substeps), SAME(island));
+STRUCT(BodyActivity, cairn_body_activity, SAME(asleep), SAME(substeps), SAME(island), SAME(displaced_mass));
 
 // Joints.
 
@@ -128,8 +138,10 @@ STRUCT(Motor, cairn_motor, SAME(speed), FLAGGED(target), SAME(max_force), SAME(t
 STRUCT(Spring, cairn_spring, SAME(stiffness), SAME(damping), SAME(target), SAME(speed), SAME(max_force));
 STRUCT(Freedom, cairn_freedom, FLAGGED(limits), SAME(motor), SAME(spring), SAME(armature), SAME(friction),
        SAME(max_speed), SAME(force), SAME(damping));
-STRUCT(BallJoint, cairn_ball_joint, SAME(body_a), SAME(body_b), SAME(anchor), SAME(axis), FLAGGED(cone),
-       FLAGGED(twist));
+STRUCT(OrientationDrive, cairn_orientation_drive, SAME(target), SAME(velocity), SAME(max_torque), SAME(stiffness),
+       SAME(damping));
+STRUCT(BallJoint, cairn_ball_joint, SAME(body_a), SAME(body_b), SAME(anchor), SAME(axis), FLAGGED(cone), FLAGGED(twist),
+       FLAGGED(side_cone), SAME(side), SAME(drive));
 STRUCT(HingeJoint, cairn_hinge_joint, SAME(body_a), SAME(body_b), SAME(anchor), SAME(axis), FLAGGED(limits),
        SAME(motor), SAME(spring), SAME(armature), SAME(friction), SAME(max_speed), SAME(force), SAME(damping));
 STRUCT(SliderJoint, cairn_slider_joint, SAME(body_a), SAME(body_b), SAME(anchor), SAME(axis), FLAGGED(limits),
@@ -151,14 +163,33 @@ STRUCT(JointOptions, cairn_joint_options, SAME(break_force), SAME(break_torque),
 STRUCT(JointState, cairn_joint_state, SAME(position), SAME(speed), SAME(drive_force), SAME(force), SAME(torque),
        SAME(anchor_a), SAME(anchor_b), SAME(body_a), SAME(body_b), SAME(user_data));
 
+// Vehicles.
+
+STRUCT(Tyre, cairn_tyre, SAME(friction), SAME(peak_slip), SAME(peak_angle), SAME(sliding), SAME(rolling_resistance));
+STRUCT(Wheel, cairn_wheel, SAME(position), SAME(radius), SAME(width), SAME(inertia), SAME(travel), FLAGGED(stiffness),
+       FLAGGED(damping), SAME(max_steer), SAME(drive), SAME(brake_torque), SAME(handbrake_torque), SAME(tyre));
+STRUCT(AntiRollBar, cairn_anti_roll_bar, SAME(left), SAME(right), SAME(stiffness));
+STRUCT(Drivetrain, cairn_drivetrain, SAME(max_torque), SAME(max_power), SAME(max_speed),
+       LIST_OR_DEFAULT(gears, gear_count), SAME(reverse_gear), SAME(torque_bias));
+STRUCT(VehicleControls, cairn_vehicle_controls, SAME(throttle), SAME(brake), SAME(handbrake), SAME(steering),
+       SAME(gear));
+STRUCT(VehicleJoint, cairn_vehicle_joint, SAME(chassis), LIST(wheels, wheel_count),
+       LIST(anti_roll_bars, anti_roll_bar_count), SAME(drivetrain), SAME(forward), SAME(up), SAME(anti_lock),
+       SAME(air_drag), SAME(downforce), SAME(controls));
+STRUCT(WheelState, cairn_wheel_state, SAME(pose), SAME(compression), SAME(spin), SAME(steer), SAME(ground),
+       SAME(material), SAME(point), SAME(normal), SAME(load), SAME(force), SAME(slip), SAME(slip_angle));
+STRUCT(VehicleState, cairn_vehicle_state, SAME(speed), SAME(engine_speed), SAME(gear), SAME(controls),
+       ARRAY(wheels, wheel_count));
+
 // Events.
 
 STRUCT(ContactEvent, cairn_contact_event, SAME(a), SAME(b));
-STRUCT(HitEvent, cairn_hit_event, SAME(a), SAME(b), SAME(point), SAME(normal), SAME(speed));
+STRUCT(HitEvent, cairn_hit_event, SAME(a), SAME(b), SAME(point), SAME(normal), SAME(speed), SAME(material_a),
+       SAME(material_b));
 STRUCT(SensorEvent, cairn_sensor_event, SAME(sensor), SAME(visitor));
 STRUCT(BreakEvent, cairn_break_event, SAME(joint), SAME(body_a), SAME(body_b), SAME(user_data));
 STRUCT(Contact, cairn_contact, SAME(a), SAME(b), SAME(part_a), SAME(part_b), SAME(point), SAME(normal), SAME(gap),
-       SAME(normal_force), SAME(friction_force), SAME(colour));
+       SAME(normal_force), SAME(friction_force), SAME(colour), SAME(material_a), SAME(material_b));
 
 // Queries.
 
@@ -166,7 +197,7 @@ STRUCT(Filter, cairn_filter, SAME(mask), SAME(ignore), SAME(statics), SAME(kinem
        CALLBACK_WITH(accept, accept_data));
 STRUCT(Ray, cairn_ray, SAME(origin), SAME(direction), SAME(max_distance));
 STRUCT(ShapeCast, cairn_shape_cast, SAME(shape), SAME(pose), SAME(direction), SAME(max_distance));
-STRUCT(Hit, cairn_hit, SAME(body), SAME(part), SAME(point), SAME(normal), SAME(distance));
+STRUCT(Hit, cairn_hit, SAME(body), SAME(part), SAME(point), SAME(normal), SAME(distance), SAME(material));
 STRUCT(Explosion, cairn_explosion, SAME(position), SAME(radius), SAME(impulse), SAME(max_speed));
 STRUCT(PackedRay, cairn_packed_ray, SAME(origin), SAME(max_distance), SAME(direction), SAME(ignore));
 STRUCT(PackedHit, cairn_packed_hit, SAME(body), SAME(part), SAME(distance), SAME(normal));
@@ -179,6 +210,11 @@ STRUCT(CharacterDef, cairn_character_def, SAME(position), SAME(up), SAME(radius)
 STRUCT(CharacterInput, cairn_character_input, SAME(velocity), SAME(jump_speed));
 STRUCT(CharacterState, cairn_character_state, SAME(position), SAME(velocity), SAME(flight), SAME(ground),
        SAME(ground_point), SAME(ground_normal), SAME(turn), SAME(knock), SAME(struck_by), SAME(crushed));
+
+// Skeletons.
+
+STRUCT(Bone, cairn_bone, SAME(body), SAME(parent), SAME(joint), SAME(frame), SAME(max_torque));
+STRUCT(Effort, cairn_effort, SAME(joints), SAME(root));
 
 // Frames.
 
@@ -204,6 +240,8 @@ STRUCT(LoadedScene, cairn_loaded_scene, SAME(name), SAME(time_step), SAME(steps)
 #undef NOT_NULL
 #undef FLAGGED
 #undef LIST
+#undef LIST_OR_DEFAULT
+#undef ARRAY
 #undef FLATTENED
 #undef CALLBACK_WITH
 

@@ -3,6 +3,8 @@
 using namespace cairn;
 using namespace cairn::c;
 
+static_assert(CAIRN_HOLE == kHole);
+
 struct cairn_cooked_shape {
     CookedShape shape;
 };
@@ -29,6 +31,16 @@ cairn_result cairn_geometry_child(const cairn_geometry* geometry, size_t index, 
         const std::size_t count = parent.type == CAIRN_GEOMETRY_COMPOUND ? parent.child_count : 0;
         if (index >= count) refuse("index", "must be below the count of children, " + std::to_string(count));
         return within("geometry.children", [&] { return completed<Child>(&required("", parent.children), index); });
+    });
+}
+
+cairn_result cairn_geometry_material(const cairn_geometry* geometry, size_t index, cairn_material* material) {
+    return give("material", material, [&] {
+        const cairn_geometry owner = within("geometry", [&] { return completed<Geometry>(&required("", geometry)); });
+        const bool has_materials = owner.type == CAIRN_GEOMETRY_MESH || owner.type == CAIRN_GEOMETRY_HEIGHT_FIELD;
+        const std::size_t count = has_materials ? owner.material_count : 0;
+        if (index >= count) refuse("index", "must be below the count of materials, " + std::to_string(count));
+        return within("geometry.materials", [&] { return completed<Material>(&required("", owner.materials), index); });
     });
 }
 

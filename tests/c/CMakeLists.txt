@@ -15,7 +15,7 @@ file(CONFIGURE OUTPUT every_call.inc CONTENT "@calls@" @ONLY)
 
 cairn_test(c_tests
     SOURCES bodies_test.cpp errors_test.cpp growth_test.cpp joints_test.cpp queries_test.cpp shapes_test.cpp
-        world_test.cpp
+        skeletons_test.cpp surfaces_test.cpp vehicles_test.cpp world_test.cpp
     LIBRARIES cairn::c cairn::cairn)
 target_include_directories(c_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(c_tests PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")

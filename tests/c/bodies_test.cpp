@@ -101,7 +101,7 @@ TEST_CASE("C: a cube that falls through a sensor, lands and sleeps makes each ev
     CHECK(list<cairn_contact_event>(cairn_world_contacts_ended, f.world).size() == 1);
 
     const float forces[3][6]{{}, {}, {NAN}};
-    OK(cairn_world_apply_device_forces(f.world, forces[0], 3));
+    OK(cairn_world_apply_device_forces(f.world, forces[0], 3, true));
     f.step();
     CHECK(list<cairn_body_id>(cairn_world_frozen, f.world) == std::vector{cube});
 }

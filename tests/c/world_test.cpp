@@ -62,7 +62,7 @@ TEST_CASE("C: a world logs to a callback, and has the same bits on a game's sche
     CHECK(scheduled.hash() == plain.hash());
 
     const float force[6]{NAN};
-    OK(cairn_world_apply_device_forces(scheduled.world, force, 1));
+    OK(cairn_world_apply_device_forces(scheduled.world, force, 1, true));
     scheduled.step();
     CHECK_THAT(log, says("Warning: body 0"));
 }
@@ -127,7 +127,7 @@ TEST_CASE("C: arrays on the device carry forces in, and poses and velocities out
     f.add(f.cube_at({0, 0, 4}));
     const float force[6]{60000};
     OK(cairn_world_wait_for_stream(f.world, get<void*>(cairn_world_stream, f.world)));
-    OK(cairn_world_apply_device_forces(f.world, force, 1));
+    OK(cairn_world_apply_device_forces(f.world, force, 1, true));
     f.step();
     OK(cairn_world_make_stream_wait(f.world, nullptr));
     const cairn_render_pose* poses = nullptr;

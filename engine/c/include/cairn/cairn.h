@@ -15,7 +15,9 @@
 #include <cairn/c/joints.h>
 #include <cairn/c/queries.h>
 #include <cairn/c/shapes.h>
+#include <cairn/c/skeletons.h>
 #include <cairn/c/snapshots.h>
+#include <cairn/c/vehicles.h>
 #include <cairn/c/world.h>
 
 #endif

@@ -17,6 +17,13 @@ typedef struct cairn_axis_set {
     bool x, y, z;
 } cairn_axis_set;
 
+/// Water or air. cairn_body_def_init fills the definition's own with water.
+typedef struct cairn_fluid {
+    double density;
+    cairn_vec3 velocity;  ///< A current or a wind, in the world's frame.
+    double drag, damping, wave_damping;
+} cairn_fluid;
+
 /// Metres, kilograms, seconds and radians.
 typedef struct cairn_body_def {
     size_t struct_size;
@@ -39,6 +46,10 @@ typedef struct cairn_body_def {
     bool reports_contacts, reports_hits, reports_sleep, reports_moves;  ///< The events that it asks for.
     uint32_t layers, mask;  ///< Two bodies collide if each has a layer that is in the other's mask.
     uint64_t user_data;
+    bool enabled;  ///< If not, neither it nor its joints take any part.
+    bool has_one_way, has_fluid;
+    cairn_vec3 one_way;  ///< It is solid only from this side, in the shape's frame.
+    cairn_fluid fluid;   ///< For a box or a plane that is static or kinematic.
 } cairn_body_def;
 CAIRN_API cairn_result cairn_body_def_init(cairn_body_def* def, size_t size);
 
@@ -57,6 +68,10 @@ CAIRN_API cairn_result cairn_world_definition(const cairn_world* world, cairn_bo
 CAIRN_API cairn_result cairn_world_redefine(cairn_world* world, cairn_body_id body, const cairn_body_def* def);
 CAIRN_API cairn_result cairn_world_redefine_many(cairn_world* world, const cairn_body_id* bodies,
                                                  const cairn_body_def* defs, size_t count);
+
+CAIRN_API cairn_result cairn_world_set_enabled(cairn_world* world, cairn_body_id body, bool enabled);
+CAIRN_API cairn_result cairn_world_set_enabled_many(cairn_world* world, const cairn_body_id* bodies, size_t count,
+                                                    bool enabled);
 
 typedef struct cairn_velocity {
     cairn_vec3 linear, angular;
@@ -84,6 +99,7 @@ typedef struct cairn_push {
     bool has_point;
     cairn_vec3 linear, angular;
     cairn_vec3 point;  ///< Where `linear` acts. By default, at the centre of mass.
+    bool wakes;        ///< If not, the force leaves a sleeper asleep. An impulse always wakes.
 } cairn_push;
 CAIRN_API cairn_result cairn_push_init(cairn_push* push, size_t size);
 
@@ -113,6 +129,7 @@ typedef struct cairn_body_activity {
     bool asleep;
     int32_t substeps;
     uint32_t island;
+    double displaced_mass;  ///< Of the fluids that it is in.
 } cairn_body_activity;
 
 CAIRN_API cairn_result cairn_world_state(const cairn_world* world, cairn_body_id body, cairn_body_state* state);

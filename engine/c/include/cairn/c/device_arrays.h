@@ -17,8 +17,11 @@ CAIRN_API cairn_result cairn_world_device_poses(const cairn_world* world, const 
                                                 size_t* count);
 /// Six floats for each of `count` bodies: a velocity and then an angular velocity. They last as the poses do.
 CAIRN_API cairn_result cairn_world_device_velocities(const cairn_world* world, const float** velocities, size_t* count);
-/// Six floats for each of the first `count` indices of bodies: a force and then a torque.
-CAIRN_API cairn_result cairn_world_apply_device_forces(cairn_world* world, const float* forces, size_t count);
+/// Six floats for each of the first `count` indices of bodies: a force and then a torque. `wakes` is a push's.
+CAIRN_API cairn_result cairn_world_apply_device_forces(cairn_world* world, const float* forces, size_t count,
+                                                       bool wakes);
+/// Four floats for each of the first `count` indices of joints: a vehicle's throttle, brake, handbrake and steering.
+CAIRN_API cairn_result cairn_world_set_device_controls(cairn_world* world, const float* controls, size_t count);
 /// The speed or target of the motor on one axis, for each of the first `count` indices of joints.
 CAIRN_API cairn_result cairn_world_set_motor_goals(cairn_world* world, const float* goals, size_t count,
                                                    cairn_axis axis);

@@ -16,6 +16,7 @@ typedef struct cairn_hit_event {
     cairn_vec3 point;
     cairn_vec3 normal;  ///< From b towards a.
     double speed;
+    uint32_t material_a, material_b;  ///< The id of each part's material.
 } cairn_hit_event;
 
 typedef struct cairn_sensor_event {
@@ -66,6 +67,7 @@ typedef struct cairn_contact {
     double gap;
     double normal_force;
     cairn_vec3 friction_force;
+    uint32_t material_a, material_b;  ///< The id of each part's material.
 } cairn_contact;
 
 /// Those of one body, or with a handle of zeros, of all. Each call goes to the device.

@@ -63,6 +63,16 @@ typedef struct cairn_joint_options {
 } cairn_joint_options;
 CAIRN_API cairn_result cairn_joint_options_init(cairn_joint_options* options, size_t size);
 
+/// Turns the second body of a ball joint or a hinge towards an orientation, within the joint's limits.
+typedef struct cairn_orientation_drive {
+    size_t struct_size;
+    cairn_quat target;    ///< Body b's rotation in body a's frame.
+    cairn_vec3 velocity;  ///< The target's angular velocity, in the same frame.
+    double max_torque;
+    double stiffness, damping;  ///< With infinite stiffness, it is a servo.
+} cairn_orientation_drive;
+CAIRN_API cairn_result cairn_orientation_drive_init(cairn_orientation_drive* drive, size_t size);
+
 /// Holds a point of one body to a point of the other.
 typedef struct cairn_ball_joint {
     size_t struct_size;
@@ -71,6 +81,10 @@ typedef struct cairn_ball_joint {
     bool has_cone, has_twist;
     double cone;  ///< How far b's copy of the axis may swing from a's.
     cairn_limits twist;
+    bool has_side_cone;
+    double side_cone;  ///< Makes the cone elliptical: how far the axis may swing towards `side`, or away.
+    cairn_vec3 side;
+    const cairn_orientation_drive* drive;
 } cairn_ball_joint;
 CAIRN_API cairn_result cairn_ball_joint_init(cairn_ball_joint* def, size_t size);
 CAIRN_API cairn_result cairn_world_add_ball_joint(cairn_world* world, const cairn_ball_joint* def,
@@ -204,7 +218,7 @@ CAIRN_API cairn_result cairn_world_remove_joint(cairn_world* world, cairn_joint_
 /// False for a null world.
 CAIRN_API bool cairn_world_contains_joint(const cairn_world* world, cairn_joint_id joint);
 
-// In these three, null takes that part away.
+// In these four, null takes that part away.
 
 CAIRN_API cairn_result cairn_world_set_limits(cairn_world* world, cairn_joint_id joint, const cairn_limits* limits,
                                               cairn_axis axis);
@@ -212,6 +226,8 @@ CAIRN_API cairn_result cairn_world_set_motor(cairn_world* world, cairn_joint_id 
                                              cairn_axis axis);
 CAIRN_API cairn_result cairn_world_set_spring(cairn_world* world, cairn_joint_id joint, const cairn_spring* spring,
                                               cairn_axis axis);
+CAIRN_API cairn_result cairn_world_set_drive(cairn_world* world, cairn_joint_id joint,
+                                             const cairn_orientation_drive* drive);
 
 CAIRN_API cairn_result cairn_world_set_joint_armature(cairn_world* world, cairn_joint_id joint, double armature,
                                                       cairn_axis axis);
@@ -239,6 +255,8 @@ typedef struct cairn_joint_state {
 /// What was last set on an axis, or null if the axis is locked. Give it to cairn_free.
 CAIRN_API cairn_result cairn_world_freedom(const cairn_world* world, cairn_joint_id joint, cairn_axis axis,
                                            const cairn_freedom** freedom);
+CAIRN_API cairn_result cairn_world_drive(const cairn_world* world, cairn_joint_id joint, cairn_orientation_drive* drive,
+                                         bool* found);
 CAIRN_API cairn_result cairn_world_joint_state(const cairn_world* world, cairn_joint_id joint, cairn_axis axis,
                                                cairn_joint_state* state);
 CAIRN_API cairn_result cairn_world_row_forces(const cairn_world* world, cairn_joint_id joint, double* forces,

@@ -14,8 +14,8 @@ typedef struct cairn_filter {
     size_t struct_size;
     uint32_t mask;  ///< Those that have one of these layers.
     cairn_body_id ignore;
-    bool statics, kinematics, dynamics, sensors;
-    cairn_accept_callback accept;  ///< May be null, and must be for a batch of rays.
+    bool statics, kinematics, dynamics, sensors;  ///< Fluids count as sensors.
+    cairn_accept_callback accept;                 ///< May be null, and must be for a batch of rays.
     void* accept_data;
 } cairn_filter;
 CAIRN_API cairn_result cairn_filter_init(cairn_filter* filter, size_t size);
@@ -45,6 +45,7 @@ typedef struct cairn_hit {
     cairn_vec3 point;
     cairn_vec3 normal;  ///< Out of the body.
     double distance;    ///< How far a ray or a cast went. Otherwise the gap, which is negative inside the body.
+    uint32_t material;  ///< The id of the part's material.
 } cairn_hit;
 
 CAIRN_API cairn_result cairn_world_cast_ray(const cairn_world* world, const cairn_ray* ray, const cairn_filter* filter,

@@ -4,12 +4,26 @@
 
 #include <cairn/c/basics.h>
 
+/// How the coefficients of two materials make that of a pair. If they name two rules, the earlier holds.
+typedef int32_t cairn_combine;
+enum {
+    CAIRN_COMBINE_MEAN = 0,
+    CAIRN_COMBINE_MIN = 1,
+    CAIRN_COMBINE_MAX = 2,
+    CAIRN_COMBINE_PRODUCT = 3,
+    CAIRN_COMBINE_DEFAULT = 4  ///< The geometric mean of frictions, and the larger restitution.
+};
+
 typedef struct cairn_material {
     size_t struct_size;
     double friction;
     int32_t friction_priority;
     double restitution;
     double rolling_resistance;
+    bool has_static_friction;
+    double static_friction;
+    cairn_combine friction_rule, restitution_rule;
+    uint32_t id;  ///< The game's own, which hits and contacts report.
 } cairn_material;
 CAIRN_API cairn_result cairn_material_init(cairn_material* material, size_t size);
 
@@ -21,8 +35,8 @@ enum {
     CAIRN_GEOMETRY_CAPSULE = 2,       ///< radius, half_height
     CAIRN_GEOMETRY_CYLINDER = 3,      ///< radius, half_height
     CAIRN_GEOMETRY_HULL = 4,          ///< points
-    CAIRN_GEOMETRY_MESH = 5,          ///< vertices, triangles
-    CAIRN_GEOMETRY_HEIGHT_FIELD = 6,  ///< columns, heights, spacing_x, spacing_z
+    CAIRN_GEOMETRY_MESH = 5,          ///< vertices, triangles, materials, triangle_materials
+    CAIRN_GEOMETRY_HEIGHT_FIELD = 6,  ///< columns, heights, spacing_x, spacing_z, materials, cell_materials
     CAIRN_GEOMETRY_PLANE = 7,         ///< None. It is y = 0, solid below.
     CAIRN_GEOMETRY_COMPOUND = 8       ///< children
 };
@@ -31,6 +45,9 @@ enum {
 typedef struct cairn_triangle {
     uint32_t a, b, c;
 } cairn_triangle;
+
+/// In place of a material's index, it leaves a cell out of a height field.
+#define CAIRN_HOLE 255
 
 typedef struct cairn_geometry {
     size_t struct_size;
@@ -50,6 +67,12 @@ typedef struct cairn_geometry {
     double spacing_x, spacing_z;
     const struct cairn_child* children;  ///< If Cairn made the geometry, read them by cairn_geometry_child.
     size_t child_count;
+    const cairn_material* materials;  ///< If Cairn made the geometry, read them by cairn_geometry_material.
+    size_t material_count;
+    const uint8_t* triangle_materials;  ///< For each triangle, its index in `materials`.
+    size_t triangle_material_count;
+    const uint8_t* cell_materials;  ///< For each cell, the same or CAIRN_HOLE.
+    size_t cell_material_count;
 } cairn_geometry;
 CAIRN_API cairn_result cairn_geometry_init(cairn_geometry* geometry, size_t size);
 
@@ -72,6 +95,8 @@ CAIRN_API cairn_result cairn_child_init(cairn_child* child, size_t size);
 
 /// Copies children[index], even if the library's children are larger than those of your header.
 CAIRN_API cairn_result cairn_geometry_child(const cairn_geometry* geometry, size_t index, cairn_child* child);
+/// The same for materials[index].
+CAIRN_API cairn_result cairn_geometry_material(const cairn_geometry* geometry, size_t index, cairn_material* material);
 /// The geometry stretched along its axes. Give the result to cairn_free.
 CAIRN_API cairn_result cairn_scaled(const cairn_geometry* geometry, cairn_vec3 scale, const cairn_geometry** result);
 /// Its surface as a mesh, for drawing. A circle gets `segments` sides. Give the result to cairn_free.
