@@ -139,6 +139,25 @@ def test_a_box_slides_with_the_friction_that_mujoco_gives_the_pair(floor, box, c
     assert side_by_side(model, tmp_path).position("b")[0] == pytest.approx((5 - 10 * friction) / 2, abs=0.005)
 
 
+@pytest.mark.skipif(not hasattr(mujoco, "mjtFricMix"), reason="this version of MuJoCo has no fricmix")
+@pytest.mark.parametrize(
+    ("mix", "box", "friction"),
+    [("min", "", 0.1), ("geometric", "", 0.2), ("geometric", "condim='1'", 0.2), ("min", "priority='1'", 0.4)],
+)
+def test_frictions_are_mixed_by_fricmix(mix, box, friction, tmp_path):
+    model = compiled(f"""
+        <option gravity='5 0 -10' fricmix='{mix}'/>
+        <worldbody>{FLOOR.format("friction='.1'")}
+          <body name='b' pos='0 0 .02'><freejoint/><geom type='box' size='.2 .2 .02' friction='.4' {box}/></body>
+        </worldbody>""")
+    data = mujoco.MjData(model)
+    data.qpos[2] = 0.019
+    mujoco.mj_forward(model, data)
+    assert data.contact[0].friction[0] == pytest.approx(friction)
+    assert not mjcf.convert(model).warnings
+    assert side_by_side(model, tmp_path).position("b")[0] == pytest.approx((5 - 10 * friction) / 2, abs=0.005)
+
+
 def test_a_gripper_whose_fingers_share_a_tendon_lifts_a_kilogram(tmp_path):
     finger = """
         <body pos='{x} 0 0'><joint name='{name}' type='slide' axis='{axis} 0 0' damping='20'/>

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,9 @@ Flags = NDArray[np.bool_]
 _LAYERS = 32
 ALL_LAYERS = 2**_LAYERS - 1
 
+#: By the value of MuJoCo's fricmix. Older versions lack it, and take the first.
+_FRICTION_MIXES = ("max", "geometric", "min")
+
 
 class Contacts:
     """Its matrices have a row and a column for each of `geoms`."""
@@ -24,6 +28,7 @@ class Contacts:
         self._model = model
         self._links = links
         mj = model.mj
+        self._mix = _FRICTION_MIXES[getattr(mj.opt, "fricmix", 0)]
         collides = (mj.geom_contype | mj.geom_conaffinity) != 0
         collides[mj.pair_geom1] = collides[mj.pair_geom2] = True
         self.geoms: list[int] = np.flatnonzero(collides).tolist() if model.enforces("CONTACT") else []
@@ -113,7 +118,7 @@ class Contacts:
         return [(layer, ALL_LAYERS & ~int(bits)) for layer, bits in zip(layers, avoided, strict=True)]
 
     def _assign_materials(self) -> list[Json]:
-        """MuJoCo takes the friction of the geom with the higher priority, or else the larger. So each is ranked."""
+        """MuJoCo takes the friction of the geom with the higher priority, or else mixes the two. So each is ranked."""
         mj = self._model.mj
         wanted = self._pair_frictions(of_geom=0, of_pair=0, least_condim=3)
         friction = np.where(mj.geom_condim[self.geoms] > 1, mj.geom_friction[self.geoms, 0], 0).clip(0)
@@ -121,19 +126,22 @@ class Contacts:
         # A geom that has one friction with all that it meets can have that outright. Its own tree matters least.
         tree = mj.body_rootid[mj.geom_bodyid[self.geoms]]
         with_other_trees = self._collide & (tree[:, None] != tree)
-        ranks, got = _ranked(priority, friction)
+        ranks, got = _ranked(priority, friction, self._mix)
         for row in np.argsort(with_other_trees.sum(axis=1), kind="stable"):
             others = with_other_trees[row] if with_other_trees[row].any() else self._collide[row]
             if not np.allclose(got[row, others], wanted[row, others]) and np.ptp(wanted[row, others]) == 0:
                 friction[row], priority[row] = wanted[row, others][0], np.inf
-                ranks, got = _ranked(priority, friction)
+                ranks, got = _ranked(priority, friction, self._mix)
         for row in np.flatnonzero((self._collide & ~np.isclose(got, wanted)).any(axis=1)):
             self._model.warn(
                 "geom", self.geoms[row], "its friction with some geoms is not MuJoCo's, as no one value is"
             )
         keys = zip(friction.tolist(), ranks.tolist(), self._rolling_resistances().tolist(), strict=True)
+        rule = {"friction_rule": "min"} if self._mix == "min" else {}  # the geometric mean is Cairn's default
         return [
-            {"friction": sliding} | {k: v for k, v in (("friction_priority", rank), ("rolling_resistance", lever)) if v}
+            {"friction": sliding}
+            | rule
+            | {k: v for k, v in (("friction_priority", rank), ("rolling_resistance", lever)) if v}
             for sliding, rank, lever in keys
         ]
 
@@ -153,23 +161,27 @@ class Contacts:
         """MuJoCo's friction of one kind for each pair, from its column in a geom's frictions and in a <pair>'s."""
         mj = self._model.mj
         priority = mj.geom_priority[self.geoms]
-
-        def mixed(own: NDArray[np.float64]) -> NDArray[np.float64]:
-            offered = np.where(priority[:, None] >= priority, own[:, None], 0)
-            larger: NDArray[np.float64] = np.maximum(offered, offered.T)
-            return larger
-
-        applies = mixed(mj.geom_condim[self.geoms]) >= least_condim
-        friction = np.where(applies, mixed(mj.geom_friction[self.geoms, of_geom]), 0)
+        applies = _mixed(priority, mj.geom_condim[self.geoms], "max") >= least_condim
+        friction = np.where(applies, _mixed(priority, mj.geom_friction[self.geoms, of_geom].clip(0), self._mix), 0)
         for pair, first, second in self._pairs:
             given = mj.pair_friction[pair, of_pair] * (mj.pair_dim[pair] >= least_condim)
             friction[first, second] = friction[second, first] = given
         return friction.clip(0)
 
 
+def _mixed(priority: NDArray[Any], own: NDArray[np.float64], mix: str) -> NDArray[np.float64]:
+    """For each pair, the value of the geom with the higher priority, or else the mix of the two."""
+    first = np.where(priority[:, None] >= priority, own[:, None], own)
+    mixed: NDArray[np.float64] = (
+        np.sqrt(first * first.T) if mix == "geometric" else (np.minimum if mix == "min" else np.maximum)(first, first.T)
+    )
+    return mixed
+
+
 def _ranked(
-    priority: NDArray[np.float64], friction: NDArray[np.float64]
+    priority: NDArray[np.float64], friction: NDArray[np.float64], mix: str
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Each geom's rank by priority and then by friction, and the friction that this gives each pair."""
-    ranks = np.unique(np.column_stack([priority, friction]), axis=0, return_inverse=True)[1].ravel()
-    return ranks, np.where(ranks[:, None] > ranks, friction[:, None], friction)
+    """Each geom's rank by priority, and then by friction if the larger holds, and what that gives each pair."""
+    keys = [priority, friction] if mix == "max" else [priority]
+    ranks = np.unique(np.column_stack(keys), axis=0, return_inverse=True)[1].ravel()
+    return ranks, _mixed(ranks, friction, mix)

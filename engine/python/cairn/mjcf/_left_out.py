@@ -66,7 +66,5 @@ def warn_of_left_out(model: Model) -> None:
     for attribute in ("density", "viscosity"):
         if getattr(mj.opt, attribute):
             model.warn_of("option", f"{attribute} is left out: there is no drag or lift")
-    if getattr(mj.opt, "fricmix", None) != getattr(defaults, "fricmix", None):
-        model.warn_of("option", "fricmix is left out: a pair takes the larger friction")
     if mj.opt.enableflags & int(mujoco.mjtEnableBit.mjENBL_OVERRIDE):
         model.warn_of("option", "the override of contacts' parameters is left out")
