@@ -10,6 +10,7 @@ nanobind_add_module(cairn_python_core NB_SUPPRESS_WARNINGS NOMINSIZE
     module.cpp
     scenes.cpp
     shared_world.cpp
+    skeleton.cpp
     solver.cpp
     world.cpp)
 cairn_target(cairn_python_core)

@@ -13,6 +13,7 @@ using namespace nb::literals;
 using HostBytes = nb::ndarray<nb::c_contig, nb::device::cpu>;
 using ConstHostBytes = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 using Forces = DeviceSpan<const std::array<float, 6>>;
+using Controls = DeviceSpan<const std::array<float, 4>>;
 
 void* pointer_to(std::uintptr_t address) {
     return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -124,7 +125,9 @@ void bind_arrays(nb::module_& module) {
         .def("copy_velocities",
              locked(+[](const World& world, TakeBuffer take) { keep(world.device_velocities(), take); }), "world"_a,
              "take_buffer"_a)
-        .def("apply_forces", locked(nb::overload_cast<Forces>(&World::apply_force)), "world"_a, "forces"_a)
+        .def("apply_forces", locked(nb::overload_cast<Forces, bool>(&World::apply_force)), "world"_a, "forces"_a,
+             "wakes"_a)
+        .def("set_vehicle_controls", locked(nb::overload_cast<Controls>(&World::set_controls)), "world"_a, "controls"_a)
         .def("set_motor_goals", locked(&World::set_motor_goals), "world"_a, "goals"_a, "axis"_a)
         .def("cast_rays",
              locked(nb::overload_cast<DeviceSpan<const PackedRay>, DeviceSpan<PackedHit>, const Filter&>(

@@ -45,5 +45,6 @@ NB_MODULE(_core, module) {  // NOLINT
     bind_scenes(module);
     bind_batch(module);
     bind_arrays(module);
+    bind_skeleton(module);
     bind_solver(module);
 }

@@ -57,32 +57,35 @@ CAIRN_RECORD(Sphere, radius);
 CAIRN_RECORD(Capsule, radius, half_height);
 CAIRN_RECORD(Cylinder, radius, half_height);
 CAIRN_RECORD(Hull, points);
-CAIRN_RECORD(Mesh, vertices, triangles);
-CAIRN_RECORD(HeightField, columns, heights, spacing_x, spacing_z);
+CAIRN_RECORD(Mesh, vertices, triangles, materials, triangle_materials);
+CAIRN_RECORD(HeightField, columns, heights, spacing_x, spacing_z, materials, cell_materials);
 CAIRN_RECORD(HeightPatch, column, row, columns, heights);
 CAIRN_RECORD(Compound, children);
 CAIRN_RECORD(Child, geometry, position, rotation, material, relative_density, filter);
 CAIRN_RECORD(CollisionFilter, layers, mask);
-CAIRN_RECORD(Material, friction, restitution, rolling_resistance, friction_priority);
+CAIRN_RECORD(Material, friction, restitution, rolling_resistance, friction_priority, static_friction, friction_rule,
+             restitution_rule, id);
 
 CAIRN_RECORD(Inertia, moments, axes);
 CAIRN_RECORD(AxisSet, x, y, z);
 CAIRN_RECORD(Reports, contacts, hits, sleep, moves);
+CAIRN_RECORD(Fluid, density, velocity, drag, damping, wave_damping);
 CAIRN_RECORD(BodyDef, shape, position, rotation, motion, density, mass, velocity, angular_velocity, linear_damping,
              angular_damping, surface_velocity, centre, inertia, gravity_scale, locked_travel, locked_turn, can_sleep,
-             layers, mask, sensor, reports, user_data);
+             layers, mask, sensor, reports, user_data, enabled, one_way, fluid);
 CAIRN_RECORD(Velocity, linear, angular);
 CAIRN_RECORD(BodyState, position, rotation, velocity, angular_velocity);
 CAIRN_RECORD(Explosion, position, radius, impulse, max_speed);
-CAIRN_RECORD(Push, body, linear, angular, point);
+CAIRN_RECORD(Push, body, linear, angular, point, wakes);
 CAIRN_RECORD(MassProperties, mass, centre, inertia, axes);
-CAIRN_RECORD(BodyActivity, asleep, substeps, island);
+CAIRN_RECORD(BodyActivity, asleep, substeps, island, displaced_mass);
 
 CAIRN_RECORD(Limits, lower, upper);
 CAIRN_RECORD(Motor, speed, target, max_force, target_speed);
 CAIRN_RECORD(Spring, stiffness, damping, target, speed, max_force);
 CAIRN_RECORD(Freedom, limits, motor, spring, armature, friction, max_speed, force, damping);
-CAIRN_RECORD(BallJoint, body_a, body_b, anchor, axis, cone, twist);
+CAIRN_RECORD(OrientationDrive, target, velocity, max_torque, stiffness, damping);
+CAIRN_RECORD(BallJoint, body_a, body_b, anchor, axis, cone, twist, side_cone, side, drive);
 CAIRN_RECORD(HingeJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force,
              damping);
 CAIRN_RECORD(SliderJoint, body_a, body_b, anchor, axis, limits, motor, spring, armature, friction, max_speed, force,
@@ -99,18 +102,34 @@ CAIRN_RECORD(IgnoredPair, body_a, body_b);
 CAIRN_RECORD(JointOptions, break_force, break_torque, bodies_collide, pose_a, pose_b, user_data);
 CAIRN_RECORD(JointState, position, speed, drive_force, force, torque, anchor_a, anchor_b, body_a, body_b, user_data);
 
+CAIRN_RECORD(Tyre, friction, peak_slip, peak_angle, sliding, rolling_resistance);
+CAIRN_RECORD(Wheel, position, radius, width, inertia, travel, stiffness, damping, max_steer, drive, brake_torque,
+             handbrake_torque, tyre);
+CAIRN_RECORD(AntiRollBar, left, right, stiffness);
+CAIRN_RECORD(Drivetrain, max_torque, max_power, max_speed, gears, reverse_gear, torque_bias);
+CAIRN_RECORD(VehicleControls, throttle, brake, handbrake, steering, gear);
+CAIRN_RECORD(VehicleJoint, chassis, wheels, anti_roll_bars, drivetrain, forward, up, anti_lock, air_drag, downforce,
+             controls);
+CAIRN_RECORD(WheelState, pose, compression, spin, steer, ground, material, point, normal, load, force, slip,
+             slip_angle);
+CAIRN_RECORD(VehicleState, speed, engine_speed, gear, controls, wheels);
+
+CAIRN_RECORD(Bone, body, parent, joint, frame, max_torque);
+CAIRN_RECORD(Effort, joints, root);
+
 CAIRN_RECORD(Filter, mask, ignore, statics, kinematics, dynamics, sensors, accept);
 CAIRN_RECORD(Ray, origin, direction, max_distance);
 CAIRN_RECORD(ShapeCast, shape, pose, direction, max_distance);
-CAIRN_RECORD(Hit, body, part, point, normal, distance);
+CAIRN_RECORD(Hit, body, part, point, normal, distance, material);
 
 CAIRN_RECORD(ContactEvent, a, b);
-CAIRN_RECORD(HitEvent, a, b, point, normal, speed);
+CAIRN_RECORD(HitEvent, a, b, point, normal, speed, material_a, material_b);
 CAIRN_RECORD(SensorEvent, sensor, visitor);
 CAIRN_RECORD(BreakEvent, joint, body_a, body_b, user_data);
 CAIRN_RECORD(Events, contacts_begun, contacts_ended, hits, sensors_entered, sensors_left, joints_broken, fell_asleep,
              woke, moved, frozen);
-CAIRN_RECORD(Contact, a, b, part_a, part_b, point, normal, gap, normal_force, friction_force, colour);
+CAIRN_RECORD(Contact, a, b, part_a, part_b, point, normal, gap, normal_force, friction_force, colour, material_a,
+             material_b);
 
 CAIRN_RECORD(Settings, gravity, substeps, sleep, profile, hit_speed);
 CAIRN_RECORD(WorldDef, device, precision, threads, scheduler, settings, memory_limit, log, gpu, tag);
@@ -157,6 +176,7 @@ struct Choices;
 // NOLINTEND(bugprone-macro-parentheses)
 
 CAIRN_CHOICES(Motion, {"static", Static}, {"kinematic", Kinematic}, {"dynamic", Dynamic});
+CAIRN_CHOICES(Combine, {"mean", Mean}, {"min", Min}, {"max", Max}, {"product", Product}, {"default", Default});
 CAIRN_CHOICES(DeviceKind, {"auto", Auto}, {"cpu", Cpu}, {"cuda", Cuda});
 CAIRN_CHOICES(Precision, {"float", Float}, {"double", Double});
 CAIRN_CHOICES(LogLevel, {"note", Note}, {"warning", Warning});

@@ -118,6 +118,7 @@ void bind_world(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_scenes(nb::module_& module);
+void bind_skeleton(nb::module_& module);
 void bind_solver(nb::module_& module);
 
 }  // namespace cairn::python

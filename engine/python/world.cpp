@@ -33,6 +33,9 @@ void bind_bodies(WorldClass& world) {
         .def("definition", locked(&World::definition), "body"_a, "With the pose and the velocity that it has now.")
         .def("redefine", locked(nb::overload_cast<BodyId, const BodyDef&>(&World::redefine)), "body"_a, "definition"_a,
              "Changes anything about a body: edit its definition() and hand that back.")
+        .def("_set_enabled",
+             locked(+[](World& self, Bodies bodies, bool enabled) { self.set_enabled(bodies, enabled); }), "bodies"_a,
+             "enabled"_a)
         .def("teleport", locked(nb::overload_cast<BodyId, const Pose&>(&World::teleport)), "body"_a, "pose"_a,
              "Touches nothing on the way, and keeps the velocity.")
         .def("set_velocity", locked(nb::overload_cast<BodyId, const Velocity&>(&World::set_velocity)), "body"_a,
@@ -77,6 +80,9 @@ void bind_joints(WorldClass& world) {
         .def("set_joint_max_speed", locked(&World::set_joint_max_speed), "joint"_a, "max_speed"_a, axis)
         .def("set_joint_force", locked(&World::set_joint_force), "joint"_a, "force"_a, axis,
              "It holds until it is set again.")
+        .def("set_drive", locked(&World::set_drive), "joint"_a, "drive"_a.none(),
+             "Of a ball joint or a hinge. It takes the place of any motor or spring on the main axis.")
+        .def("drive", locked(&World::drive), "joint"_a)
         .def("set_rows", locked(+[](World& self, JointId joint, const std::vector<CustomRow>& rows) {
                  self.set_rows(joint, rows);
              }),
@@ -85,6 +91,17 @@ void bind_joints(WorldClass& world) {
         .def("joint_state", locked(&World::joint_state), "joint"_a, axis)
         .def("row_forces", locked(&World::row_forces), "custom_joint"_a)
         .def("joints", locked(&World::joints), "All of them, in order of index.");
+}
+
+void bind_vehicles(WorldClass& world) {
+    world
+        .def("_set_controls", locked(nb::overload_cast<JointId, const VehicleControls&>(&World::set_controls)),
+             "vehicle"_a, "controls"_a)
+        .def("vehicle_state", locked(&World::vehicle_state), "vehicle"_a)
+        .def("vehicle_states", locked(+[](const World& self, const std::vector<JointId>& vehicles) {
+                 return self.vehicle_states(vehicles);
+             }),
+             "vehicles"_a, "Each call goes to the device once.");
 }
 
 void bind_queries(WorldClass& world) {
@@ -177,6 +194,7 @@ void bind_world(nb::module_& module) {
     bind_shapes(world);
     bind_bodies(world);
     bind_joints(world);
+    bind_vehicles(world);
     bind_queries(world);
     bind_steps_and_state(world);
 }

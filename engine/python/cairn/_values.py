@@ -15,8 +15,13 @@ from numpy.typing import NDArray
 
 UNLIMITED: Final = float("inf")
 ALL_LAYERS: Final = 0xFFFFFFFF
+HOLE: Final = 255
+"""In place of a material's index, it leaves a cell out of a HeightField."""
+MAX_WHEELS: Final = 8
+MAX_GEARS: Final = 10
 
 Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
+Combine: TypeAlias = Literal["mean", "min", "max", "product", "default"]
 DeviceKind: TypeAlias = Literal["auto", "cpu", "cuda"]
 Precision: TypeAlias = Literal["float", "double"]
 LogLevel: TypeAlias = Literal["note", "warning"]
@@ -135,6 +140,9 @@ class Mesh:
 
     vertices: Sequence[VectorLike] | NDArray[Any]
     triangles: Sequence[Sequence[int]] | NDArray[Any]
+    materials: Sequence[Material] = field(default_factory=list)
+    triangle_materials: Sequence[int] | NDArray[Any] = field(default_factory=list)
+    """For each triangle, its index in `materials`."""
 
 
 @dataclass(slots=True)
@@ -145,6 +153,9 @@ class HeightField:
     heights: VectorLike
     spacing_x: float = 1.0
     spacing_z: float = 1.0
+    materials: Sequence[Material] = field(default_factory=list)
+    cell_materials: Sequence[int] | NDArray[Any] = field(default_factory=list)
+    """For each cell, its index in `materials`, or HOLE. It is flat too."""
 
 
 @dataclass(slots=True)
@@ -174,13 +185,18 @@ Geometry: TypeAlias = Box | Sphere | Capsule | Cylinder | Hull | Mesh | HeightFi
 
 @dataclass(slots=True)
 class Material:
-    """A pair takes the geometric mean of its frictions, and the larger of each of the others."""
+    """By default, a pair takes the geometric mean of its frictions, and the larger of each of the others."""
 
     friction: float = 0.6
     restitution: float = 0.0
     rolling_resistance: float = 0.0
     friction_priority: int = 0
     """Of a pair whose priorities differ, the higher one's friction holds alone."""
+    static_friction: float | None = None
+    friction_rule: Combine = "default"
+    restitution_rule: Combine = "default"
+    id: int = 0
+    """Your own, which hits and contacts report."""
 
 
 @dataclass(slots=True)
@@ -232,6 +248,17 @@ class Reports:
 
 
 @dataclass(slots=True)
+class Fluid:
+    """Water or air. It buoys up and drags on the share of each dynamic body that is within it."""
+
+    density: float = 1000.0
+    velocity: VectorLike = ZERO
+    drag: float = 1.0
+    damping: float = 0.5
+    wave_damping: float = 0.4
+
+
+@dataclass(slots=True)
 class BodyDef:
     """`position` is that of the shape's frame, and `velocity` that of the centre of mass."""
 
@@ -257,6 +284,10 @@ class BodyDef:
     sensor: bool = False
     reports: Reports = field(default_factory=Reports)
     user_data: int = 0
+    enabled: bool = True
+    one_way: VectorLike | None = None
+    """It is solid only from this side, in the shape's frame."""
+    fluid: Fluid | None = None
 
 
 @dataclass(slots=True)
@@ -281,6 +312,8 @@ class Push:
     linear: VectorLike = ZERO
     angular: VectorLike = ZERO
     point: VectorLike | None = None
+    wakes: bool = True
+    """If not, the force leaves a sleeper asleep. An impulse always wakes."""
 
 
 @dataclass(slots=True)
@@ -306,6 +339,7 @@ class BodyActivity:
     asleep: bool
     substeps: int
     island: int
+    displaced_mass: float
 
 
 # Joints. Anchors and axes are in the world's frame. A body that is None stands for the world.
@@ -353,6 +387,17 @@ class Freedom:
 
 
 @dataclass(slots=True)
+class OrientationDrive:
+    """Turns body b to `target`, a rotation in body a's frame. It is a servo unless it has a stiffness."""
+
+    target: VectorLike = IDENTITY
+    velocity: VectorLike = ZERO
+    max_torque: float = UNLIMITED
+    stiffness: float = UNLIMITED
+    damping: float = 0.0
+
+
+@dataclass(slots=True)
 class BallJoint:
     body_a: BodyId | None = None
     body_b: BodyId | None = None
@@ -360,6 +405,10 @@ class BallJoint:
     axis: VectorLike = X
     cone: float | None = None
     twist: Limits | None = None
+    side_cone: float | None = None
+    """Makes the cone elliptical: how far the axis may swing towards `side`, or away."""
+    side: VectorLike = (0.0, 0.0, 1.0)
+    drive: OrientationDrive | None = None
 
 
 @dataclass(slots=True)
@@ -461,6 +510,84 @@ class IgnoredPair:
     body_b: BodyId | None = None
 
 
+@dataclass(slots=True)
+class Tyre:
+    """Its force rises with slip to a peak of the load times the friction, and then falls to `sliding` times that."""
+
+    friction: float = 1.5
+    peak_slip: float = 0.12
+    peak_angle: float = 0.14
+    sliding: float = 0.8
+    rolling_resistance: float = 0.01
+
+
+@dataclass(slots=True)
+class Wheel:
+    """`position` is that of its centre with the suspension fully compressed, in the frame of the chassis's shape."""
+
+    position: VectorLike = ZERO
+    radius: float = 0.33
+    width: float = 0.22
+    inertia: float = 1.5
+    travel: float = 0.3
+    stiffness: float | None = None
+    damping: float | None = None
+    max_steer: float = 0.0
+    drive: float = 0.0
+    """Its share of the engine's torque."""
+    brake_torque: float = 2500.0
+    handbrake_torque: float = 0.0
+    tyre: Tyre = field(default_factory=Tyre)
+
+
+@dataclass(slots=True)
+class AntiRollBar:
+    """Between the wheels that have these indices."""
+
+    left: int = 0
+    right: int = 1
+    stiffness: float = 0.0
+
+
+@dataclass(slots=True)
+class Drivetrain:
+    """An engine, a gearbox and the differentials. A gear is the engine's turns for one of the wheels'."""
+
+    max_torque: float = 300.0
+    max_power: float = 120000.0
+    max_speed: float = 650.0
+    gears: VectorLike = (12.0, 7.5, 5.2, 4.0, 3.2)
+    reverse_gear: float = 12.0
+    torque_bias: float = 2.5
+
+
+@dataclass(slots=True)
+class VehicleControls:
+    """A negative throttle reverses, and positive steering is to the left. With a gear of 0, it shifts by itself."""
+
+    throttle: float = 0.0
+    brake: float = 0.0
+    handbrake: float = 0.0
+    steering: float = 0.0
+    gear: int = 0
+
+
+@dataclass(slots=True)
+class VehicleJoint:
+    """Puts a body on wheels. Its directions are in the frame of the chassis's shape, unlike those of other joints."""
+
+    chassis: BodyId
+    wheels: Sequence[Wheel] = ()
+    anti_roll_bars: Sequence[AntiRollBar] = ()
+    drivetrain: Drivetrain = field(default_factory=Drivetrain)
+    forward: VectorLike = X
+    up: VectorLike = UP
+    anti_lock: bool = True
+    air_drag: float = 0.4
+    downforce: float = 0.0
+    controls: VehicleControls = field(default_factory=VehicleControls)
+
+
 JointDef: TypeAlias = (
     BallJoint
     | HingeJoint
@@ -472,6 +599,7 @@ JointDef: TypeAlias = (
     | GearJoint
     | CustomJoint
     | IgnoredPair
+    | VehicleJoint
 )
 
 
@@ -499,6 +627,56 @@ class JointState:
     body_a: BodyId | None
     body_b: BodyId | None
     user_data: int
+
+
+@dataclass(slots=True)
+class WheelState:
+    """Of the last step, in the world's frame. In the air, `ground` is None and the members after it are zeros."""
+
+    pose: Pose
+    compression: float
+    spin: float
+    steer: float
+    ground: BodyId | None
+    material: int
+    point: Vec3
+    normal: Vec3
+    load: float
+    force: Vec3
+    slip: float
+    slip_angle: float
+
+
+@dataclass(slots=True)
+class VehicleState:
+    speed: float
+    engine_speed: float
+    gear: int
+    controls: VehicleControls
+    wheels: list[WheelState]
+
+
+# Skeletons.
+
+
+@dataclass(slots=True)
+class Bone:
+    """`parent` is an earlier bone, and `joint` a ball joint or a hinge to its body. The root has neither."""
+
+    body: BodyId
+    parent: int = -1
+    joint: JointId | None = None
+    frame: Pose = field(default_factory=Pose)
+    """The animation's frame of the bone, in the frame of the body's shape."""
+    max_torque: float = 300.0
+
+
+@dataclass(slots=True)
+class Effort:
+    """A share of each bone's max_torque, and how hard the world holds the root, in weights of the whole figure."""
+
+    joints: float = 1.0
+    root: float = 0.0
 
 
 # Queries and events.
@@ -539,6 +717,7 @@ class Hit:
     point: Vec3
     normal: Vec3
     distance: float
+    material: int
 
 
 @dataclass(slots=True)
@@ -554,6 +733,8 @@ class HitEvent:
     point: Vec3
     normal: Vec3
     speed: float
+    material_a: int
+    material_b: int
 
 
 @dataclass(slots=True)
@@ -600,6 +781,8 @@ class Contact:
     normal_force: float
     friction_force: Vec3
     colour: int
+    material_a: int
+    material_b: int
 
 
 # Worlds and devices.

@@ -1,5 +1,6 @@
 """The calls of a World that take keywords or arrays. The rest are compiled: see ../world.cpp."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from . import _core
 from ._arrays import Array, ArrayInput, Exchange, Inputs
 from ._keywords import second_from, third_from
 from ._rays import RayHits, cast_packed_rays
-from ._values import Axis, BodyDef, BodyId, Filter, JointDef, JointId, JointOptions, Push, WorldDef
+from ._values import Axis, BodyDef, BodyId, Filter, JointDef, JointId, JointOptions, Push, VehicleControls, WorldDef
 
 
 class World(_core.World):
@@ -31,9 +32,18 @@ class World(_core.World):
     def add_body(self, definition: BodyDef) -> BodyId:
         return self._add_body(definition)
 
+    def set_enabled(self, bodies: BodyId | Sequence[BodyId], enabled: bool) -> None:
+        """A disabled body keeps its pose, its velocity and its joints, but neither it nor they take any part."""
+        self._set_enabled([bodies] if isinstance(bodies, BodyId) else bodies, enabled)
+
     @third_from(JointOptions)
     def add_joint(self, joint: JointDef, options: JointOptions) -> JointId:
         return self._add_joint(joint, options)
+
+    @third_from(VehicleControls)
+    def set_controls(self, vehicle: JointId, controls: VehicleControls) -> None:
+        """They hold until they are set again. Those that are not given are set to 0."""
+        self._set_controls(vehicle, controls)
 
     @second_from(Push)
     def apply_force(self, push: Push) -> None:
@@ -65,10 +75,21 @@ class World(_core.World):
         """A row for each BodyId.index: the velocity, and the angular velocity."""
         return self._exchange.copy_rows(_core.copy_velocities, 6)
 
-    def apply_forces(self, forces: ArrayInput) -> None:
-        """Takes a row for each BodyId.index from 0: a force at the centre of mass, and a torque."""
+    def apply_forces(self, forces: ArrayInput, wakes: bool = True) -> None:
+        """Takes a row for each BodyId.index from 0: a force at the centre of mass, and a torque.
+
+        `wakes` is as in a Push.
+        """
         with Inputs(self._exchange) as inputs:
-            _core.apply_forces(self, inputs.take("forces", forces, (None, 6))[0])
+            _core.apply_forces(self, inputs.take("forces", forces, (None, 6))[0], wakes)
+
+    def set_vehicle_controls(self, controls: ArrayInput) -> None:
+        """Takes a row for each JointId.index from 0: throttle, brake, handbrake and steering.
+
+        They are clamped to their ranges. A joint that is no vehicle, or a row that is not finite, is passed over.
+        """
+        with Inputs(self._exchange) as inputs:
+            _core.set_vehicle_controls(self, inputs.take("controls", controls, (None, 4))[0])
 
     def set_motor_goals(self, goals: ArrayInput, axis: Axis = "main") -> None:
         """Takes the speed or the target of the motor, for each JointId.index from 0."""
