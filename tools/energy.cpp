@@ -1,6 +1,7 @@
 #include "energy.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cairn/vec3_math.hpp>
 
 namespace cairn::tool {
@@ -24,13 +25,21 @@ double elastic_energy(const Spring& spring, double position) {
     return force * (stretch - force / (2 * spring.stiffness));
 }
 
+/// A joint takes no part while one of its bodies is disabled.
+bool is_enabled(const World& world, JointId joint) {
+    const JointState state = world.joint_state(joint);
+    return std::ranges::all_of(std::array{state.body_a, state.body_b},
+                               [&](BodyId body) { return !body || world.definition(body).enabled; });
+}
+
 /// Adds what the joint's springs store, and the ½·armature·speed² of its rotors.
 void add_joint_energy(Energy& energy, const World& world, JointId joint) {
     for (const Axis axis : {Axis::AlongX, Axis::AlongY, Axis::AlongZ, Axis::AboutX, Axis::AboutY, Axis::AboutZ}) {
         const std::optional<Freedom> freedom = world.freedom(joint, axis);
         if (!freedom) continue;
-        if (freedom->spring && freedom->spring->stiffness > 0)
-            energy.elastic += elastic_energy(*freedom->spring, world.joint_state(joint, axis).position);
+        const bool has_spring = freedom->spring && freedom->spring->stiffness > 0;
+        if ((has_spring || freedom->armature > 0) && !is_enabled(world, joint)) return;
+        if (has_spring) energy.elastic += elastic_energy(*freedom->spring, world.joint_state(joint, axis).position);
         if (freedom->armature > 0) {
             const double speed = world.joint_state(joint, axis).speed;
             energy.kinetic += freedom->armature * speed * speed / 2;
@@ -44,7 +53,7 @@ Energy energy_of(const World& world) {
     Energy energy;
     for (const BodyId id : world.bodies()) {
         const BodyDef body = world.definition(id);
-        if (body.motion != Motion::Dynamic) continue;
+        if (body.motion != Motion::Dynamic || !body.enabled) continue;
         const MassProperties mass = world.mass_properties(id);
         energy.kinetic += kinetic_energy(body, mass);
         energy.gravitational += gravitational_energy(body, mass, world.settings().gravity);

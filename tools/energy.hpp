@@ -4,7 +4,7 @@
 
 namespace cairn::tool {
 
-/// A world's mechanical energy, in joules. Only dynamic bodies and joints have any.
+/// A world's mechanical energy, in joules. Only dynamic bodies that are enabled, and their joints, have any.
 struct Energy {
     double kinetic = 0;        ///< With that of the joints' armatures.
     double gravitational = 0;  ///< A body has none at the height of the origin.

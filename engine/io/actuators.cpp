@@ -49,7 +49,7 @@ std::optional<Freedom> main_freedom(const JointDef& def) {
     return std::visit(
         [](const auto& typed) -> std::optional<Freedom> {
             if constexpr (requires { typed.spring; }) return Freedom{.spring = typed.spring, .force = typed.force};
-            if constexpr (requires { typed.drive; }) return typed.drive;
+            if constexpr (requires { typed.axle; }) return typed.drive;
             if constexpr (requires { typed.freedom; }) return typed.freedom;
             if constexpr (requires { typed.about; }) return typed.about[0] ? typed.about[0] : typed.along[0];
             return std::nullopt;

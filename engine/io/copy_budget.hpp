@@ -23,8 +23,10 @@ public:
         const auto in = [](const auto& list) { return list.size() * sizeof(list[0]); };
         std::size_t bytes = sizeof(Child);
         if (const auto* hull = std::get_if<Hull>(&geometry)) bytes += in(hull->points);
-        if (const auto* mesh = std::get_if<Mesh>(&geometry)) bytes += in(mesh->vertices) + in(mesh->triangles);
-        if (const auto* field = std::get_if<HeightField>(&geometry)) bytes += in(field->heights);
+        if (const auto* mesh = std::get_if<Mesh>(&geometry))
+            bytes += in(mesh->vertices) + in(mesh->triangles) + in(mesh->materials) + in(mesh->triangle_materials);
+        if (const auto* field = std::get_if<HeightField>(&geometry))
+            bytes += in(field->heights) + in(field->materials) + in(field->cell_materials);
         if (const auto* compound = std::get_if<Compound>(&geometry)) {
             for (const Child& child : compound->children) bytes += bytes_of(child.geometry);
         }

@@ -18,7 +18,9 @@ public:
     explicit JointedGroups(const Scene& scene) : scene_(scene), parents_(scene.bodies.size() + 1) {
         std::iota(parents_.begin(), parents_.end(), 0);
         for (const SceneJoint& joint : scene.joints) {
-            if (std::holds_alternative<IgnoredPair>(joint.def)) continue;
+            // A vehicle has no second body, but it does not tie its chassis to the world.
+            if (std::holds_alternative<IgnoredPair>(joint.def) || std::holds_alternative<VehicleJoint>(joint.def))
+                continue;
             const std::size_t a = root(member(joint.body_a));
             const std::size_t b = root(member(joint.body_b));
             parents_[std::max(a, b)] = std::min(a, b);
@@ -59,6 +61,7 @@ Scene jittered(Scene scene, const Jitter& amount, std::uint64_t world) {
     check::within("metres", amount.metres, 0, kMostJitter);
     if (amount.metres == 0) return scene;
     for (SceneJoint& joint : scene.joints) {
+        if (std::holds_alternative<VehicleJoint>(joint.def)) continue;
         remember_pose(scene, joint.body_a, joint.options.pose_a);
         remember_pose(scene, joint.body_b, joint.options.pose_b);
     }

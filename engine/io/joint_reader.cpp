@@ -9,9 +9,17 @@ namespace {
 template <class Joint>
 constexpr bool kIgnoresAxis = std::is_same_v<Joint, FixedJoint>;
 
+/// The key that says what the joint acts on.
+template <class Joint>
+constexpr std::string_view kEndsKey = "bodies";
+template <>
+constexpr std::string_view kEndsKey<GearJoint> = "joints";
+template <>
+constexpr std::string_view kEndsKey<VehicleJoint> = "body";
+
 template <class Joint>
 std::vector<std::string_view> keys_of_joint() {
-    std::vector<std::string_view> own{"type", "name", std::is_same_v<Joint, GearJoint> ? "joints" : "bodies"};
+    std::vector<std::string_view> own{"type", "name", kEndsKey<Joint>};
     if constexpr (requires(Joint joint) { joint.anchor; }) own.emplace_back("anchor");
     if constexpr (requires(Joint joint) { joint.anchor_a; }) own.insert(own.end(), {"anchor_a", "anchor_b"});
     if constexpr (kIgnoresAxis<Joint>) own.emplace_back("axis");
@@ -33,8 +41,14 @@ template <class Joint>
 void JointReader::read(JsonValue entry, SceneJoint& joint, Joint& typed) const {
     static const std::vector<std::string_view> allowed = keys_of_joint<Joint>();
     entry.allow_keys(allowed);
-    std::is_same_v<Joint, GearJoint> ? read_gear_ends(entry.at("joints"), joint)
-                                     : read_bodies(entry.at("bodies"), joint);
+    const JsonValue ends = entry.at(kEndsKey<Joint>);
+    if constexpr (std::is_same_v<Joint, GearJoint>) {
+        read_gear_ends(ends, joint);
+    } else if constexpr (std::is_same_v<Joint, VehicleJoint>) {
+        joint.body_a = body_names_.find(ends);
+    } else {
+        read_bodies(ends, joint);
+    }
     read_keys(entry, typed);
     read_keys(entry, joint.options);
     if constexpr (requires { typed.anchor; }) typed.anchor = anchor(entry, "anchor", joint, joint.body_b.has_value());

@@ -21,6 +21,10 @@ void read_value(JsonValue value, int& target) {
     target = value.count();
 }
 
+void read_value(JsonValue value, std::uint8_t& target) {
+    target = value.kind() == JsonKind::Null ? kHole : static_cast<std::uint8_t>(value.whole(kHole));
+}
+
 void read_value(JsonValue value, std::uint32_t& target) {
     target = static_cast<std::uint32_t>(value.whole(std::numeric_limits<std::uint32_t>::max()));
 }
@@ -62,6 +66,10 @@ void read_value(JsonValue value, Quat& target) {
 
 void read_value(JsonValue value, Motion& target) {
     target = static_cast<Motion>(value.index_among("motion", kMotionNames));
+}
+
+void read_value(JsonValue value, Combine& target) {
+    target = static_cast<Combine>(value.index_among("rule", kCombineNames));
 }
 
 void read_value(JsonValue value, Limits& target) {

@@ -8,6 +8,8 @@ namespace cairn {
 
 void read_value(JsonValue value, bool& target);
 void read_value(JsonValue value, int& target);
+/// The index of a material. null stands for kHole.
+void read_value(JsonValue value, std::uint8_t& target);
 void read_value(JsonValue value, std::uint32_t& target);
 void read_value(JsonValue value, std::uint64_t& target);
 void read_value(JsonValue value, double& target);
@@ -16,6 +18,7 @@ void read_value(JsonValue value, Vec3& target);
 void read_value(JsonValue value, AffineTerms& target);
 void read_value(JsonValue value, Quat& target);
 void read_value(JsonValue value, Motion& target);
+void read_value(JsonValue value, Combine& target);
 void read_value(JsonValue value, Limits& target);
 void read_value(JsonValue value, Motor& target);
 void read_value(JsonValue value, std::array<std::uint32_t, 3>& triangle);

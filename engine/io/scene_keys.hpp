@@ -33,8 +33,9 @@ template <class T>
 inline constexpr auto kKeyNames =
     std::apply([](const auto&... key) { return std::array<std::string_view, sizeof...(key)>{key.name...}; }, kKeys<T>);
 
-/// How a file spells each Motion, shape type and joint type, in the order of the enumeration or the variant.
+/// How a file spells each Motion, Combine, shape type and joint type, in the order of the enumeration or the variant.
 inline constexpr auto kMotionNames = std::to_array<std::string_view>({"static", "kinematic", "dynamic"});
+inline constexpr auto kCombineNames = std::to_array<std::string_view>({"mean", "min", "max", "product", "default"});
 inline constexpr std::array<std::string_view, std::variant_size_v<Geometry>> kShapeTypes{
     "box", "sphere", "capsule", "cylinder", "hull", "mesh", "height_field", "plane", "compound"};
 inline constexpr std::array<std::string_view, std::variant_size_v<JointDef>> kJointTypes{
@@ -67,24 +68,28 @@ CAIRN_KEYS(Sphere, MUST(radius));
 CAIRN_KEYS(Capsule, MUST(radius), MUST(half_height));
 CAIRN_KEYS(Cylinder, MUST(radius), MUST(half_height));
 CAIRN_KEYS(Hull, MUST(points));
-CAIRN_KEYS(Mesh, MUST(vertices), MUST(triangles));
-CAIRN_KEYS(HeightField, MUST(columns), MAY(spacing_x), MAY(spacing_z), MUST(heights));
+CAIRN_KEYS(Mesh, MUST(vertices), MUST(triangles), MAY(materials), MAY(triangle_materials));
+CAIRN_KEYS(HeightField, MUST(columns), MAY(spacing_x), MAY(spacing_z), MUST(heights), MAY(materials),
+           MAY(cell_materials));
 CAIRN_KEYS(Child, MAY(position), MAY(rotation), MAY(material), MAY(relative_density), MAY(filter));
 CAIRN_KEYS(CollisionFilter, MAY(layers), MAY(mask));
-CAIRN_KEYS(Material, MAY(friction), MAY(restitution), MAY(rolling_resistance), MAY(friction_priority));
+CAIRN_KEYS(Material, MAY(friction), MAY(restitution), MAY(rolling_resistance), MAY(friction_priority),
+           MAY(static_friction), MAY(friction_rule), MAY(restitution_rule), MAY(id));
 
 CAIRN_KEYS(Inertia, MUST(moments), MAY(axes));
 CAIRN_KEYS(Reports, MAY(contacts), MAY(hits), MAY(sleep), MAY(moves));
 CAIRN_KEYS(AxisSet, MAY(x), MAY(y), MAY(z));
+CAIRN_KEYS(Fluid, MAY(density), MAY(velocity), MAY(drag), MAY(damping), MAY(wave_damping));
 CAIRN_KEYS(BodyDef, MAY(motion), MAY(position), MAY(rotation), MAY(density), MAY(mass), MAY(centre), MAY(inertia),
            MAY(velocity), MAY(angular_velocity), MAY(linear_damping), MAY(angular_damping), MAY(surface_velocity),
            MAY(gravity_scale), MAY(locked_travel), MAY(locked_turn), MAY(can_sleep), MAY(layers), MAY(mask),
-           MAY(sensor), MAY(reports), MAY(user_data));
+           MAY(sensor), MAY(reports), MAY(user_data), MAY(enabled), MAY(one_way), MAY(fluid));
 
 CAIRN_KEYS(Spring, MAY(stiffness), MAY(damping), MAY(target), MAY(speed), MAY(max_force));
 CAIRN_KEYS(Freedom, MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed), MAY(force),
            MAY(damping));
-CAIRN_KEYS(BallJoint, MAY(axis), MAY(cone), MAY(twist));
+CAIRN_KEYS(OrientationDrive, MAY(target), MAY(velocity), MAY(max_torque), MAY(stiffness), MAY(damping));
+CAIRN_KEYS(BallJoint, MAY(axis), MAY(cone), MAY(twist), MAY(side_cone), MAY(side), MAY(drive));
 CAIRN_KEYS(HingeJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
            MAY(force), MAY(damping));
 CAIRN_KEYS(SliderJoint, MAY(axis), MAY(limits), MAY(motor), MAY(spring), MAY(armature), MAY(friction), MAY(max_speed),
@@ -99,6 +104,16 @@ CAIRN_KEYS(CustomRow, MAY(linear_a), MAY(angular_a), MAY(linear_b), MAY(angular_
 CAIRN_KEYS(CustomJoint, MUST(rows));
 CAIRN_KEYS(JointOptions, MAY(break_force), MAY(break_torque), MAY(bodies_collide), MAY(pose_a), MAY(pose_b),
            MAY(user_data));
+
+CAIRN_KEYS(Tyre, MAY(friction), MAY(peak_slip), MAY(peak_angle), MAY(sliding), MAY(rolling_resistance));
+CAIRN_KEYS(Wheel, MAY(position), MAY(radius), MAY(width), MAY(inertia), MAY(travel), MAY(stiffness), MAY(damping),
+           MAY(max_steer), MAY(drive), MAY(brake_torque), MAY(handbrake_torque), MAY(tyre));
+CAIRN_KEYS(AntiRollBar, MAY(left), MAY(right), MAY(stiffness));
+CAIRN_KEYS(Drivetrain, MAY(max_torque), MAY(max_power), MAY(max_speed), MAY(gears), MAY(reverse_gear),
+           MAY(torque_bias));
+CAIRN_KEYS(VehicleControls, MAY(throttle), MAY(brake), MAY(handbrake), MAY(steering), MAY(gear));
+CAIRN_KEYS(VehicleJoint, MUST(wheels), MAY(anti_roll_bars), MAY(drivetrain), MAY(forward), MAY(up), MAY(anti_lock),
+           MAY(air_drag), MAY(downforce), MAY(controls));
 
 CAIRN_KEYS(AffineTerms, MAY(constant), MAY(length), MAY(speed));
 CAIRN_KEYS(Transmission, MAY(gear));

@@ -95,8 +95,17 @@ void SceneLoader::add_geometry(std::size_t index, bool for_a_body) {
 
 ShapeId SceneLoader::shape_with(std::size_t geometry, const Material& material) {
     if (material == Material{}) return geometries_[geometry];
-    const auto& [friction, restitution, rolling_resistance, priority] = material;
-    const std::array<double, 4> numbers{friction, restitution, rolling_resistance, double(priority)};
+    const auto& [friction, restitution, rolling_resistance, priority, at_rest, friction_rule, restitution_rule, id] =
+        material;
+    const std::array numbers{friction,
+                             restitution,
+                             rolling_resistance,
+                             double(priority),
+                             double(at_rest.has_value()),
+                             at_rest.value_or(0),
+                             double(friction_rule),
+                             double(restitution_rule),
+                             double(id)};
     ShapeId& shape = variants_[{geometry, std::bit_cast<MaterialBits>(numbers)}];
     if (!shape) shape = world_.add_shape(geometries_[geometry], material);
     return shape;

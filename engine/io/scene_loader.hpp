@@ -25,7 +25,7 @@ public:
 
 private:
     /// A material's bits, as a map's key. Its doubles would have no strict order if one were a NaN.
-    using MaterialBits = std::array<std::uint64_t, 4>;
+    using MaterialBits = std::array<std::uint64_t, 9>;
 
     /// Calls work(). If that throws an Error of kind BadInput, the file's name and location() are put in front of the
     /// message.

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cairn/error.hpp>
 #include <cairn/messages.hpp>
 #include <cairn/scene.hpp>
+#include <cairn/vec3_math.hpp>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -8,6 +10,8 @@
 
 namespace cairn {
 namespace {
+
+constexpr double kTurn = 2 * std::numbers::pi;
 
 void shift(std::optional<Limits>& limits, double by) {
     if (limits) limits = Limits{limits->lower + by, limits->upper + by};
@@ -29,10 +33,7 @@ public:
     /// Takes the whole turns of angle() off the joint's limits and targets, if it has an angle about x.
     template <class Angle>
     void remove(std::size_t joint, const Angle& angle) {
-        const auto by = [&] {
-            constexpr double kTurn = 2 * std::numbers::pi;
-            return shifts_[joint] = -kTurn * std::round(angle() / kTurn);
-        };
+        const auto by = [&] { return shifts_[joint] = -kTurn * std::round(angle() / kTurn); };
         JointDef& def = scene_.joints[joint].def;
         if (auto* ball = std::get_if<BallJoint>(&def); ball != nullptr && ball->twist) shift(ball->twist, by());
         if (auto* hinge = std::get_if<HingeJoint>(&def)) shift_drive(*hinge, by());
@@ -74,6 +75,32 @@ private:
 void keep_zero(std::optional<Pose>& zero, const BodyDef& before, const BodyDef& now) {
     const Pose first{before.position, before.rotation};
     if (!zero && first != Pose{now.position, now.rotation}) zero = first;
+}
+
+/// Of the angles that are whole turns apart, a drive turns a hinge to the one that is nearest to this.
+double preferred_angle(const std::optional<Limits>& limits, double angle_now) {
+    if (!limits) return angle_now;
+    if (limits->upper - limits->lower < 2 * kTurn) return (limits->lower + limits->upper) / 2;
+    return std::clamp(0.0, limits->lower, limits->upper);
+}
+
+/// A HingeJoint has no member for an OrientationDrive, so this gives it the motor or the spring that does the same.
+/// zero_a and zero_b are its bodies' rotations where its angle is 0.
+void drive_hinge(HingeJoint& hinge, const OrientationDrive& drive, const Quat& zero_a, const Quat& zero_b,
+                 double angle_now) {
+    const Vec3 axis = hinge.axis * (1 / length(hinge.axis));
+    // The rotation in the world's frame that takes body b from its zero to the target. Its twist is the angle.
+    const Quat rotation = zero_a * drive.target * inverse(zero_b);
+    const double twist = 2 * std::atan2(dot({rotation.x, rotation.y, rotation.z}, axis), rotation.w);
+    const double target = twist + kTurn * std::round((preferred_angle(hinge.limits, angle_now) - twist) / kTurn);
+    const double speed = dot(rotate(zero_a, drive.velocity), axis);
+    hinge.motor.reset();
+    hinge.spring.reset();
+    if (drive.stiffness == kUnlimited) {
+        hinge.motor = Motor{.target = target, .max_force = drive.max_torque, .target_speed = speed};
+    } else {
+        hinge.spring = Spring{drive.stiffness, drive.damping, target, speed, drive.max_torque};
+    }
 }
 
 /// The new index of each old body or joint, or none if it is gone.
@@ -138,8 +165,14 @@ public:
                 joint.second = index_in(new_indices, joint.second);
                 continue;
             }
+            if (auto* vehicle = std::get_if<VehicleJoint>(&joint.def)) {
+                if (joint.body_a) joint.body_a = index_in(new_body_indices_, *joint.body_a);
+                vehicle->controls = world_.vehicle_state(joints[index]).controls;
+                continue;
+            }
             update_joint_end(joint.body_a, joint.options.pose_a);
             update_joint_end(joint.body_b, joint.options.pose_b);
+            update_drive(joint, joints[index]);
         }
         for (SceneActuator& actuator : new_.actuators) renumber(actuator.joints, &Transmission::joint, new_indices);
         for (Keyframe& keyframe : new_.keyframes) renumber(keyframe.joints, &KeyframeJoint::joint, new_indices);
@@ -182,6 +215,20 @@ private:
         const BodyDef& before = old_.bodies.at(*body).def;
         body = index_in(new_body_indices_, *body);
         keep_zero(zero, before, new_.bodies.at(*body).def);
+    }
+
+    void update_drive(SceneJoint& joint, JointId handle) const {
+        if (auto* ball = std::get_if<BallJoint>(&joint.def)) ball->drive = world_.drive(handle);
+        auto* const hinge = std::get_if<HingeJoint>(&joint.def);
+        if (hinge == nullptr) return;
+        const std::optional<OrientationDrive> drive = world_.drive(handle);
+        if (!drive) return;
+        const auto zero_of = [&](std::optional<std::size_t> body, const std::optional<Pose>& zero) {
+            if (!body) return Quat{};
+            return normalised(zero ? zero->rotation : new_.bodies[*body].def.rotation);
+        };
+        drive_hinge(*hinge, *drive, zero_of(joint.body_a, joint.options.pose_a),
+                    zero_of(joint.body_b, joint.options.pose_b), world_.joint_state(handle).position);
     }
 
     static std::size_t index_in(const NewIndices& indices, std::size_t old) {
@@ -241,6 +288,7 @@ Scene at_keyframe(Scene scene, std::string_view name) {
         if (body && *body < before.size()) keep_zero(zero, before[*body].def, scene.bodies[*body].def);
     };
     for (SceneJoint& joint : scene.joints) {
+        if (std::holds_alternative<VehicleJoint>(joint.def)) continue;
         keep(joint.body_a, joint.options.pose_a);
         keep(joint.body_b, joint.options.pose_b);
     }

@@ -76,6 +76,7 @@ private:
     void put(const std::string& text) { text_ += json_string(text); }
     void put(std::string_view word) { ((text_ += '"') += word) += '"'; }
     void put(Motion motion) { put(kMotionNames.at(static_cast<std::size_t>(motion))); }
+    void put(Combine rule) { put(kCombineNames.at(static_cast<std::size_t>(rule))); }
     void put(const Vec3& v) { put(std::array{v.x, v.y, v.z}); }
     void put(const Quat& q) { put(std::array{q.x, q.y, q.z, q.w}); }
     void put(const Limits& limits) { put(std::array{limits.lower, limits.upper}); }
@@ -191,6 +192,9 @@ void write_joint(SceneLine& line, const SceneJoint& joint) {
     line.member("type", kJointTypes[joint.def.index()]);
     if (std::holds_alternative<GearJoint>(joint.def)) {
         line.member("joints", std::array{joint.first, joint.second});
+    } else if (std::holds_alternative<VehicleJoint>(joint.def)) {
+        if (!joint.body_a) throw Error(Error::Kind::BadInput, "a vehicle has no chassis; give it as body_a");
+        line.member("body", *joint.body_a);
     } else {
         line.member("bodies", std::array{joint.body_a, joint.body_b});
     }

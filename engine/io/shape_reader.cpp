@@ -37,6 +37,13 @@ void check_corners(JsonValue shape, const Mesh& mesh) {
     }
 }
 
+void refuse_holes(JsonValue shape, const Mesh& mesh) {
+    const auto hole = std::ranges::find(mesh.triangle_materials, kHole);
+    if (hole == mesh.triangle_materials.end()) return;
+    const JsonValue entry = shape.at("triangle_materials").elements()[hole - mesh.triangle_materials.begin()];
+    entry.fail("only a height field can have a hole; leave the triangle out");
+}
+
 Vec3 read_scale(JsonValue scale) {
     return scale.kind() == JsonKind::Number ? Vec3{scale.number(), scale.number(), scale.number()} : scale.vector();
 }
@@ -56,7 +63,10 @@ Geometry ShapeReader::read_geometry(JsonValue shape, int depth) {
             read_keys(shape, typed);
         },
         geometry);
-    if (const auto* mesh = std::get_if<Mesh>(&geometry)) check_corners(shape, *mesh);
+    if (const auto* mesh = std::get_if<Mesh>(&geometry)) {
+        check_corners(shape, *mesh);
+        refuse_holes(shape, *mesh);
+    }
     return geometry;
 }
 
@@ -83,6 +93,9 @@ Compound ShapeReader::read_compound(JsonValue shape, int depth) {
 }
 
 Geometry ShapeReader::read_mesh_file(JsonValue shape, bool as_hull) {
+    // The file's faces are split into triangles, and some are dropped, so a scene can't know the triangles' indices.
+    if (const auto materials = shape.find("materials"); materials && !as_hull)
+        materials->fail(R"(a mesh from a file has its body's material; give "vertices" and "triangles" instead)");
     shape.allow_keys({"type", "file", "scale"});
     const JsonValue file = shape.at("file");
     const std::filesystem::path path = path_beside(file_, file.path());

@@ -2,7 +2,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_path(CAIRN_VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED DOC "The folder that holds valijson (libvalijson-dev)")
 
 cairn_test(io_tests
-    SOURCES files.cpp gltf_test.cpp loading_test.cpp mesh_file_test.cpp rig_test.cpp saving_test.cpp
+    SOURCES files.cpp gltf_test.cpp harbour_test.cpp loading_test.cpp mesh_file_test.cpp rig_test.cpp saving_test.cpp
         schema_test.cpp tool_headers_test.cpp
     LIBRARIES cairn_scenes cairn_test_workspace cairn_engine_headers nlohmann_json::nlohmann_json)
 if(CAIRN_EXPAT_LIBRARY)

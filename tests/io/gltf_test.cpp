@@ -260,6 +260,71 @@ TEST_CASE("a drive by acceleration is scaled by the mass that it moves") {
     CHECK_THAT(run.step(60).world.angular_velocity(run.body("b")).y, near(1 - std::exp(-1.0), 0.01));
 }
 
+TEST_CASE("a glTF material keeps its static friction and its rules, with no warning") {
+    const auto material = [](const std::string& keys) {
+        const Import result = imported_gltf(node("b", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}"),
+                                            "'physicsMaterials': [{" + keys + "}]");
+        CHECK(result.warnings.empty());
+        return result.scene.bodies.at(0).material;
+    };
+    CHECK(material("") == Material{});
+    CHECK(material("'staticFriction': 0.8, 'dynamicFriction': 0.3") ==
+          Material{.friction = 0.3, .static_friction = 0.8});
+    CHECK(material("'dynamicFriction': 0.3") == Material{.friction = 0.3, .static_friction = 0.6});
+    CHECK(material("'frictionCombine': 'average', 'restitutionCombine': 'minimum'") ==
+          Material{.friction_rule = Combine::Mean, .restitution_rule = Combine::Min});
+    CHECK(material("'frictionCombine': 'maximum', 'restitutionCombine': 'multiply'") ==
+          Material{.friction_rule = Combine::Max, .restitution_rule = Combine::Product});
+    CHECK_THROWS_WITH(material("'frictionCombine': 'minimun'"),
+                      says("physicsMaterials[0].frictionCombine: unknown rule") && says(R"("minimum")"));
+}
+
+TEST_CASE("two glTF materials combine their frictions by the extension's precedence") {
+    // A cube slides on a floor for half a second. Their frictions are 0.2 and 0.5.
+    const auto friction = [](const std::string& of_cube, const std::string& of_floor) {
+        Run run(imported_gltf(node("floor", "'collider': {'geometry': {'shape': 1}, 'physicsMaterial': 1}") + ", " +
+                                  node("b",
+                                       "'motion': {'linearVelocity': [5, 0, 0]}, "
+                                       "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}",
+                                       "'translation': [0, 0.5, 0]"),
+                              "'physicsMaterials': [{'dynamicFriction': 0.2, 'frictionCombine': '" + of_cube +
+                                  "'}, {'dynamicFriction': 0.5, 'frictionCombine': '" + of_floor + "'}]",
+                              ", {'type': 'plane'}")
+                    .scene);
+        return (5 - run.step(30).world.velocity(run.body("b")).x) / (0.5 * 9.81);
+    };
+    CHECK_THAT(friction("minimum", "average"), near(0.35, 0.01));
+    CHECK_THAT(friction("minimum", "maximum"), near(0.2, 0.01));
+    CHECK_THAT(friction("multiply", "maximum"), near(0.5, 0.01));
+    CHECK_THAT(friction("multiply", "multiply"), near(0.1, 0.01));
+}
+
+TEST_CASE("glTF colliders that merge into one mesh keep their materials, up to 255") {
+    // A box of the default material, then tetrahedra that each have a friction of their own.
+    const auto merged = [](int meshes) {
+        std::string children, nodes, materials;
+        for (int k = 0; k < meshes; ++k) {
+            const std::string comma = k == 0 ? "" : ", ";
+            children += comma + std::to_string(k + 1);
+            nodes +=
+                ", " + node("m", "'collider': {'geometry': {'mesh': 0}, 'physicsMaterial': " + std::to_string(k) + '}');
+            materials += comma + "{'dynamicFriction': " + std::to_string(k + 1) + '}';
+        }
+        return imported_gltf(
+            node("b", kCube + ", 'motion': {'isKinematic': true}", "'children': [" + children + ']') + nodes,
+            "'physicsMaterials': [" + materials + ']');
+    };
+    const Import two = merged(1);
+    const Mesh& mesh = std::get<Mesh>(shape_of(two.scene, 0));
+    CHECK(mesh.materials == std::vector<Material>{{}, {.friction = 1, .static_friction = 0.6}});
+    CHECK(mesh.triangle_materials == std::vector<std::uint8_t>{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1});
+
+    const Import many = merged(255);
+    CHECK(std::get<Mesh>(shape_of(many.scene, 0)).materials.size() == 255);
+    CHECK(std::get<Mesh>(shape_of(many.scene, 0)).triangle_materials.back() == 0);
+    CHECK_THAT(many.warnings.at(1), says("a mesh holds 255 materials"));
+}
+
 TEST_CASE("what a glTF file says in vain gets a warning that names it") {
     const auto check = [](const Import& result, const std::string& warning) {
         CHECK_THAT(result.warnings.at(0), says("a.gltf: " + warning));
@@ -272,8 +337,8 @@ TEST_CASE("what a glTF file says in vain gets a warning that names it") {
     check(imported_gltf(node("b", "'motion': {}, 'collider': {'geometry': {'shape': 1}}"), "", ", {'type': 'torus'}"),
           R"(node 0 ("b"): a shape of type "torus")");
     check(imported_gltf(node("b", "'collider': {'geometry': {'shape': 0}, 'physicsMaterial': 0}"),
-                        "'physicsMaterials': [{'frictionCombine': 'minimum'}]"),
-          "physicsMaterials[0]: frictionCombine is left out");
+                        "'physicsMaterials': [{'restitution': 2}]"),
+          "physicsMaterials[0]: restitution is lowered to 1");
     check(imported_gltf(node("b", kCube, "'motion': {}")), R"(nodes[0]: the key "motion" is not read)");
     check(imported_gltf(node("b", kCube) + ", {'extensions': {'KHR_physics_rigid_body': {}}}"),
           R"(extension "KHR_physics_rigid_body": it is not read)");

@@ -47,6 +47,10 @@ json robot_json() {
     return json::parse(contents(io_fixture("robot.json")));
 }
 
+json harbour_json() {
+    return json::parse(contents(io_fixture("harbour.json")));
+}
+
 /// Calls `visit` with the place of every member of every object.
 template <class Visit>
 void for_each_member(const json& value, const json::json_pointer& place, const Visit& visit) {
@@ -74,6 +78,8 @@ TEST_CASE("the schema accepts the fixtures and what is saved") {
     CHECK(schema_accepts(json::parse(saved(parsed(complete_json().dump())))));
     CHECK(schema_accepts(robot_json()));
     CHECK(schema_accepts(json::parse(saved(parsed(robot_json().dump())))));
+    CHECK(schema_accepts(harbour_json()));
+    CHECK(schema_accepts(json::parse(saved(parsed(harbour_json().dump())))));
 }
 
 TEST_CASE("the schema has every type and key that the reader has") {
@@ -82,7 +88,19 @@ TEST_CASE("the schema has every type and key that the reader has") {
     CHECK(definitions.at("joint").at("properties").at("type").at("enum") == json(kJointTypes));
     check_keys_are_in<Scene>(schema_text());
     check_keys_are_in<BodyDef, Material, Inertia, Reports>(definitions.at("body"));
-    check_keys_are_in<Child, Material, CollisionFilter>(definitions.at("child"));
+    check_keys_are_in<Child, CollisionFilter>(definitions.at("child"));
+    check_keys_are_in<Material>(definitions.at("material"));
+    check_keys_are_in<Fluid>(definitions.at("fluid"));
+    check_keys_are_in<HeightField>(definitions.at("height_field"));
+    check_keys_are_in<OrientationDrive>(definitions.at("orientation_drive"));
+    check_keys_are_in<VehicleJoint, JointOptions>(definitions.at("vehicle"));
+    check_keys_are_in<Wheel>(definitions.at("vehicle_wheel"));
+    check_keys_are_in<Tyre>(definitions.at("tyre"));
+    check_keys_are_in<AntiRollBar>(definitions.at("anti_roll_bar"));
+    check_keys_are_in<Drivetrain>(definitions.at("drivetrain"));
+    check_keys_are_in<VehicleControls>(definitions.at("vehicle_controls"));
+    check_keys_are_in<Mesh>(definitions.at("mesh").at("else"));
+    CHECK(definitions.at("rule").at("enum") == json(kCombineNames));
     check_keys_are_in<SceneActuator, Transmission>(definitions.at("actuator"));
     check_keys_are_in<AffineTerms>(definitions.at("affine_terms"));
     check_keys_are_in<SceneSite>(definitions.at("site"));
@@ -114,7 +132,7 @@ TEST_CASE("the schema takes a target's speed only with a target, and no speed li
 }
 
 TEST_CASE("the schema and the reader agree when any key is dropped or misspelt or given a wrong value") {
-    const json whole = GENERATE(complete_json(), robot_json());
+    const json whole = GENERATE(complete_json(), robot_json(), harbour_json());
     for_each_member(whole, json::json_pointer(), [&](const json::json_pointer& place) {
         const auto check = [&](const json& scene) {
             INFO(place.to_string() << " in " << scene[place.parent_pointer()].dump().substr(0, 300));

@@ -103,6 +103,15 @@ TEST_CASE("a scene's own tolerances bound each quantity") {
     CHECK_THAT(suite.failure(), has("tolerance at step 4"));
 }
 
+TEST_CASE("a vehicle has no gap, and nor has the joint of a disabled body") {
+    // The first body falls, and would leave the second far behind.
+    const Suite suite(R"({"steps": 30, "expect": {"max_joint_gap": 0.001},
+        "shapes": {"ball": {"type": "sphere", "radius": 0.5}},
+        "bodies": [{"shape": "ball"}, {"shape": "ball", "position": [2, 0, 0], "enabled": false}],
+        "joints": [{"type": "ball", "bodies": [0, 1]}, {"type": "vehicle", "body": 0, "wheels": [{}]}]})");
+    CHECK_THAT(suite.output_of("cairn check ."), has("1 of 1 scene passed"));
+}
+
 TEST_CASE("a body that ends outside its region fails the check and stops the update") {
     const Suite suite(drifting("2", R"({"ends_in": [{"body": "probe", "low": [3, -1, -1], "high": [4, 1, 1]}]})"));
     const std::string baseline = suite.read("a.json.baseline");

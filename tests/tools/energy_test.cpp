@@ -43,6 +43,25 @@ TEST_CASE("Kinetic energy counts a joint's armature") {
     CHECK_THAT(energy_of(world).kinetic, joules(9 + 18));
 }
 
+TEST_CASE("A disabled body and its joints have no energy") {
+    World world = world_with_gravity({0, -10, 0});
+    const BodyId body =
+        world.add_body({.shape = world.add_shape(Box{}), .position = {0, 1, 0}, .mass = 2, .velocity = {3, 0, 0}});
+    world.add_joint(SliderJoint{.body_b = body, .spring = Spring{.stiffness = 6, .target = 1}, .armature = 4});
+    world.set_enabled(body, false);
+    CHECK_THAT(energy_of(world).total(), joules(0));
+    world.set_enabled(body, true);
+    CHECK_THAT(energy_of(world).total(), joules(9 + 18 + 20 + 3));
+}
+
+TEST_CASE("A vehicle has the energy of its chassis, and a fluid has none") {
+    World world = world_with_gravity({});
+    const ShapeId box = world.add_shape(Box{});
+    world.add_joint(VehicleJoint{world.add_body({.shape = box, .mass = 2, .velocity = {3, 0, 0}}), {Wheel{}}});
+    world.add_body({.shape = box, .motion = Motion::Kinematic, .velocity = {1, 0, 0}, .fluid = Fluid{}});
+    CHECK_THAT(energy_of(world).total(), joules(9));
+}
+
 TEST_CASE("Gravitational energy is that of the centre of mass, under the body's own gravity") {
     World world = world_with_gravity({0, 0, -10});
     const ShapeId box = world.add_shape(Box{});

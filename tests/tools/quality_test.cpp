@@ -14,6 +14,10 @@ TEST_CASE("the benchmark's errors are those of the poses that it is given") {
     CHECK_THAT(bench::overlap_p99(scene, poses), near(0.01, 1e-12));
     CHECK_THAT(bench::greatest_drift(scene, poses), near(2, 1e-12));
     CHECK_THAT(bench::widest_joint_gap(scene, poses), near(0.99, 1e-12));
+
+    scene.bodies[1].def.enabled = false;
+    CHECK(bench::overlap_p99(scene, poses) == 0);
+    CHECK(bench::widest_joint_gap(scene, poses) == 0);
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ double overlap_p99(const Scene& scene, std::span<const Pose> poses) {
     double largest = 0;
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const auto* sphere = std::get_if<Sphere>(&scene.shapes[scene.bodies[i].shape].geometry);
-        if (sphere == nullptr || scene.bodies[i].def.motion != Motion::Dynamic) continue;
+        const BodyDef& def = scene.bodies[i].def;
+        if (sphere == nullptr || def.motion != Motion::Dynamic || !def.enabled) continue;
         balls.push_back({poses[i].position, sphere->radius});
         largest = std::max(largest, sphere->radius);
     }
@@ -60,8 +61,10 @@ double widest_joint_gap(const Scene& scene, std::span<const Pose> poses) {
         const BodyDef& first = scene.bodies[*body].def;
         return poses[*body] * (inverse(Pose{first.position, unit(first.rotation)}) * point);
     };
+    const auto is_disabled = [&](std::optional<std::size_t> body) { return body && !scene.bodies[*body].def.enabled; };
     double widest = 0;
     for (const SceneJoint& joint : scene.joints) {
+        if (is_disabled(joint.body_a) || is_disabled(joint.body_b)) continue;
         if (const std::optional<Vec3> anchor = anchor_of(joint.def))
             widest = std::max(widest, length(carried(*anchor, joint.body_a) - carried(*anchor, joint.body_b)));
     }

@@ -72,10 +72,14 @@ void ExpectationChecker::after_step() {
 }
 
 ExpectationChecker::Reading ExpectationChecker::widest_gap() const {
+    const Scene& scene = run_.info.scene;
+    const auto is_disabled = [&](std::optional<std::size_t> body) { return body && !scene.bodies[*body].def.enabled; };
     Reading widest;
     for (std::size_t joint = 0; joint < run_.joints.size(); ++joint) {
         if (!run_.world.contains(run_.joints[joint])) continue;
-        const double gap = gap_of(run_.world, run_.joints[joint], run_.info.scene.joints[joint].def);
+        const SceneJoint& entry = scene.joints[joint];
+        if (is_disabled(entry.body_a) || is_disabled(entry.body_b)) continue;
+        const double gap = gap_of(run_.world, run_.joints[joint], entry.def);
         if (gap > widest.value) widest = {gap, run_.info.step, joint};
     }
     return widest;

@@ -14,6 +14,9 @@ namespace {
 /// square this wide. triangulate() gives a Plane the same width.
 constexpr double kWidestPlane = 2000;
 
+/// The extension's default for each of staticFriction and dynamicFriction.
+constexpr double kDefaultFriction = 0.6;
+
 /// A capsule or a cylinder. Cairn has no tapered ones, so if the two radii differ, it becomes a convex hull.
 template <class Round>
 Geometry round_shape(const std::optional<JsonValue>& sizes) {
@@ -49,12 +52,36 @@ bool is_mesh(const Child& part) {
     return std::holds_alternative<Mesh>(part.geometry);
 }
 
-/// Merges the parts into one triangle mesh, for a body that has a mesh among them. A compound can't hold a mesh.
-Child as_one_mesh(const std::vector<Child>& parts) {
+/// Merges the parts into one triangle mesh, for a body that has a mesh among them. A compound can't hold a mesh. Each
+/// triangle keeps its part's material. Calls too_many() for a part whose material does not fit, which takes the first.
+template <class Warn>
+Child as_one_mesh(const std::vector<Child>& parts, const Warn& too_many) {
     Mesh whole;
-    for (const Child& part : parts)
+    std::vector<Material> materials;
+    std::vector<std::uint8_t> indices;
+    for (const Child& part : parts) {
         append(whole, transformed(triangulate(part.geometry), affine_of({part.position, part.rotation})));
-    return {.geometry = whole, .material = parts.front().material};
+        const Material material = part.material.value_or(Material{});
+        auto index = static_cast<std::size_t>(std::ranges::find(materials, material) - materials.begin());
+        if (index == kHole) {
+            too_many();
+            index = 0;
+        }
+        if (index == materials.size()) materials.push_back(material);
+        indices.resize(whole.triangles.size(), static_cast<std::uint8_t>(index));
+    }
+    if (materials.size() > 1) {
+        whole.materials = std::move(materials);
+        whole.triangle_materials = std::move(indices);
+    }
+    return {.geometry = std::move(whole), .material = parts.front().material};
+}
+
+/// The extension's rules have the order of Combine's, which is their precedence in both.
+Combine read_rule(JsonValue material, std::string_view key) {
+    constexpr auto kRules = std::to_array<std::string_view>({"average", "minimum", "maximum", "multiply"});
+    const std::optional<JsonValue> rule = material.find(key);
+    return rule ? static_cast<Combine>(rule->index_among("rule", kRules)) : Combine::Default;
 }
 
 template <class T>
@@ -112,8 +139,12 @@ bool GltfColliders::assign_shape(SceneBody& body, std::size_t frame, std::span<c
     if (parts.empty()) return false;
     if (parts.size() > 1 && std::ranges::any_of(parts, is_mesh)) {
         warnings_.add(subject_of(file_, frame),
-                      "its colliders include a mesh, so they become one mesh of one material and one filter");
-        parts = {file_.nodes()[frame].json.with_location([&] { return as_one_mesh(parts); })};
+                      "its colliders include a mesh, so they become one mesh with one filter");
+        const auto too_many = [&] {
+            warnings_.add(subject_of(file_, frame),
+                          "a mesh holds 255 materials, so its later colliders take the first");
+        };
+        parts = {file_.nodes()[frame].json.with_location([&] { return as_one_mesh(parts, too_many); })};
     }
     if (parts.size() == 1 && is_mesh(parts[0])) parts[0].filter.reset();
     set_shape(scene_, body, std::move(parts));
@@ -202,17 +233,13 @@ Material GltfColliders::read_material(JsonValue collider) {
     const std::string subject = "physicsMaterials[" + std::to_string(reference->count()) + ']';
     expect_only(entry, {"staticFriction", "dynamicFriction", "restitution", "frictionCombine", "restitutionCombine"},
                 warnings_);
-    const double at_rest = entry.number_or("staticFriction", Material{}.friction);
-    const Material material{entry.number_or("dynamicFriction", Material{}.friction),
-                            std::min(entry.number_or("restitution", 0), 1.0)};
-    if (at_rest != material.friction)
-        warnings_.add(subject, "staticFriction is left out, and dynamicFriction holds at rest too");
+    Material material{.friction = entry.number_or("dynamicFriction", kDefaultFriction),
+                      .restitution = std::min(entry.number_or("restitution", 0), 1.0),
+                      .friction_rule = read_rule(entry, "frictionCombine"),
+                      .restitution_rule = read_rule(entry, "restitutionCombine")};
+    const double at_rest = entry.number_or("staticFriction", kDefaultFriction);
+    if (at_rest != material.friction) material.static_friction = at_rest;
     if (entry.number_or("restitution", 0) > 1) warnings_.add(subject, "restitution is lowered to 1");
-    if (entry.find("frictionCombine"))
-        warnings_.add(subject, "frictionCombine is left out; a pair takes the geometric mean");
-    if (const auto rule = entry.find("restitutionCombine"); rule && rule->string() != "maximum") {
-        warnings_.add(subject, "restitutionCombine is left out; a pair takes the larger");
-    }
     return material;
 }
 

@@ -25,7 +25,7 @@ struct SceneBody {
 
 struct SceneJoint {
     std::optional<std::size_t> body_a{}, body_b{};  ///< Indices into Scene::bodies. Empty means the world.
-    JointDef def{};                                 ///< Its handles are not used.
+    JointDef def{};                                 ///< Its handles are not used. A vehicle's chassis is body_a.
     JointOptions options{};
     std::string name{};
     std::size_t first = 0, second = 0;  ///< For a gear, in place of bodies: indices of earlier joints.
@@ -126,8 +126,9 @@ std::vector<BodyId> add_scene(World& world, const Scene& scene, std::vector<Join
 
 /// The scene as it now stands in the world that it was added to, given the handles that add_scene gave. Bodies and
 /// settings are read from the world; those that were added since come last. Bodies and joints that are gone are left
-/// out. The other joints keep their zeros, and are otherwise as `scene` has them, so keep it in step with any joint
-/// that you add or retune, and with the controls.
+/// out. The other joints keep their zeros, and take their orientation drives and vehicles' controls from the world.
+/// Otherwise they are as `scene` has them, so keep it in step with any joint that you add or retune, and with the
+/// actuators' controls.
 ///
 /// Contacts and sleep are not part of a scene. To go on with the same bits, use World::save.
 [[nodiscard]] Scene updated_scene(const Scene& scene, const World& world, std::span<const BodyId> bodies,
