@@ -61,6 +61,8 @@ Move add_joint(JointDef def, const JointOptions& options = {}) {
             [&](auto& typed) {
                 if constexpr (requires { typed.body_b; }) {
                     typed.body_b = game.bodies[0];
+                } else if constexpr (requires { typed.chassis; }) {
+                    typed.chassis = game.bodies[0];
                 } else {
                     std::tie(typed.first, typed.second) = std::tuple_cat(game.joints);
                 }
@@ -247,6 +249,22 @@ Moves levels() {
             step};
 }
 
+/// A cart with one wheel is driven into water, and an arm is aimed and switched off.
+Moves vehicles_and_water() {
+    return {add_body({.position = {5, 0.5, 0}, .motion = Motion::Static, .fluid = Fluid{}}),
+            add_body({.position = {5, 1, 0}, .one_way = kY}),
+            add_joint(VehicleJoint{.wheels = {{.position = -0.5 * kY, .drive = 1}}}),
+            act([](World& world, Game& game) { world.set_controls(game.joints[0], {.throttle = 0.1}); }),
+            step,
+            [](Game& game) { return game.world.vehicle_state(game.joints[0]).wheels[0].spin; },
+            add_joint(BallJoint{.anchor = {5, 2, 0}, .cone = 1, .side_cone = 0.5}),
+            act([](World& world, Game& game) { world.set_drive(game.joints[0], OrientationDrive{}); }),
+            step,
+            act([](World& world, Game& game) { world.set_enabled(game.bodies[0], false); }),
+            add_shape(HeightField{2, {0, 0, 0, 0}, 1, 1, {{.id = 1}}, {0}}),
+            step};
+}
+
 /// Each state has other shapes and another gravity, and edits wait when it is replaced.
 Moves rollbacks() {
     const Move restore = act([](World& world, Game& game) { world.restore(game.snapshot); });
@@ -328,6 +346,10 @@ TEST_CASE("An edit of bodies that lacks memory changes nothing and can be made a
 
 TEST_CASE("An edit of joints that lacks memory changes nothing and can be made again", "[memory]") {
     check_on_cpu(joint_edits());
+}
+
+TEST_CASE("An edit of a vehicle or a fluid that lacks memory changes nothing and can be made again", "[memory]") {
+    check_on_cpu(vehicles_and_water());
 }
 
 TEST_CASE("A read that lacks memory can be made again", "[memory]") {
