@@ -253,6 +253,28 @@ TEST_CASE("A car takes kerbs and rough ground without being thrown", "[vehicles]
     CHECK_THAT(car.speed(), near(speed, 1));
 }
 
+TEST_CASE("Wheels find rough ground where a cast of their shape does", "[vehicles]") {
+    TestWorld world;
+    TestRandom random(4);
+    HeightField field{101, {}, 0.2, 0.2};
+    const double roughness = GENERATE(0.002, 0.05);
+    for (int i = 0; i < 101 * 101; ++i) field.heights.push_back(random.between(0, roughness));
+    world.add(field, {.position = {-10, 0, -10}, .rotation = turn(kY, 3), .motion = Motion::Static});
+    const Car car(world);
+    const ShapeId tyre = world.add_shape(Cylinder{0.33, 0.11});
+    for (int trial = 0; trial < 50; ++trial) {
+        world.teleport(car.chassis, {{random.between(-6, 6), 0.55, random.between(-6, 6)}, turn(kY, 37 * trial)});
+        world.set_velocity(car.chassis, {});
+        world.step(1e-4);
+        for (const WheelState& wheel : car.state().wheels) {
+            const Pose above{wheel.pose.position + 0.3 * kY, wheel.pose.rotation};
+            const Hit hit = world.cast_shape({tyre, above}, {.ignore = car.chassis}).value();
+            const double of_rim = 0.11 * std::abs(dot(wheel.normal, rotate(wheel.pose.rotation, kY))) / wheel.normal.y;
+            CHECK_THAT(hit.distance, near(0.3 - of_rim, 0.001 + of_rim));
+        }
+    }
+}
+
 TEST_CASE("Any vehicle that is dropped and let go comes to rest", "[vehicles]") {
     const unsigned seed = GENERATE(range(0U, seeds(25)));
     CAPTURE(seed);

@@ -54,7 +54,7 @@ struct AddContact {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
                 atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
             const bool may_refresh = !is_void && !is_one_way && header.patch != PatchRole::Merged;
-            view.edges[manifold] = {0, 0, 0, std::uint16_t(bounces), 0, 0, may_refresh, rolls};
+            view.edges[manifold] = IslandEdge{0, 0, 0, std::uint16_t(bounces), 0, 0, may_refresh, rolls};
             return leave_out(manifold, c, jam);
         }
 
