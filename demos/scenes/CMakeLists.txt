@@ -12,18 +12,24 @@ add_library(cairn_scenes STATIC
     drum.cpp
     galton.cpp
     gears.cpp
+    harbour.cpp
     hulls.cpp
     library.cpp
     loose_pieces.cpp
     open.cpp
     parts.cpp
     playground.cpp
+    race_track.cpp
     ragdolls.cpp
     random.cpp
+    road_car.cpp
     rope_bridge.cpp
+    siege.cpp
     sorter.cpp
     stacks.cpp
-    stairs.cpp)
+    stairs.cpp
+    stroll.cpp
+    traffic.cpp)
 target_include_directories(cairn_scenes PUBLIC ..)
 target_link_libraries(cairn_scenes PUBLIC cairn::io)
 # The scenes see only public headers, except for this file, which takes the engine's sine and cosine for their bits.

@@ -19,7 +19,7 @@ public:
 
     /// Call it before each step.
     virtual void steer(World& world, const Stick& stick, double time_step) = 0;
-    /// What a camera should follow.
+    /// What a camera should follow, or a default handle if there is nothing to steer.
     [[nodiscard]] virtual BodyId body() const = 0;
     /// To keep beside a snapshot of the world.
     [[nodiscard]] virtual std::unique_ptr<Pilot> clone() const = 0;
