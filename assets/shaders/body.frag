@@ -12,9 +12,10 @@ uniform vec3 to_sun;
 uniform vec3 haze_colour;  // sRGB
 uniform float haze_distance;
 uniform float opacity;
+uniform float fluid_opacity;  // seen from straight above, or 0 for a solid
 uniform bool scenery;        // matt, with a grid on top
 uniform bool chequered;      // shows the spin of a round shape
-uniform vec3 belt_velocity;  // stripes travel with it
+uniform vec3 belt_velocity;  // stripes travel with it, or a fluid's ripples
 uniform float time;
 uniform sampler2DShadow shadow_map;
 uniform mat4 sun_from_world;
@@ -47,8 +48,28 @@ float grid(float spacing) {
     return (1.0 - min(min(from_line.x, from_line.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, max(pixel.x, pixel.y)));
 }
 
+float haze() {
+    return 1.0 - exp(-pow(distance(eye, position) / haze_distance, 2.0));
+}
+
+// Ripples drift with the current, and fade before they shimmer. At a glancing angle the surface mirrors the sky.
+vec4 fluid_colour(vec3 n) {
+    vec2 at = position.xz - time * belt_velocity.xz;
+    vec2 slope = vec2(sin(2.3 * at.x + 1.7 * sin(1.1 * at.y + time)), sin(3.1 * at.y + 1.9 * sin(0.9 * at.x - time)));
+    float fade = 1.0 - smoothstep(0.1, 0.7, length(fwidth(at)));
+    vec3 rippled = normalize(n + 0.1 * fade * abs(n.y) * vec3(slope.x, 0.0, slope.y));
+    float mirror = pow(1.0 - abs(dot(rippled, normalize(eye - position))), 4.0);
+    vec3 light = kSkylight + max(dot(rippled, to_sun), 0.0) * share_in_sun(n) * kSunlight;
+    vec3 lit = pow(pow(paint.rgb, vec3(kGamma)) * light, vec3(1.0 / kGamma));
+    return vec4(mix(mix(lit, haze_colour, 0.6 * mirror), haze_colour, haze()), min(fluid_opacity * (1.0 + mirror), 1.0));
+}
+
 void main() {
     vec3 n = normalize(gl_FrontFacing ? normal : -normal);
+    if (fluid_opacity > 0.0) {
+        colour = fluid_colour(n);
+        return;
+    }
     vec3 albedo = pow(paint.rgb, vec3(kGamma));
     albedo *= 1.0 - float(scenery) * step(0.5, n.y) * (0.16 * grid(1.0) + 0.2 * grid(10.0));
     if (chequered && chequer.x * chequer.y * chequer.z > 0.0) albedo *= 0.8;
@@ -63,6 +84,5 @@ void main() {
     float rim = pow(1.0 - abs(dot(n, normalize(eye - position))), 2.0);
     lit += paint.a * (0.12 + 0.7 * rim) * vec3(1.0, 0.85, 0.5);
 
-    float haze = 1.0 - exp(-pow(distance(eye, position) / haze_distance, 2.0));
-    colour = vec4(mix(pow(lit, vec3(1.0 / kGamma)), haze_colour, haze), opacity);
+    colour = vec4(mix(pow(lit, vec3(1.0 / kGamma)), haze_colour, haze()), opacity);
 }

@@ -11,7 +11,9 @@ uniform samplerBuffer poses;          // World::poses() as it is: seven floats a
 uniform samplerBuffer earlier_poses;  // those of the step before
 uniform int earlier_count;
 uniform float blend;  // from 0 at the earlier poses to 1
+uniform bool of_wheels;  // the poses are those of wheels, which have no entry in `colours`
 uniform samplerBuffer colours;
+uniform bool scenery;
 uniform bool shows_own_colours;
 uniform int picked;
 uniform mat4 clip_from_world;
@@ -38,8 +40,8 @@ void main() {
     vec3 origin = three(poses, 7 * body);
     vec4 rotation = rotation_in(poses);
     bool is_absent = rotation == vec4(0.0);
-    if (body < earlier_count) {
-        vec4 earlier = rotation_in(earlier_poses);
+    vec4 earlier = body < earlier_count ? rotation_in(earlier_poses) : vec4(0.0);
+    if (earlier != vec4(0.0)) {
         origin = mix(three(earlier_poses, 7 * body), origin, blend);
         rotation = normalize(mix(dot(earlier, rotation) < 0.0 ? -earlier : earlier, rotation, blend));
     }
@@ -47,8 +49,8 @@ void main() {
     local_position = vertex;
     chequer = vertex_chequer;
     normal = rotate(rotation, vertex_normal);
-    bool is_painted = shows_own_colours && vertex_colour.a > 0.0;
-    paint = vec4(is_painted ? vertex_colour.rgb : texelFetch(colours, body).rgb, float(body == picked));
-    // A slot with no body is put outside the view.
+    bool is_painted = (shows_own_colours || scenery || of_wheels) && vertex_colour.a > 0.0;
+    paint = vec4(is_painted ? vertex_colour.rgb : texelFetch(colours, body).rgb, float(body == picked && !of_wheels));
+    // A slot with no body, or a disabled one, is put outside the view.
     gl_Position = is_absent ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_world * vec4(position, 1.0);
 }

@@ -32,6 +32,7 @@ add_library(cairn_viewer STATIC
     messages.cpp
     offscreen.cpp
     overlays.cpp
+    plot_scale.cpp
     plots.cpp
     pose_buffer.cpp
     readings.cpp
@@ -44,6 +45,7 @@ add_library(cairn_viewer STATIC
     view.cpp
     viewer.cpp
     weapons.cpp
+    wheels.cpp
     widgets.cpp
     window.cpp
     world_panel.cpp)

@@ -8,6 +8,8 @@ namespace cairn::viewer {
 /// The fourth byte is there because OpenGL 3.3 has no buffer textures of three.
 struct Srgb {
     std::uint8_t red = 0, green = 0, blue = 0, alpha = 255;
+
+    friend bool operator==(const Srgb&, const Srgb&) = default;
 };
 
 inline constexpr auto kPalette = std::to_array<Srgb>({

@@ -17,6 +17,11 @@ struct Staging;
 
 using Clock = std::chrono::steady_clock;
 
+/// Whether a slot has no body, or a disabled one.
+inline bool is_absent(const RenderPose& pose) {
+    return pose.rotation == std::array<float, 4>{};
+}
+
 /// Two in a row make a line.
 struct LineEnd {
     std::array<float, 3> position;
@@ -51,7 +56,8 @@ struct Frame {
     std::vector<RenderPose> poses;
     std::shared_ptr<const DeviceBuffer> device_poses;
     int pose_count = 0;
-    std::vector<Srgb> colours;  ///< Empty if the bodies have their own.
+    std::vector<RenderPose> wheels;  ///< Of the vehicles.
+    std::vector<Srgb> colours;       ///< Empty if the bodies have their own.
     std::vector<LineEnd> lines;
 
     std::vector<double> controls;  ///< Of the staging's actuators.
@@ -66,7 +72,7 @@ struct Frame {
     double step_milliseconds = 0;
     std::optional<Energy> energy;
     std::optional<Inspection> picked;
-    std::optional<BodyState> player;  ///< The car or the character.
+    std::optional<BodyState> player;  ///< What the arrow keys steer.
 
     bool paused = true;
     Clock::time_point made;

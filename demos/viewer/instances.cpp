@@ -37,6 +37,7 @@ void Instances::draw(const gl::Program& program, int body_count) const {
     const auto instances = static_cast<GLsizei>(std::ssize(bodies_) - absent);
     if (instances == 0) return;
     program.set("scenery", look_.role != Role::Prop);
+    program.set("fluid_opacity", look_.role == Role::Fluid ? look_.opacity : 0.0F);
     program.set("chequered", look_.moves);
     program.set("belt_velocity", look_.belt_velocity);
     glBindVertexArray(layout_);

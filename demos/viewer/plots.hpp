@@ -17,7 +17,8 @@ public:
 private:
     struct Sample {
         int step;
-        double milliseconds;
+        double seconds;       ///< Of the world's time.
+        double milliseconds;  ///< That the step took.
         Statistics statistics;
         std::optional<Energy> energy;
     };

@@ -4,14 +4,16 @@ namespace cairn::viewer {
 
 static_assert(sizeof(RenderPose) == 7 * sizeof(float), "body.vert reads poses as they lie in memory");
 
+void PoseBuffer::assign(std::span<const RenderPose> poses) {
+    count_ = static_cast<int>(poses.size());
+    shared_.reset();
+    direct_ = false;
+    gl::fill(GL_TEXTURE_BUFFER, buffer_, poses, GL_STREAM_DRAW);
+}
+
 void PoseBuffer::assign(const Frame& frame) {
+    if (!frame.device_poses || frame.pose_count == 0) return assign(frame.poses);
     const bool resized = std::exchange(count_, frame.pose_count) != frame.pose_count;
-    if (!frame.device_poses || count_ == 0) {
-        shared_.reset();
-        direct_ = false;
-        gl::fill(GL_TEXTURE_BUFFER, buffer_, std::span(frame.poses), GL_STREAM_DRAW);
-        return;
-    }
     if (resized || !shared_) {
         shared_.reset();
         glBindBuffer(GL_TEXTURE_BUFFER, buffer_);

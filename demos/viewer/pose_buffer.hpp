@@ -10,6 +10,7 @@ namespace cairn::viewer {
 class PoseBuffer {
 public:
     void assign(const Frame& frame);
+    void assign(std::span<const RenderPose> poses);
     void bind(int unit) const;
 
     [[nodiscard]] int count() const { return count_; }

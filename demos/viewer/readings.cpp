@@ -43,10 +43,11 @@ Energy measure_energy(const World& world) {
     const std::vector<BodyId> bodies = world.bodies();
     const std::vector<BodyState> states = world.states(bodies);
     const Vec3 gravity = world.settings().gravity;
+    const std::span<const RenderPose> poses = world.poses();
     Energy energy;
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         const MassProperties body = world.mass_properties(bodies[index]);
-        if (body.mass == 0) continue;
+        if (body.mass == 0 || is_absent(poses[bodies[index].index])) continue;
         const BodyState& state = states[index];
         const Vec3 spin = rotate(inverse(state.rotation * body.axes), state.angular_velocity);
         const Vec3 momentum{body.inertia.x * spin.x, body.inertia.y * spin.y, body.inertia.z * spin.z};

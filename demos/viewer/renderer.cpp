@@ -1,5 +1,6 @@
 #include "viewer/renderer.hpp"
 
+#include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <map>
@@ -13,11 +14,35 @@ constexpr int kPoseUnit = 0;
 constexpr int kEarlierPoseUnit = 1;
 constexpr int kColourUnit = 2;
 constexpr int kShadowUnit = 3;
+constexpr int kWheelUnit = 4;
+constexpr int kEarlierWheelUnit = 5;
 constexpr int kShadowMapSize = 2048;
 constexpr float kGlassOpacity = 0.1F;
 
 const glm::vec3 kToSun = glm::normalize(glm::vec3(-0.3, 0.8, 0.55));
 const glm::vec3 kHazeColour(0.84, 0.88, 0.93);
+
+/// Haze hides the far edge of a plane. It starts beyond any land, which would otherwise pass for sky, and it is
+/// complete before the camera's far clipping plane.
+float haze_distance(const Camera& camera, const Staging& staging) {
+    return std::clamp(2 * staging.land_size, 6 * camera.distance(), 100 * camera.distance());
+}
+
+/// One for each set of looks that differ only in colour.
+std::vector<Instances> instances_of(const Staging& staging, const std::vector<Look>& looks, Role role) {
+    std::map<std::tuple<int, bool, float, float, float, float>, std::vector<int>> alike;
+    for (int index = 0; index < std::ssize(looks); ++index) {
+        const Look& look = looks[index];
+        const glm::vec3& belt = look.belt_velocity;
+        if (look.role == role) alike[{look.surface, look.moves, belt.x, belt.y, belt.z, look.opacity}].push_back(index);
+    }
+    std::vector<Instances> sets;
+    for (const auto& [key, indices] : alike) {
+        const Look& look = looks[indices.front()];
+        sets.emplace_back(staging.surfaces[look.surface], indices, look);
+    }
+    return sets;
+}
 
 }  // namespace
 
@@ -54,8 +79,10 @@ void Renderer::set_frame(std::shared_ptr<const Frame> frame) {
     if (!same_scene || frame->step != frame_->step) {
         can_blend_ = same_scene && frame->step == frame_->step + 1;
         std::swap(poses_, earlier_poses_);
+        std::swap(wheel_poses_, earlier_wheel_poses_);
     }
     poses_->assign(*frame);
+    wheel_poses_->assign(frame->wheels);
 
     if (!frame->colours.empty()) {
         gl::fill(GL_TEXTURE_BUFFER, colour_buffer_, std::span(frame->colours), GL_STREAM_DRAW);
@@ -69,24 +96,19 @@ void Renderer::set_frame(std::shared_ptr<const Frame> frame) {
 }
 
 void Renderer::set_staging(const Staging& staging) {
-    std::map<std::tuple<int, Role, bool, float, float, float>, std::vector<int>> alike;
-    for (int body = 0; body < std::ssize(staging.looks); ++body) {
-        const Look& look = staging.looks[body];
-        const glm::vec3& belt = look.belt_velocity;
-        alike[{look.surface, look.role, look.moves, belt.x, belt.y, belt.z}].push_back(body);
-    }
-    for (std::vector<Instances>* sets : {&props_, &ground_, &walls_}) sets->clear();
-    for (const auto& [key, bodies] : alike) {
-        const Look& look = staging.looks[bodies.front()];
-        std::vector<Instances>& sets = look.role == Role::Prop ? props_ : look.role == Role::Ground ? ground_ : walls_;
-        sets.emplace_back(staging.surfaces[look.surface], bodies, look);
-    }
+    props_ = instances_of(staging, staging.looks, Role::Prop);
+    ground_ = instances_of(staging, staging.looks, Role::Ground);
+    walls_ = instances_of(staging, staging.looks, Role::Wall);
+    fluids_ = instances_of(staging, staging.looks, Role::Fluid);
+    wheels_ = instances_of(staging, staging.wheels, Role::Prop);
 }
 
 void Renderer::draw(const Camera& camera, const Viewport& viewport, bool glass_walls, float blend) {
     blend_ = can_blend_ ? blend : 1;
     poses_->bind(kPoseUnit);
     earlier_poses_->bind(kEarlierPoseUnit);
+    wheel_poses_->bind(kWheelUnit);
+    earlier_wheel_poses_->bind(kEarlierWheelUnit);
     glActiveTexture(GL_TEXTURE0 + kColourUnit);
     glBindTexture(GL_TEXTURE_BUFFER, colour_texture_);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, colour_buffer_);
@@ -116,16 +138,40 @@ Renderer::SunView Renderer::aim_sun(const Camera& camera) {
 
 void Renderer::use(const gl::Program& program, const glm::mat4& clip_from_world) const {
     program.use();
-    program.set("poses", kPoseUnit);
-    program.set("earlier_poses", kEarlierPoseUnit);
-    program.set("earlier_count", blend_ < 1 ? earlier_poses_->count() : 0);
+    use_poses(program, /*of_wheels=*/false);
     program.set("blend", blend_);
     program.set("colours", kColourUnit);
     program.set("clip_from_world", clip_from_world);
 }
 
+void Renderer::use_poses(const gl::Program& program, bool of_wheels) const {
+    program.set("of_wheels", of_wheels);
+    program.set("poses", of_wheels ? kWheelUnit : kPoseUnit);
+    program.set("earlier_poses", of_wheels ? kEarlierWheelUnit : kEarlierPoseUnit);
+    program.set("earlier_count", blend_ < 1 ? (of_wheels ? earlier_wheel_poses_ : earlier_poses_)->count() : 0);
+}
+
 void Renderer::draw_all(const std::vector<Instances>& sets, const gl::Program& program) const {
     for (const Instances& set : sets) set.draw(program, poses_->count());
+}
+
+void Renderer::draw_wheels(const gl::Program& program) const {
+    use_poses(program, /*of_wheels=*/true);
+    for (const Instances& set : wheels_) set.draw(program, wheel_poses_->count());
+    use_poses(program, /*of_wheels=*/false);
+}
+
+void Renderer::draw_fluids() const {
+    // A pool's sides often lie in its walls' faces, and the offset lets the walls win.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 1);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    draw_all(fluids_, body_program_);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void Renderer::draw_shadows(const SunView& sun, bool glass_walls) const {
@@ -135,6 +181,7 @@ void Renderer::draw_shadows(const SunView& sun, bool glass_walls) const {
     glEnable(GL_DEPTH_TEST);
     use(shadow_program_, sun.clip_from_world);
     draw_all(props_, shadow_program_);
+    draw_wheels(shadow_program_);
     draw_all(ground_, shadow_program_);
     if (!glass_walls) draw_all(walls_, shadow_program_);
 }
@@ -172,7 +219,7 @@ void Renderer::draw_bodies(const Camera& camera, float aspect, const SunView& su
     body_program_.set("eye", camera.eye());
     body_program_.set("to_sun", kToSun);
     body_program_.set("haze_colour", kHazeColour);
-    body_program_.set("haze_distance", 6 * camera.distance());
+    body_program_.set("haze_distance", haze_distance(camera, *frame_->staging));
     body_program_.set("opacity", 1.0F);
     draw_all(ground_, body_program_);
 
@@ -189,6 +236,8 @@ void Renderer::draw_bodies(const Camera& camera, float aspect, const SunView& su
 
     body_program_.set("opacity", 1.0F);
     draw_all(props_, body_program_);
+    draw_wheels(body_program_);
+    draw_fluids();
 }
 
 }  // namespace cairn::viewer

@@ -12,6 +12,7 @@
 #include "viewer/overlays.hpp"
 #include "viewer/readings.hpp"
 #include "viewer/staging.hpp"
+#include "viewer/wheels.hpp"
 
 namespace cairn::viewer {
 namespace {
@@ -151,6 +152,7 @@ void Session::set_precision(Precision precision) {
     World fresh = make_world(scene, def, joints);
     fresh.set_settings(world_.settings());
     for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+        fresh.set_enabled(fresh.body_at(index), world_.definition(bodies_[index]).enabled);
         if (scene.bodies[index].def.motion == Motion::Static) continue;
         const BodyState state = world_.state(bodies_[index]);
         fresh.teleport(fresh.body_at(index), {state.position, state.rotation});
@@ -211,6 +213,7 @@ Frame Session::frame(const Display& display) {
     frame.statistics = world_.statistics();
     frame.step_milliseconds = step_milliseconds_;
     copy_poses(frame);
+    if (!staging_->wheels.empty()) frame.wheels = wheel_poses(world_, scene_, joints_, bodies_);
     const bool has_ratio = frame.built_in && frame.built_in->size_kind == scenes::SizeKind::MassRatio;
     frame.size = has_ratio ? static_cast<int>(std::lround(mass_ratio(world_, scene_))) : frame.pose_count;
     frame.colours = colour_bodies(world_, *staging_, display.colouring);
@@ -220,7 +223,7 @@ Frame Session::frame(const Display& display) {
     }
     if (world_.contains(picked_)) frame.picked = inspect(world_, scene_, picked_);
     if (play_.hand.holds(world_)) add_line(frame.lines, play_.hand.point(world_), play_.hand.target(), {255, 255, 255});
-    if (play_.pilot) frame.player = world_.state(play_.pilot->body());
+    if (play_.pilot && play_.pilot->body()) frame.player = world_.state(play_.pilot->body());
     return frame;
 }
 

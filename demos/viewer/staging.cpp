@@ -7,7 +7,9 @@
 #include <random>
 
 #include "scenes/paint.hpp"
+#include "viewer/frame.hpp"
 #include "viewer/weapons.hpp"
+#include "viewer/wheels.hpp"
 
 namespace cairn::viewer {
 namespace {
@@ -17,6 +19,7 @@ constexpr Srgb kStructureColour{206, 190, 166};
 constexpr Srgb kLandColour{158, 182, 132};
 constexpr Srgb kFixtureColour{88, 96, 112};
 constexpr Srgb kBallColour{62, 66, 78};
+constexpr Srgb kWaterColour{44, 122, 160};
 
 glm::vec3 position_of(const RenderPose& pose) {
     return {pose.position[0], pose.position[1], pose.position[2]};
@@ -86,6 +89,18 @@ int segments_for(std::size_t bodies) {
     return bodies < 50'000 ? 12 : 8;
 }
 
+bool is_land(const Geometry& geometry) {
+    return std::holds_alternative<HeightField>(geometry) || std::holds_alternative<Mesh>(geometry);
+}
+
+/// Water half hides what is in it, and air hardly shows.
+void dress_fluid(Look& look, const Fluid& fluid) {
+    look.role = Role::Fluid;
+    look.colour = kWaterColour;
+    look.belt_velocity = to_glm(fluid.velocity);
+    look.opacity = std::clamp(0.62F * std::sqrt(static_cast<float>(fluid.density / Fluid{}.density)), 0.02F, 0.8F);
+}
+
 /// Scenery is told apart by its size and its place beside the action.
 void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, const Bounds& action) {
     const bool is_box = std::holds_alternative<Box>(geometry);
@@ -101,8 +116,7 @@ void dress_scenery(Look& look, const Geometry& geometry, const Bounds& own, cons
         look.role = Role::Ground;
         const bool is_ramp = is_box && own.high.y > action.low.y + action.diagonal() / 100;
         if (is_ramp) look.colour = kStructureColour;
-        if (std::holds_alternative<HeightField>(geometry) || std::holds_alternative<Mesh>(geometry))
-            look.colour = kLandColour;
+        if (is_land(geometry)) look.colour = kLandColour;
     }
 }
 
@@ -140,20 +154,26 @@ Staging stage(const Scene& scene, const World& world, double ball_radius) {
                                      .role = def.sensor ? Role::Wall : Role::Prop,
                                      .moves = def.motion != Motion::Static,
                                      .belt_velocity = to_glm(def.surface_velocity)};
+        if (def.fluid) dress_fluid(staging.looks[body.index], *def.fluid);
     }
     for (auto& [place, surface] : visual_surfaces(scene, segments)) {
         staging.looks[bodies.at(place).index].surface = static_cast<int>(staging.surfaces.size());
         staging.surfaces.push_back(std::move(surface));
     }
+    stage_wheels(staging, scene, segments);
     staging.actuators = scene.actuators;
     staging.action = action_bounds(scene, bodies, staging, poses);
+    Bounds land;
     for (const BodyId body : bodies) {
         Look& look = staging.looks[body.index];
-        if (look.moves || look.role == Role::Wall) continue;
+        if (look.moves || look.role != Role::Prop) continue;
         Bounds own;
         include_body(own, staging.surfaces[look.surface], poses[body.index]);
-        dress_scenery(look, world.geometry(world.definition(body).shape), own, staging.action);
+        const Geometry& geometry = world.geometry(world.definition(body).shape);
+        dress_scenery(look, geometry, own, staging.action);
+        if (is_land(geometry)) include_body(land, staging.surfaces[look.surface], poses[body.index]);
     }
+    if (!land.empty()) staging.land_size = land.diagonal();
 
     for (const BodyId body : bodies) {
         if (const auto colour = scenes::paint_in(world.user_data(body)))
@@ -168,6 +188,7 @@ Bounds action_bounds(const Scene& scene, std::span<const BodyId> bodies, const S
     Bounds still;
     for (const BodyId body : bodies.first(scene.bodies.size())) {
         const Look& look = staging.looks[body.index];
+        if (look.role == Role::Fluid || is_absent(poses[body.index])) continue;
         include_body(look.moves ? moving : still, staging.surfaces[look.surface], poses[body.index]);
     }
     include_swings(moving, scene, poses);

@@ -13,6 +13,7 @@ enum class Role {
     Prop,    ///< Moves, or is small.
     Ground,  ///< Matt, with a grid on top.
     Wall,    ///< Like the ground, but it would hide the props, so it may be drawn as glass.
+    Fluid,   ///< Translucent, and casts no shadow.
 };
 
 /// How a body is drawn.
@@ -21,15 +22,18 @@ struct Look {
     Srgb colour{};
     Role role = Role::Prop;
     bool moves = true;
-    glm::vec3 belt_velocity{0};  ///< A conveyor's, in its own frame.
+    glm::vec3 belt_velocity{0};  ///< A conveyor's, in its own frame. Or a fluid's current, in the world's.
+    float opacity = 1;           ///< Of a fluid.
 };
 
 /// The choices that a scene leaves to the viewer.
 struct Staging {
     std::vector<Surface> surfaces;
     std::vector<Look> looks;               ///< By a body's index. Every slot that a shot may take has a ball's.
+    std::vector<Look> wheels;              ///< Of all the vehicles, in the order of Frame::wheels.
     std::vector<SceneActuator> actuators;  ///< Each gets a slider.
     Bounds action;                         ///< At the start.
+    float land_size = 0;  ///< The diagonal of the static meshes and height fields, which haze must not hide.
 };
 
 /// The world holds the scene, at its start.

@@ -3,8 +3,29 @@
 #include <cairn/vec3_math.hpp>
 #include <cmath>
 
+#include "scenes/paint.hpp"
+
 namespace cairn::viewer {
 namespace {
+
+constexpr Srgb kBodysColour{0, 0, 0, 0};
+/// For the first materials of a mesh or a height field, if they are not painted.
+constexpr auto kGroundColours = std::to_array<Srgb>(
+    {{158, 182, 132}, {112, 114, 122}, {214, 192, 146}, {176, 208, 226}, {158, 112, 84}, {232, 232, 226}});
+
+Srgb paint_or(const Material& material, Srgb otherwise) {
+    const std::optional<std::uint32_t> paint = scenes::material_paint_in(material.id);
+    if (!paint) return otherwise;
+    return {static_cast<std::uint8_t>(*paint >> 16), static_cast<std::uint8_t>(*paint >> 8),
+            static_cast<std::uint8_t>(*paint)};
+}
+
+Srgb triangle_colour(const Mesh& mesh, std::size_t triangle, Srgb otherwise) {
+    if (mesh.materials.empty() || mesh.triangle_materials.empty()) return otherwise;
+    const std::size_t index = mesh.triangle_materials[triangle];
+    return paint_or(mesh.materials[index],
+                    index < kGroundColours.size() ? kGroundColours[index] : distinct_colour(index));
+}
 
 /// Faces share a normal where the cosine of the angle between them is above this.
 float least_smooth_cosine(const Geometry& geometry) {
@@ -18,19 +39,21 @@ struct Corner {
     std::size_t slot;  ///< In Surface::indices.
     glm::vec3 normal;
     float angle;
+    std::size_t triangle;
 };
 
 /// The corners at each vertex. Counts the slots that they take.
 std::vector<std::vector<Corner>> corners_by_vertex(const Mesh& mesh, std::size_t& slots) {
     std::vector<std::vector<Corner>> corners(mesh.vertices.size());
-    for (const auto& triangle : mesh.triangles) {
+    for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+        const auto& triangle = mesh.triangles[index];
         const auto point = [&](int corner) { return to_glm(mesh.vertices[triangle[corner % 3]]); };
         const glm::vec3 across = glm::cross(point(1) - point(0), point(2) - point(0));
         const float twice_area = glm::length(across);
         if (twice_area == 0) continue;
         for (int i = 0; i < 3; ++i) {
             const float angle = std::atan2(twice_area, glm::dot(point(i + 1) - point(i), point(i + 2) - point(i)));
-            corners[triangle[i]].push_back({slots++, across / twice_area, angle});
+            corners[triangle[i]].push_back({slots++, across / twice_area, angle, index});
         }
     }
     return corners;
@@ -50,10 +73,11 @@ Quat unit(const Quat& q) {
     return {q.x / size, q.y / size, q.z / size, q.w / size};
 }
 
-void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int segments) {
+void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, Srgb colour, int segments) {
     if (const auto* compound = std::get_if<Compound>(&geometry)) {
         for (const Child& child : compound->children) {
-            add_part(surface, child.geometry, pose * Pose{child.position, unit(child.rotation)}, segments);
+            add_part(surface, child.geometry, pose * Pose{child.position, unit(child.rotation)},
+                     child.material ? paint_or(*child.material, colour) : colour, segments);
         }
         return;
     }
@@ -77,9 +101,12 @@ void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int 
         for (const Corner& corner : corners[vertex]) {
             const glm::vec3 own = blended_normal(corner, corners[vertex], least_smooth_cosine(geometry));
             const glm::vec3 normal = to_glm(rotate(pose.rotation, to_vec3(own)));
+            const Srgb paint = triangle_colour(mesh, corner.triangle, colour);
             std::size_t copy = first_copy;
-            while (copy < surface.vertices.size() && surface.vertices[copy].normal != normal) ++copy;
-            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal, chequer, {0, 0, 0, 0}});
+            while (copy < surface.vertices.size() &&
+                   (surface.vertices[copy].normal != normal || surface.vertices[copy].colour != paint))
+                ++copy;
+            if (copy == surface.vertices.size()) surface.vertices.push_back({position, normal, chequer, paint});
             surface.indices[first_slot + corner.slot] = static_cast<std::uint32_t>(copy);
         }
     }
@@ -89,13 +116,14 @@ void add_part(Surface& surface, const Geometry& geometry, const Pose& pose, int 
 
 Surface make_surface(const Geometry& geometry, int segments) {
     Surface surface;
-    add_part(surface, geometry, {}, segments);
+    add_part(surface, geometry, {}, kBodysColour, segments);
     return surface;
 }
 
 void add_painted(Surface& surface, const Geometry& geometry, const Pose& pose, Srgb colour, int segments) {
     const std::size_t first = surface.vertices.size();
-    add_part(surface, geometry, {pose.position, unit(pose.rotation)}, segments);
+    // It covers any colours of the part's materials.
+    add_part(surface, geometry, {pose.position, unit(pose.rotation)}, kBodysColour, segments);
     for (std::size_t vertex = first; vertex < surface.vertices.size(); ++vertex)
         surface.vertices[vertex].colour = colour;
 }

@@ -23,7 +23,8 @@ struct Surface {
     bool closed = true;  ///< Its back faces are never seen from outside.
 };
 
-/// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 8.
+/// Curved parts get smooth normals and edges stay sharp. A circle gets `segments` sides, at least 8. The materials of a
+/// mesh or a height field get colours of their own, as do the parts of a compound whose materials are painted.
 Surface make_surface(const Geometry& geometry, int segments);
 
 /// Adds a part that has a colour of its own.
