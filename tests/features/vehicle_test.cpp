@@ -270,7 +270,7 @@ TEST_CASE("Wheels find rough ground where a cast of their shape does", "[vehicle
             const Pose above{wheel.pose.position + 0.3 * kY, wheel.pose.rotation};
             const Hit hit = world.cast_shape({tyre, above}, {.ignore = car.chassis}).value();
             const double of_rim = 0.11 * std::abs(dot(wheel.normal, rotate(wheel.pose.rotation, kY))) / wheel.normal.y;
-            CHECK_THAT(hit.distance, near(0.3 - of_rim, 0.001 + of_rim));
+            CHECK_THAT(hit.distance, near(0.3, 0.0005 + of_rim));
         }
     }
 }

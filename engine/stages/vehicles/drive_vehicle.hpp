@@ -48,7 +48,6 @@ private:
     // A bump stop that has been passed gives back this share of that in a step, at up to this speed.
     static constexpr Real kStopRecovery = Real(0.2), kFastestRecovery = 1;
     static constexpr Real kAirSlowing = 2;  // rad/s², of a wheel that is off the ground
-    static constexpr int kBisections = sizeof(Real) == 4 ? 24 : 40;
 
     struct Touch {
         std::array<Vector3<Real>, 2> tangents;  // forwards, and to the left
@@ -147,7 +146,8 @@ private:
 
     // A wheel is light beside its tyre's stiffness, so its spin is found by backward Euler:
     //     I·(ω − ω₀)/dt = torque − r·F(ω) − brakes(ω)
-    // The right side never rises with ω. It jumps at 0 and where the anti-lock brakes let go, so this bisects.
+    // The right side never rises with ω. It jumps at 0 and where the anti-lock brakes let go, so those
+    // are tried first.
     [[nodiscard]] CAIRN_OUTLINED Real spin_under(int k, Real torque) const {
         const WheelSpec<Real>& w = spec_.wheels[k];
         const WheelMotion<Real>& last = chassis_.last.wheels[k];
@@ -158,18 +158,29 @@ private:
         const Real resistance =
             load > 0 ? load * fma(w.rolling_resistance, w.radius, cast(k).rolling_resistance) : w.inertia * kAirSlowing;
         const Real holding = fma(w.handbrake_torque, Real(chassis_.controls.handbrake), resistance);
-        const auto excess = [&](Real spin, Real sense) {
-            const Real brakes = sense * (holding + (sense * (spin - let_go) >= 0 ? brake : 0));
-            return fma(w.inertia / dt_, spin - last.spin, fma(w.radius, tread.force(spin)[0], brakes)) - torque;
+        const auto unbraked = [&](Real spin) {
+            return fma(w.inertia / dt_, spin - last.spin, w.radius * tread.force(spin)[0]) - torque;
         };
-        const Real sense = excess(0, 1) < 0 ? 1 : excess(0, -1) > 0 ? -1 : 0;
-        Real low = 0;
-        Real high = abs(last.spin) + fma(w.radius, tread.most_force(), abs(torque)) * dt_ / w.inertia;
-        for (int i = 0; i < kBisections && sense != 0; ++i) {
-            const Real middle = (low + high) / 2;
-            (sense * excess(sense * middle, sense) < 0 ? low : high) = middle;
+        // From here on, speeds and torques count in the sense in which it will turn.
+        const Real at_rest = unbraked(0);
+        const Real sense = at_rest < 0 ? 1 : -1;
+        const Real most = fma(w.radius, tread.most_force(), abs(torque));
+        Real braking = holding + (sense * let_go > 0 ? 0 : brake);
+        const auto excess = [&](Real speed) { return fma(sense, unbraked(sense * speed), braking); };
+        Sample<Real> low{0, braking - abs(at_rest)};
+        if (low.value >= 0) return 0;
+        Real highest = fma(most, dt_ / w.inertia, abs(last.spin));
+        if (brake > 0 && sense * let_go > 0) {
+            const Sample<Real> letting_go{abs(let_go), excess(abs(let_go))};
+            if (letting_go.value < 0) {
+                braking += brake;
+                low = {letting_go.x, letting_go.value + brake};
+                if (low.value >= 0) return let_go;
+            } else {
+                highest = letting_go.x;
+            }
         }
-        return sense * (low + high) / 2;
+        return sense * root_between(low, {highest, excess(highest)}, Real(1e-5) * most, excess);
     }
 
     CAIRN_KERNEL void roll(int k, Real spin) {

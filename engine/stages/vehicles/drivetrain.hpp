@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stages/vehicles/chassis.hpp"
+#include "stages/vehicles/root.hpp"
 
 namespace cairn {
 
@@ -32,20 +33,18 @@ public:
     /// bring a wheel to. A free wheel could pass the limit many times over in a step, so this is implicit.
     template <class SpinOf>
     [[nodiscard]] CAIRN_KERNEL Real share_left(const SpinOf& spin_of) const {
-        const auto allowed = [&](Real share) {
+        const auto excess = [&](Real share) {
             Real spin = 0;
             for (int k = 0; k < spec_.wheel_count; ++k) {
                 if (spec_.wheels[k].drive > 0) spin = fma(spec_.wheels[k].drive, spin_of(k, share * torque(k)), spin);
             }
-            return (1 - ratio_ * spin / spec_.max_speed) / kLimiterShare;
+            return share - (1 - ratio_ * spin / spec_.max_speed) / kLimiterShare;
         };
-        Real low = 0;
-        Real high = 1;
-        for (int i = 0; i <= kBisections && throttle_ > 0 && low < high; ++i) {
-            const Real share = i == 0 ? 1 : (low + high) / 2;
-            (allowed(share) >= share ? low : high) = share;
-        }
-        return low;
+        if (throttle_ == 0) return 0;
+        const Sample<Real> all{1, excess(1)};
+        if (all.value <= 0) return 1;
+        const Sample<Real> none{0, excess(0)};
+        return none.value >= 0 ? 0 : root_between(none, all, Real(1e-3), excess);
     }
 
     /// On a wheel, before the limiter.
@@ -69,7 +68,6 @@ private:
     static constexpr Real kShiftsUp = Real(0.85), kShiftsDown = Real(0.7);
     // A differential has its whole bias once a wheel lags the fastest by this share of that, and this many rad/s.
     static constexpr Real kLagShare = Real(0.3), kLeastLag = 5;
-    static constexpr int kBisections = 14;
 
     // It goes by the ground's speed, so that wheelspin does not shift it.
     [[nodiscard]] CAIRN_KERNEL int shifted(int gear, Real rolling) const {
