@@ -19,6 +19,7 @@ from cairn.vector_env import BatchEnv
 OBSERVATIONS, ACTIONS = 27, 8
 HORIZON, EPOCHS, MINIBATCHES = 16, 4, 4
 DISCOUNT, TRACE_DECAY, CLIP = 0.97, 0.95, 0.2
+TOP_SPEED = 1.8
 
 
 class Ant(BatchEnv):
@@ -32,8 +33,6 @@ class Ant(BatchEnv):
         super().__init__(batch, *spaces, time_step=scene.time_step, frame_skip=5, convert=torch.from_dlpack)
         self.first_angles, self.first_root = self.read("joint_positions", "root_states")
         self.device = self.first_root.device
-        # A gait that works on any of these floors does not depend on the details of contact.
-        batch.set(frictions=0.5 + torch.rand(worlds, 1, device=self.device).repeat(1, batch.layout().bodies))
 
     def start_episodes(self, mask: Tensor | None) -> None:
         angles = self.first_angles + 0.2 * (torch.rand_like(self.first_angles) - 0.5)
@@ -56,6 +55,28 @@ class Ant(BatchEnv):
         height, forward_speed = observation[:, 0], observation[:, 13]
         is_healthy = (height > 0.2) & (height < 1)
         return forward_speed + is_healthy - 0.5 * actions.square().sum(1), ~is_healthy
+
+
+class RoughAnt(Ant):
+    """What it trains on. A steady gait that stands any of these floors and shoves works in another engine too."""
+
+    def __init__(self, worlds: int) -> None:
+        super().__init__(worlds)
+        bodies = self.batch.layout().bodies
+        self.batch.set(frictions=0.5 + torch.rand(worlds, 1, device=self.device).repeat(1, bodies))
+        self.shoves = torch.zeros(worlds * bodies, 6, device=self.device)
+
+    def act(self, actions: Tensor) -> None:
+        super().act(actions)
+        self.shoves[:, :3].normal_(0, 3)
+        self.batch.all().apply_forces(self.shoves)
+
+    def outcome(self, actions: Tensor, observation: Tensor) -> tuple[Tensor, Tensor]:
+        reward, has_fallen = super().outcome(actions, observation)
+        too_fast = (observation[:, 13] - TOP_SPEED).relu()
+        tilt = observation[:, 2:4].square().sum(1)
+        unsteadiness = observation[:, 15].square() + 0.1 * observation[:, 16:18].square().sum(1) + 10 * tilt
+        return reward - 1.5 * too_fast - 0.2 * unsteadiness, has_fallen | (observation[:, 0] > 0.85)
 
 
 def network(outputs: int) -> nn.Sequential:
@@ -115,7 +136,7 @@ def train(worlds: int, rounds: int, seed: int) -> Agent:
     torch.use_deterministic_algorithms(True)
     torch.manual_seed(seed)
     began = time.monotonic()
-    env = Ant(worlds)
+    env = RoughAnt(worlds)
     agent = Agent().to(env.device)
     optimiser = torch.optim.Adam(agent.parameters(), 1e-3)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, rounds)
@@ -133,7 +154,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path, help="the file to write")
     parser.add_argument("--worlds", type=int, default=4096)
-    parser.add_argument("--rounds", type=int, default=250)
+    parser.add_argument("--rounds", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if min(options.worlds, options.rounds) < 1:

@@ -141,7 +141,9 @@ public:
     /// They hold until they are set again, and wake the vehicle only if they change.
     void set_controls(JointId vehicle, const VehicleControls& controls) { set_controls({&vehicle, 1}, {&controls, 1}); }
     void set_controls(std::span<const JointId> vehicles, std::span<const VehicleControls> controls);
-    [[nodiscard]] VehicleState vehicle_state(JointId vehicle) const { return vehicle_states({&vehicle, 1})[0]; }
+    [[nodiscard]] VehicleState vehicle_state(JointId vehicle) const {
+        return std::move(vehicle_states({&vehicle, 1})[0]);
+    }
     /// Each call goes to the device once.
     [[nodiscard]] std::vector<VehicleState> vehicle_states(std::span<const JointId> vehicles) const;
 
