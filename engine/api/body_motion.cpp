@@ -155,7 +155,7 @@ void World::apply_impulse(std::span<const Push> pushes) {
             const Transform<double> pose = self.simulation->pose(body);
             const BodyMass<double> mass = mass_of(placement_of(record, pose), properties_of(record, pose).inverse_mass);
             return mass.unwhiten({impulse->linear * mass.inverse.mass, mass.whitening() * impulse->angular}) *
-                   (record.mass / self.present_mass(body));
+                   (record.mass / (self.present_mass(body) + self.simulation->carried_mass(body)));
         };
         const auto check = [&](std::size_t i) {
             check_push(self, pushes[i]);

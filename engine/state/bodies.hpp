@@ -88,6 +88,9 @@ struct alignas(16) FluidProperties {
     Real density, drag, damping, wave_damping, unused;
 };
 
+/// This share of the fluid that a body displaces moves with it.
+inline constexpr double kCarriedShare = 0.5;
+
 /// What fluids did to a body in the last step. A sleeper is woken once they would do otherwise.
 template <class Real>
 struct alignas(16) Immersion {

@@ -41,8 +41,10 @@ inline constexpr double kSoftJointDamping = 0.6;
 inline constexpr double kSoftJointPull = 0.5;
 /// Metres a second. Bodies that overlap part no faster than this, and an open loop of joints closes no faster.
 inline constexpr double kMaxSeparationSpeed = 3;
-/// A contact that slides more slowly than this has its static friction. In m/s.
-inline constexpr double kStickingSpeed = 0.01;
+/// Friction goes from static to sliding between these speeds, in m/s. A stack that is taking up its load slips at a few
+/// centimetres a second before the sweeps have caught up, and must not break away for that.
+inline constexpr double kStickingSpeed = 0.05;
+inline constexpr double kSlidingSpeed = 0.2;
 /// A one-way platform is solid where its normal has at least this cosine with its solid side.
 inline constexpr double kOneWayCosine = 0.5;
 /// Strain is measured against a body's size. A few millimetres of overlap can't be seen, so a small body counts as this

@@ -48,6 +48,7 @@ template <class Real>
 struct WheelMotion {
     Real found;        // the compression that the cast found, as the step began
     Real compression;  // and as it ends
+    Real stop_load;    // the steady part of its bump stop's force
     Real spin, angle, steer;
     std::array<Real, 2> deflection;  // of the tread, forwards and to the left; its length is 1 at the peak
     std::array<Real, 2> slip;        // the slip ratio, and the tangent of the slip angle
@@ -63,8 +64,9 @@ struct VehicleMotion {
     std::array<WheelMotion<Real>, kMaxWheels> wheels;
     Spatial<Real> on_chassis;  // about its centre
     Real engine_speed;
-    int gear;        // from 0
-    int is_reverse;  // if so, `gear` is 0
+    Real has_started;  // if not, its wheels are taken to roll with it
+    int gear;          // from 0
+    int is_reverse;    // if so, `gear` is 0
 };
 
 /// What a wheel's cast has found.
@@ -74,7 +76,8 @@ struct WheelCast {
     std::uint32_t material;
     Real compression;
     Vector3<Real> normal;
-    Real friction, rolling_resistance;  // the second is a length
+    Real static_friction, friction;
+    Real rolling_resistance;  // a length
 };
 
 struct VehicleCounts {

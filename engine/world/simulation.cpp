@@ -224,6 +224,11 @@ public:
         return may_have_one ? device_.download(columns_.bodies.overrides + body, 1)[0].mass : 0;
     }
 
+    double carried_mass(int body) override {
+        if (!has_columns_of(kFluids) || bodies_.waits(body, kNewBody)) return 0;
+        return kCarriedShare * device_.download(columns_.bodies.immersion + body, 1)[0].displaced_mass;
+    }
+
     std::vector<Gravity<double>> gravities() override { return gravity_.all(); }
 
     void restore_gravities(std::span<const Gravity<double>> gravities) noexcept override {

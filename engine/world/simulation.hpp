@@ -106,6 +106,8 @@ public:
     virtual std::optional<DriveReading> read_drive(int joint, int coordinate) = 0;
     /// Or 0, if the body has the mass of its definition.
     virtual double overriding_mass(int body) = 0;
+    /// Of the fluids that moved with it in the last step.
+    virtual double carried_mass(int body) = 0;
     virtual std::vector<Gravity<double>> gravities() = 0;
     /// Call it straight after a restore, with one for each world. It wakes nothing.
     virtual void restore_gravities(std::span<const Gravity<double>> gravities) noexcept = 0;

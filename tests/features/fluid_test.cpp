@@ -88,6 +88,33 @@ TEST_CASE("A ball sinks or rises at the speed at which drag balances its weight"
     CHECK(fastest < 1.002 * terminal);
 }
 
+TEST_CASE("An impulse moves the water that goes with a body too", "[fluids]") {
+    TestWorld world(kWeightless);
+    add_sea(world);
+    const BodyId ball = world.add(Sphere{}, {.position = -9 * kY, .mass = 10});
+    world.step(kTimeStep);
+    world.apply_impulse({.body = ball, .linear = 100 * kX});
+    CHECK_THAT(world.velocity(ball).x, near(100 / (10 + 1000 * kPi / 12), 1e-4));
+}
+
+TEST_CASE("A shot loses speed in a tank that it crosses within a step", "[fluids]") {
+    TestWorld world(kWeightless);
+    const double speed = GENERATE(30.0, 100.0, 400.0);
+    world.add(Box{{0.5, 5, 5}}, {.motion = Motion::Static, .fluid = Fluid{}});
+    const BodyId shot = world.add(Sphere{0.2}, {.position = -2 * kX, .density = 8000, .velocity = speed * kX});
+    world.run(0.5);
+    CHECK_THAT(world.velocity(shot).x / speed, near(std::exp(-3 * 1000 / (8 * 0.2 * 8500)), 0.04));
+}
+
+TEST_CASE("A sheet of paper falls slowly at any tilt", "[fluids]") {
+    TestWorld world;
+    add_sea(world, {.density = 1.2});
+    const BodyId sheet = world.add(Box{{0.15, 0.0005, 0.1}},
+                                   {.position = -9 * kY, .rotation = turn(kZ, GENERATE(0, 30, 90)), .mass = 0.005});
+    world.run(5);
+    CHECK((world.speed(sheet) > 1 && world.speed(sheet) < 4));
+}
+
 TEST_CASE("Light floats carry a heavy load at the draught of the whole", "[fluids]") {
     TestWorld world;
     add_sea(world);

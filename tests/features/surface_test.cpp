@@ -77,17 +77,28 @@ TEST_CASE("A hole lets bodies and rays through, and its rim holds what is too la
 TEST_CASE("Static friction holds a box on a slope that it would slide down once moving", "[surfaces]") {
     const Material material{.friction = 0.3, .static_friction = 0.7};
     const auto [degrees, speed, slides] =
-        GENERATE(std::tuple{34.0, 0.0, false}, std::tuple{36.0, 0.0, true}, std::tuple{25.0, 0.1, true});
+        GENERATE(std::tuple{34.0, 0.0, false}, std::tuple{36.0, 0.0, true}, std::tuple{25.0, 0.2, true});
     CAPTURE(degrees);
     TestWorld world(on_slope(degrees));
     world.add_floor(material);
     const BodyId box = world.add(Box{{0.5, 0.1, 0.5}}, {.position = {0, 0.1, 0}, .velocity = {speed, 0, 0}}, material);
-    world.run(1);
+    world.run(2);
     const double before = world.speed(box);
     world.run(1);
     const double sliding = kGravity * (std::sin(radians(degrees)) - 0.3 * std::cos(radians(degrees)));
     CHECK_THAT(world.speed(box) - before, near(slides ? sliding : 0, 0.01));
     CHECK((slides || world.drift() < 0.002));
+}
+
+TEST_CASE("Static friction holds a stack that is put on a slope", "[surfaces]") {
+    const Material material{.friction = 0.2, .static_friction = 0.8};
+    const auto [slabs, degrees] = GENERATE(std::pair{4, 35.0}, std::pair{5, 25.0}, std::pair{10, 15.0});
+    CAPTURE(slabs);
+    TestWorld world(on_slope(degrees));
+    world.add_floor(material);
+    for (int i = 0; i < slabs; ++i) world.add(Box{{0.5, 0.05, 0.5}}, {.position = {0, 0.05 + 0.1 * i, 0}}, material);
+    world.run(3);
+    CHECK(world.drift() < 0.02);
 }
 
 TEST_CASE("A pair's friction follows the earlier of its materials' rules", "[surfaces]") {

@@ -81,6 +81,21 @@ TEST_CASE("What does not get clear of a one-way platform falls back", "[one way]
     CHECK(distance(world.position(tall), {5, 1.5, 1.2}) < 0.01);
 }
 
+TEST_CASE("Any shape slides along a row of one-way tiles", "[one way]") {
+    TestWorld world;
+    const double speed = GENERATE(1.0, 8.0, 25.0);
+    CAPTURE(speed);
+    for (int i = -1; i < 52; ++i)
+        world.add(Box{{0.5, 0.1, 5}}, {.position = {1.0 * i, -0.1, 0}, .motion = Motion::Static, .one_way = kY}, {0});
+    std::vector<BodyId> sliders;
+    for (const Geometry& shape : std::vector<Geometry>{Box{{0.3, 0.3, 0.3}}, Cylinder{0.3, 0.3}, Sphere{0.3}})
+        sliders.push_back(
+            world.add(shape, {.position = {0, 0.3, 1.0 * double(sliders.size())}, .velocity = speed * kX}));
+    world.run(2);
+    for (const BodyId body : sliders)
+        CHECK(distance(world.position(body), {2 * speed, 0.3, world.position(body).z}) < 0.05);
+}
+
 TEST_CASE("A one-way lift carries a body up, and passes it on the way down", "[one way]") {
     TestWorld world;
     world.add_floor();

@@ -58,6 +58,38 @@ TEST_CASE("A car settles by its weight over its springs, and sleeps", "[vehicles
     }
 }
 
+TEST_CASE("A bump stop holds a load that the spring does not", "[vehicles]") {
+    TestWorld world({.gravity = {0, -GENERATE(3.0, 8.0) * kGravity, 0}});
+    add_road(world);
+    const Car car(world);
+    world.run(6);
+    CHECK_THAT(world.position(car.chassis).y, near(0.33, 0.002));
+    CHECK(world.activity(car.chassis).asleep);
+}
+
+TEST_CASE("A car that lands hard is not thrown back", "[vehicles]") {
+    const double speed = GENERATE(6.0, 12.0, 25.0);
+    const int phase = GENERATE(range(0, 6));
+    CAPTURE(speed, phase);
+    TestWorld world;
+    add_road(world);
+    const Car car(world, {}, {0, 1.5 + speed * kTimeStep * phase / 6, 0});
+    world.set_velocity(car.chassis, {{30, -speed, 0}});
+    double rebound = 0;
+    world.run(2, [&] { rebound = worse(rebound, world.velocity(car.chassis).y); });
+    CHECK(rebound < 3);
+    CHECK(std::abs(world.velocity(car.chassis).z) < 0.5);
+}
+
+TEST_CASE("A car that starts at speed has its wheels rolling", "[vehicles]") {
+    TestWorld world;
+    add_road(world);
+    const Car car(world);
+    world.set_velocity(car.chassis, {30 * kX});
+    world.run(1);
+    CHECK_THAT(car.speed(), near(30, 0.01));
+}
+
 TEST_CASE("A parked car does not creep on a slope", "[vehicles]") {
     const double heading_degrees = GENERATE(0, 50, 90, 180);
     const double time_step = GENERATE(1.0 / 30, 1.0 / 60, 1.0 / 500);

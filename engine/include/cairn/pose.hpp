@@ -12,7 +12,8 @@ struct Pose {
     friend bool operator==(const Pose&, const Pose&) = default;
 };
 
-/// The pose of a shape's frame, laid out for an instance buffer. The rotation is all zeros where there is no body.
+/// The pose of a shape's frame, laid out for an instance buffer. The rotation is all zeros where there is no body, or
+/// it is switched off.
 struct RenderPose {
     std::array<float, 3> position{};
     std::array<float, 4> rotation{0, 0, 0, 1};  ///< x, y, z, w

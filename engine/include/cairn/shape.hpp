@@ -49,7 +49,7 @@ struct Material {
     double rolling_resistance = 0;
     /// From 0 up. Of a pair whose priorities differ, the higher one's friction holds alone.
     int friction_priority = 0;
-    /// Takes the place of `friction` while a contact slides at under 1 cm/s.
+    /// Takes the place of `friction` up to a sliding speed of 5 cm/s, and gives way to it by 20 cm/s.
     std::optional<double> static_friction{};
     Combine friction_rule = Combine::Default;
     Combine restitution_rule = Combine::Default;

@@ -40,23 +40,24 @@
 
 namespace cairn {
 
-/// Whether any point that touches is sliding as an interval begins. `of_surfaces` is as in ContactInputs.
+/// From 0 for static friction to 1 for sliding, by the fastest point that touches as an interval begins. `of_surfaces`
+/// is as in ContactInputs.
 template <class Real>
-CAIRN_KERNEL bool slides(const MovingPair<Real>& pair, const WorldManifold<Real>& contact, int count,
-                         const Vector3<Real>& of_surfaces) {
+CAIRN_KERNEL Real share_of_sliding(const MovingPair<Real>& pair, const WorldManifold<Real>& contact, int count,
+                                   const Vector3<Real>& of_surfaces) {
     Real least_gap = kHuge<Real>;
     CAIRN_UNROLL
     for (int k = 0; k < kMaxPoints; ++k) least_gap = k < count ? lesser(least_gap, contact.points[k].gap) : least_gap;
-    bool any_slides = false;
+    Real fastest = 0;
     CAIRN_UNROLL
     for (int k = 0; k < kMaxPoints; ++k) {
         if (k >= count || contact.points[k].gap > least_gap + pair.slop()) continue;
         const Vector3<Real> arm = contact.points[k].position;
         const Vector3<Real> slip = pair.velocity - of_surfaces + cross(pair.path_a.velocity.angular.xyz(), arm) -
                                    cross(pair.path_b.velocity.angular.xyz(), arm + contact.offset);
-        any_slides |= length_squared(cross(slip, contact.normal)) > square(Real(kStickingSpeed));
+        fastest = greater(fastest, length(cross(slip, contact.normal)));
     }
-    return any_slides;
+    return clamp((fastest - Real(kStickingSpeed)) / Real(kSlidingSpeed - kStickingSpeed), Real(0), Real(1));
 }
 
 /// All that a contact's rows are made from. Gathering it needs branches, so it is done for one block at a time. Making
@@ -100,8 +101,10 @@ struct ContactInputs {
         const bool is_pinched = block.rows > block.points() + 2 && is_wedged(view, pair.key, load);
         const ManifoldPose<T> pose = ManifoldPose<T>::of(pair, made, view.pairs.axis[pair_index]);
         const Vector3<T> of_surfaces = surface(pair.key.b, pair.b()) - surface(pair.key.a, pair.a());
-        const bool sticks = material.static_friction != material.friction &&
-                            !slides(pair, {pose, block.points()}, block.points(), of_surfaces);
+        T friction = material.static_friction;
+        if (material.friction != friction)
+            friction += (material.friction - friction) *
+                        share_of_sliding(pair, {pose, block.points()}, block.points(), of_surfaces);
         return {pose,
                 mass_a,
                 mass_b,
@@ -111,7 +114,7 @@ struct ContactInputs {
                 view.problem.mobility_of(block, mass_a.inverse.mass, block.b == kFixed ? 0 : mass_b.inverse.mass),
                 of_surfaces,
                 pair.slop(),
-                sticks ? material.static_friction : material.friction,
+                friction,
                 material.rolling_resistance,
                 substep.h,
                 (block.b == kFixed ? substep.ground() : substep.contact()).for_contact(block).compliance,

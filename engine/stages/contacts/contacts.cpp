@@ -44,9 +44,9 @@ struct AddContact {
         const bool is_wall = !dynamic || view.shapes[b.shape].is_wall_to(view.shapes[a.shape]);
         const bool has_points = header.count > 0 && header.patch != PatchRole::Merged;
         const bool is_one_way = a.is_one_way || b.is_one_way;
-        const Jam jam = has_points && is_one_way && passes_through(manifold) ? Jam::LetGo
-                        : has_points && is_wall ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a)
-                                                : header.jam;
+        const Jam jam = has_points && is_one_way ? (passes_through(manifold) ? Jam::LetGo : Jam::None)
+                        : has_points && is_wall  ? CrushingContacts<Real>{view}.jam_of(manifold, header, key, shape_a)
+                                                 : header.jam;
         const bool is_void = a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked ||
                              jam == Jam::LetGo ||
                              (has_points && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
@@ -127,13 +127,15 @@ private:
         if (header.count > 0) view.written.forces[manifold] = {};
     }
 
-    // Of a pair with a one-way platform: it meets an open side, or is first seen on its way through.
+    // Of a pair with a one-way platform: it meets an open side, or is still on its way through. Once it is all but
+    // clear it is held, so a body can slide from one platform on to the next.
     [[nodiscard]] CAIRN_OUTLINED bool passes_through(int manifold) const {
         const ManifoldHeader header = view.manifolds.header[manifold];
         const MovingPair<Real> pair{view, view.pairs.keys[header.pair]};
-        const bool is_within =
-            !header.is_constraint() && view.manifolds.points[manifold].least_gap(header.count) < -pair.margin();
-        return is_within || view.lets_through(pair.key.a, pair.key.b, normal_of(header.pair, pair.key.b, pair.part_b));
+        const Vector3<Real> normal = normal_of(header.pair, pair.key.b, pair.part_b);
+        const bool is_deep = view.manifolds.points[manifold].least_gap(header.count) < -pair.margin();
+        const bool is_passing = header.jam == Jam::LetGo || (!header.is_constraint() && dot(pair.velocity, normal) > 0);
+        return (is_deep && is_passing) || view.lets_through(pair.key.a, pair.key.b, normal);
     }
 
     // Whether they are of like size. A crate and the platform that carries it are not.

@@ -9,7 +9,8 @@
 //                float too light for the step to follow, the mass that it needs for K takes the place of ρ·V·(1 − s)
 //
 // Half the displaced mass moves with the part, as it does with a sphere. The volume is that of the pose to which the
-// present velocities lead by the end of the step, as backward Euler has it.
+// present velocities lead by the end of the step, as backward Euler has it. A part that goes further than
+// its own size takes the mean of several poses on the way.
 #pragma once
 
 #include "stages/loads/loads.hpp"
@@ -29,13 +30,14 @@ struct FluidLoad {
     Real least_mass = 0;              // that it needs, for these forces to be stable
     Vector3<Real> least_inertia{};
 
-    [[nodiscard]] CAIRN_KERNEL Real carried_mass() const { return displaced_mass / 2; }
+    [[nodiscard]] CAIRN_KERNEL Real carried_mass() const { return displaced_mass * Real(kCarriedShare); }
 };
 
 template <class Real>
 class PartInFluid {
 public:
-    CAIRN_KERNEL PartInFluid(const LoadView<Real>& view, const PairKey& key)
+    /// At the end of one of so many equal pieces of the step, counting from 1.
+    CAIRN_KERNEL PartInFluid(const LoadView<Real>& view, const PairKey& key, int piece, int pieces)
         : view_(view),
           fluid_(view.bodies.fluid[key.b]),
           part_(view.shapes.part(view.bodies.placement[key.a].shape, key.child_a)),
@@ -45,7 +47,8 @@ public:
           of_fluid_(unpack(view.motion.velocity[key.b])) {
         const Placement<Real>& body = view.bodies.placement[key.a];
         const Placement<Real>& box = view.bodies.placement[key.b];
-        const Real dt = view.time_step();
+        const Real dt = view.time_step() * Real(piece) / Real(pieces);
+        fluid_.density /= Real(pieces);
         pose_ = part_.on(spun(body.rotation, velocity_.angular, dt));
         from_fluid_ = body.position - box.position + vector_cast<double>((velocity_.linear - of_fluid_.linear) * dt);
         cut(spun(box.rotation, of_fluid_.angular, dt), view.shapes[box.shape].collider.half_extents);
@@ -62,7 +65,9 @@ public:
         const Vector3<Real> w = unrotate(pose_.rotation, velocity_.angular - of_fluid_.angular);
 
         const Real pressure = fluid_.density * fluid_.drag * share_ / 2;
-        const Vector3<Real> of_speed = areas() * (pressure * length(v));
+        const Vector3<Real> seen = areas();
+        const Vector3<Real> of_speed =
+            greater_each(seen, splat(kLeastArea * greatest_of(seen))) * (pressure * length(v));
         const Vector3<Real> of_spin = swept_areas() * (pressure * length(w));
         const Real damping = displaced * fluid_.damping;
         const Real waves = 2 * fluid_.wave_damping *
@@ -92,7 +97,7 @@ public:
         const Vector3<Real> reach =
             gyration(rotated_extents(collider_.half_extents, in_body.rotation)) + gyration(in_body * centre_) * Real(3);
         const Real of_turning = dt * (2 * greatest_of(of_spin) + dt * displaced * gravity_.magnitude * length(arm));
-        load.carried_inertia += reach * (displaced / 2);
+        load.carried_inertia += reach * (displaced * Real(kCarriedShare));
         load.least_mass += mass;
         load.least_inertia += add_scaled(splat(of_turning), reach, mass);
     }
@@ -100,6 +105,8 @@ public:
 private:
     // The area at the surface is taken as the part's volume over its height, and is at most about this many times that.
     static constexpr Real kSteepest = 2;
+    // As a share of its largest. A sheet that goes edgeways still drags, by its skin and its flutter.
+    static constexpr Real kLeastArea = Real(0.1);
 
     // The squares of a box's radii of gyration.
     CAIRN_KERNEL static Vector3<Real> gyration(const Vector3<Real>& half) {
@@ -155,7 +162,7 @@ private:
     }
 
     const LoadView<Real>& view_;
-    const FluidProperties<Real>& fluid_;
+    FluidProperties<Real> fluid_;  // with this piece's share of the density
     ShapePart<Real> part_;
     Collider<Real> collider_;
     Gravity<Real> gravity_;

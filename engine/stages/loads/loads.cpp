@@ -47,6 +47,7 @@ private:
     static constexpr Real kWakingDrag = Real(0.05);
     static constexpr Real kWakingFloater = Real(0.0005);
     static constexpr Real kWakingUnsettled = Real(0.25);
+    static constexpr Real kMostPieces = 32;
 
     struct Mass {
         Real mass;
@@ -93,7 +94,12 @@ private:
             const PairKey key = view.pairs.keys[i];
             if (view.bodies.placement[key.b].role != Role::Fluid) continue;
             view.set_aside.disturb(body, *view.retry);
-            PartInFluid<Real>(view, key).add_to(load);
+            const Real travel =
+                length(view.motion.speed[body].linear - view.motion.speed[key.b].linear) * view.time_step();
+            const Real size =
+                view.shapes.part(view.bodies.placement[body].shape, key.child_a).shape->collider.outer_radius;
+            const int pieces = 1 + int(lesser(travel / size, kMostPieces - 1));
+            for (int piece = 1; piece <= pieces; ++piece) PartInFluid<Real>(view, key, piece, pieces).add_to(load);
         }
         return load;
     }

@@ -59,15 +59,21 @@ public:
     }
 
     [[nodiscard]] CAIRN_KERNEL WheelCast<Real> result() const {
-        if (nearest_.body < 0) return {-1, 0, 0, {}, 0, 0};
+        if (nearest_.body < 0) return {-1, 0, 0, {}, 0, 0, 0};
         const Vector3<Real> normal = normalised(vector_cast<Real>(nearest_.normal));
         const Real of_rim = -across_ * dot(normal, rotate(axes_, unit_axis<Real>(2))) / dot(normal, chassis_.up);
         const Real compression = most_ - Real(nearest_.distance) - of_rim;
-        if (compression < 0) return {-1, 0, 0, {}, 0, 0};
+        if (compression < 0) return {-1, 0, 0, {}, 0, 0, 0};
         const ShapePart<Real> part = view_.shapes.part(view_.bodies.placement[nearest_.body].shape, part_);
         const PairMaterial<Real> material(PartMaterial<Real>::plain(spec_.friction, 0, 0),
                                           view_.material_of(nearest_.body, part));
-        return {nearest_.body, material.id_b, compression, normal, material.friction, material.rolling_resistance};
+        return {nearest_.body,
+                material.id_b,
+                compression,
+                normal,
+                material.static_friction,
+                material.friction,
+                material.rolling_resistance};
     }
 
 private:
@@ -106,6 +112,8 @@ private:
         const Identity own = view_.bodies.identity[chassis_.body];
         if (view_.uses(kChildFilters) && !view_.filter_of(hit.body, part).meets({own.layers, own.mask})) return;
         if (view_.lets_through(chassis_.body, hit.body, vector_cast<Real>(hit.normal))) return;
+        if (hit.distance == 0 && (view_.bodies.placement[hit.body].flags & kOneWay) != 0)
+            return;  // it is not through yet
         nearest_ = hit;
         part_ = part;
         across_ = across;

@@ -20,6 +20,11 @@ struct Chassis {
 
     [[nodiscard]] CAIRN_KERNEL bool is_asleep() const { return view.motion.is(body, kStill); }
 
+    [[nodiscard]] CAIRN_KERNEL Real spin_of(int wheel) const {
+        if (last.has_started > 0) return last.wheels[wheel].spin;
+        return unrotate(frame.rotation, view.motion.velocity[body].linear.xyz()).x / spec.wheels[wheel].radius;
+    }
+
     /// With Ackermann's correction: each axle points at one centre, which is abeam of the pivot.
     [[nodiscard]] CAIRN_KERNEL Real steer_of(int wheel) const {
         const WheelSpec<Real>& w = spec.wheels[wheel];

@@ -21,6 +21,7 @@ public:
 
     CAIRN_KERNEL void operator()() {
         next_ = {};
+        next_.has_started = 1;
         const Vector3<Real> forward = rotate(chassis_.frame.rotation, unit_axis<Real>(0));
         Real speed = dot(velocity_.linear, forward);
         const Vector3<Real> drag = velocity_.linear * (-spec_.air_drag * length(velocity_.linear));
@@ -45,8 +46,11 @@ public:
 private:
     static constexpr Real kDefaultFrequency = Real(1.5 * 2 * kPi<double>);
     static constexpr Real kFastestDamper = 3;  // m/s, past which its valve opens
-    // A bump stop that has been passed gives back this share of that in a step, at up to this speed.
-    static constexpr Real kStopRecovery = Real(0.2), kFastestRecovery = 1;
+    // A bump stop that has been passed gives back the first share of that in a step, at up to this speed. It learns a
+    // steady load at the second.
+    static constexpr Real kStopRecovery = Real(0.2), kStopLearning = Real(0.02), kFastestRecovery = 1;
+    // In m/s². The chassis's own contacts take a harder landing, and a force that lasted past that would throw it back.
+    static constexpr Real kHardestStop = 100;
     static constexpr Real kAirSlowing = 2;  // rad/s², of a wheel that is off the ground
 
     struct Touch {
@@ -125,19 +129,23 @@ private:
 
         const Real closing = touches_[k].closing;
         const Real of_bar = w.bar_stiffness * (wheel.compression - next_.wheels[w.opposite].compression);
-        const Real spring = fma(softening, fma(stiffness, wheel.compression, of_bar),
-                                damping * clamp(closing, -kFastestDamper, kFastestDamper));
+        const Real spring = softening * fma(stiffness, wheel.compression, of_bar);
+        const Real damper = damping * clamp(closing, -kFastestDamper, kFastestDamper);
         const Real gap = w.travel - wheel.found;
         const Real allowed = gap > 0 ? gap / dt_ : greater(kStopRecovery * gap / dt_, -kFastestRecovery);
-        const Real stop = (closing - allowed) * stopping_mass / dt_;
-        wheel.least_mass = stop > spring ? stopping_mass : fma(softening, of_springs, damping * dt_);
-        return greater(greater(spring, stop), Real(0)) / dot(wheel.normal, chassis_.up);
+        wheel.stop_load =
+            greater(fma(-kStopLearning * gap, stopping_mass / square(dt_), chassis_.last.wheels[k].stop_load), Real(0));
+        const Real stop = lesser(fma(closing - allowed, stopping_mass / dt_, wheel.stop_load),
+                                 greater(kHardestStop * share, wheel.stop_load));
+        wheel.least_mass = stop > damper ? stopping_mass : fma(softening, of_springs, damping * dt_);
+        return greater(spring + (stop > 0 ? greater(stop, damper) : damper), Real(0)) / dot(wheel.normal, chassis_.up);
     }
 
     [[nodiscard]] CAIRN_KERNEL Tread<Real> tread_of(int k) const {
         const Touch& touch = touches_[k];
         return {spec_.wheels[k],
                 chassis_.last.wheels[k],
+                cast(k).static_friction * touch.load,
                 cast(k).friction * touch.load,
                 {dot(touch.velocity, touch.tangents[0]), dot(touch.velocity, touch.tangents[1])},
                 touch.mobility,
@@ -150,7 +158,7 @@ private:
     // are tried first.
     [[nodiscard]] CAIRN_OUTLINED Real spin_under(int k, Real torque) const {
         const WheelSpec<Real>& w = spec_.wheels[k];
-        const WheelMotion<Real>& last = chassis_.last.wheels[k];
+        const Real last_spin = chassis_.spin_of(k);
         const Real load = touches_[k].load;
         const Tread<Real> tread = tread_of(k);
         const Real brake = w.brake_torque * Real(chassis_.controls.brake);
@@ -159,7 +167,7 @@ private:
             load > 0 ? load * fma(w.rolling_resistance, w.radius, cast(k).rolling_resistance) : w.inertia * kAirSlowing;
         const Real holding = fma(w.handbrake_torque, Real(chassis_.controls.handbrake), resistance);
         const auto unbraked = [&](Real spin) {
-            return fma(w.inertia / dt_, spin - last.spin, w.radius * tread.force(spin)[0]) - torque;
+            return fma(w.inertia / dt_, spin - last_spin, w.radius * tread.force(spin)[0]) - torque;
         };
         // From here on, speeds and torques count in the sense in which it will turn.
         const Real at_rest = unbraked(0);
@@ -169,7 +177,7 @@ private:
         const auto excess = [&](Real speed) { return fma(sense, unbraked(sense * speed), braking); };
         Sample<Real> low{0, braking - abs(at_rest)};
         if (low.value >= 0) return 0;
-        Real highest = fma(most, dt_ / w.inertia, abs(last.spin));
+        Real highest = fma(most, dt_ / w.inertia, abs(last_spin));
         if (brake > 0 && sense * let_go > 0) {
             const Sample<Real> letting_go{abs(let_go), excess(abs(let_go))};
             if (letting_go.value < 0) {
@@ -194,7 +202,7 @@ private:
         // The chassis gives the wheel its angular momentum, about the axle that points left.
         const Vector3<Real> right = rotate(chassis_.axes_of(k), unit_axis<Real>(2));
         next_.on_chassis.angular =
-            add_scaled(next_.on_chassis.angular, right, w.inertia * (wheel.spin - last.spin) / dt_);
+            add_scaled(next_.on_chassis.angular, right, w.inertia * (wheel.spin - chassis_.spin_of(k)) / dt_);
         if (touch.load == 0) return;
         const Tread<Real> tread = tread_of(k);
         const std::array<Real, 2> force = tread.force(wheel.spin);

@@ -11,20 +11,20 @@ class Powertrain {
 public:
     /// `speed` is the vehicle's, forwards over its ground.
     CAIRN_KERNEL Powertrain(const Chassis<Real>& chassis, Real speed)
-        : spec_(chassis.spec),
-          last_(chassis.last),
+        : chassis_(chassis),
+          spec_(chassis.spec),
           throttle_(abs(Real(chassis.controls.throttle))),
-          is_reverse_(chassis.controls.throttle == 0 ? last_.is_reverse != 0 : chassis.controls.throttle < 0) {
+          is_reverse_(chassis.controls.throttle == 0 ? chassis.last.is_reverse != 0 : chassis.controls.throttle < 0) {
         Real rolling = 0;
         for (int k = 0; k < spec_.wheel_count; ++k) {
             const WheelSpec<Real>& wheel = spec_.wheels[k];
-            mean_spin_ = fma(wheel.drive, last_.wheels[k].spin, mean_spin_);
+            mean_spin_ = fma(wheel.drive, chassis.spin_of(k), mean_spin_);
             rolling = fma(wheel.drive, speed / wheel.radius, rolling);
-            if (wheel.drive > 0) fastest_ = greater(fastest_, abs(last_.wheels[k].spin));
+            if (wheel.drive > 0) fastest_ = greater(fastest_, abs(chassis.spin_of(k)));
         }
         gear_ = is_reverse_                 ? 0
                 : chassis.controls.gear > 0 ? lesser(chassis.controls.gear, spec_.gear_count) - 1
-                                            : shifted(last_.gear, rolling);
+                                            : shifted(chassis.last.gear, rolling);
         ratio_ = is_reverse_ ? -spec_.reverse_gear : spec_.gears[gear_];
         for (int k = 0; k < spec_.wheel_count; ++k) weights_ += weight_of(k);
     }
@@ -78,12 +78,12 @@ private:
     }
 
     [[nodiscard]] CAIRN_KERNEL Real weight_of(int wheel) const {
-        const Real lag = (fastest_ - abs(last_.wheels[wheel].spin)) / fma(kLagShare, fastest_, kLeastLag);
+        const Real lag = (fastest_ - abs(chassis_.spin_of(wheel))) / fma(kLagShare, fastest_, kLeastLag);
         return spec_.wheels[wheel].drive * fma(spec_.torque_bias - 1, clamp(lag, Real(0), Real(1)), Real(1));
     }
 
+    const Chassis<Real>& chassis_;
     const VehicleSpec<Real>& spec_;
-    const VehicleMotion<Real>& last_;
     Real throttle_;
     bool is_reverse_;
     int gear_ = 0;

@@ -23,10 +23,10 @@ class Tread {
 public:
     using Pair = std::array<Real, 2>;  // forwards, and to the left
 
-    /// `grip` is μ·N, `velocity` is the chassis's over the ground, and `mobility` bounds the acceleration there for a
-    /// unit of force at every wheel.
-    CAIRN_KERNEL Tread(const WheelSpec<Real>& spec, const WheelMotion<Real>& last, Real grip, const Pair& velocity,
-                       Real mobility, Real dt)
+    /// `grip` is μ·N with the static μ, and `sliding_grip` with the other. `velocity` is the chassis's over the ground,
+    /// and `mobility` bounds the acceleration there for a unit of force at every wheel.
+    CAIRN_KERNEL Tread(const WheelSpec<Real>& spec, const WheelMotion<Real>& last, Real grip, Real sliding_grip,
+                       const Pair& velocity, Real mobility, Real dt)
         : spec_(spec), last_(last.deflection), velocity_(velocity) {
         const Real per_length = 2 * grip / lesser(spec.peak_slip, spec.peak_tangent);
         // A spring that is too stiff for the step is made longer, which leaves the slip curve as it is.
@@ -38,7 +38,7 @@ public:
         least_mass_ = stiffness * square(dt) * (1 + damping_);
         const Real slip = size_of({last.slip[0] / spec.peak_slip, last.slip[1] / spec.peak_tangent});
         const Real past_peak = clamp((slip - 1) / 2, Real(0), Real(1));
-        grip_ = grip * fma(spec.sliding - 1, square(past_peak) * (3 - 2 * past_peak), Real(1));
+        grip_ = fma(fma(spec.sliding, sliding_grip, -grip), square(past_peak) * (3 - 2 * past_peak), grip);
     }
 
     /// At the end of the step, if the wheel has this spin through it.
