@@ -13,7 +13,7 @@ constexpr std::size_t kGround = 0, kShell = 2, kFireball = 3;
 constexpr double kUnit = 0.4;
 /// A thinner wall, or stronger glue, topples whole at the first blast.
 constexpr double kThickness = 1;
-constexpr int kWallUnits = 20, kCourses = 9;
+constexpr int kWallUnits = 20, kWallCourses = 9;
 constexpr int kGateStart = 7, kGateEnd = 13, kGateCourses = 5;
 constexpr JointOptions kGlue{.break_force = 100'000, .break_torque = 50'000};
 /// The lowest course bears the whole wall, and nearly twice that for a moment as the glue first takes the weight.
@@ -39,7 +39,7 @@ std::vector<Brick> lay_bricks(Scene& scene) {
     const std::size_t whole = add_shape(scene, "brick", Box{{kHalf + kUnit / 2, kHalf, kThickness / 2}});
     const std::size_t half = add_shape(scene, "brick_half", Box{{kHalf, kHalf, kThickness / 2}});
     std::vector<Brick> bricks;
-    for (int course = 0; course < kCourses; ++course) {
+    for (int course = 0; course < kWallCourses; ++course) {
         const auto is_filled = [&](int unit) {
             return unit < kWallUnits && (course >= kGateCourses || unit < kGateStart || unit >= kGateEnd);
         };

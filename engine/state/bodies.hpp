@@ -159,6 +159,9 @@ struct Bodies {
     Column<RestHistory, kAccess> rest;
     Column<SubstepHistory, kAccess> substeps;
     Column<float, kAccess> turning_time;  // for how long it has ridden or spun on its contacts
+    /// Metres. How far it may leave its straight path, if its contacts turn it as they did in the last step. It is 0
+    /// unless that is more than its own size.
+    Column<float, kAccess> swerve;
     /// Its bounding box in the broad phase, padded so that it holds the body for several steps. An edit that makes the
     /// body's last contacts meaningless empties the box, and the next step then flags the body as kReplaced.
     Column<Bounds, kAccess> box;

@@ -32,6 +32,7 @@ public:
             .core_state("body.substeps", b.substeps)
             .state("body.rest", RowOwner::Body, b.rest)
             .state("body.turning_time", RowOwner::Body, b.turning_time)
+            .state("body.swerve", RowOwner::Body, b.swerve)
             .state("body.part_slack", RowOwner::Body, b.part_slack)
             .cache(kContactCache, "body.box", b.box, Bounds::empty());
         world.storage.add_table([](const Sizes& s) { return s.if_used(kOneWayBodies, s.bodies); })

@@ -29,7 +29,7 @@ CAIRN_KERNEL void forget_past(const EditView<Real>& view, int body) {
     view.bodies.sleep[body] = {};
     view.bodies.rest[body] = {};
     view.bodies.substeps[body] = {};
-    view.bodies.turning_time[body] = view.bodies.part_slack[body] = 0;
+    view.bodies.turning_time[body] = view.bodies.swerve[body] = view.bodies.part_slack[body] = 0;
     if (view.settings->uses(kAccelerations)) view.acceleration[body] = {};
     if (view.settings->uses(kFluids)) view.bodies.immersion[body] = {};
 }

@@ -68,7 +68,7 @@ struct StageViews {
     }
 
     [[nodiscard]] NarrowPhaseView<Real> narrow_phase() const {
-        return {step_inputs(), c.pairs.keys, read_only(c.old_list),
+        return {step_inputs(), c.pairs.keys, c.pairs.first_of, read_only(c.old_list),
                 c.pairs.axis, c.pairs.manifold, c.manifolds, &c.counts->lists, c.near_wall, &c.counts->narrow_phase,
                 c.narrow_phase, &c.counts->retry};
     }
@@ -169,7 +169,7 @@ struct StageViews {
     [[nodiscard]] CommitView<Real> commit(bool lets_bodies_idle) const {
         return {solved_inputs(), lets_bodies_idle, read_only(c.set_aside),
                 c.box_moved, c.near_wall, c.new_box, c.safe_pose,
-                c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.turning_time,
+                c.bodies.placement, c.bodies.velocity, c.bodies.input, c.bodies.substeps, c.bodies.turning_time, c.bodies.swerve,
                 c.bodies.part_slack, c.bodies.box, c.last_island, c.motion.flags, c.events.of_active_body, c.active,
                 c.moved, c.old_list.counts, &c.counts->events};
     }

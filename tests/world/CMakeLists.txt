@@ -23,6 +23,7 @@ cairn_test(world_tests
         snapshot_columns_test.cpp
         tendon_test.cpp
         test_scenes.cpp
+        track_test.cpp
         turning_test.cpp
         varying_step_test.cpp
     LIBRARIES cairn::cairn cairn_scenes cairn_engine_headers)

@@ -1,24 +1,10 @@
 // Laws that hold for any contacts, at the default settings. Set CAIRN_RANDOM_CONTACTS to try more seeds of each family.
-#include <cstdlib>
-
 #include "random_things.hpp"
 #include "support/gpu.hpp"
 #include "test_scenes.hpp"
 
 namespace cairn::test {
 namespace {
-
-/// Calls check(random, precision) for each seed.
-template <class Check>
-void for_each_seed(const Check& check) {
-    const char* text = std::getenv("CAIRN_RANDOM_CONTACTS");
-    const Precision precision = each_precision();
-    for (int seed = 0; seed < (text != nullptr ? std::atoi(text) : 3); ++seed) {
-        CAPTURE(seed);
-        TestRandom random(seed);
-        check(random, precision);
-    }
-}
 
 double any_time_step(TestRandom& random) {
     return 1.0 / std::array{30, 60, 60, 144, 240, 1000}[random.below(6)];

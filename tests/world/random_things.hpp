@@ -1,10 +1,24 @@
 // Seeded things that are hard to keep from tunnelling, and containers and ground to try them on.
 #pragma once
 
+#include <cstdlib>
+
 #include "support/random.hpp"
 #include "support/world.hpp"
 
 namespace cairn::test {
+
+/// Calls check(random, precision) for each seed.
+template <class Check>
+void for_each_seed(const Check& check) {
+    const char* text = std::getenv("CAIRN_RANDOM_CONTACTS");
+    const Precision precision = each_precision();
+    for (int seed = 0; seed < (text != nullptr ? std::atoi(text) : 3); ++seed) {
+        CAPTURE(seed);
+        TestRandom random(seed);
+        check(random, precision);
+    }
+}
 
 /// Evenly spread on a logarithmic scale.
 double between_powers(TestRandom& random, double low, double high);

@@ -26,7 +26,7 @@ struct UpdateBox {
         const ClosingSpeed<Real> speed = view.motion.speed[body];
 
         const Real dt = view.time_step();
-        const Real margin = greater(shape.margin() / 2, view.fall_in_step(body));
+        const Real margin = greater(shape.margin() / 2, view.fall_in_step(body)) + view.bodies.swerve[body];
         const Vector3<Real> half = half_extents(shape.collider, place.rotation, speed.of_spin * dt) + splat(margin);
         const auto swept = [&](Real steps, Real padding) {
             const Vector3<Real> midway = speed.linear * (steps * dt / 2);

@@ -64,7 +64,15 @@ private:
         const Island& island = view.islands.of_body(body);
         view.substeps[body] = {island.demand, island.tier};
         view.turning_time[body] = view.islands.turns[body] ? view.turning_time[body] + float(view.time_step()) : 0;
+        view.swerve[body] = swerve_of(body, velocity.linear);
         return move(body, {pose.rotation, vector_cast<double>(displacement)}, velocity);
+    }
+
+    [[nodiscard]] CAIRN_KERNEL float swerve_of(int body, const Vector3<Real>& velocity) const {
+        const Vector3<Real> before = view.motion.speed[body].linear;
+        if (!(dot(before, velocity) > 0)) return 0;
+        const Real aside = length(cross(before, velocity)) / length(before) * view.time_step();
+        return aside > view.shapes[view.bodies.placement[body].shape].collider.outer_radius ? float(aside) : 0;
     }
 
     [[nodiscard]] CAIRN_KERNEL MotionEvent commit_unsolved(int body) const {

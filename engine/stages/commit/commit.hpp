@@ -21,7 +21,7 @@ struct CommitView : SolvedInputs<Real> {
     PackedSpatial<Real>* velocity;
     BodyInput<Real>* input;
     SubstepHistory* substeps;
-    float *turning_time, *part_slack;
+    float *turning_time, *swerve, *part_slack;
     Bounds* box;
     int* last_island;            // the root of its island
     std::uint8_t* motion_flags;  // kWasIdle, for the steps to come

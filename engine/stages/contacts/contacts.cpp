@@ -5,6 +5,7 @@
 #include "stages/contacts/contact_filter.hpp"
 #include "stages/contacts/crushing.hpp"
 #include "stages/contacts/staleness.hpp"
+#include "stages/contacts/surplus_facets.hpp"
 #include "stages/contacts/wedge.hpp"
 
 namespace cairn {
@@ -50,7 +51,9 @@ struct AddContact {
         const bool is_void = a.role == Role::Sensor || b.role == Role::Sensor || jam == Jam::Hooked ||
                              jam == Jam::LetGo ||
                              (has_points && dynamic && OccludedContacts<Real>{view}.is_occluded(key, time_of_impact));
-        if (is_void || !has_points || (!dynamic && SeamContacts<Real>{view}.is_at_seam(manifold, key))) {
+        if (is_void || !has_points ||
+            (!dynamic && (SeamContacts<Real>{view}.is_at_seam(manifold, key) ||
+                          SurplusFacets<Real>{view}.is_surplus(manifold, key)))) {
             if (dynamic && header.is_constraint() && a.is_still != b.is_still)
                 atomic_store(view.lost_contact[a.is_still ? key.a : key.b], 1);
             const bool may_refresh = !is_void && !is_one_way && header.patch != PatchRole::Merged;

@@ -3,7 +3,7 @@
 // stop it.
 #pragma once
 
-#include "geometry/collision/collide.hpp"
+#include "stages/contacts/plane_patch.hpp"
 #include "state/moving_pair.hpp"
 
 namespace cairn {
@@ -17,13 +17,17 @@ CAIRN_OUTLINED ContactPatch<Real> face_ahead(const ColliderView<Real>& table, co
     const Vector3<Real> normal = triangle.normal.xyz();
     const Vector3<Real> lowest = rotate(start.rotation, support_point(table, a, unrotate(start.rotation, -normal)));
     const auto corner = [&](int i) { return triangle.corners[i % 3].xyz() - start.position; };
-    const Vector3<Real> travel = end - start.position;
+    // A part that a hollow turns by an angle φ gets as far as a straight path tan φ / φ times as long would.
+    const Vector3<Real> straight = end - start.position;
+    const Real sine_squared = square(dot(normal, straight)) / (length_squared(straight) + kTiny<Real>);
+    const Vector3<Real> travel = straight * (sine_squared < Real(0.5) ? 1 + sine_squared : 1);
     const Real gap = dot(normal, lowest - corner(0));
     geometry::ClippedSegment<Real> path{lowest, lowest + travel};
     for (int i = 0; i < 3; ++i) path.clip(geometry::ClipPlane<Real>::between(corner(i), corner(i + 1), normal, 0));
-    const bool sinks = path.entry <= path.exit && gap > -slop && dot(normal, corner(0)) < 0 &&
+    const bool sinks = path.entry <= path.exit && gap > -slop / Real(kSlopPerMargin) && dot(normal, corner(0)) < 0 &&
                        fma(path.exit, dot(normal, travel), greater(gap, Real(0))) < -slop / 64;
-    return {normal, gap, int(sinks), true, {{{lowest, greater(gap, Real(0))}}}};
+    if (!sinks) return {};
+    return patch_on_plane(table, a, start, straight, pack(normal, dot(normal, triangle.corners[0].xyz())), slop);
 }
 
 }  // namespace cairn

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "geometry/gap_bound.hpp"
+#include "stages/contacts/covered_edge.hpp"
 #include "stages/contacts/face_ahead.hpp"
 #include "stages/contacts/kept_points.hpp"
 
@@ -89,6 +90,7 @@ struct FoundPoints {
 template <class Real>
 struct FindPoints {
     const MovingPair<Real>& pair;
+    const ConstPairs<Real>& pairs;  // their keys
     const ConstManifolds<Real>& old_manifolds;
     int old;  // read only if `header` has points
     bool is_whole_step;
@@ -179,11 +181,17 @@ private:
         // Clipping is costly, so it is done once, after the loop, when a warp's threads have come together again.
         const ContactPatch<Real> patch = nearest.patch(
             meets && nearest.separation.gap - closing <= margin ? margin + most_closing : -kInfinity<Real>);
-        const bool may_run_onto = patch.count == 0 && meets && b.triangle != nullptr;
-        if (!may_run_onto || leads || pair.has_sensor()) return patch;
+        const bool may_run_onto = b.triangle != nullptr ? patch.count == 0 && meets && !pair.has_sensor()
+                                                        : patch.count > 0 && CoveredEdge<Real>::is_possible(pair);
+        if (!may_run_onto || leads) return patch;
         const Transform<Real> start = pair.at(0).a_in_b;
-        const ContactPatch<Real> ahead = face_ahead(pair.view.shapes.colliders, pair.convex_a(), b, start,
-                                                    pair.at(pair.duration).a_in_b.position, pair.slop());
+        const ContactPoint<Real> point = patch.points[0];
+        const ContactPatch<Real> ahead =
+            b.triangle != nullptr
+                ? face_ahead(pair.view.shapes.colliders, pair.convex_a(), b, start,
+                             pair.at(pair.duration).a_in_b.position, pair.slop())
+                : CoveredEdge<Real>::face_beyond(
+                      pair, pairs, add_scaled(made.position + point.position, patch.normal, -point.gap), patch.normal);
         if (ahead.count == 0) return patch;
         made = {start.rotation, start.position, 0, {}};
         return ahead;

@@ -48,8 +48,8 @@ struct Staleness {
 
         const Real travel = length(pair.velocity) * pair.duration;
         const Real sinks = -dot(pair.velocity, normal) * pair.duration;
-        if (pair.shape_b().collider.kind == ShapeKind::Mesh && !header.was_pressed() && gap >= 0 &&
-            travel > kLeastTravel * whole.outer_radius && sinks > gap && sinks < travel / 2)
+        if (!pair.b().is_dynamic() && !header.was_pressed() && gap >= 0 && travel > kLeastTravel * whole.outer_radius &&
+            sinks > gap && sinks < travel / 2)
             staleness.flags |= kRoundsCorner;
         return staleness;
     }

@@ -30,8 +30,8 @@ struct FindManifold {
         ManifoldHeader header = begin_manifold(view, i, near);
         const bool had_points = header.count > 0;
         const MovingPair<Real> pair{view, view.pair_keys[near.pair]};
-        const FoundPoints<Real> found =
-            FindPoints<Real>{pair, view.old.manifolds, near.old_manifold, true}(header, view.pair_axis[near.pair]);
+        const FoundPoints<Real> found = FindPoints<Real>{pair, view.pairs(), view.old.manifolds, near.old_manifold,
+                                                         true}(header, view.pair_axis[near.pair]);
         view.manifolds.header[i] = header;
         view.manifolds.points[i] = found.points;
         view.manifolds.forces[i] = found.forces;

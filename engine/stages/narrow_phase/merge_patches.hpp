@@ -169,7 +169,7 @@ private:
         };
         for_each_that({old.place_of({key.a, key.b, 0, 0}, of_a), old.place_of({key.a, key.b + 1, 0, 0}, of_a)},
                       bore_load, [&](int i) {
-                          const int pair = ConstPairs<Real>{view.pair_keys, {}, {}, {}}.place_of(old.keys[i], run);
+                          const int pair = view.pairs().place_of(old.keys[i], run);
                           const bool goes_on = pair < run.end && !old.keys[i].precedes(view.pair_keys[pair]) &&
                                                view.scratch.action[pair] != kFarApart &&
                                                header_of(pair).patch == PatchRole::None;

@@ -26,6 +26,7 @@ struct NarrowPhaseCounts {
 template <class Real>
 struct NarrowPhaseView : StepInputs<Real> {
     const PairKey* pair_keys;
+    const int* first_pair;    // Pairs::first_of
     ConstPairList<Real> old;  // the last step's
 
     // Written.
@@ -37,6 +38,9 @@ struct NarrowPhaseView : StepInputs<Real> {
     NarrowPhaseCounts* counts;
     NarrowPhaseScratch scratch;
     Retry* retry;
+
+    /// Without the columns that this stage writes.
+    [[nodiscard]] CAIRN_KERNEL ConstPairs<Real> pairs() const { return {pair_keys, {}, {}, first_pair}; }
 };
 
 /// Finds where the pairs touch, or will within the step.

@@ -81,7 +81,8 @@ private:
         }
         Vector3<Real> axis = view.pair_axis[header.pair];
         if (header.count == 0 && stays_apart(pair, axis)) return;
-        const FoundPoints<Real> found = FindPoints<Real>{pair, view.manifolds, manifold, false}(header, axis);
+        const FoundPoints<Real> found =
+            FindPoints<Real>{pair, view.pairs, view.manifolds, manifold, false}(header, axis);
         view.written.header[manifold] = header;
         view.pair_axis[header.pair] = axis;
         view.written.forces[manifold] = found.forces;
@@ -90,10 +91,12 @@ private:
 
     // Whether part b counts as a plane, as it does in a step that is not refreshed. A patch so keeps all its points,
     // with their forces in place. And with no standbys to take over, a part would otherwise run off its triangles and
-    // sink.
+    // sink. So would a ball that has kept only some of the facets ahead of it.
     [[nodiscard]] CAIRN_KERNEL bool stays_on_plane(const MovingPair<Real>& pair, const ManifoldHeader& header) const {
-        return header.holds_patch() || (pair.shape_b().collider.kind == ShapeKind::Mesh && header.was_pressed() &&
-                                        view.islands.lacks_standbys(pair.key.a));
+        const bool is_ball_on_face = pair.shape_a().collider.kind == ShapeKind::Sphere && header.on_face_of_b;
+        return header.holds_patch() ||
+               (pair.shape_b().collider.kind == ShapeKind::Mesh && (header.was_pressed() || is_ball_on_face) &&
+                view.islands.lacks_standbys(pair.key.a));
     }
 
     // Whether a roller has just reached a triangle that lies in the plane of its patch, and is no lower there.

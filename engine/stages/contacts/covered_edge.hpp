@@ -1,0 +1,132 @@
+// A ramp or a loop may be built of fixed boxes or hulls. A body's straight path runs under the planks ahead, so it
+// first meets their ends, which it could never reach: the plank before covers each. Such a contact would stop it dead.
+// It is replaced by one with the plane of the plank's face, as at an inactive edge of a mesh.
+#pragma once
+
+#include "stages/contacts/plane_patch.hpp"
+#include "state/moving_pair.hpp"
+
+namespace cairn {
+
+/// Calls visit(plane) for each face of a box or a hull, and for nothing else.
+template <class Real, class Visit>
+CAIRN_KERNEL void for_each_plane(const ColliderView<Real>& table, const Collider<Real>& collider, const Visit& visit) {
+    if (collider.kind == ShapeKind::Box) {
+        for (int face = 0; face < 6; ++face) {
+            const Vector3<Real> axis = unit_axis<Real>(face / 2);
+            visit(pack(face % 2 == 0 ? axis : -axis, dot(axis, collider.half_extents)));
+        }
+    } else if (collider.kind == ShapeKind::Hull) {
+        const HullRecord hull = table.hulls[collider.data_index];
+        for (int face = 0; face < hull.face_count; ++face) visit(table.planes[hull.first_face + face]);
+    }
+}
+
+/// Vectors are in part b's frame.
+template <class Real>
+struct CoveredEdge {
+    const MovingPair<Real> pair;
+    ConstPairs<Real> pairs;
+    Transform<Real> start = pair.at(0).a_in_b;
+    Vector3<Real> travel = pair.at(pair.duration).a_in_b.position - start.position;
+
+    /// A quick test, which a body that is at rest fails, and so does one that is over the middle of a box.
+    CAIRN_KERNEL static bool is_possible(const MovingPair<Real>& pair) {
+        const Collider<Real>& b = pair.shape_b().collider;
+        if (pair.b().is_dynamic() || pair.has_sensor() || pair.has_one_way() ||
+            length_squared(pair.velocity) <= square(Real(kSleepSpeed)))
+            return false;
+        if (b.kind != ShapeKind::Box) return b.kind == ShapeKind::Hull;
+        const Vector3<Real> past =
+            abs_each(pair.at(0).a_in_b.position) - b.half_extents + splat(pair.shape_a().collider.outer_radius);
+        return int(past.x > 0) + int(past.y > 0) + int(past.z > 0) > 1;
+    }
+
+    /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact of part a with the
+    /// face beyond, in the poses of the start. Otherwise the patch is empty.
+    [[nodiscard]] CAIRN_OUTLINED static ContactPatch<Real> face_beyond(const MovingPair<Real> pair,
+                                                                       const ConstPairs<Real> pairs,
+                                                                       const Vector3<Real> touch,
+                                                                       const Vector3<Real> normal) {
+        const CoveredEdge self{pair, pairs};
+        ContactPatch<Real> patch{};
+        for_each_plane(self.table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
+            if (patch.count == 0 && self.is_above(face, self.start.position) && self.is_covered(face, touch, normal))
+                patch = patch_on_plane(self.table(), pair.convex_a(), self.start, self.travel, face, pair.slop());
+        });
+        return patch;
+    }
+
+private:
+    static constexpr Real kLeastTilt = Real(1e-3);  // radians
+
+    enum class Cover { None, LevelFloor, TiltedFloor, Wall };
+
+    [[nodiscard]] CAIRN_KERNEL const ColliderView<Real>& table() const { return pair.view.shapes.colliders; }
+
+    // Within a step it may have sunk past its centre, where the guard has yet to act. But it is not past part b's
+    // middle.
+    [[nodiscard]] CAIRN_KERNEL bool is_above(const Vector4<Real>& face, const Vector3<Real>& centre_of_a) const {
+        const Real sunk = lesser(pair.shape_a().collider.outer_radius, least_of(pair.shape_b().collider.half_extents));
+        return dot(face.xyz(), centre_of_a) + sunk > plane_offset(face);
+    }
+
+    // Whether another fixed part carries the face on, past its edge above `touch`. The face itself must lie open, as
+    // that of a brick in a wall does not.
+    [[nodiscard]] CAIRN_KERNEL bool is_covered(const Vector4<Real>& face, const Vector3<Real>& touch,
+                                               const Vector3<Real>& normal) const {
+        const Vector3<Real> up = face.xyz();
+        const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
+        if (length_squared(tilt) < square(kLeastTilt)) return false;
+        const Vector3<Real> beside =
+            add_scaled(geometry::perpendicular_part(touch, up), normalised(tilt), 2 * pair.slop());
+        const Cover cover = cover_of(add_scaled(beside, up, plane_offset(face) - pair.slop() / 4), up);
+        // A body that slides over a level seam is left to SeamContacts, so that it does not feel the next part early.
+        const bool lands = dot(up, travel) < -greater(kLeastTilt * length(travel), pair.slop());
+        return (cover == Cover::TiltedFloor || (cover == Cover::LevelFloor && lands)) &&
+               cover_of(up * (plane_offset(face) + pair.slop()), up) == Cover::None;
+    }
+
+    // What a point is inside, of the other fixed parts that body a is near. A floor is one that the body is above.
+    [[nodiscard]] CAIRN_KERNEL Cover cover_of(const Vector3<Real>& point, const Vector3<Real>& up) const {
+        const Placement<Real>& own = pair.view.bodies.placement[pair.key.b];
+        const Transform<Real> on_own = pair.part_b.on(own.rotation);
+        const Vector3<Real> from_own = on_own.position + rotate(on_own.rotation, point);
+        Cover cover = Cover::None;
+        for (int i = pairs.first_of[pair.key.a]; i < pairs.first_of[pair.key.a + 1]; ++i) {
+            const PairKey key = pairs.keys[i];
+            const Placement<Real>& place = pair.view.bodies.placement[key.b];
+            const bool is_own = key.b == pair.key.b && key.child_b == pair.key.child_b;
+            if (is_own || place.is_dynamic() || place.role != Role::Solid || (place.flags & kOneWay) != 0) continue;
+            const ShapePart<Real> part = pair.view.shapes.part(place.shape, key.child_b);
+            const Transform<Real> on = part.on(place.rotation);
+            const Vector3<Real> local =
+                unrotate(on.rotation, vector_cast<Real>(own.position - place.position) + (from_own - on.position));
+            if (greatest_of(abs_each(local) - part.shape->collider.half_extents) > 0) continue;
+            const Quaternion<Real> turn = inverse(on.rotation) * on_own.rotation;
+            cover = greater(cover, cover_by(part.shape->collider, local, rotate(turn, up),
+                                            local + rotate(turn, start.position - point)));
+        }
+        return cover;
+    }
+
+    // The vectors are in that collider's frame. Its top is the face by which the point would leave it, going up.
+    [[nodiscard]] CAIRN_KERNEL Cover cover_by(const Collider<Real>& collider, const Vector3<Real>& point,
+                                              const Vector3<Real>& up, const Vector3<Real>& centre_of_a) const {
+        bool is_outside = false;
+        Real to_top = kHuge<Real>;
+        Cover cover = Cover::None;
+        for_each_plane(table(), collider, [&](const Vector4<Real>& face) {
+            const Real depth = plane_offset(face) - dot(face.xyz(), point);
+            is_outside |= depth < 0;
+            if (depth >= to_top * dot(face.xyz(), up) || depth < 0) return;
+            to_top = depth / dot(face.xyz(), up);
+            cover = !is_above(face, centre_of_a)                           ? Cover::Wall
+                    : length_squared(face.xyz() - up) < square(kLeastTilt) ? Cover::LevelFloor
+                                                                           : Cover::TiltedFloor;
+        });
+        return is_outside ? Cover::None : cover;
+    }
+};
+
+}  // namespace cairn

@@ -1,0 +1,161 @@
+// Frictionless bodies in loops of any size, however those are built. Set CAIRN_RANDOM_CONTACTS to try more seeds.
+#include "random_things.hpp"
+#include "support/gpu.hpp"
+#include "test_scenes.hpp"
+
+namespace cairn::test {
+namespace {
+
+constexpr Material kSlick{.friction = 0};
+
+enum class Track { Mesh, Boxes, Hulls, Compound };
+
+/// A polygon about the z axis, and a body on the middle of its first facet, which goes once round.
+struct Lap {
+    TestWorld& world;
+    double radius;
+    int facets;
+    double turn;  // radians in a step
+    double corner = 2 * kPi / facets;
+    double to_facet = radius * std::cos(corner / 2);
+    double speed = turn * radius / kTimeStep;
+    int steps = static_cast<int>(2 * kPi / turn);
+    BodyId rider{};
+    double rider_turn = 0;  // more than `turn`, since its centre takes a shorter way round
+
+    [[nodiscard]] Quat facing(int facet) const { return rotation_about(kZ, (facet + 0.5) * corner); }
+
+    void lay(Track track) const {
+        if (track == Track::Mesh) {
+            Mesh loop = level_mesh(marks(0, corner, facets + 1), {-radius, radius});
+            for (Vec3& v : loop.vertices) v = {radius * std::sin(v.x), -radius * std::cos(v.x), v.z};
+            world.add_static(loop, {}, kSlick);
+            return;
+        }
+        // Hulls meet at their top edges, with a crack below. Boxes overlap.
+        const double thickness = radius / 20;
+        const Vec3 half{(to_facet + (track == Track::Hulls ? 0 : 2 * thickness)) * std::tan(corner / 2), thickness,
+                        radius};
+        const ShapeId plank = world.add_shape(track == Track::Hulls ? Geometry{box_hull(half)} : Box{half}, kSlick);
+        Compound all;
+        for (int i = 0; i < facets; ++i) {
+            const Vec3 position = rotate(facing(i), -(to_facet + thickness) * kY);
+            all.children.push_back({Box{half}, position, facing(i)});
+            if (track != Track::Compound)
+                world.add({.shape = plank, .position = position, .rotation = facing(i), .motion = Motion::Static});
+        }
+        if (track == Track::Compound) world.add_static(all, {}, kSlick);
+    }
+
+    void launch(const Geometry& geometry, double from_axis, double spin) {
+        rider_turn = turn * radius / from_axis;
+        rider = world.add(geometry,
+                          {.position = rotate(facing(0), {0, -from_axis, radius / 10}),
+                           .rotation = facing(0),
+                           .velocity = rotate(facing(0), speed * kX),
+                           .angular_velocity = spin * kZ},
+                          kSlick);
+    }
+
+    /// Returns the share of its speed that it has kept.
+    template <class Watch>
+    [[nodiscard]] double run(const Watch& watch) const {
+        double fastest = 0;
+        world.run(steps * kTimeStep, [&] {
+            watch();
+            fastest = worse(fastest, world.speed(rider));
+        });
+        CHECK(fastest < 1.005 * speed);
+        CHECK(std::hypot(world.position(rider).x, world.position(rider).y) < radius);
+        return world.speed(rider) / speed;
+    }
+
+    /// A point keeps the cosine of each corner. It is turned at most 32 times in a step.
+    [[nodiscard]] double kept_by_point() const {
+        const double sharpest = std::max(corner, rider_turn / 32);
+        return 1 / (1 - std::log(std::cos(sharpest)) / sharpest * rider_turn * steps);
+    }
+};
+
+Lap any_lap(TestWorld& world, TestRandom& random, Track track) {
+    const double radius = between_powers(random, 0.2, 5);
+    const int facets = static_cast<int>(between_powers(random, 40, 1000));
+    const Lap lap{world, radius, facets, between_powers(random, 0.08, 0.45)};
+    lap.lay(track);
+    return lap;
+}
+
+Track each_track() {
+    return GENERATE(Track::Mesh, Track::Boxes, Track::Hulls, Track::Compound);
+}
+
+TEST_CASE("A ball in any loop loses what its corners take, and gains nothing", "[contact laws]") {
+    const Track track = each_track();
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world(kWeightless, precision);
+        Lap lap = any_lap(world, random, track);
+        const double size = lap.radius * between_powers(random, 0.01, 0.15);
+        CAPTURE(track, lap.radius, lap.facets, lap.turn, size);
+        lap.launch(Sphere{size}, lap.to_facet - size, 0);
+        CHECK_THAT(lap.run([] {}), near(lap.kept_by_point(), 0.07));
+    });
+}
+
+TEST_CASE("A crate or a puck goes round any loop, and is not stopped at a seam", "[contact laws]") {
+    const Track track = each_track();
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world(kWeightless, precision);
+        Lap lap = any_lap(world, random, track);
+        const double size = lap.radius * between_powers(random, 0.01, 0.15);
+        CAPTURE(track, lap.radius, lap.facets, lap.turn, size);
+        const double from_axis = std::sqrt(lap.to_facet * lap.to_facet - size * size) - 0.4 * size;
+        lap.launch(random.below(2) == 0 ? Geometry{Box{{size, 0.4 * size, size}}} : Cylinder{size, 0.4 * size},
+                   from_axis, lap.speed / from_axis);
+        CHECK(lap.run([] {}) > (track == Track::Mesh ? 0.6 : 0.85) * lap.kept_by_point());
+    });
+}
+
+TEST_CASE("A large ball that crosses a hundred facets in a step is not driven on", "[seams]") {
+    TestWorld world(kWeightless);
+    Lap lap{world, 0.3, 1000, GENERATE(0.3, 0.45)};
+    lap.lay(Track::Mesh);
+    lap.launch(Sphere{0.08}, lap.to_facet - 0.08, 0);
+    CHECK_THAT(lap.run([] {}), near(lap.kept_by_point(), 0.07));
+}
+
+TEST_CASE("The tops of bricks and stairs are no planks ahead of a ball that dives at them", "[seams]") {
+    TestWorld world(kWeightless);
+    const double setback = GENERATE(0.0, 0.3);
+    CAPTURE(setback);
+    const ShapeId brick = world.add_shape(Box{{0.5, 0.1, 0.2}}, kSlick);
+    for (int course = 0; course < 10; ++course) {
+        for (const double z : marks(-0.8, 0.4, 5)) {
+            const Vec3 position{0.5 + setback * course, 0.1 + 0.2 * course, z};
+            world.add({.shape = brick, .position = position, .motion = Motion::Static});
+        }
+    }
+    // It meets the middle of the fourth course's front, and goes on downwards.
+    const BodyId ball =
+        world.add(Sphere{0.02}, {.position = {3 * setback - 0.52, 0.85, 0.19}, .velocity = {33, -9, 0}}, kSlick);
+    world.step(kTimeStep);
+    CHECK_THAT(world.position(ball).x, near(3 * setback - 0.02, 0.005));
+    CHECK_THAT(world.velocity(ball).y, near(-9, 0.1));
+}
+
+TEST_CASE("GPU: a body goes round a loop with the CPU's bits", "[contact laws][gpu]") {
+    if (skipped_without_gpu()) return;
+    const Track track = each_track();
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world(kWeightless, precision);
+        Lap lap{world, 1, random.below(2) == 0 ? 100 : 800, 0.4};
+        lap.lay(track);
+        lap.launch(random.below(2) == 0 ? Geometry{Sphere{0.05}} : Box{{0.05, 0.05, 0.05}}, lap.to_facet - 0.052, 0);
+        World on_gpu({.device = DeviceKind::Cuda, .precision = precision});
+        on_gpu.restore(world.save());
+        CHECK(lap.run([&] { on_gpu.step(kTimeStep); }) > 0);
+        CHECK(on_gpu.hash() == world.hash());
+    });
+}
+
+}  // namespace
+}  // namespace cairn::test
