@@ -1,4 +1,4 @@
-# cairn::solver: the compute layer, rows and the LCP. It knows nothing of shapes.
+# cairn::solver: the compute layer, rows, the LCP and finite elements. It knows nothing of shapes.
 
 # The private headers, for the engine and the tests.
 add_library(cairn_solver_headers INTERFACE)
@@ -12,10 +12,12 @@ add_library(cairn_solver
     compute/device.cpp
     compute/table.cpp
     compute/thread_pool.cpp
+    fem/operator_lanes.cpp
     lcp_solver/given_rows.cpp
     lcp_solver/lcp_solver.cpp)
 # windows.h defines macros that would reach the other files of a batch.
 set_source_files_properties(compute/cores.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(fem/operator_lanes.cpp PROPERTIES COMPILE_OPTIONS "${CAIRN_VECTOR_FLAGS}")
 cairn_kernel_sources(cairn_solver lcp_solver/programs.cpp)
 if(CAIRN_HAS_CUDA)
     target_sources(cairn_solver PRIVATE compute/cuda.cu compute/cuda_backend.cu)

@@ -13,7 +13,7 @@ solver_kernels/include/
 solver_kernels/math/
 solver_kernels/checks/
 solver_kernels/compute/
-solver_kernels/lcp/
+solver_kernels/lcp/ solver_kernels/fem/
 solver_kernels/lcp_solver/
 engine/include/
 engine/shapes/
@@ -47,7 +47,7 @@ tools/ solver_kernels/compute/arrays.hpp demos/
 engine/python/ demos/scenes/library.hpp tools/records/recording.hpp'
 
 # These launch no kernels.
-passive='solver_kernels/lcp/ engine/shapes/ engine/geometry/ engine/state/'
+passive='solver_kernels/lcp/ solver_kernels/fem/ engine/shapes/ engine/geometry/ engine/state/'
 
 find solver_kernels engine demos tools -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' | sort |
     awk -v layers="$layers" -v last_private_layer="$last_private_layer" -v exceptions="$exceptions" \
