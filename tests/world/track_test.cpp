@@ -115,6 +115,15 @@ TEST_CASE("A crate or a puck goes round any loop, and is not stopped at a seam",
     });
 }
 
+TEST_CASE("No width of plank stops a ball at the cracks of a loop", "[seams]") {
+    TestWorld world(kWeightless);
+    const double width = GENERATE(0.005, 0.01, 0.00309, 0.00618);
+    Lap lap{world, width * 400 / (2 * kPi), 400, 0.2};
+    lap.lay(Track::Hulls);
+    lap.launch(Sphere{0.03}, lap.to_facet - 0.03, 0);
+    CHECK_THAT(lap.run([] {}), near(lap.kept_by_point(), 0.07));
+}
+
 TEST_CASE("A large ball that crosses a hundred facets in a step is not driven on", "[seams]") {
     TestWorld world(kWeightless);
     Lap lap{world, 0.3, 1000, GENERATE(0.3, 0.45)};

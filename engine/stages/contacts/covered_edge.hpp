@@ -78,13 +78,18 @@ private:
         const Vector3<Real> up = face.xyz();
         const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
         if (length_squared(tilt) < square(kLeastTilt)) return false;
-        const Vector3<Real> beside =
-            add_scaled(geometry::perpendicular_part(touch, up), normalised(tilt), 2 * pair.slop());
-        const Cover cover = cover_of(add_scaled(beside, up, plane_offset(face) - pair.slop() / 4), up);
+        const Vector3<Real> inside =
+            add_scaled(geometry::perpendicular_part(touch, up), up, plane_offset(face) - pair.slop() / 4);
         // A body that slides over a level seam is left to SeamContacts, so that it does not feel the next part early.
         const bool lands = dot(up, travel) < -greater(kLeastTilt * length(travel), pair.slop());
-        return (cover == Cover::TiltedFloor || (cover == Cover::LevelFloor && lands)) &&
-               cover_of(up * (plane_offset(face) + pair.slop()), up) == Cover::None;
+        // One probe may find a crack between two planks. No width of plank gives a crack to both of these.
+        for (int probe = 0; probe < 2; ++probe) {
+            const Real beyond = pair.slop() * (probe == 0 ? 2 : Real(1.236));
+            const Cover cover = cover_of(add_scaled(inside, normalised(tilt), beyond), up);
+            if (cover == Cover::TiltedFloor || (cover == Cover::LevelFloor && lands))
+                return cover_of(up * (plane_offset(face) + pair.slop()), up) == Cover::None;
+        }
+        return false;
     }
 
     // What a point is inside, of the other fixed parts that body a is near. A floor is one that the body is above.
