@@ -62,10 +62,12 @@ struct MovingPair {
         return !b().is_dynamic() || view.shapes[b().shape].is_wall_to(view.shapes[a().shape]);
     }
 
+    /// The most that gravity takes them from their straight paths.
+    [[nodiscard]] CAIRN_KERNEL Real fall() const { return view.motion.gravity[key.a].magnitude * square(duration); }
+
     /// They get a contact if they come this near.
     [[nodiscard]] CAIRN_KERNEL Real margin() const {
-        return greater(lesser(shape_a().margin(), shape_b().margin()),
-                       view.motion.gravity[key.a].magnitude * square(duration));
+        return greater(lesser(shape_a().margin(), shape_b().margin()), fall());
     }
 
     [[nodiscard]] CAIRN_KERNEL Real slop() const { return slop_between(*part_a.shape, *part_b.shape); }

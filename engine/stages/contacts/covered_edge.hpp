@@ -22,6 +22,17 @@ CAIRN_KERNEL void for_each_plane(const ColliderView<Real>& table, const Collider
     }
 }
 
+/// A point in the middle of a face, which is numbered as for_each_plane visits them.
+template <class Real>
+CAIRN_KERNEL Vector3<Real> middle_of_face(const ColliderView<Real>& table, const Collider<Real>& collider, int face) {
+    if (collider.kind == ShapeKind::Box)
+        return unit_axis<Real>(face / 2) * (collider.half_extents[face / 2] * (face % 2 == 0 ? 1 : -1));
+    const Outline outline = table.outlines[table.hulls[collider.data_index].first_face + face];
+    Vector3<Real> sum{};
+    for (int k = 0; k < outline.corner_count; ++k) sum = sum + table.corners[outline.first_corner + k].xyz();
+    return sum * (1 / Real(outline.corner_count));
+}
+
 /// Vectors are in part b's frame.
 template <class Real>
 struct CoveredEdge {
@@ -50,9 +61,17 @@ struct CoveredEdge {
                                                                        const Vector3<Real> normal) {
         const CoveredEdge self{pair, pairs};
         ContactPatch<Real> patch{};
+        int number = 0;
         for_each_plane(self.table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
-            if (patch.count == 0 && self.is_above(face, self.start.position) && self.is_covered(face, touch, normal))
-                patch = patch_on_plane(self.table(), pair.convex_a(), self.start, self.travel, face, pair.slop());
+            const int own_number = number++;
+            if (patch.count > 0 || !self.is_above(face, self.start.position)) return;
+            const Cover cover = self.cover_of_edge(face, touch, normal);
+            if (!is_floor(cover) || !self.lies_open(face, own_number)) return;
+            patch = patch_on_plane(self.table(), pair.convex_a(), self.start, self.travel, face, pair.slop());
+            // A body that slides over a level seam must not feel the next part early, so this contact only stands by.
+            if (cover == Cover::LevelFloor && !self.lands_on(face.xyz())) {
+                for (ContactPoint<Real>& point : patch.points) point.gap += 2 * pair.slop();
+            }
         });
         return patch;
     }
@@ -62,7 +81,13 @@ private:
 
     enum class Cover { None, LevelFloor, TiltedFloor, Wall };
 
+    CAIRN_KERNEL static bool is_floor(Cover cover) { return cover == Cover::LevelFloor || cover == Cover::TiltedFloor; }
+
     [[nodiscard]] CAIRN_KERNEL const ColliderView<Real>& table() const { return pair.view.shapes.colliders; }
+
+    [[nodiscard]] CAIRN_KERNEL bool lands_on(const Vector3<Real>& up) const {
+        return dot(up, travel) < -greater(kLeastTilt * length(travel), pair.slop());
+    }
 
     // Within a step it may have sunk past its centre, where the guard has yet to act. But it is not past part b's
     // middle.
@@ -71,25 +96,44 @@ private:
         return dot(face.xyz(), centre_of_a) + sunk > plane_offset(face);
     }
 
-    // Whether another fixed part carries the face on, past its edge above `touch`. The face itself must lie open, as
-    // that of a brick in a wall does not.
-    [[nodiscard]] CAIRN_KERNEL bool is_covered(const Vector4<Real>& face, const Vector3<Real>& touch,
-                                               const Vector3<Real>& normal) const {
+    // That of a brick in a wall does not.
+    [[nodiscard]] CAIRN_KERNEL bool lies_open(const Vector4<Real>& face, int number) const {
+        const Vector3<Real> middle = middle_of_face(table(), pair.shape_b().collider, number);
+        return cover_of(add_scaled(middle, face.xyz(), pair.slop()), face.xyz()) == Cover::None;
+    }
+
+    // What covers the face's edge above `touch`, if the edge is also covered abreast of where part a will meet the
+    // plane. The front of a ledge is carried on sideways, but not above its top.
+    [[nodiscard]] CAIRN_KERNEL Cover cover_of_edge(const Vector4<Real>& face, const Vector3<Real>& touch,
+                                                   const Vector3<Real>& normal) const {
         const Vector3<Real> up = face.xyz();
         const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
-        if (length_squared(tilt) < square(kLeastTilt)) return false;
-        const Vector3<Real> inside =
-            add_scaled(geometry::perpendicular_part(touch, up), up, plane_offset(face) - pair.slop() / 4);
-        // A body that slides over a level seam is left to SeamContacts, so that it does not feel the next part early.
-        const bool lands = dot(up, travel) < -greater(kLeastTilt * length(travel), pair.slop());
-        // One probe may find a crack between two planks. No width of plank gives a crack to both of these.
-        for (int probe = 0; probe < 2; ++probe) {
-            const Real beyond = pair.slop() * (probe == 0 ? 2 : Real(1.236));
-            const Cover cover = cover_of(add_scaled(inside, normalised(tilt), beyond), up);
-            if (cover == Cover::TiltedFloor || (cover == Cover::LevelFloor && lands))
-                return cover_of(up * (plane_offset(face) + pair.slop()), up) == Cover::None;
+        if (length_squared(tilt) < square(kLeastTilt)) return Cover::None;
+        const Vector3<Real> outward = normalised(tilt);
+        const Vector3<Real> on_edge = add_scaled(touch, up, plane_offset(face) - dot(up, touch));
+        const Cover cover = floor_beyond(on_edge, up, outward);
+        if (cover == Cover::None) return cover;
+
+        const Vector3<Real> lowest = support_point(table(), pair.convex_a(), unrotate(start.rotation, -up));
+        const Real gap = dot(up, start.position + rotate(start.rotation, lowest)) - plane_offset(face);
+        const Real share = gap > 0 ? gap / greater(gap, -dot(up, travel)) : 0;
+        const Vector3<Real> along = cross(up, outward);
+        const Real aside = dot(along, add_scaled(start.position, travel, share) - on_edge);
+        return floor_beyond(add_scaled(on_edge, along, aside), up, outward) == Cover::None ? Cover::None : cover;
+    }
+
+    // The floor by which another fixed part carries a face on, past this point of its edge.
+    [[nodiscard]] CAIRN_KERNEL Cover floor_beyond(const Vector3<Real>& on_edge, const Vector3<Real>& up,
+                                                  const Vector3<Real>& outward) const {
+        // In slops. One probe may find a crack between two planks, but no width of plank gives a crack to both of the
+        // first two. The last is for a crest, where the other part falls away.
+        for (int probe = 0; probe < 3; ++probe) {
+            const Real beyond = probe == 0 ? 2 : probe == 1 ? Real(1.236) : Real(0.5);
+            const Real under = probe < 2 ? Real(0.25) : 1;
+            const Cover cover = cover_of(add_scaled(on_edge, outward * beyond - up * under, pair.slop()), up);
+            if (is_floor(cover)) return cover;
         }
-        return false;
+        return Cover::None;
     }
 
     // What a point is inside, of the other fixed parts that body a is near. A floor is one that the body is above.

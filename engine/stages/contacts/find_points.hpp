@@ -170,8 +170,12 @@ private:
                 least = greater(least, bound.least());
             }
             meets = least <= margin;
-            if (nearest.gap <= near_enough || !(least < 0) || advances == kMaxAdvances) break;
-            made.time += left * greater((nearest.gap - near_enough / 2) / closing, bound.share_above(near_enough / 2));
+            // A plane that is still far off may be one that the real surface curves away from. If gravity could bring
+            // part a to it, that would be a hit in thin air.
+            const Real out_of_reach = nearest.gap > margin ? pair.fall() : 0;
+            if (nearest.gap <= near_enough || !(least < out_of_reach) || advances == kMaxAdvances) break;
+            const Real share = greater((nearest.gap - near_enough / 2) / closing, bound.share_above(near_enough / 2));
+            made.time += left * lesser(share, Real(1));
             hint = nearest.normal;
         }
         if (nearest.gap < (is_hooked ? 0 : -pair.shape_a().collider.inner_radius) && pair.b_is_wall())
