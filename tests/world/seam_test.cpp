@@ -1,5 +1,5 @@
 // Flat ground that is made of pieces feels flat, and real edges are still felt.
-#include "support/world.hpp"
+#include "random_things.hpp"
 #include "test_scenes.hpp"
 
 namespace cairn::test {
@@ -76,6 +76,82 @@ TEST_CASE("A kerb of three centimetres is no seam and stops a crate", "[seams]")
     const BodyId crate = world.add(Box{{0.4, 0.05, 0.4}}, {.position = {0, 0.05, 0}, .velocity = {1.5, 0, 0}});
     world.run(2);
     CHECK_THAT(world.position(crate).x, near(1.6, 0.02));
+}
+
+constexpr Material kSlick{.friction = 0};
+
+/// Throws a glider, a board or a card along x, from just over the level y = 0.
+BodyId throw_slick_thing(TestWorld& world, TestRandom& random, double speed) {
+    auto [geometry, rotation] = kGliders[random.below(static_cast<int>(kGliders.size()))];
+    double height = 0.15;
+    if (random.below(2) == 0) {
+        height = random.below(2) == 0 ? 0.05 : 0.005;
+        geometry = Box{{random.between(0.3, 1), height, 0.15}};
+    }
+    return world.add(geometry,
+                     {.position = {random.between(0, 1), height + random.between(0, 0.1), random.between(3, 4)},
+                      .rotation = turn(kY, random.between(0, 360)) * rotation,
+                      .velocity = {speed, -between_powers(random, 0.1, 10), speed * random.between(-0.1, 0.1)}},
+                     kSlick);
+}
+
+TEST_CASE("A slick body that lands on tiles keeps its speed along them", "[contact laws]") {
+    const Ground ground = GENERATE(Ground::Boxes, Ground::Hulls);
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world({}, precision);
+        lay_ground(world, ground, kSlick);
+        const double speed = between_powers(random, 1, 60);
+        const BodyId body = throw_slick_thing(world, random, speed);
+        const Vec3 first = world.velocity(body);
+        world.run(std::min(0.7, 11 / speed));
+        const Vec3 change = world.velocity(body) - first;
+        CHECK(std::hypot(change.x, change.z) < 0.03 * length(first));
+    });
+}
+
+TEST_CASE("Ground that is made of hulls pushes at no steeper angle than it has", "[contact laws]") {
+    for_each_seed([&](TestRandom& random, Precision precision) {
+        TestWorld world({}, precision);
+        const double steepest = random.between(0.05, 0.5);
+        const double pitch = between_powers(random, 0.15, 1.5);
+        for (Vec3 start{-9, 0, 0}, end{2.2, 0, 0}; start.x < 16;) {
+            Hull column;
+            for (const Vec3& corner : {start, end, start - kY, end - kY})
+                column.points.insert(column.points.end(), {corner - 9 * kZ, corner + 16 * kZ});
+            world.add_static(column, {}, kSlick);
+            const double slope = random.below(3) == 0 ? 0 : random.between(-steepest, steepest);
+            start = end;
+            end = end + pitch * random.between(0.5, 1.5) * Vec3{1, slope, 0};
+        }
+        const double speed = between_powers(random, 1, 36);
+        const BodyId body = throw_slick_thing(world, random, speed);
+        Vec3 last = world.velocity(body);
+        world.run(std::min(2.0, 12 / speed), [&] {
+            const Vec3 push = world.velocity(body) - last + kTimeStep * kGravity * kY;
+            last = world.velocity(body);
+            REQUIRE(std::abs(push.x) < steepest * push.y + 0.05 * std::max(speed, 2.0));
+        });
+    });
+}
+
+TEST_CASE("The front of a ledge of two boxes ends at its top", "[seams]") {
+    TestWorld world;
+    for (const double z : {-1, 1}) world.add_static(Box{{4, 0.5, 1}}, {4, -0.5, z}, kSlick);
+    const BodyId drum =
+        world.add(Cylinder{0.3, 0.4}, {.position = {-0.55, 0.47, 0.2}, .velocity = {20, -5.1, 0}}, kSlick);
+    world.run(0.1);
+    CHECK_THAT(world.velocity(drum).x, near(20, 0.1));
+}
+
+TEST_CASE("A ball that dives past an edge does not hit the air above it", "[seams]") {
+    // The plane that parts them at the start is reached just as the step ends, or just before or after.
+    for (const double height : marks(0.56, 0.0005, 30)) {
+        TestWorld world;
+        world.add_static(Box{{2, 0.5, 2}}, {-2, -0.5, 0});
+        const BodyId ball = world.add(Sphere{0.2}, {.position = {0.2814, height, 0}, .velocity = {-35.6, -11.3, 0}});
+        world.step(kTimeStep);
+        CHECK_THAT(world.velocity(ball).x, near(-35.6, 0.001));
+    }
 }
 
 }  // namespace

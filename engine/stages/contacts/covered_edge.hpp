@@ -1,6 +1,7 @@
 // A ramp or a loop may be built of fixed boxes or hulls. A body's straight path runs under the planks ahead, so it
 // first meets their ends, which it could never reach: the plank before covers each. Such a contact would stop it dead.
-// It is replaced by one with the plane of the plank's face, as at an inactive edge of a mesh.
+// It is replaced by one with the plane of the surface there, as at an inactive edge of a mesh. So is one at the seam of
+// two tiles, or at the buried side of a crest.
 #pragma once
 
 #include "stages/contacts/plane_patch.hpp"
@@ -54,39 +55,63 @@ struct CoveredEdge {
     }
 
     /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact of part a with the
-    /// face beyond, in the poses of the start. Otherwise the patch is empty.
+    /// surface there, in the poses of the start. Otherwise the patch is empty.
     [[nodiscard]] CAIRN_OUTLINED static ContactPatch<Real> face_beyond(const MovingPair<Real> pair,
                                                                        const ConstPairs<Real> pairs,
                                                                        const Vector3<Real> touch,
                                                                        const Vector3<Real> normal) {
-        const CoveredEdge self{pair, pairs};
         ContactPatch<Real> patch{};
+        if (pairs.first_of[pair.key.a + 1] - pairs.first_of[pair.key.a] < 2) return patch;
+        const CoveredEdge self{pair, pairs};
         int number = 0;
         for_each_plane(self.table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
-            const int own_number = number++;
-            if (patch.count > 0 || !self.is_above(face, self.start.position)) return;
-            const Cover cover = self.cover_of_edge(face, touch, normal);
-            if (!is_floor(cover) || !self.lies_open(face, own_number)) return;
-            patch = patch_on_plane(self.table(), pair.convex_a(), self.start, self.travel, face, pair.slop());
-            // A body that slides over a level seam must not feel the next part early, so this contact only stands by.
-            if (cover == Cover::LevelFloor && !self.lands_on(face.xyz())) {
-                for (ContactPoint<Real>& point : patch.points) point.gap += 2 * pair.slop();
-            }
+            if (patch.count == 0) patch = self.patch_at_edge_of(face, number, touch, normal);
+            ++number;
         });
         return patch;
     }
 
 private:
     static constexpr Real kLeastTilt = Real(1e-3);  // radians
+    static constexpr Real kSteepest = Real(0.5);    // the cosine past which a face is a side, and no top
 
-    enum class Cover { None, LevelFloor, TiltedFloor, Wall };
-
-    CAIRN_KERNEL static bool is_floor(Cover cover) { return cover == Cover::LevelFloor || cover == Cover::TiltedFloor; }
+    // What a point is inside. A floor is a part that the body is above, and `top` is the normal of its face.
+    struct Cover {
+        enum Kind { None, Floor, Wall } kind;
+        Vector3<Real> top;
+    };
 
     [[nodiscard]] CAIRN_KERNEL const ColliderView<Real>& table() const { return pair.view.shapes.colliders; }
 
-    [[nodiscard]] CAIRN_KERNEL bool lands_on(const Vector3<Real>& up) const {
-        return dot(up, travel) < -greater(kLeastTilt * length(travel), pair.slop());
+    [[nodiscard]] CAIRN_KERNEL ContactPatch<Real> patch_at_edge_of(const Vector4<Real>& face, int number,
+                                                                   const Vector3<Real>& touch,
+                                                                   const Vector3<Real>& normal) const {
+        const Vector3<Real> up = face.xyz();
+        const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
+        const Real reach = pair.shape_a().collider.outer_radius + length(travel);
+        if (length_squared(tilt) < square(kLeastTilt) || dot(up, start.position) + reach < plane_offset(face))
+            return {};
+        const Vector3<Real> outward = normalised(tilt);
+        const Vector3<Real> up_the_side = geometry::perpendicular_part(up, normal);
+        const Vector3<Real> on_edge =
+            add_scaled(touch, up_the_side, (plane_offset(face) - dot(up, touch)) / length_squared(tilt));
+        const Cover cover = floor_beyond(on_edge, up, outward);
+        if (cover.kind != Cover::Floor) return {};
+
+        // A crest has every normal between its two faces'. One past those belongs to the other part.
+        const bool is_crest = dot(cover.top, outward) > kLeastTilt;
+        if (is_crest ? dot(normal, up) > dot(cover.top, up) - square(kLeastTilt) : !is_above(face, start.position))
+            return {};
+        const Vector4<Real> plane = is_crest ? pack(cover.top, dot(cover.top, on_edge)) : face;
+        if (!reaches_landing(plane, on_edge, up, outward) || !lies_open(face, number)) return {};
+
+        ContactPatch<Real> patch = patch_on_plane(table(), pair.convex_a(), start, travel, plane, pair.slop());
+        // A body that slides over a level seam must not feel the next part early, so this contact only stands by.
+        const bool lands = dot(plane.xyz(), travel) < -greater(kLeastTilt * length(travel), pair.slop());
+        if (!lands && length_squared(cover.top - plane.xyz()) < square(kLeastTilt)) {
+            for (ContactPoint<Real>& point : patch.points) point.gap += 2 * pair.slop();
+        }
+        return patch;
     }
 
     // Within a step it may have sunk past its centre, where the guard has yet to act. But it is not past part b's
@@ -99,27 +124,33 @@ private:
     // That of a brick in a wall does not.
     [[nodiscard]] CAIRN_KERNEL bool lies_open(const Vector4<Real>& face, int number) const {
         const Vector3<Real> middle = middle_of_face(table(), pair.shape_b().collider, number);
-        return cover_of(add_scaled(middle, face.xyz(), pair.slop()), face.xyz()) == Cover::None;
+        return cover_of(add_scaled(middle, face.xyz(), pair.slop()), face.xyz()).kind == Cover::None;
     }
 
-    // What covers the face's edge above `touch`, if the edge is also covered abreast of where part a will meet the
-    // plane. The front of a ledge is carried on sideways, but not above its top.
-    [[nodiscard]] CAIRN_KERNEL Cover cover_of_edge(const Vector4<Real>& face, const Vector3<Real>& touch,
-                                                   const Vector3<Real>& normal) const {
-        const Vector3<Real> up = face.xyz();
-        const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
-        if (length_squared(tilt) < square(kLeastTilt)) return Cover::None;
-        const Vector3<Real> outward = normalised(tilt);
-        const Vector3<Real> on_edge = add_scaled(touch, up, plane_offset(face) - dot(up, touch));
-        const Cover cover = floor_beyond(on_edge, up, outward);
-        if (cover == Cover::None) return cover;
-
+    // Where part a's centre is as that part meets the plane.
+    [[nodiscard]] CAIRN_KERNEL Vector3<Real> landing_on(const Vector4<Real>& plane) const {
+        const Vector3<Real> up = plane.xyz();
         const Vector3<Real> lowest = support_point(table(), pair.convex_a(), unrotate(start.rotation, -up));
-        const Real gap = dot(up, start.position + rotate(start.rotation, lowest)) - plane_offset(face);
-        const Real share = gap > 0 ? gap / greater(gap, -dot(up, travel)) : 0;
+        const Real gap = dot(up, start.position + rotate(start.rotation, lowest)) - plane_offset(plane);
+        return add_scaled(start.position, travel, gap > 0 ? gap / greater(gap, -dot(up, travel)) : 0);
+    }
+
+    // Whether the edge is covered abreast of the landing too, or else round the corner at which it ends on the way
+    // there. The front of a ledge is carried on sideways, but not above its top.
+    [[nodiscard]] CAIRN_KERNEL bool reaches_landing(const Vector4<Real>& plane, const Vector3<Real>& on_edge,
+                                                    const Vector3<Real>& up, const Vector3<Real>& outward) const {
         const Vector3<Real> along = cross(up, outward);
-        const Real aside = dot(along, add_scaled(start.position, travel, share) - on_edge);
-        return floor_beyond(add_scaled(on_edge, along, aside), up, outward) == Cover::None ? Cover::None : cover;
+        const Vector3<Real> way = along * dot(along, landing_on(plane) - on_edge);
+        Real share = 1;
+        Vector3<Real> beyond = outward;
+        for_each_plane(table(), pair.shape_b().collider, [&](const Vector4<Real>& side) {
+            const Real room = greater(plane_offset(side) - dot(side.xyz(), on_edge), Real(0));
+            if (dot(side.xyz(), way) * share <= room + pair.slop() / 8) return;
+            share = room / dot(side.xyz(), way);
+            beyond =
+                normalised(outward + geometry::normalised_or(geometry::perpendicular_part(side.xyz(), up), outward));
+        });
+        return floor_beyond(add_scaled(on_edge, way, share), up, beyond).kind == Cover::Floor;
     }
 
     // The floor by which another fixed part carries a face on, past this point of its edge.
@@ -131,17 +162,17 @@ private:
             const Real beyond = probe == 0 ? 2 : probe == 1 ? Real(1.236) : Real(0.5);
             const Real under = probe < 2 ? Real(0.25) : 1;
             const Cover cover = cover_of(add_scaled(on_edge, outward * beyond - up * under, pair.slop()), up);
-            if (is_floor(cover)) return cover;
+            if (cover.kind == Cover::Floor) return cover;
         }
-        return Cover::None;
+        return {Cover::None, {}};
     }
 
-    // What a point is inside, of the other fixed parts that body a is near. A floor is one that the body is above.
+    // Among the other fixed parts that body a is near. A wall counts before a floor.
     [[nodiscard]] CAIRN_KERNEL Cover cover_of(const Vector3<Real>& point, const Vector3<Real>& up) const {
         const Placement<Real>& own = pair.view.bodies.placement[pair.key.b];
         const Transform<Real> on_own = pair.part_b.on(own.rotation);
         const Vector3<Real> from_own = on_own.position + rotate(on_own.rotation, point);
-        Cover cover = Cover::None;
+        Cover cover{Cover::None, {}};
         for (int i = pairs.first_of[pair.key.a]; i < pairs.first_of[pair.key.a + 1]; ++i) {
             const PairKey key = pairs.keys[i];
             const Placement<Real>& place = pair.view.bodies.placement[key.b];
@@ -153,8 +184,9 @@ private:
                 unrotate(on.rotation, vector_cast<Real>(own.position - place.position) + (from_own - on.position));
             if (greatest_of(abs_each(local) - part.shape->collider.half_extents) > 0) continue;
             const Quaternion<Real> turn = inverse(on.rotation) * on_own.rotation;
-            cover = greater(cover, cover_by(part.shape->collider, local, rotate(turn, up),
-                                            local + rotate(turn, start.position - point)));
+            const Cover other =
+                cover_by(part.shape->collider, local, rotate(turn, up), local + rotate(turn, start.position - point));
+            if (other.kind > cover.kind) cover = {other.kind, unrotate(turn, other.top)};
         }
         return cover;
     }
@@ -164,17 +196,16 @@ private:
                                               const Vector3<Real>& up, const Vector3<Real>& centre_of_a) const {
         bool is_outside = false;
         Real to_top = kHuge<Real>;
-        Cover cover = Cover::None;
+        Cover cover{Cover::Wall, {}};
         for_each_plane(table(), collider, [&](const Vector4<Real>& face) {
             const Real depth = plane_offset(face) - dot(face.xyz(), point);
             is_outside |= depth < 0;
-            if (depth >= to_top * dot(face.xyz(), up) || depth < 0) return;
-            to_top = depth / dot(face.xyz(), up);
-            cover = !is_above(face, centre_of_a)                           ? Cover::Wall
-                    : length_squared(face.xyz() - up) < square(kLeastTilt) ? Cover::LevelFloor
-                                                                           : Cover::TiltedFloor;
+            const Real cosine = dot(face.xyz(), up);
+            if (cosine < kSteepest || depth >= to_top * cosine) return;
+            to_top = depth / cosine;
+            cover = {is_above(face, centre_of_a) ? Cover::Floor : Cover::Wall, face.xyz()};
         });
-        return is_outside ? Cover::None : cover;
+        return is_outside ? Cover{Cover::None, {}} : cover;
     }
 };
 

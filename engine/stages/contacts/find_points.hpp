@@ -105,7 +105,7 @@ struct FindPoints {
         const Vector3<Real> hint =
             is_hooked ? side_of(pair.view.shapes.colliders, b, old_manifolds.points[old].position) : axis;
         // By the middle of the step it may have left that part, or have swung into it. Or it may have left a face of
-        // the ground, without which a seam can't be told from an edge.
+        // the ground, without which a seam can't be told from an edge, or have met a side that is buried.
         const bool needs_face = header.on_face_of_b && !pair.b().is_dynamic();
         // A patch gets its poses once it has been merged.
         const bool may_lead = is_whole_step && !header.holds_patch();
@@ -114,7 +114,8 @@ struct FindPoints {
             patch = patch_at_impact(b, header.was_pressed(), is_hooked, hint, made);
             if (!leads) break;
             made.time = -made.time;
-            if (patch.count > 0 && (patch.on_face_of_b || !needs_face) &&
+            const bool keeps_side = pair.b().is_dynamic() || dot(patch.normal, axis) > kLikeNormal;
+            if (patch.count > 0 && keeps_side && (patch.on_face_of_b || !needs_face) &&
                 abs(patch.gap - old_manifolds.points[old].least_gap(header.count)) < pair.slop())
                 break;
         }
@@ -135,6 +136,8 @@ struct FindPoints {
     }
 
 private:
+    static constexpr Real kLikeNormal = Real(0.9);
+
     [[nodiscard]] CAIRN_KERNEL bool has_facets() const {
         const PairKind kind = pair_kind(pair.shape_a().collider.kind, pair.shape_b().collider.kind);
         return kind == PairKind::HullPolyhedron || kind == PairKind::PolyhedronTriangle;
