@@ -8,6 +8,8 @@
 
 namespace cairn::test {
 
+inline constexpr Material kSlick{.friction = 0};
+
 /// Calls check(random, precision) for each seed.
 template <class Check>
 void for_each_seed(const Check& check) {

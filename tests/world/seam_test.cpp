@@ -78,8 +78,6 @@ TEST_CASE("A kerb of three centimetres is no seam and stops a crate", "[seams]")
     CHECK_THAT(world.position(crate).x, near(1.6, 0.02));
 }
 
-constexpr Material kSlick{.friction = 0};
-
 /// Throws a glider, a board or a card along x, from just over the level y = 0.
 BodyId throw_slick_thing(TestWorld& world, TestRandom& random, double speed) {
     auto [geometry, rotation] = kGliders[random.below(static_cast<int>(kGliders.size()))];
@@ -87,6 +85,7 @@ BodyId throw_slick_thing(TestWorld& world, TestRandom& random, double speed) {
     if (random.below(2) == 0) {
         height = random.below(2) == 0 ? 0.05 : 0.005;
         geometry = Box{{random.between(0.3, 1), height, 0.15}};
+        rotation = {};
     }
     return world.add(geometry,
                      {.position = {random.between(0, 1), height + random.between(0, 0.1), random.between(3, 4)},
@@ -140,7 +139,21 @@ TEST_CASE("The front of a ledge of two boxes ends at its top", "[seams]") {
     const BodyId drum =
         world.add(Cylinder{0.3, 0.4}, {.position = {-0.55, 0.47, 0.2}, .velocity = {20, -5.1, 0}}, kSlick);
     world.run(0.1);
-    CHECK_THAT(world.velocity(drum).x, near(20, 0.1));
+    // It lands with its rear over the lip, which slows it a little.
+    CHECK_THAT(world.velocity(drum).x, near(19, 1));
+    CHECK_THAT(world.velocity(drum).z, near(0, 0.2));
+}
+
+TEST_CASE("A ball that strikes the lip of a ledge beside a seam is not sent sideways", "[seams]") {
+    for (const double aside : marks(-0.15, 0.025, 13)) {
+        TestWorld world;
+        for (const double z : {-1, 1}) world.add_static(Box{{4, 0.5, 1}}, {4, -0.5, z}, kSlick);
+        const BodyId ball =
+            world.add(Sphere{0.2}, {.position = {-0.69, 0.28, aside}, .velocity = {40, -13.8, 0}}, kSlick);
+        world.run(0.1);
+        CHECK(world.velocity(ball).x < 20);
+        CHECK_THAT(world.velocity(ball).z, near(0, 0.7));
+    }
 }
 
 TEST_CASE("A ball that dives past an edge does not hit the air above it", "[seams]") {

@@ -6,8 +6,6 @@
 namespace cairn::test {
 namespace {
 
-constexpr Material kSlick{.friction = 0};
-
 enum class Track { Mesh, Boxes, Hulls, Compound };
 
 /// A polygon about the z axis, and a body on the middle of its first facet, which goes once round.

@@ -54,8 +54,9 @@ struct CoveredEdge {
         return int(past.x > 0) + int(past.y > 0) + int(past.z > 0) > 1;
     }
 
-    /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact of part a with the
-    /// surface there, in the poses of the start. Otherwise the patch is empty.
+    /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact
+    /// of part a with the surface there, in the poses of the start, which may have no points. Otherwise the patch has
+    /// no normal.
     [[nodiscard]] CAIRN_OUTLINED static ContactPatch<Real> face_beyond(const MovingPair<Real> pair,
                                                                        const ConstPairs<Real> pairs,
                                                                        const Vector3<Real> touch,
@@ -65,9 +66,10 @@ struct CoveredEdge {
         const CoveredEdge self{pair, pairs};
         int number = 0;
         for_each_plane(self.table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
-            if (patch.count == 0) patch = self.patch_at_edge_of(face, number, touch, normal);
+            if (patch.count == 0) self.replace_at_edge_of(face, number, touch, normal, patch);
             ++number;
         });
+        if (patch.count == 0 && self.is_at_joined_corner(touch, normal)) patch.normal = normal;
         return patch;
     }
 
@@ -81,37 +83,69 @@ private:
         Vector3<Real> top;
     };
 
+    // A point of an edge, and the way out of the face there.
+    struct Abreast {
+        Vector3<Real> point, short_of_it, outward;
+    };
+
     [[nodiscard]] CAIRN_KERNEL const ColliderView<Real>& table() const { return pair.view.shapes.colliders; }
 
-    [[nodiscard]] CAIRN_KERNEL ContactPatch<Real> patch_at_edge_of(const Vector4<Real>& face, int number,
-                                                                   const Vector3<Real>& touch,
-                                                                   const Vector3<Real>& normal) const {
+    CAIRN_KERNEL void replace_at_edge_of(const Vector4<Real>& face, int number, const Vector3<Real>& touch,
+                                         const Vector3<Real>& normal, ContactPatch<Real>& patch) const {
         const Vector3<Real> up = face.xyz();
         const Vector3<Real> tilt = geometry::perpendicular_part(normal, up);
         const Real reach = pair.shape_a().collider.outer_radius + length(travel);
-        if (length_squared(tilt) < square(kLeastTilt) || dot(up, start.position) + reach < plane_offset(face))
-            return {};
+        if (length_squared(tilt) < square(kLeastTilt) || dot(up, start.position) + reach < plane_offset(face)) return;
         const Vector3<Real> outward = normalised(tilt);
         const Vector3<Real> up_the_side = geometry::perpendicular_part(up, normal);
         const Vector3<Real> on_edge =
             add_scaled(touch, up_the_side, (plane_offset(face) - dot(up, touch)) / length_squared(tilt));
         const Cover cover = floor_beyond(on_edge, up, outward);
-        if (cover.kind != Cover::Floor) return {};
+        if (cover.kind != Cover::Floor) return;
 
         // A crest has every normal between its two faces'. One past those belongs to the other part.
         const bool is_crest = dot(cover.top, outward) > kLeastTilt;
         if (is_crest ? dot(normal, up) > dot(cover.top, up) - square(kLeastTilt) : !is_above(face, start.position))
-            return {};
+            return;
         const Vector4<Real> plane = is_crest ? pack(cover.top, dot(cover.top, on_edge)) : face;
-        if (!reaches_landing(plane, on_edge, up, outward) || !lies_open(face, number)) return {};
+        if (!lies_open(face, number)) return;
+        const bool is_flush = length_squared(cover.top - plane.xyz()) < square(kLeastTilt);
+        // The edge must be covered abreast of the landing too, and round the corner if it ends on the way there.
+        const Abreast abreast = abreast_of_landing(plane, on_edge, up, outward);
+        if (floor_beyond(abreast.point, up, abreast.outward).kind != Cover::Floor) {
+            // The front of a ledge is carried on sideways, but not above its top. The contact is the other part's.
+            if (is_flush && floor_beyond(abreast.short_of_it, up, outward).kind == Cover::Floor) patch.normal = normal;
+            return;
+        }
 
-        ContactPatch<Real> patch = patch_on_plane(table(), pair.convex_a(), start, travel, plane, pair.slop());
+        patch = patch_on_plane(table(), pair.convex_a(), start, travel, plane, pair.slop());
         // A body that slides over a level seam must not feel the next part early, so this contact only stands by.
         const bool lands = dot(plane.xyz(), travel) < -greater(kLeastTilt * length(travel), pair.slop());
-        if (!lands && length_squared(cover.top - plane.xyz()) < square(kLeastTilt)) {
+        if (is_flush && !lands) {
             for (ContactPoint<Real>& point : patch.points) point.gap += 2 * pair.slop();
         }
-        return patch;
+    }
+
+    // Where a seam comes out on an open edge, each part has a corner that the whole has not. A contact there whose
+    // normal leans into the other part is that part's.
+    [[nodiscard]] CAIRN_KERNEL bool is_at_joined_corner(const Vector3<Real>& touch, const Vector3<Real>& normal) const {
+        const auto is_at = [&](const Vector4<Real>& face) {
+            return plane_offset(face) - dot(face.xyz(), touch) < pair.slop() / 4;
+        };
+        int faces = 0;
+        Vector3<Real> inside = touch;
+        for_each_plane(table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
+            if (!is_at(face)) return;
+            ++faces;
+            inside = add_scaled(inside, face.xyz(), -pair.slop() / 2);
+        });
+        if (faces < 3) return false;
+        bool is_joined = false;
+        for_each_plane(table(), pair.shape_b().collider, [&](const Vector4<Real>& face) {
+            if (!is_joined && is_at(face) && dot(face.xyz(), normal) > 16 * kLeastTilt)
+                is_joined = cover_of(add_scaled(inside, face.xyz(), pair.slop()), normal).kind != Cover::None;
+        });
+        return is_joined;
     }
 
     // Within a step it may have sunk past its centre, where the guard has yet to act. But it is not past part b's
@@ -135,10 +169,9 @@ private:
         return add_scaled(start.position, travel, gap > 0 ? gap / greater(gap, -dot(up, travel)) : 0);
     }
 
-    // Whether the edge is covered abreast of the landing too, or else round the corner at which it ends on the way
-    // there. The front of a ledge is carried on sideways, but not above its top.
-    [[nodiscard]] CAIRN_KERNEL bool reaches_landing(const Vector4<Real>& plane, const Vector3<Real>& on_edge,
-                                                    const Vector3<Real>& up, const Vector3<Real>& outward) const {
+    // Follows the edge towards the landing, as far as it goes.
+    [[nodiscard]] CAIRN_KERNEL Abreast abreast_of_landing(const Vector4<Real>& plane, const Vector3<Real>& on_edge,
+                                                          const Vector3<Real>& up, const Vector3<Real>& outward) const {
         const Vector3<Real> along = cross(up, outward);
         const Vector3<Real> way = along * dot(along, landing_on(plane) - on_edge);
         Real share = 1;
@@ -150,7 +183,8 @@ private:
             beyond =
                 normalised(outward + geometry::normalised_or(geometry::perpendicular_part(side.xyz(), up), outward));
         });
-        return floor_beyond(add_scaled(on_edge, way, share), up, beyond).kind == Cover::Floor;
+        const Vector3<Real> point = add_scaled(on_edge, way, share);
+        return {point, add_scaled(point, geometry::normalised_or(way, along), -pair.slop() / 4), beyond};
     }
 
     // The floor by which another fixed part carries a face on, past this point of its edge.

@@ -199,7 +199,7 @@ private:
                              pair.at(pair.duration).a_in_b.position, pair.slop())
                 : CoveredEdge<Real>::face_beyond(
                       pair, pairs, add_scaled(made.position + point.position, patch.normal, -point.gap), patch.normal);
-        if (ahead.count == 0) return patch;
+        if (length_squared(ahead.normal) == 0) return patch;
         made = {start.rotation, start.position, 0, {}};
         return ahead;
     }
