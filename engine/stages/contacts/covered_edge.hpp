@@ -54,9 +54,8 @@ struct CoveredEdge {
         return int(past.x > 0) + int(past.y > 0) + int(past.z > 0) > 1;
     }
 
-    /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact
-    /// of part a with the surface there, in the poses of the start, which may have no points. Otherwise the patch has
-    /// no normal.
+    /// For a contact at `touch` with this normal. If it is at a covered edge, returns the contact of part a with the
+    /// surface there, in the poses of the start. That may have no points. Otherwise the patch has no normal.
     [[nodiscard]] CAIRN_OUTLINED static ContactPatch<Real> face_beyond(const MovingPair<Real> pair,
                                                                        const ConstPairs<Real> pairs,
                                                                        const Vector3<Real> touch,
