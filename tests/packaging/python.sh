@@ -16,7 +16,7 @@ check_pip() {
         [[ ! $value ]] || settings+=("--config-settings=cmake.define.$name=$value")
     done
     python3 -m venv "$work/env"
-    quietly "$work/env/bin/python" -m pip install "${settings[@]}" "$root" pytest
+    quietly "$work/env/bin/python" -m pip install "${settings[@]}" "${root}[concave]" pytest
 
     cd "$work"
     local package
