@@ -51,5 +51,10 @@ else()
     # A sanitizer's runtime is in the program, and must see the same C++ runtime as the library.
     if(NOT CAIRN_SANITIZED)
         target_link_options(cairn_c PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
+    else()
+        # This check compares functions' types by address, and the library's are its own: any call by pointer into or
+        # out of it would fail.
+        target_compile_options(cairn_c PUBLIC
+            "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function>>")
     endif()
 endif()
