@@ -26,7 +26,7 @@ struct Place {
     [[noreturn]] void refuse(nb::handle given, const std::string& expected) const;
 };
 
-/// A class of cairn/_values.py, with the names of its members. It lives as long as the process.
+/// A class of cairn/_values/, with the names of its members. It lives as long as the process.
 struct ValueClass {
     ValueClass(const char* name, std::string_view member_names);
 

@@ -1,5 +1,5 @@
 // The public structs and enums that cross to Python by value. A struct is the dataclass of the same name in
-// cairn/_values.py, and an enum is a string.
+// cairn/_values/, and an enum is a string.
 #pragma once
 
 #include <nanobind/nanobind.h>
