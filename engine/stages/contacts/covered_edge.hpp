@@ -82,7 +82,7 @@ private:
         Vector3<Real> top;
     };
 
-    // A point of an edge, and the way out of the face there.
+    // The point of an edge that is beside the landing, one just before it on the edge, and the way out of the face.
     struct Abreast {
         Vector3<Real> point, short_of_it, outward;
     };
@@ -154,7 +154,7 @@ private:
         return dot(face.xyz(), centre_of_a) + sunk > plane_offset(face);
     }
 
-    // That of a brick in a wall does not.
+    // Whether no other part lies on the face, as one does on the top of a brick in a wall.
     [[nodiscard]] CAIRN_KERNEL bool lies_open(const Vector4<Real>& face, int number) const {
         const Vector3<Real> middle = middle_of_face(table(), pair.shape_b().collider, number);
         return cover_of(add_scaled(middle, face.xyz(), pair.slop()), face.xyz()).kind == Cover::None;
@@ -189,8 +189,8 @@ private:
     // The floor by which another fixed part carries a face on, past this point of its edge.
     [[nodiscard]] CAIRN_KERNEL Cover floor_beyond(const Vector3<Real>& on_edge, const Vector3<Real>& up,
                                                   const Vector3<Real>& outward) const {
-        // In slops. One probe may find a crack between two planks, but no width of plank gives a crack to both of the
-        // first two. The last is for a crest, where the other part falls away.
+        // The probes' distances are in slops. One may find a crack between two planks, but no width of plank gives a
+        // crack to both of the first two. The last is for a crest, where the other part falls away.
         for (int probe = 0; probe < 3; ++probe) {
             const Real beyond = probe == 0 ? 2 : probe == 1 ? Real(1.236) : Real(0.5);
             const Real under = probe < 2 ? Real(0.25) : 1;
@@ -200,7 +200,7 @@ private:
         return {Cover::None, {}};
     }
 
-    // Among the other fixed parts that body a is near. A wall counts before a floor.
+    // What a point is inside, among the other fixed parts that body a is near. A wall counts before a floor.
     [[nodiscard]] CAIRN_KERNEL Cover cover_of(const Vector3<Real>& point, const Vector3<Real>& up) const {
         const Placement<Real>& own = pair.view.bodies.placement[pair.key.b];
         const Transform<Real> on_own = pair.part_b.on(own.rotation);
